@@ -1,0 +1,1 @@
+"""A report as a Plotly figure, terminal text, Markdown or one HTML file."""

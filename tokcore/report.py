@@ -1,0 +1,62 @@
+"""The base of every report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from tokcore.errors import refusing
+
+if TYPE_CHECKING:
+    from tokcore.render.document import Document
+
+Progress = Callable[[float, str], None]
+"""Called with the fraction done and what is being done. It may raise to stop the work."""
+
+
+class Frozen(BaseModel):
+    """A part of a report."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+class Report(Frozen):
+    """A result that every output is made from.
+
+    Rendering is looked up by name: it sits above the features, and most callers never need it.
+    """
+
+    layout: ClassVar[str]
+    """The module whose `document(report)` lays this report out."""
+
+    def document(self) -> Document:
+        document: Document = import_module(self.layout).document(self)
+        return document
+
+    def render(self) -> str:
+        """The report as terminal text."""
+        return self._draw("terminal", "to_text")
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write Markdown to a `.md` path, one HTML file to `.html`, and JSON to any other."""
+        target = Path(path)
+        match target.suffix.lower():
+            case ".md":
+                content = self._draw("markdown", "to_markdown")
+            case ".html" | ".htm":
+                content = self._draw("html", "to_html")
+            case _:
+                content = self.model_dump_json(indent=2) + "\n"
+        with refusing(f"{target} cannot be written"):
+            data = content.encode()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(data)
+        return target
+
+    def _draw(self, module: str, function: str) -> str:
+        return str(getattr(import_module(f"tokcore.render.{module}"), function)(self.document()))

@@ -1,0 +1,69 @@
+"""Users' text: from bytes, within its limit, as arrays."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tokcore.errors import EncodingError, TokcoreError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MAX_TEXT_BYTES = 10 * 2**20
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Decode a file: its BOM decides, else `encoding`, else UTF-8."""
+    import webencodings
+
+    try:
+        text: str = webencodings.decode(data, encoding or "utf-8", errors="strict")[0]
+    except LookupError:
+        raise unknown_encoding(encoding) from None
+    except UnicodeError:
+        raise wrong_encoding(name, encoding) from None
+    return text
+
+
+def unknown_encoding(encoding: str | None) -> EncodingError:
+    return EncodingError(f"{encoding!r} is not a known encoding; try gb18030 or windows-1252.")
+
+
+def wrong_encoding(name: str, encoding: str | None) -> EncodingError:
+    return EncodingError(
+        f"{name} is not {encoding or 'UTF-8'} text: give its encoding, "
+        "such as gb18030 or windows-1252."
+    )
+
+
+def check_text(text: str, name: str = "The text") -> str:
+    """Refuse a text past the limit for a single text; a corpus has no such limit."""
+    if len(text) > MAX_TEXT_BYTES or len(text.encode(errors="surrogatepass")) > MAX_TEXT_BYTES:
+        raise text_too_large(name)
+    return text
+
+
+def text_too_large(name: str) -> TokcoreError:
+    return TokcoreError(
+        f"{name} is over the limit of {MAX_TEXT_BYTES >> 20} MB; "
+        "count it as a corpus, on the Corpus page or with `tokcore count`."
+    )
+
+
+def well_formed(text: str) -> str:
+    """Read half a surrogate pair, as cut JSON logs hold, as U+FFFD, the way tiktoken does."""
+    if text.isascii():
+        return text
+    try:
+        text.encode("utf-32-le")
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    """One number for each character."""
+    import numpy as np
+
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
