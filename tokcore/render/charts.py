@@ -1,0 +1,86 @@
+"""The look that every Plotly figure shares. It reads in light and dark, and on a phone."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from tokcore.render.cells import visible
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+# Each has a contrast of at least 3:1 on both white and near-black.
+ACCENT = "#3b82d9"
+GOOD = "#1f9a6c"
+WARNING = "#c47a12"
+BAD = "#d9534f"
+MUTED = "#868d99"
+GRID = "rgba(134, 141, 153, 0.25)"
+
+CONFIG = {"displayModeBar": False, "responsive": True}
+"""For plotly.js."""
+
+_AXIS = {"automargin": True, "gridcolor": GRID, "zerolinecolor": GRID, "title": {"standoff": 10}}
+# It sets no text colour: that is the page's. Streamlit's own template is not used, since its
+# colours are placeholders that only Streamlit's front end fills in.
+TEMPLATE: dict[str, Any] = {
+    "layout": {
+        "colorway": [ACCENT, WARNING, GOOD, BAD, MUTED],
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "hoverlabel": {"namelength": -1},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+}
+
+
+def figure(traces: Iterable[Any] = (), *, height: int = 320, **layout: Any) -> Figure:
+    """A figure of `traces` (graph objects or dicts), with `layout` merged over the shared look."""
+    from plotly.graph_objects import Figure
+
+    shared = {
+        "template": TEMPLATE,
+        "height": height,
+        "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        # Dragging would zoom, and a phone could not scroll past the chart.
+        "dragmode": False,
+    }
+    return Figure(list(traces), shared).update_layout(layout)
+
+
+def label(text: str) -> str:
+    """`text` for a tick, legend, annotation or hover label, where Plotly reads HTML."""
+    return html.escape(visible(text), quote=False).replace("%{", "&#37;{")
+
+
+def labels(texts: Iterable[str]) -> list[str]:
+    return [label(text) for text in texts]
+
+
+def category_axis(
+    names: Sequence[str], *, top_down: bool = False, longest: int = 22
+) -> dict[str, Any]:
+    """An axis for traces placed at `labels(names)`, in that order. Long names are cut short."""
+    placed = labels(names)
+    axis: dict[str, Any] = {"type": "category", "categoryorder": "array", "categoryarray": placed}
+    if top_down:
+        axis |= {"autorange": "reversed", "dtick": 1}
+    if any(len(name) > longest for name in names):
+        ticks = labels(_shortened(name, longest) for name in names)
+        axis |= {"tickmode": "array", "tickvals": placed, "ticktext": ticks}
+    return axis
+
+
+def bar_height(bars: int) -> int:
+    """The height that this many horizontal bars need."""
+    return 90 + 28 * max(bars, 2)
+
+
+def _shortened(name: str, longest: int) -> str:
+    # Names of one family differ at their ends.
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"

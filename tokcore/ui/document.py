@@ -1,0 +1,141 @@
+"""A report on a page, and its downloads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import assert_never
+
+import streamlit as st
+
+from tokcore.render import charts
+from tokcore.render.cells import UNKNOWN, cell_text, visible, visible_lines
+from tokcore.render.csv import to_csv
+from tokcore.render.document import (
+    Block,
+    Bullets,
+    Cell,
+    Chart,
+    Facts,
+    Heading,
+    Paragraph,
+    Table,
+    Verbatim,
+)
+from tokcore.render.html import asset, block_html, to_html
+from tokcore.render.markdown import escape, to_markdown
+from tokcore.report import Report
+
+LONGEST_PLAIN_TABLE = 25
+"""A longer table scrolls, sorts and can be searched."""
+
+OFFERED = "document.offered"
+"""The session's latest downloadable report, which the Share dialog offers too."""
+
+_FORMATS: dict[str, tuple[str, str, Callable[[Report], str]]] = {
+    "HTML": ("html", "text/html", lambda report: to_html(report.document())),
+    "Markdown": ("md", "text/markdown", lambda report: to_markdown(report.document())),
+    "JSON": ("json", "application/json", lambda report: report.model_dump_json(indent=2) + "\n"),
+}
+
+LazyReport = Report | Callable[[], Report]
+
+
+def show(blocks: Iterable[Block], key: str = "") -> None:
+    """Draw blocks. `key` is needed only where a page draws the very same chart twice."""
+    for position, block in enumerate(blocks):
+        match block:
+            case Heading(text):
+                st.subheader(escape(text), anchor=False)
+            case Paragraph():
+                _paragraph(block)
+            case Bullets(items):
+                st.markdown("\n".join(f"- {escape(item)}" for item in items))
+            case Table(_, rows) if len(rows) > LONGEST_PLAIN_TABLE:
+                _long_table(block)
+            case Table() | Facts():
+                st.html(f"<style>{asset('blocks.css')}</style>{block_html(block)}")
+            case Verbatim(text):
+                st.code("\n".join(visible_lines(text)), language=None, wrap_lines=True)
+            case Chart(title, draw):
+                if title:
+                    st.markdown(f"**{escape(title)}**")
+                st.plotly_chart(
+                    draw(),
+                    config=charts.CONFIG,
+                    alt=visible(title) or None,
+                    key=f"{key}-chart-{position}" if key else None,
+                )
+            case _:
+                assert_never(block)
+
+
+def downloads(report: LazyReport, name: str, key: str = "report") -> None:
+    """A row of buttons for a report, or for a function that makes it without Streamlit."""
+    st.session_state[OFFERED] = (report, name)
+    with st.container(horizontal=True):
+        for kind in _FORMATS:
+            report_download(report, name, kind, key=f"{key}-{kind}")
+
+
+def report_download(report: LazyReport, name: str, kind: str, *, key: str, label: str = "") -> None:
+    suffix, mime, write = _FORMATS[kind]
+
+    def content() -> str:
+        return write(report if isinstance(report, Report) else report())
+
+    download(label or kind, content, f"{name}.{suffix}", mime, key=key)
+
+
+def csv_download(
+    label: str, columns: Sequence[str], rows: Callable[[], Iterable[Sequence[Cell]]], name: str
+) -> None:
+    download(label, lambda: to_csv(columns, rows()), f"{name}.csv", "text/csv")
+
+
+def download(
+    label: str, content: Callable[[], str | bytes], name: str, mime: str, key: str | None = None
+) -> None:
+    """A button whose file is made on the click, outside the page's run."""
+    st.download_button(
+        escape(label),
+        content,
+        file_name=re.sub(r"[^\w.]+", "-", name).strip("-.")[-120:],
+        mime=mime,
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _paragraph(paragraph: Paragraph) -> None:
+    text = escape(paragraph.text)
+    match paragraph.tone:
+        case "lead":
+            st.markdown(f"**{text}**")
+        case "note":
+            st.caption(text)
+        case "good":
+            st.success(text, icon=":material/check_circle:")
+        case "warning":
+            st.warning(text, icon=":material/warning:")
+        case "bad":
+            st.error(text, icon=":material/error:")
+        case "plain":
+            st.markdown(text)
+
+
+def _long_table(table: Table) -> None:
+    import pyarrow as pa
+
+    columns, config = {}, {}
+    for index, cells in enumerate(zip(*table.rows, strict=True)):
+        # Keyed by position: two columns may have one name.
+        name, title = str(index), visible(table.columns[index])
+        if any(isinstance(cell, str | bool) for cell in cells):
+            columns[name] = pa.array([cell_text(cell) for cell in cells])
+            config[name] = st.column_config.TextColumn(title)
+        else:
+            columns[name] = pa.array(cells)
+            config[name] = st.column_config.NumberColumn(title, format="localized")
+    st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder=UNKNOWN)
