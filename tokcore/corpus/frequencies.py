@@ -1,0 +1,110 @@
+"""How often each token was used: counted once, saved, and reused for trimming and comparing."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, ValidationError, model_validator
+
+from tokcore.corpus.files import FileSource, LocalFile, Upload, find_one_file
+from tokcore.corpus.output import replacing
+from tokcore.corpus.records import open_content
+from tokcore.corpus.table import read_lines
+from tokcore.errors import TokcoreError
+from tokcore.report import Frozen
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from tokcore.tokenizer import Tokenizer
+
+_MARK = "tokcore-token-frequencies"
+_Count = Annotated[int, Field(ge=0, lt=2**62)]
+
+
+class FrequencyTable(Frozen):
+    tokenizer: str
+    digest: str
+    """The ids mean something only to the tokenizer with this digest."""
+    ids: tuple[_Count, ...]
+    """The tokens that were used, in ascending order."""
+    counts: tuple[_Count, ...]
+
+    @model_validator(mode="after")
+    def _columns_agree(self) -> Self:
+        if len(self.ids) != len(self.counts) or len(set(self.ids)) != len(self.ids):
+            raise ValueError("each id needs one count")
+        return self
+
+    @classmethod
+    def from_counts(cls, tokenizer: Tokenizer, counts_by_id: NDArray[np.int64]) -> Self:
+        used = np.flatnonzero(counts_by_id)
+        return cls.model_construct(
+            tokenizer=tokenizer.name,
+            digest=tokenizer.digest,
+            ids=tuple(used.tolist()),
+            counts=tuple(counts_by_id[used].tolist()),
+        )
+
+
+class TokenFrequencies(Frozen):
+    """The token counts of one corpus, under one or more tokenizers."""
+
+    format: Literal["tokcore-token-frequencies"] = "tokcore-token-frequencies"
+    version: Literal[1] = 1
+    corpus: str
+    documents: _Count
+    tables: tuple[FrequencyTable, ...]
+
+    def covers(self, tokenizer: Tokenizer) -> bool:
+        return any(table.digest == tokenizer.digest for table in self.tables)
+
+    def counts_for(self, tokenizer: Tokenizer) -> NDArray[np.int64]:
+        """How often each token was used, indexed by id."""
+        table = next((table for table in self.tables if table.digest == tokenizer.digest), None)
+        if table is None:
+            names = ", ".join(table.tokenizer for table in self.tables)
+            raise TokcoreError(
+                f"These frequencies were counted with {names}, whose content differs from "
+                f"{tokenizer.name}'s. Count the corpus again with that tokenizer."
+            )
+        counts = np.zeros(int(tokenizer.vocabulary.ids[-1]) + 1, np.int64)
+        if max(table.ids, default=0) >= len(counts):
+            raise TokcoreError(f"These frequencies hold ids that {tokenizer.name} does not have.")
+        counts[list(table.ids)] = table.counts
+        return counts
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json().encode() + b"\n"
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        with replacing(path) as file:
+            file.write(self.to_bytes())
+        return Path(path)
+
+    @classmethod
+    def load(cls, source: FileSource) -> Self:
+        name = find_one_file(source).name
+        text = "\n".join(read_lines(source))
+        if _MARK not in text:
+            raise TokcoreError(f"{name} is not a file of token frequencies from `tokcore count`.")
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            if any(fault["loc"] == ("version",) for fault in error.errors()):
+                raise TokcoreError(f"{name} was saved by a newer tokcore: upgrade.") from None
+            raise TokcoreError(f"{name} is damaged ({error.errors()[0]['msg']}).") from None
+
+
+def holds_frequencies(file: object) -> bool:
+    """Whether one of a corpus's files is saved frequencies rather than documents."""
+    if not isinstance(file, Upload | LocalFile) or file.size is None:
+        return False
+    with open_content(file) as content:
+        if content.is_parquet:
+            return False
+        head = next(content.blocks("utf-8", lenient=True), "")[:200]
+    return head.lstrip().startswith("{") and f'"{_MARK}"' in head

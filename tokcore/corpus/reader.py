@@ -1,0 +1,238 @@
+"""The one reader of corpora: any source and format in, shards of documents out."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeAlias, get_args
+
+from tokcore.corpus.content import UNDECODABLE
+from tokcore.corpus.documents import BadRecord, Conversation, Fault, Format, Reading, Shard
+from tokcore.corpus.fields import FieldPath, Fields, document_at, listed, value_at
+from tokcore.corpus.files import File, FileSource, Stream, Texts, Upload, find_files, matches
+from tokcore.corpus.records import Records, format_by_name, open_records
+from tokcore.errors import TokcoreError
+from tokcore.text import well_formed
+
+if TYPE_CHECKING:
+    from tokcore.report import Progress
+
+SHARD_CHARACTERS = 2**20
+_RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
+_SAMPLE_RECORDS = 100
+NO_GROUP = "(none)"
+BY_FILE = "file"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Files and how to read them. Nothing is read until it is iterated."""
+
+    files: tuple[File | Texts, ...]
+    field: str | None = None
+    encoding: str | None = None
+    format: Format | None = None
+    skip_bad: bool = False
+    max_characters: int | None = None
+    """Refuse the corpus once it passes this, since a small compressed file can be huge."""
+
+    @property
+    def name(self) -> str:
+        return self.files[0].name if len(self.files) == 1 else f"{len(self.files):,} files"
+
+    @property
+    def size(self) -> int | None:
+        """Bytes as stored."""
+        sizes = [file.size for file in self.files if file.size is not None]
+        return sum(sizes) if len(sizes) == len(self.files) else None
+
+    def digest(self) -> str:
+        """A cache key for a corpus that is in memory."""
+        options = (self.field, self.encoding, self.format, self.skip_bad, self.max_characters)
+        digest = hashlib.sha256(ascii(options).encode())
+        for file in self.files:
+            if not isinstance(file, Upload | Texts):
+                raise TypeError("Only a corpus in memory has a digest.")
+            data = file.data if isinstance(file, Upload) else ascii(list(file.items)).encode()
+            digest.update(ascii((file.name, len(data))).encode())
+            digest.update(data)
+        return digest.hexdigest()
+
+    def texts(self) -> Iterator[str]:
+        """Each document; of a chat, each message."""
+        return chain.from_iterable(self.text_batches())
+
+    def text_batches(self, progress: Progress | None = None) -> Iterator[list[str]]:
+        for shard in self.shards():
+            yield shard.texts()
+            if progress:
+                progress(shard.done, f"Reading {self.name}")
+
+    def fields(self) -> Fields:
+        """The fields of the first file, for offering a choice."""
+        with self._open(self.files[0]) as records:
+            sample = [value for _, value in islice(records.rows, _SAMPLE_RECORDS)]
+        return Fields(self.files[0].name, sample, records.format == "csv")
+
+    def shards(self, by: str | None = None, characters: int = SHARD_CHARACTERS) -> Iterator[Shard]:
+        """The documents in order, about `characters` at a time, grouped by a field or by file."""
+        shard, weight, total, bytes_before = Shard(), 0, 0, 0
+        size, any_document, first_skipped = self.size, False, ""
+        for file in self.files:
+            with self._open(file) as records:
+                reading, text_path, group_path = self._choose_fields(file.name, records, by)
+                for number, record in records.rows:
+                    document = record if type(record) is str else document_at(record, text_path)
+                    document, length = _checked(document)
+                    if isinstance(document, Fault):
+                        message = f"{reading.place(number)}: {document.reason}."
+                        if not self.skip_bad:
+                            raise BadRecord(message)
+                        shard.skipped.append(message)
+                        first_skipped = first_skipped or message
+                    else:
+                        any_document = True
+                        shard.documents.append(document)
+                        shard.readings.append(reading)
+                        shard.numbers.append(number)
+                        if by is not None:
+                            shard.groups.append(_group(record, group_path, file.name))
+                    weight += length + _RECORD_WEIGHT
+                    if weight >= characters:
+                        total = self._within_limit(total + weight)
+                        shard.done = (bytes_before + records.bytes_read()) / size if size else 0.0
+                        yield shard
+                        shard, weight = Shard(), 0
+            bytes_before += file.size or 0
+        if not any_document:
+            raise TokcoreError(f"There are no documents in {self.name}. {first_skipped}".strip())
+        if weight:
+            shard.done = 1.0
+            yield shard
+
+    def _open(self, file: File | Texts) -> AbstractContextManager[Records]:
+        if isinstance(file, Texts):
+            return nullcontext(Records("json", enumerate(file.items, 1), lambda: 0))
+        # Only a table has fields, so naming one says what a nameless stream is.
+        tabular = self.field is not None and len(self.files) == 1
+        return open_records(file, self.format, self.encoding, self.field, self.skip_bad, tabular)
+
+    def _choose_fields(
+        self, name: str, records: Records, by: str | None
+    ) -> tuple[Reading, FieldPath, FieldPath]:
+        plain = records.format in ("lines", "files")
+        sample = [] if plain else list(islice(records.rows, _SAMPLE_RECORDS))
+        records.rows = chain(sample, records.rows)
+        fields = Fields(name, [value for _, value in sample], records.format == "csv")
+        # Among bare texts, an object is the odd one out, and is refused with its place.
+        bare = self.field is None and bool(sample) and isinstance(sample[0][1], str)
+        text = fields.text_field(self.field) if fields and not bare else ()
+        group = fields.find(by) if by is not None else ()
+        if group is None and by != BY_FILE and (plain or sample):
+            choices = listed([*fields.group_choices(), BY_FILE])
+            raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
+        records.keep_columns([*text[:1], *(group or ())[:1], "system", "tools"])
+        return Reading(name, records.format, ".".join(text) or None), text, group or ()
+
+    def _within_limit(self, characters: int) -> int:
+        if self.max_characters is not None and characters > self.max_characters:
+            raise TokcoreError(
+                f"The text in {self.name} is over the limit of {self.max_characters:,} characters "
+                "here. The `tokcore` command has no limit."
+            )
+        return characters
+
+
+CorpusSource: TypeAlias = FileSource | Texts | Corpus | Iterable[FileSource | Texts]
+
+
+def open_corpus(
+    source: CorpusSource,
+    field: str | None = None,
+    *,
+    encoding: str | None = None,
+    format: Format | None = None,
+    skip_bad: bool = False,
+    always_paths: bool = False,
+) -> Corpus:
+    """Find a corpus's files. A list of strings is texts, unless each of them names files."""
+    if format is not None and format not in get_args(Format):
+        raise TokcoreError(f"{format!r} is not a format. Choose from {listed(get_args(Format))}.")
+    corpus = source if isinstance(source, Corpus) else Corpus(_find(source, always_paths))
+    return replace(
+        corpus,
+        field=corpus.field if field is None else field,
+        encoding=encoding or corpus.encoding,
+        format=format or corpus.format,
+        skip_bad=skip_bad or corpus.skip_bad,
+    )
+
+
+def read_texts(
+    source: CorpusSource,
+    field: str | None = None,
+    *,
+    encoding: str | None = None,
+    format: Format | None = None,
+    skip_bad: bool = False,
+) -> list[str]:
+    """A whole corpus, in memory."""
+    corpus = open_corpus(source, field, encoding=encoding, format=format, skip_bad=skip_bad)
+    return list(corpus.texts())
+
+
+def _find(
+    source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool
+) -> tuple[File | Texts, ...]:
+    if isinstance(source, str | os.PathLike | Upload | Stream | Texts):
+        items, always_paths = [source], True
+    elif isinstance(source, Iterable) and not isinstance(source, bytes):
+        items = list(source)
+    else:
+        raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
+    if not items:
+        raise TokcoreError("The corpus is empty: give at least one file or text.")
+    if not all(_names_files(item, always_paths) for item in items):
+        return (Texts(items),)
+    found = ([item] if isinstance(item, Texts) else find_files(item) for item in items)
+    # A glob such as data/** matches a folder and the files in it; each counts once.
+    unique: dict[object, File | Texts] = {}
+    for file in chain.from_iterable(found):
+        in_memory = isinstance(file, Upload | Stream | Texts)
+        unique.setdefault(id(file) if in_memory else os.path.realpath(file.name), file)
+    return tuple(unique.values())
+
+
+def _names_files(item: object, always_paths: bool) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike | Upload | Stream | Texts)
+    if always_paths or os.path.exists(item):  # noqa: PTH110
+        return True
+    one_word = len(item.split()) == 1
+    return one_word and (format_by_name(item) is not None or ("/" in item and bool(matches(item))))
+
+
+def _checked(document: str | Conversation | Fault) -> tuple[str | Conversation | Fault, int]:
+    """The document as it will be counted, and its length."""
+    if isinstance(document, Fault):
+        return document, 0
+    if isinstance(document, str):
+        if document.isascii():
+            return document, len(document)
+        text = document
+    else:
+        text = repr(document.messages) + repr(document.tools)
+    if UNDECODABLE in text or (text is not document and ascii(UNDECODABLE)[1:-1] in text):
+        return Fault("it holds bytes that are not text in the file's encoding"), 0
+    return (well_formed(text) if text is document else document), len(text)
+
+
+def _group(record: object, path: FieldPath, file_name: str) -> str:
+    if not path:
+        return file_name
+    value = value_at(record, path)
+    return NO_GROUP if value is None else well_formed(str(value).strip()) or NO_GROUP
