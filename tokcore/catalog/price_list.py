@@ -1,0 +1,83 @@
+"""The `genai-prices` list as plain rows, kept on disk because importing it takes most of a second."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from functools import lru_cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import orjson
+
+from tokcore.home import cache_folder
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+# The package carries no release date, but its entries say when they were checked.
+_CHECKED_ON = re.compile(r"(?:verified|checked|as of)[^.\d]{0,30}(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+
+
+class PriceList(TypedDict):
+    day: str
+    """The day on which these prices are in force: the list announces changes ahead."""
+    source: str
+    rows: list[dict[str, Any]]
+    """The fields of a `Price` for each provider's model."""
+
+
+def price_list() -> PriceList:
+    return _price_list_on(datetime.now(UTC).date())
+
+
+@lru_cache(maxsize=1)
+def _price_list_on(day: date) -> PriceList:
+    release = version("genai-prices")
+    path = cache_folder() / f"genai-prices-{release}.json"
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        kept: PriceList = orjson.loads(path.read_bytes())
+        if kept["day"] == day.isoformat():
+            return kept
+    fresh = _read_package(release, day)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(orjson.dumps(fresh))
+    return fresh
+
+
+def _read_package(release: str, day: date) -> PriceList:
+    from genai_prices.data import providers
+
+    models = [(provider, model) for provider in providers for model in provider.models]
+    comments = " ".join(model.price_comments or "" for _, model in models)
+    checked = max(_CHECKED_ON.findall(comments), default=None)
+    # Noon UTC is outside the providers' off-peak discounts.
+    moment = datetime.combine(day, time(12), UTC)
+    return {
+        "day": day.isoformat(),
+        "source": f"genai-prices {release}" + (f", last checked {checked}" if checked else ""),
+        "rows": [_row(provider, model, moment) for provider, model in models],
+    }
+
+
+def _row(provider: Provider, model: ModelInfo, moment: datetime) -> dict[str, Any]:
+    prices = model.get_prices(moment)
+    return {
+        "provider": provider.id,
+        "provider_name": provider.name,
+        "model": model.id,
+        "window": model.context_window,
+        "deprecated": bool(model.deprecated),
+        "input_rates": _rates(prices.input_mtok),
+        "output_rates": _rates(prices.output_mtok),
+        "per_request": sum(rate for _, rate in _rates(prices.requests_kcount)[:1]) / 1000,
+    }
+
+
+def _rates(price: Any) -> list[tuple[int, float]]:
+    if price is None:
+        return []
+    tiers = [(tier.start, float(tier.price)) for tier in getattr(price, "tiers", ())]
+    return [(0, float(getattr(price, "base", price))), *tiers]
