@@ -1,0 +1,104 @@
+import io
+import os
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+# Tests keep their downloads apart from the user's, and never ask OpenAI's server.
+os.environ["TOKCORE_HOME"] = str(Path(tempfile.gettempdir(), "tokcore-tests"))
+os.environ["TOKCORE_TOKENIZERS"] = str(SHARED_DATA / "tiktoken")
+os.environ["TOKCORE_OPENAI_URL"] = "http://127.0.0.1:0"
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("TOKCORE_EXAMPLES", "60")),
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("TOKCORE_NO_SKIPS") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, though nothing may be: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("needs ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def flores(shared_data):
+    @cache
+    def lines(code):
+        text = (shared_data / "flores200-dev" / f"{code}.dev").read_bytes().decode()
+        return text.removesuffix("\n").split("\n")
+
+    return lines
+
+
+@pytest.fixture(scope="session")
+def hub():
+    """A Hub id to a folder of its tokenizer files, fetched by the Hub's own client."""
+
+    @cache
+    def folder(repository):
+        from huggingface_hub import snapshot_download
+
+        patterns = ["*token*", "vocab.*", "merges.txt", "*.model", "config.json", "*.jinja"]
+        options = {"allow_patterns": patterns, "ignore_patterns": ["*/*"]}
+        try:
+            return Path(snapshot_download(repository, **options))
+        except Exception as error:
+            pytest.skip(f"needs the Hub for {repository}: {type(error).__name__}")
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tokenizer():
+    from tokcore import load
+    from tokcore.errors import UnreachableError
+
+    @cache
+    def loaded(name):
+        try:
+            return load(name)
+        except UnreachableError as error:
+            pytest.skip(f"needs the network or ../shared/data: {error}")
+
+    return loaded
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    from tokcore.cli import main
+
+    def run(*arguments, stdin=b""):
+        if len(arguments) == 1 and isinstance(arguments[0], list):
+            arguments = arguments[0]
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(exit_code=stop.value.code or 0, stdout=out, stderr=err)
+
+    return run

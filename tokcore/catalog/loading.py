@@ -1,0 +1,107 @@
+"""From any source to a Tokenizer."""
+
+import os
+import re
+import threading
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from os.path import exists, expanduser
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from tokcore import formats
+from tokcore.catalog.local import name_of, read_files, read_folder
+from tokcore.catalog.public import files_named
+from tokcore.errors import TokcoreError
+from tokcore.formats.published_ranks import PUBLISHED
+from tokcore.formats.selection import USUAL_NAMES
+from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
+
+PathLike = str | os.PathLike[str]
+Source = Tokenizer | SourceFiles | PathLike | Sequence[PathLike]
+
+_OPTION_NAMES = "|".join(LoadOptions.__dataclass_fields__)
+_RECENT = 12
+
+# Keyed by content, so that a replaced file is read anew. An upload lasts only while it is in use.
+_loaded: WeakValueDictionary[object, Tokenizer] = WeakValueDictionary()
+_recent: deque[Tokenizer] = deque(maxlen=_RECENT)
+_lock = threading.Lock()
+
+
+def load(source: Source, *, revision: str | None = None, **options: object) -> Tokenizer:
+    """Load a built-in name, a model's name, a Hub id or URL, a file, folder or zip, or files.
+
+    `options` answer what the files leave open; see `LoadOptions`. A string may carry them too,
+    as in `vocab.txt?lowercase=false`, and may list files with commas between them.
+    """
+    if isinstance(source, Tokenizer):
+        return load(source.source, **options) if options else source
+    if isinstance(source, SourceFiles):
+        return _read(source, options, keep=False)
+    if isinstance(source, str):
+        source, written = (source, {}) if exists(source) else _without_options(source)
+        options = written | options
+        parts = [expanduser(part) for part in source.split(",")]
+        if not exists(source) and not any(map(_is_meant_as_path, parts)):
+            return _read(files_named(source, revision, use_token=True), options, keep=True)
+        source = [source] if exists(source) else parts
+    return _read(_files_at(source), options, keep=True)
+
+
+def load_public(name: str, revision: str | None = None, **options: object) -> Tokenizer:
+    """`load` for what a visitor or a link names: never a path, and never with the Hub token."""
+    name, written = _without_options(name)
+    return _read(files_named(name, revision, use_token=False), written | options, keep=True)
+
+
+def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
+    """Several at once, in the order given."""
+    one = isinstance(sources, Tokenizer | SourceFiles | str | os.PathLike)
+    listed: list[Source] = [sources] if one else list(sources)  # type: ignore[list-item, arg-type]
+    with ThreadPoolExecutor(8) as pool:
+        return list(pool.map(load, listed))
+
+
+def _without_options(source: str) -> tuple[str, dict[str, object]]:
+    # Not parsed as a query: a pattern is full of `+` and `%`.
+    name, *parts = re.split(rf"[?&]({_OPTION_NAMES})=", source.strip())
+    return name, dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def _is_meant_as_path(text: str) -> bool:
+    if "://" in text or ":" in text[2:] or text.startswith(("huggingface.co/", "hf.co/")):
+        return False
+    suffixes = (".json", ".model", ".tiktoken", ".txt", ".zip", ".gguf", ".bpe")
+    return exists(text) or text.startswith((".", "/", "\\")) or text.endswith(suffixes)
+
+
+def _files_at(source: PathLike | Sequence[PathLike]) -> SourceFiles:
+    places = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
+    if not places or not all(isinstance(place, str | os.PathLike) for place in places):
+        raise TokcoreError("A source is a name, a Hub id, a path or a list of paths.")
+    paths = [Path(place).expanduser() for place in places]
+    if len(paths) == 1 and paths[0].is_dir():
+        return SourceFiles(name_of(paths[0]), read_folder(paths[0]))
+    main = next((path for path in paths if path.name in USUAL_NAMES[:-2]), paths[0])
+    return SourceFiles(name_of(main), read_files(paths))
+
+
+def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> Tokenizer:
+    if options:
+        source = replace(source, options=source.options.updated(options))
+    key = (source.digest, source.name, source.origin, tuple(source.files))
+    tokenizer = _loaded.get(key) or formats.read(source)
+    if (
+        source.origin
+        and source.name in PUBLISHED
+        and tokenizer.contents.published_as != source.name
+    ):
+        raise TokcoreError(f"The file for {source.name} is not the published one; get it again.")
+    with _lock:
+        tokenizer = _loaded.setdefault(key, tokenizer)
+        if keep and tokenizer not in _recent:
+            _recent.append(tokenizer)
+    return tokenizer

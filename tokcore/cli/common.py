@@ -1,0 +1,105 @@
+"""Options, input and output that the commands share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tokcore.errors import TokcoreError, UnreachableError, refusing
+from tokcore.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_large
+
+if TYPE_CHECKING:
+    from tokcore.report import Progress, Report
+    from tokcore.tokenizer import Tokenizer
+
+SOURCE_HELP = "A built-in or model name, Hub id, file, folder or zip; several files as a,b."
+
+TokenizersOption = Annotated[
+    list[str] | None,
+    typer.Option("--tokenizer", "-t", metavar="SOURCE", help=f"{SOURCE_HELP} Repeatable."),
+]
+FileArgument = Annotated[
+    Path | None, typer.Argument(help="A text file; standard input if left out or -.")
+]
+TextOption = Annotated[str | None, typer.Option("--text", help="The text, in place of a file.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
+EncodingOption = Annotated[
+    str | None, typer.Option("--encoding", help="Of a file that is not UTF-8 and has no BOM.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Also save the report: .json, .md or .html.")
+]
+
+_BYTES_FOR_EACH_UTF8_BYTE = 2
+"""UTF-16 takes up to twice the room, and the limit is on the text."""
+
+
+def warn(message: str) -> None:
+    from tokcore.render.cells import visible
+
+    print(f"tokcore: {visible(message)}", file=sys.stderr)
+
+
+def read_text(path: Path | None, encoding: str | None = None, text: str | None = None) -> str:
+    """One text, unaltered: `text` if given, else the file, else standard input."""
+    if text is not None:
+        if path is not None:
+            raise TokcoreError("Give a file or --text, not both.")
+        return check_text(text)
+    limit = _BYTES_FOR_EACH_UTF8_BYTE * (MAX_TEXT_BYTES + 1)
+    if path is None or str(path) == "-":
+        if path is None and sys.stdin.isatty():
+            raise TokcoreError("Give a file, --text, or text on standard input.")
+        name, data = "Standard input", sys.stdin.buffer.read(limit + 1)
+    else:
+        with refusing(f"{path} cannot be read"), path.open("rb") as stream:
+            name, data = path.name, stream.read(limit + 1)
+    if len(data) > limit:
+        raise text_too_large(name)
+    return check_text(decode_text(data, name, encoding), name)
+
+
+def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
+    """Those named, or else those of the default line-up that can be reached."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from tokcore.catalog import DEFAULT_LINEUP, load
+
+    with ThreadPoolExecutor(8) as pool:
+        loads = [pool.submit(load, source) for source in sources or DEFAULT_LINEUP]
+    tokenizers = []
+    for each in loads:
+        if not sources and isinstance(each.exception(), UnreachableError):
+            warn(str(each.exception()))
+            continue
+        tokenizers.append(tokenizer := each.result())
+        for note in () if tokenizer.source.origin else tokenizer.notes:
+            warn(f"{tokenizer.name}: {note}")
+    return tokenizers
+
+
+def emit(report: Report, as_json: bool = False, output: Path | None = None) -> None:
+    if output:
+        report.save(output)
+    print(report.model_dump_json(indent=2) if as_json else report.render().rstrip("\n"))
+
+
+@contextmanager
+def progress(description: str = "") -> Iterator[Progress]:
+    """A bar on standard error, where that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda fraction, message: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
+    figures = bars.TaskProgressColumn(), bars.TimeRemainingColumn()
+    with bars.Progress(*columns, *figures, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=1)
+        yield lambda fraction, message: bar.update(task, completed=fraction, description=message)

@@ -1,0 +1,40 @@
+"""A zip, opened in memory."""
+
+import io
+import zipfile
+
+from tokcore.errors import refusing
+from tokcore.formats import limits
+from tokcore.formats.gguf_metadata import read_header
+from tokcore.formats.selection import may_belong
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def unzip(name: str, data: bytes) -> dict[str, bytes]:
+    """The files that may belong to a tokenizer, by their paths."""
+    limits.check(name, data.count(b"PK\x01\x02"), 50 * limits.MAX_FILES, "entries")
+    with refusing(f"{name} is a damaged or cut-off zip"), zipfile.ZipFile(io.BytesIO(data)) as zip_:
+        entries = [e for e in zip_.infolist() if not e.is_dir() and may_belong(_path(e))]
+        limits.check(name, len(entries), limits.MAX_FILES, "files")
+        size = sum(entry.file_size for entry in entries)
+        limits.check_size(name, size, limits.MAX_UNZIPPED_BYTES, "MB unzipped")
+        return {_path(entry): _read(zip_, entry) for entry in entries}
+
+
+def _path(entry: zipfile.ZipInfo) -> str:
+    return entry.filename.replace("\\", "/")
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # `zipfile` cannot bound what the other methods expand to.
+        raise NotImplementedError("only deflate is read; zip it again with the usual method")
+    with archive.open(entry) as stream:
+        if entry.filename.lower().endswith(".gguf"):
+            return read_header(entry.filename, stream)
+        limits.check_size(entry.filename, entry.file_size)
+        # With a size, a false header cannot make it expand any further.
+        return stream.read(entry.file_size)

@@ -1,0 +1,43 @@
+"""What files leave open: the user's answer, else what the content shows, else a question."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tokcore.tokenizer import Choice, LoadOptions
+from tokcore.tokenizer.patterns import PATTERNS
+
+_CAPITALS_SHARE = 0.1
+_MARKER = re.compile(r"\[[^\[\]]+\]|<[^<>]+>")
+
+
+def pattern_choice(
+    options: LoadOptions,
+    shown: tuple[str, str] | None,
+    unknown: str = "the file does not say how text is cut into words",
+) -> Choice:
+    """`shown` is a pattern's name, and what shows it."""
+    names = tuple(PATTERNS)
+    pattern, reason = (options.pattern, "you chose it") if options.pattern else shown or ("", "")
+    if pattern:
+        return Choice("pattern", pattern, f"Split pattern: {pattern}, since {reason}.", names)
+    question = f"Choose a split pattern (pattern={', '.join(names)} or a regex): {unknown}."
+    return Choice("pattern", None, question, names)
+
+
+def lowercase_choice(options: LoadOptions, configured: object, tokens: Iterable[str]) -> Choice:
+    if options.lowercase is not None:
+        lowercase, reason = options.lowercase, "you chose that"
+    elif isinstance(configured, bool):
+        lowercase, reason = configured, "the config says so"
+    elif cased := [t for t in tokens if t.lower() != t.upper() and not _MARKER.fullmatch(t)]:
+        lowercase = sum(token != token.lower() for token in cased) < _CAPITALS_SHARE * len(cased)
+        reason = f"the vocabulary has {'next to no capitals' if lowercase else 'capitals'}"
+    else:
+        question = "Say whether text is lower-cased (lowercase=true or false): no token has case."
+        return Choice("lowercase", None, question, (True, False))
+    done = "Text is lower-cased" if lowercase else "Text keeps its case"
+    return Choice("lowercase", lowercase, f"{done}, since {reason}.", (True, False))
+
+
+def refusal_of(choices: Sequence[Choice]) -> str | None:
+    return next((choice.reason for choice in choices if choice.value is None), None)

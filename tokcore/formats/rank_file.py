@@ -1,0 +1,174 @@
+"""tiktoken's rank files: on each line, a token's bytes in base64 and its rank."""
+
+import binascii
+import copy
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tokcore.errors import TokcoreError
+from tokcore.formats import limits
+from tokcore.formats.companions import Companions, added_token
+from tokcore.formats.files import File
+from tokcore.formats.open_questions import pattern_choice, refusal_of
+from tokcore.formats.published_ranks import PublishedRanks, published_start
+from tokcore.formats.selection import Selection
+from tokcore.formats.tokenizer_json import bpe_model, framing, new_spec
+from tokcore.lazy import lazy
+from tokcore.tokenizer import Choice, LoadOptions, Pipeline, Vocabulary
+from tokcore.tokenizer.contents import Contents
+from tokcore.tokenizer.engine import Engine
+from tokcore.tokenizer.patterns import (
+    byte_level_pre_tokenizer,
+    byte_level_step,
+    fitting_patterns,
+    is_published,
+    resolve_pattern,
+)
+from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.spelling import spell_bytes
+
+
+def read(selection: Selection, companions: Companions, options: LoadOptions) -> Contents:
+    file, data = selection.main, selection.main.data
+    published = published_start(data)
+    if published and published.size_bytes == len(data):
+        return _published(published, partial(_parse_clean, data), companions, options)
+    ranks = _parse(file)
+    data = b"".join(b"%b %d\n" % (binascii.b2a_base64(t)[:-1], rank) for t, rank in ranks.items())
+    published = published_start(data)
+    if published and published.size_bytes == len(data):
+        return _published(published, ranks.copy, companions, options)
+    if published:
+        shown = published.pattern, f"the file extends {published.name}"
+    else:
+        fitting = fitting_patterns(list(ranks))
+        shown = (fitting[0], "its tokens fit no other") if len(fitting) == 1 else None
+    choice = pattern_choice(options, shown)
+    used = set(ranks.values())
+    added = [token for token in companions.added_tokens({}, ()) if token["id"] not in used]
+    return RankContents(ranks.copy, choice, added)
+
+
+def _published(
+    published: PublishedRanks,
+    parse: Callable[[], dict[bytes, int]],
+    companions: Companions,
+    options: LoadOptions,
+) -> Contents:
+    specials = [added_token(token, token_id) for token, token_id in published.specials.items()]
+    # A model's own config renames reserved ids.
+    first = min(published.specials.values())
+    renamed = {token["id"]: token for token in companions.declared if token["id"] >= first}
+    names = {token["content"] for token in renamed.values()}
+    by_id = {token["id"]: token for token in specials if token["content"] not in names} | renamed
+    choice = pattern_choice(options, (published.pattern, f"the file is {published.name}"))
+    bos = [
+        token for token in by_id.values() if token["content"] == published.config.get("bos_token")
+    ]
+    contents = RankContents(parse, choice, list(by_id.values()), bos, settled=not options.pattern)
+    contents.config, contents.chat_templates = published.config, published.chat_templates
+    contents.published_as = published.name
+    return contents
+
+
+def _parse_clean(data: bytes) -> dict[bytes, int]:
+    fields = data.split()
+    return dict(zip(map(binascii.a2b_base64, fields[::2]), map(int, fields[1::2]), strict=True))
+
+
+def _parse(file: File) -> dict[bytes, int]:
+    ranks: dict[bytes, int] = {}
+    used: set[int] = set()
+    for number, line in enumerate(file.lines(limits.MAX_TOKENS, "tokens"), 1):
+        if not line.strip():
+            continue
+        try:
+            spelling, written = line.split()
+            token, rank = binascii.a2b_base64(spelling, strict_mode=spelling != "="), int(written)
+            if rank < 0 or rank in used or token in ranks:
+                raise ValueError(line)
+        except ValueError:
+            raise TokcoreError(
+                f"{file.name} is cut off or damaged: line {number:,} is not a new token and rank."
+            ) from None
+        ranks[token] = rank
+        used.add(rank)
+    limits.check_tokens(file.name, ranks, used)
+    return ranks
+
+
+class RankContents(Contents):
+    format = "rank file"
+
+    def __init__(
+        self,
+        parse: Callable[[], dict[bytes, int]],
+        pattern: Choice,
+        added: Sequence[Json],
+        bos: Sequence[Json] = (),
+        *,
+        settled: bool = False,
+    ) -> None:
+        """`settled` where the pattern is the maker's own, and so no question for the user."""
+        self._parse = parse
+        self._pattern = resolve_pattern(str(pattern.value)) if pattern.value else ""
+        self.choices = [] if settled else [pattern]
+        self.refusal = refusal_of(self.choices)
+        self._bare_spec = new_spec(
+            bpe_model({}, [], ignore_merges=True),
+            sorted(added, key=lambda token: token["id"]),
+            pre_tokenizer=byte_level_pre_tokenizer(self._pattern) if self._pattern else None,
+            post_processor=framing(bos),
+            decoder=byte_level_step(use_regex=True),
+        )
+        self.pipeline = Pipeline.of_spec(self._bare_spec)
+
+    @lazy
+    def _ranks(self) -> dict[bytes, int]:
+        return self._parse()
+
+    def read_vocabulary(self) -> Vocabulary:
+        spellings = list(map(spell_bytes, self._ranks))
+        return Vocabulary(spellings, list(self._ranks.values()), self.pipeline)
+
+    def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
+        return list(map(self._bytes_of_id.__getitem__, ids))
+
+    @lazy
+    def _bytes_of_id(self) -> dict[int, bytes]:
+        added = {token["id"]: token["content"].encode() for token in self.pipeline.added_tokens}
+        return dict(zip(self._ranks.values(), self._ranks, strict=True)) | added
+
+    def read_merges(self) -> list[tuple[str, str]]:
+        return merges_by_rank({spell_bytes(token): rank for token, rank in self._ranks.items()})
+
+    def build_engine(self) -> Engine:
+        from tokcore.tokenizer.engines.choosing import guarded
+        from tokcore.tokenizer.engines.ranks import RankEngine
+
+        added = self.pipeline.added_tokens
+        return guarded(self.pipeline, partial(RankEngine, self._ranks, self._pattern, added))
+
+    def why_spec_is_inexact(self) -> str | None:
+        if not is_published(self._pattern):
+            return "tiktoken and tokenizers may read its split pattern differently."
+        return None
+
+    def to_spec(self) -> Json:
+        # Added tokens go into the model too: `tokenizers` would renumber them across a gap.
+        spec = copy.deepcopy(self._bare_spec)
+        spec["model"]["vocab"] = dict(self.vocabulary.id_of)
+        spec["model"]["merges"] = list(map(list, self.merges))
+        return spec
+
+
+def merges_by_rank(ranks: dict[str, int]) -> list[tuple[str, str]]:
+    """Every way to join two tokens into a third, in the order of the third."""
+    merges: list[tuple[str, str]] = []
+    for token in sorted(ranks, key=ranks.__getitem__):
+        merges += [
+            (token[:cut], token[cut:])
+            for cut in range(len(token) - 1, 0, -1)
+            if token[:cut] in ranks and token[cut:] in ranks
+        ]
+    return merges

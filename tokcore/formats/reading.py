@@ -1,0 +1,93 @@
+"""From files to a Tokenizer."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+
+from tokcore.errors import refusing
+from tokcore.formats import limits
+from tokcore.formats.archive import is_zip, unzip
+from tokcore.formats.companions import Companions, read_companions
+from tokcore.formats.files import File, Form
+from tokcore.formats.gguf_metadata import header_of
+from tokcore.formats.selection import Selection, select
+from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
+from tokcore.tokenizer.contents import Contents
+from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.saving import BUILD_FILE, OPTIONS_KEY, spec_files
+
+# Each has `read(selection, companions, options)`, and is imported only for its own files.
+_READERS = {
+    Form.SPEC: "tokenizer_json",
+    Form.TEKKEN: "tekken",
+    Form.PIECES: "sentencepiece_model",
+    Form.RANKS: "rank_file",
+    Form.VOCAB_JSON: "vocab_merges",
+    Form.VOCAB_TXT: "vocab_txt",
+    Form.GGUF: "gguf_vocabulary",
+}
+
+
+def read(source: SourceFiles) -> Tokenizer:
+    """The result's own source holds only the files that were used."""
+    files = [File(path, data, source.options.encoding) for path, data in _opened(source).items()]
+    if sidecars := [file for file in files if file.name == BUILD_FILE]:
+        folder = sidecars[0].path.removesuffix(BUILD_FILE)
+        beside = {file.name: file.data for file in files if file.path == folder + file.name}
+        return _read_segmented(replace(source, files=beside))
+    selection = select(source.name, files)
+    companions = read_companions(selection.companions)
+    with refusing(f"{selection.main.name} is a damaged {selection.form.value}"):
+        saved = companions.config.get(OPTIONS_KEY, {})
+        options = LoadOptions().updated(saved | source.options.given())
+        source = replace(source, files=_used(selection), options=options)
+        if selection.form == Form.VOCAB_TXT and options.mode:
+            return _read_segmented(source)
+        reader = import_module(f"tokcore.formats.{_READERS[selection.form]}")
+        contents = reader.read(selection, companions, options)
+    return _assemble(source, contents, companions, selection.note)
+
+
+def from_spec(
+    name: str,
+    spec: Json,
+    config: Mapping[str, object] | None = None,
+    chat_templates: Mapping[str, str] | None = None,
+) -> Tokenizer:
+    """A tokenizer that was edited or built, read from the very files that saving it writes."""
+    return read(SourceFiles(name, spec_files(spec, dict(config or {}), chat_templates or {})))
+
+
+def _opened(source: SourceFiles) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for path, data in source.files.items():
+        data = header_of(path, data) if data.startswith(b"GGUF") else data
+        limits.check_size(path, len(data))
+        files |= unzip(path, data) if is_zip(data) else {path: data}
+        size = sum(map(len, files.values()))
+        limits.check_size(source.name, size, limits.MAX_UNZIPPED_BYTES, "MB unzipped")
+    return files
+
+
+def _used(selection: Selection) -> dict[str, bytes]:
+    files = {file.name: file.data for file in (selection.main, selection.merges) if file}
+    return files | {file.path: file.data for file in selection.companions}
+
+
+def _read_segmented(source: SourceFiles) -> Tokenizer:
+    with refusing(f"{source.name} is damaged"):
+        contents = import_module("tokcore.formats.segmented").read(source)
+    return _assemble(source, contents, Companions(), None)
+
+
+def _assemble(
+    source: SourceFiles, contents: Contents, companions: Companions, note: str | None
+) -> Tokenizer:
+    notes = [note, *contents.notes, *(choice.reason for choice in contents.choices)]
+    return Tokenizer(
+        source=source,
+        contents=contents,
+        config={**contents.config, **companions.config},
+        chat_templates={**contents.chat_templates, **companions.chat_templates},
+        notes=tuple(filter(None, notes)),
+    )

@@ -1,0 +1,70 @@
+"""What a format's reader gives. Each part is worked out when it is first asked for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.lazy import lazy
+from tokcore.tokenizer.engine import Engine
+from tokcore.tokenizer.loss import LossMeter
+from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.source import Choice
+from tokcore.tokenizer.vocabulary import Vocabulary
+
+
+class Contents(ABC):
+    format: str
+    """The format's name, for people."""
+    pipeline: Pipeline
+    notes: Sequence[str] = ()
+    choices: Sequence[Choice] = ()
+    refusal: str | None = None
+    """Why no text can be split, where the files leave that open."""
+    config: Mapping[str, object] = {}
+    """What the file itself says that belongs in tokenizer_config.json."""
+    chat_templates: Mapping[str, str] = {}
+    published_as: str | None = None
+    """The built-in name of a rank file that is exactly its maker's."""
+
+    @abstractmethod
+    def read_vocabulary(self) -> Vocabulary: ...
+
+    @abstractmethod
+    def build_engine(self) -> Engine: ...
+
+    @abstractmethod
+    def to_spec(self) -> Json:
+        """The nearest tokenizer.json, as a copy that the caller may change."""
+
+    def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
+        token_bytes = self.vocabulary.token_bytes
+        return [token_bytes[row] for row in self.vocabulary.rows_of(ids).tolist()]
+
+    def why_spec_is_inexact(self) -> str | None:
+        return None
+
+    def read_merges(self) -> list[tuple[str, str]]:
+        return []
+
+    def read_scores(self) -> NDArray[np.float64] | None:
+        return None
+
+    @lazy
+    def vocabulary(self) -> Vocabulary:
+        return self.read_vocabulary()
+
+    @lazy
+    def merges(self) -> list[tuple[str, str]]:
+        return self.read_merges()
+
+    @lazy
+    def engine(self) -> Engine:
+        return self.build_engine()
+
+    @lazy
+    def meter(self) -> LossMeter:
+        unk_token = self.pipeline.unk_token
+        unk_id = None if unk_token is None else self.vocabulary.id_of.get(unk_token)
+        return LossMeter(self.engine, unk_id)

@@ -1,0 +1,1 @@
+"""The libraries that encode, each behind the Engine interface."""

@@ -1,0 +1,85 @@
+"""Engines whose files could hang or exhaust this process, run in another."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tokcore.tokenizer.engine import Batch, Engine, Spans
+from tokcore.tokenizer.isolation import Worker
+from tokcore.tokenizer.patterns import is_published
+from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+
+_SECONDS_TO_BUILD = 30.0
+_SECONDS = 5.0
+_CHARACTERS_A_SECOND = 100_000
+_LINEAR_PATTERNS = {" {2,}", r"\s+", r"\p{N}", r"\p{N}{1,3}", r"\d", r"\n"}
+_MAX_STEPS = 8
+_MAX_WORD_CHARACTERS = 512
+
+_engine: Engine
+"""In the worker: the engine that it serves."""
+
+
+def needs_isolation(pipeline: Pipeline) -> bool:
+    """Whether time or memory might grow faster than the text."""
+    all_steps = pipeline.input_steps + steps(pipeline.decoder)
+    return (
+        len(pipeline.input_steps) > _MAX_STEPS
+        or len(steps(pipeline.decoder)) > _MAX_STEPS
+        or sum(step.get("type") == "Precompiled" for step in all_steps) > 1
+        or pipeline.model.get("max_input_chars_per_word", 0) > _MAX_WORD_CHARACTERS
+        or not all(map(_is_linear, all_steps))
+    )
+
+
+def _is_linear(step: Json) -> bool:
+    pattern = step.get("pattern", {})
+    if (regex := pattern.get("Regex")) is not None and not (
+        regex in _LINEAR_PATTERNS or is_published(regex)
+    ):
+        return False
+    inserted = step.get("content", "") if step.get("type") == "Replace" else step.get("prepend", "")
+    return len(inserted) <= 1 and pattern.get("String") != ""
+
+
+class IsolatedEngine(Engine):
+    def __init__(self, build: Callable[[], Engine]) -> None:
+        self._build = build
+        self._worker = Worker()
+        self._start()
+
+    def _start(self) -> None:
+        self.lossless = self._worker.call(
+            "Reading the tokenizer", _install, self._build, seconds=_SECONDS_TO_BUILD
+        )
+
+    def _ask(self, size: int, method: str, *arguments: object) -> Any:
+        if not self._worker.running:
+            self._start()
+        seconds = _SECONDS + size / _CHARACTERS_A_SECOND
+        return self._worker.call("The tokenizer", _answer, method, arguments, seconds=seconds)
+
+    def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
+        batch: Batch = self._ask(sum(map(len, texts)), "encode_batch", texts, special)
+        return batch
+
+    def spans(self, text: str, special: bool) -> Spans:
+        return Spans(*self._ask(len(text), "spans", text, special))
+
+    def spans_batch(self, texts: Sequence[str]) -> list[Spans]:
+        return list(self._ask(sum(map(len, texts)), "spans_batch", texts))
+
+    def decode(self, ids: list[int]) -> str:
+        return str(self._ask(len(ids), "decode", ids))
+
+    def normalise(self, characters: str) -> list[str]:
+        return list(self._ask(len(characters), "normalise", characters))
+
+
+def _install(build: Callable[[], Engine]) -> bool:
+    global _engine
+    _engine = build()
+    return _engine.lossless
+
+
+def _answer(method: str, arguments: tuple[object, ...]) -> object:
+    return getattr(_engine, method)(*arguments)

@@ -1,0 +1,73 @@
+"""Added and special tokens, for libraries that leave finding them to the caller."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tokcore.lazy import lazy
+from tokcore.tokenizer.engine import Batch, Engine, Spans
+from tokcore.tokenizer.pipeline import Json
+
+
+def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:
+    """Finds the leftmost and longest of these added tokens."""
+    contents = sorted((token["content"] for token in tokens), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, contents))) if contents else None
+
+
+class MarkedEngine(Engine):
+    def __init__(self, added_tokens: Sequence[Json]) -> None:
+        self._added_tokens = added_tokens
+        self._added_ids = {token["content"]: token["id"] for token in added_tokens}
+
+    @abstractmethod
+    def _encode_plain(self, texts: Sequence[str]) -> Batch: ...
+
+    @abstractmethod
+    def _spans_plain(self, text: str) -> Spans: ...
+
+    def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
+        markers = self._markers(special)
+        if markers is None or not any(map(markers.search, texts)):
+            return self._encode_plain(texts)
+        parts = [[part for _, part in self._parts(text, markers)] for text in texts]
+        plain = [part for each in parts for part in each if isinstance(part, str)]
+        encoded = iter(self._encode_plain(plain))
+        return Batch.of_arrays(
+            [
+                np.concatenate([next(encoded) if isinstance(p, str) else p.ids for p in each])
+                for each in parts
+            ]
+        )
+
+    def spans(self, text: str, special: bool) -> Spans:
+        markers = self._markers(special)
+        if markers is None:
+            return self._spans_plain(text)
+        return Spans.joined(
+            [
+                (start, self._spans_plain(part) if isinstance(part, str) else part)
+                for start, part in self._parts(text, markers)
+            ]
+        )
+
+    def _parts(self, text: str, markers: re.Pattern[str]) -> Iterator[tuple[int, str | Spans]]:
+        done = 0
+        for found in markers.finditer(text):
+            yield done, text[done : found.start()]
+            yield found.start(), Spans.of_pairs([self._added_ids[found[0]]], [(0, len(found[0]))])
+            done = found.end()
+        yield done, text[done:]
+
+    def _markers(self, special: bool) -> re.Pattern[str] | None:
+        return self._all_markers if special else self._ordinary_markers
+
+    @lazy
+    def _all_markers(self) -> re.Pattern[str] | None:
+        return finder(self._added_tokens)
+
+    @lazy
+    def _ordinary_markers(self) -> re.Pattern[str] | None:
+        return finder([token for token in self._added_tokens if not token["special"]])

@@ -1,0 +1,87 @@
+"""Byte-level BPE by rank, on tiktoken."""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+import tiktoken
+
+from tokcore.lazy import lazy
+from tokcore.tokenizer.engine import Batch, Spans
+from tokcore.tokenizer.engines.marked import MarkedEngine
+from tokcore.tokenizer.offsets import characters_begun, spans_from_lengths
+from tokcore.tokenizer.patterns import is_published
+from tokcore.tokenizer.pipeline import Json
+
+# Between texts, so that a batch is one call. Nobody can type what nobody knows.
+_SEPARATOR = f"\x1e{secrets.token_hex(8)}"
+
+# tiktoken's regex engine panics past a million places to backtrack to, one for each space. This
+# matches the same runs, but takes all of them except the end in blocks.
+_SPACES = r"|\s+(?!"
+_LONG_SPACES = r"|(?:\s{64}(?=\s\s))*+\s+(?!"
+_SAMPLE_STEP = 4096
+_SAMPLES_OF_LONG_RUN = 100
+
+
+class RankEngine(MarkedEngine):
+    def __init__(self, ranks: dict[bytes, int], pattern: str, added_tokens: Sequence[Json]) -> None:
+        super().__init__(added_tokens)
+        self._ranks = ranks
+        self._pattern = pattern
+        self._bytes_of_id = dict(zip(ranks.values(), ranks, strict=True))
+        self._bytes_of_id.update((token["id"], token["content"].encode()) for token in added_tokens)
+        self._separator_id = max(self._bytes_of_id) + 1
+        self._lengths = np.zeros(self._separator_id, dtype=np.int64)
+        self._lengths[list(self._bytes_of_id)] = list(map(len, self._bytes_of_id.values()))
+        self._encoding = self._build(pattern)
+        # A pattern of the user's may leave characters out.
+        self.lossless = is_published(pattern)
+
+    def _build(self, pattern: str) -> tiktoken.Encoding:
+        separator = {_SEPARATOR: self._separator_id}
+        return tiktoken.Encoding(
+            "", pat_str=pattern, mergeable_ranks=self._ranks, special_tokens=separator
+        )
+
+    @lazy
+    def _encoding_for_long_spaces(self) -> tiktoken.Encoding:
+        return self._build(self._pattern.replace(_SPACES, _LONG_SPACES))
+
+    def _encode_plain(self, texts: Sequence[str]) -> Batch:
+        joined = _SEPARATOR.join(texts)
+        encoding = self._encoding_for_long_spaces if _has_long_spaces(joined) else self._encoding
+        allowed = {_SEPARATOR} if len(texts) > 1 else set()
+        ids = encoding.encode_to_numpy(joined, allowed_special=allowed, disallowed_special=())
+        if len(texts) < 2:
+            return Batch(ids, np.array([len(ids)] * len(texts), dtype=np.int64))
+        separates = ids == self._separator_id
+        lengths = np.diff(np.flatnonzero(separates), prepend=-1, append=len(ids)) - 1
+        return Batch(ids[~separates], lengths)
+
+    def _spans_plain(self, text: str) -> Spans:
+        ids = self._encode_plain([text]).ids
+        return spans_from_lengths(text, ids, self._lengths) or self._search(text, ids.tolist())
+
+    def _search(self, text: str, ids: list[int]) -> Spans:
+        """Where the pattern left characters out, find each token after the one before it."""
+        data, done, places = text.encode(), 0, []
+        for token in ids:
+            start = data.index(self._bytes_of_id[token], done)
+            done = start + len(self._bytes_of_id[token])
+            places.append((start, done - 1))
+        _, first, last = spans = Spans.of_pairs(ids, places)
+        begun = characters_begun(data)
+        return Spans(spans.ids, begun[first].astype(np.int64) - 1, begun[last].astype(np.int64))
+
+    def decode(self, ids: list[int]) -> str:
+        return b"".join(map(self._bytes_of_id.__getitem__, ids)).decode(errors="replace")
+
+    def normalise(self, characters: str) -> list[str]:
+        lengths = self._encode_plain(list(characters)).lengths.tolist()
+        return [each if length else "" for each, length in zip(characters, lengths, strict=True)]
+
+
+def _has_long_spaces(text: str) -> bool:
+    samples = bytes(map(str.isspace, text[::_SAMPLE_STEP]))
+    return b"\1" * _SAMPLES_OF_LONG_RUN in samples

@@ -1,0 +1,126 @@
+"""A process for work that could hang, crash or eat the memory of this one."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+from tokcore.errors import TokcoreError, refusing
+
+Result = TypeVar("Result")
+
+MEMORY_BYTES = 4 * 2**30
+_POLL_SECONDS = 0.2
+
+
+class Worker:
+    """Runs one call at a time. It starts at the first call, and again after it is killed."""
+
+    def __init__(self, memory_bytes: int | None = MEMORY_BYTES) -> None:
+        self._memory_bytes = memory_bytes
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def call(
+        self,
+        task: str,
+        function: Callable[..., Result],
+        *arguments: object,
+        seconds: float | None,
+        while_waiting: Callable[[], object] | None = None,
+    ) -> Result:
+        """Run an importable function there.
+
+        `task` opens the messages, as in "The chat template". `while_waiting` may raise to stop.
+        """
+        with self._lock, ThreadPoolExecutor(1) as exchange:
+            process = self._process if self._process and self.running else self._start()
+            reply = exchange.submit(_exchange, process, (task, function, arguments))
+            started = time.monotonic()
+            try:
+                while not wait([reply], _POLL_SECONDS).done:
+                    if seconds is not None and time.monotonic() - started > seconds:
+                        raise TokcoreError(f"{task} was stopped after {seconds:.0f} seconds.")
+                    if while_waiting:
+                        while_waiting()
+                if reply.exception():
+                    raise TokcoreError(f"{task} crashed or ran out of memory.")
+            except BaseException:
+                self.close()
+                raise
+        outcome: Result | TokcoreError = reply.result()
+        if isinstance(outcome, TokcoreError):
+            raise outcome
+        return outcome
+
+    def close(self) -> None:
+        if self._process:
+            self._finalizer()
+            self._process = None
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self.close()
+        # Not multiprocessing, which would run the caller's script again.
+        program = f"from {__name__} import _serve; _serve({self._memory_bytes}, {os.getpid()})"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        )
+        self._finalizer = weakref.finalize(self, _kill, self._process, os.getpid())
+        return self._process
+
+
+def _kill(process: subprocess.Popen[bytes], owner: int) -> None:
+    if os.getpid() == owner:
+        with contextlib.suppress(OSError), process:
+            process.kill()
+
+
+def _exchange(process: subprocess.Popen[bytes], request: object) -> Any:
+    assert process.stdin and process.stdout
+    pickle.dump(request, process.stdin, pickle.HIGHEST_PROTOCOL)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
+
+
+def _serve(memory_bytes: int | None, parent: int) -> None:
+    if memory_bytes and sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+    if sys.platform != "win32":
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # Libraries print; the replies need the pipe to themselves.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    while True:
+        task, function, arguments = pickle.load(sys.stdin.buffer)
+        try:
+            with refusing(f"{task} failed"):
+                outcome = function(*arguments)
+        except TokcoreError as error:
+            outcome = error
+        pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+        del arguments, outcome
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

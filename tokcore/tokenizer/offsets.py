@@ -1,0 +1,64 @@
+"""Places of tokens in a text: from their lengths in bytes, or by mending an engine's own."""
+
+from collections.abc import Collection
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from tokcore.text import code_points
+from tokcore.tokenizer.engine import Ids, Offsets, Spans
+from tokcore.tokenizer.vocabulary import Vocabulary
+from tokcore.unicode import CharacterTable
+
+# Marks, Hangul vowels and finals, and half-width voicing: what normalizers fold into a letter.
+_JOINS_PREVIOUS = regex.compile(r"[\p{M}\p{GCB=V}\p{GCB=T}\u3131-\u3163\uff9e-\uffdc]")
+_joins_previous = CharacterTable(lambda text: [bool(_JOINS_PREVIOUS.match(c)) for c in text])
+
+
+def lengths_by_id(vocabulary: Vocabulary) -> Offsets:
+    lengths = np.zeros(vocabulary.max_id + 1, dtype=np.int64)
+    lengths[vocabulary.ids] = np.fromiter(map(len, vocabulary.token_bytes), np.int64)
+    return lengths
+
+
+def characters_begun(data: bytes) -> NDArray[np.int32]:
+    """For each byte of UTF-8, how many characters have begun up to and with it."""
+    # Bytes that continue a character are -128 to -65 when signed.
+    return np.cumsum(np.frombuffer(data, dtype=np.int8) >= -64, dtype=np.int32)
+
+
+def spans_from_lengths(
+    text: str, ids: Ids, lengths: Offsets, missing_bytes: Collection[int] = ()
+) -> Spans | None:
+    """For tokens that spell the text byte for byte, but for `missing_bytes`; else None."""
+    data = text.encode()
+    token_lengths = lengths.take(ids)
+    ends = np.cumsum(token_lengths)
+    starts = ends - token_lengths
+    spelt = int(ends[-1]) if len(ends) else 0
+    if spelt == len(data) == len(text):
+        return Spans(ids, starts, ends)
+    begun = characters_begun(data)
+    if spelt != len(data):
+        begun = begun[~np.isin(np.frombuffer(data, dtype=np.uint8), list(missing_bytes))]
+    if spelt != len(begun):
+        return None
+    first, last = begun.take(starts), begun.take(ends - 1)
+    return Spans(ids, first.astype(np.int64) - 1, last.astype(np.int64))
+
+
+def mended(text: str, spans: Spans) -> Spans:
+    """In order, and over the marks that a normalizer stripped from a letter or folded into it."""
+    ids, starts, ends = spans
+    starts = np.minimum.accumulate(starts[::-1])[::-1]
+    ends = np.maximum.accumulate(ends)
+    if text.isascii() or not len(ids):
+        return Spans(ids, starts, ends)
+    joins = np.append(_joins_previous(code_points(text)), 0).astype(np.bool_)
+    if joins.any():
+        next_starts = np.append(starts[1:], len(text))
+        short = np.flatnonzero((ends < next_starts) & joins[ends])
+        stops = np.flatnonzero(~joins)
+        ends[short] = np.minimum(stops[np.searchsorted(stops, ends[short])], next_starts[short])
+    return Spans(ids, starts, ends)

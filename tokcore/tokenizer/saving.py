@@ -1,0 +1,129 @@
+"""A tokenizer as files, and files as a folder or a zip."""
+
+import io
+import json
+import os
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import orjson
+
+from tokcore.errors import TokcoreError, refusing
+from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.source import SourceFiles
+
+SPEC_FILE = "tokenizer.json"
+CONFIG_FILE = "tokenizer_config.json"
+BUILD_FILE = "tokcore.json"
+TEMPLATE_FILE = "chat_template.jinja"
+TEMPLATE_FOLDER = "additional_chat_templates"
+OPTIONS_KEY = "tokcore_options"
+"""In the config: the load options of a tokenizer that is saved in its source's format."""
+
+_REBUILDING_KEYS = (
+    "add_bos_token",
+    "add_eos_token",
+    "add_prefix_space",
+    "added_tokens_decoder",
+    "auto_map",
+    "backend",
+    "extra_ids",
+    "fast_tokenizer_files",
+    "merges_file",
+    "name_or_path",
+    "special_tokens_map_file",
+    "tokenizer_file",
+    "vocab_file",
+    OPTIONS_KEY,
+)
+"""With these, `AutoTokenizer` changes the pipeline, runs code or looks for other files."""
+
+_USUAL_ROLES = {
+    "bos_token": ("<s>", "<|begin_of_text|>"),
+    "cls_token": ("[CLS]", "<s>"),
+    "eos_token": ("</s>", "<|end_of_text|>", "<|endoftext|>"),
+    "mask_token": ("[MASK]", "<mask>"),
+    "pad_token": ("[PAD]", "<pad>"),
+    "sep_token": ("[SEP]", "</s>"),
+    "unk_token": ("[UNK]", "<unk>"),
+}
+"""Older configs leave these to the model's own class, which a saved config no longer names."""
+
+
+def spec_files(spec: Json, config: Json, chat_templates: Mapping[str, str]) -> dict[str, bytes]:
+    """Files that `tokenizers` and `AutoTokenizer` load with the spec's own ids."""
+    config = {key: config[key] for key in config if key not in _REBUILDING_KEYS}
+    added = spec.get("added_tokens") or ()
+    specials = {token["content"] for token in added if token.get("special")}
+    for role, usual in _USUAL_ROLES.items():
+        if named := next((token for token in usual if token in specials), None):
+            config.setdefault(role, named)
+    _keep_declared_tokens(config, {token["content"] for token in added})
+    # A model's own class would rebuild the pipeline from its defaults.
+    config["tokenizer_class"] = "PreTrainedTokenizerFast"
+    model = spec["model"] | ({"dropout": None} if "dropout" in spec["model"] else {})
+    files = {
+        SPEC_FILE: orjson.dumps(spec | {"model": model, "truncation": None, "padding": None}),
+        CONFIG_FILE: _readable(config),
+    }
+    for name, template in chat_templates.items():
+        path = TEMPLATE_FILE if name == "default" else f"{TEMPLATE_FOLDER}/{name}.jinja"
+        files[path] = template.encode()
+    return files
+
+
+def source_files(source: SourceFiles, config: Json) -> dict[str, bytes]:
+    files = dict(source.files)
+    if options := source.options.given():
+        files[CONFIG_FILE] = _readable(config | {OPTIONS_KEY: options})
+    return files
+
+
+def _keep_declared_tokens(config: Json, declared: set[str]) -> None:
+    """`AutoTokenizer` adds any token that the config names, which would change ids."""
+    for key, value in list(config.items()):
+        if key.endswith("_token") and isinstance(value, str) and value not in declared:
+            del config[key]
+        elif key.endswith("_special_tokens") and isinstance(value, list):
+            config[key] = [token for token in value if token in declared]
+
+
+def _readable(config: Json) -> bytes:
+    # The standard library, since `model_max_length` is often past 64 bits.
+    return json.dumps(config, indent=2, ensure_ascii=False, sort_keys=True).encode() + b"\n"
+
+
+def write_folder(folder: str | os.PathLike[str], files: Mapping[str, bytes]) -> Path:
+    """Write all of the files or none, and never over a file that holds something else."""
+    target = Path(folder)
+    with refusing(f"{target} cannot be written"):
+        for name, data in files.items():
+            if (target / name).exists() and (target / name).read_bytes() != data:
+                raise TokcoreError(f"{target} already holds another {name}; choose a new folder.")
+        parent = target if target.is_dir() else target.absolute().parent
+        parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".tokcore-", dir=parent) as temporary:
+            staged = Path(temporary, "files")
+            for name, data in files.items():
+                (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).write_bytes(data)
+            if not target.is_dir():
+                staged.rename(target)
+                return target
+            for name in files:
+                (target / name).parent.mkdir(exist_ok=True)
+                (staged / name).replace(target / name)
+    return target
+
+
+def zip_files(files: Mapping[str, bytes]) -> bytes:
+    """The same files give the same zip."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=3)
+    return buffer.getvalue()

@@ -1,0 +1,81 @@
+"""The files that a tokenizer is read from, and what the user says about them."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Literal, Self
+
+from tokcore.errors import TokcoreError
+from tokcore.lazy import lazy
+
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class LoadOptions:
+    """Answers to what the files leave open. None leaves it to their content."""
+
+    pattern: str | None = None
+    """How text is cut before merging: a known pattern's name, or a regular expression."""
+    lowercase: bool | None = None
+    byte_level: bool | None = None
+    mode: Literal["char", "word"] | None = None
+    segmenter: str | None = None
+    encoding: str | None = None
+
+    def given(self) -> dict[str, str | bool]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def updated(self, options: Mapping[str, object]) -> Self:
+        """A copy with these options, which may be typed as text."""
+        return replace(self, **{name: self._parse(name, options[name]) for name in options})  # type: ignore[arg-type]
+
+    def _parse(self, name: str, value: object) -> object:
+        if name not in asdict(self):
+            raise TokcoreError(f"{name!r} is no option; use one of {', '.join(asdict(self))}.")
+        if value is None:
+            return None
+        if name in ("lowercase", "byte_level"):
+            if str(value).lower() not in _TRUTHS:
+                raise TokcoreError(f"The option {name} is true or false, not {value!r}.")
+            return _TRUTHS[str(value).lower()]
+        if name == "mode" and value not in ("char", "word"):
+            raise TokcoreError(f"The option mode is char or word, not {value!r}.")
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something that the files left open, and what was used for it."""
+
+    option: str
+    """The field of LoadOptions that changes it."""
+    value: str | bool | None
+    """None where the content shows nothing, so that the user must say."""
+    reason: str
+    alternatives: tuple[str | bool, ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where anyone can get the same files: a built-in name, or a Hub id and its commit."""
+
+    name: str
+    revision: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceFiles:
+    """All that it takes to load the same tokenizer again, in any process."""
+
+    name: str
+    files: Mapping[str, bytes] = field(repr=False)
+    options: LoadOptions = LoadOptions()
+    origin: Origin | None = None
+
+    @lazy
+    def digest(self) -> str:
+        """Links pin this, so its recipe must never change."""
+        parts = sorted(hashlib.sha256(data).hexdigest() for data in self.files.values())
+        parts += [f"{name}={value}" for name, value in sorted(self.options.given().items())]
+        return hashlib.sha256("\n".join(parts).encode(errors="surrogatepass")).hexdigest()

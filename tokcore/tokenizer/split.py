@@ -1,0 +1,117 @@
+"""A text cut into tokens, with what was lost on the way."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.errors import refusing
+from tokcore.lazy import lazy
+from tokcore.text import code_points
+from tokcore.tokenizer.engine import Ids, Offsets, Spans
+from tokcore.tokenizer.loss import Fate, Loss, LossMeter, covered
+from tokcore.unicode import spaces_of
+
+_WHITE_SPACE = re.compile(r"\s+")
+_KINDS_OF_CHANGE = {
+    "case": [Fate.CASE, Fate.CASE_AND_ACCENT],
+    "accents": [Fate.ACCENT, Fate.CASE_AND_ACCENT],
+    "other": [Fate.REPLACED],
+}
+
+
+class Split:
+    """Token n covers `text[starts[n]:ends[n]]`; tokens that share a character each cover it.
+
+    Starts and ends never go back. A character that no token covers is in `dropped` or `skipped`.
+    """
+
+    text: str
+    ids: Ids
+    starts: Offsets
+    ends: Offsets
+
+    def __init__(self, text: str, spans: Spans, meter: LossMeter) -> None:
+        self.text = text
+        self.ids, self.starts, self.ends = spans
+        self._meter = meter
+        self._lossless = meter.engine.lossless
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Split of {len(self.text):,} characters into {len(self):,} tokens>"
+
+    @lazy
+    def unknown(self) -> NDArray[np.bool_]:
+        """For each token, whether it is the unknown token."""
+        if self._meter.unk_id is None:
+            return np.zeros(len(self), dtype=np.bool_)
+        return np.equal(self.ids, self._meter.unk_id)
+
+    @lazy
+    def dropped(self) -> Offsets:
+        """Rows of (start, end): characters that no token holds, even where a span covers them."""
+        return _runs(self._dropped)
+
+    @lazy
+    def skipped(self) -> Offsets:
+        """Rows of (start, end): white space that no token covers. It counts as normalisation."""
+        return _runs(~self._covered & ~self._dropped)
+
+    @lazy
+    def loss(self) -> Loss:
+        visible = ~spaces_of(code_points(self.text))
+        characters = int(np.count_nonzero(visible))
+        if self._lossless:
+            return Loss(characters)
+        unknown = covered(self.starts[self.unknown], self.ends[self.unknown], len(self.text))
+        return Loss(
+            characters,
+            int(np.count_nonzero(self.unknown)),
+            int(np.count_nonzero(unknown & visible & ~self._dropped)),
+            int(np.count_nonzero(self._dropped)),
+        )
+
+    @lazy
+    def round_trips(self) -> bool:
+        """Whether decoding the ids gives the text back."""
+        return self._decoded == self.text
+
+    @lazy
+    def normalisation(self) -> tuple[str, ...]:
+        """What is changed but not lost: any of `case`, `accents`, `other` and `white space`."""
+        if self.round_trips:
+            return ()
+        seen = np.bincount(self._fates, minlength=len(Fate))
+        kinds = [kind for kind, fates in _KINDS_OF_CHANGE.items() if seen[fates].any()]
+        if _WHITE_SPACE.findall(self._decoded) != _WHITE_SPACE.findall(self.text):
+            kinds.append("white space")
+        return tuple(kinds or ([] if self.loss.share else ["other"]))
+
+    @lazy
+    def _decoded(self) -> str:
+        with refusing("The ids cannot be decoded"):
+            return self.text if self._lossless else self._meter.engine.decode(self.ids.tolist())
+
+    @lazy
+    def _fates(self) -> NDArray[np.uint8]:
+        return self._meter.fates(code_points(self.text))
+
+    @lazy
+    def _covered(self) -> NDArray[np.bool_]:
+        if self._lossless:
+            return np.ones(len(self.text), dtype=np.bool_)
+        return covered(self.starts, self.ends, len(self.text))
+
+    @lazy
+    def _dropped(self) -> NDArray[np.bool_]:
+        if self._lossless:
+            return np.zeros(len(self.text), dtype=np.bool_)
+        dropped: NDArray[np.bool_] = self._fates == Fate.DROPPED
+        return dropped | (~self._covered & np.not_equal(self._fates, Fate.SPACE))
+
+
+def _runs(mask: NDArray[np.bool_]) -> Offsets:
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -1,0 +1,180 @@
+"""The Tokenizer: one interface over every format."""
+
+import copy
+import operator
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.errors import TokcoreError, refusing
+from tokcore.text import well_formed
+from tokcore.tokenizer import saving
+from tokcore.tokenizer.contents import Contents
+from tokcore.tokenizer.engine import Batch, Engine
+from tokcore.tokenizer.loss import Loss
+from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.source import Choice, SourceFiles
+from tokcore.tokenizer.split import Split
+from tokcore.tokenizer.vocabulary import Vocabulary
+
+Markers = Literal["text", "special"]
+"""What a typed marker such as `<|endoftext|>` is: plain text, or its special token."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokenizer:
+    """Immutable, and known by its digest. Get one from `tokcore.load`."""
+
+    source: SourceFiles
+    contents: Contents
+    config: Mapping[str, Any]
+    """Its tokenizer_config.json, without the chat templates."""
+    chat_templates: Mapping[str, str]
+    """By name; the usual one is `default`."""
+    notes: tuple[str, ...]
+    """What the user should know about how the files were read."""
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self.pipeline.model_type}, {self.vocab_size:,} tokens>"
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def digest(self) -> str:
+        return self.source.digest
+
+    @property
+    def format(self) -> str:
+        return self.contents.format
+
+    @property
+    def choices(self) -> Sequence[Choice]:
+        return self.contents.choices
+
+    @property
+    def can_split(self) -> bool:
+        """False where the files do not say how; the vocabulary can still be examined."""
+        return self.contents.refusal is None
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.contents.pipeline
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        with refusing(f"{self.name} has a damaged vocabulary"):
+            return self.contents.vocabulary
+
+    @property
+    def vocab_size(self) -> int:
+        """The number of real entries, added tokens included. Ids may reach higher."""
+        return len(self.vocabulary)
+
+    @property
+    def merges(self) -> list[tuple[str, str]]:
+        """In order of priority. A rank file's are every way to make a token from two others."""
+        with refusing(f"{self.name} has damaged merges"):
+            return self.contents.merges
+
+    @property
+    def scores(self) -> NDArray[np.float64] | None:
+        """For each row of the vocabulary, where the model has scores; NaN for added tokens."""
+        return self.contents.read_scores()
+
+    def renamed(self, name: str) -> Self:
+        source = replace(self.source, name=name)
+        source.__dict__["digest"] = self.digest
+        return replace(self, source=source)
+
+    def encode(
+        self, text: str, markers: Markers = "text", *, add_special_tokens: bool = False
+    ) -> list[int]:
+        """The ids of the text alone; `add_special_tokens` adds the file's BOS, EOS and the like."""
+        ids: list[int] = self.encode_batch([text], markers).ids.tolist()
+        return self.pipeline.frame(ids) if add_special_tokens else ids
+
+    def encode_batch(self, texts: Sequence[str], markers: Markers = "text") -> Batch:
+        with refusing(f"{self.name} cannot encode this text"):
+            return self._engine.encode_batch(list(map(well_formed, texts)), _is_special(markers))
+
+    def split(self, text: str, markers: Markers = "text") -> Split:
+        with refusing(f"{self.name} cannot split this text"):
+            text = well_formed(text)
+            spans = self._engine.spans(text, _is_special(markers))
+            return Split(text, spans, self.contents.meter)
+
+    def measure_loss(self, texts: Sequence[str], batch: Batch | None = None) -> Loss:
+        """The loss over many texts. Pass their `encode_batch` if it is already made."""
+        batch = self.encode_batch(texts) if batch is None else batch
+        with refusing(f"{self.name} cannot split this text"):
+            return self.contents.meter.measure(list(map(well_formed, texts)), batch)
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text of these ids, special tokens included."""
+        with refusing(f"{self.name} cannot decode these ids"):
+            listed = list(map(operator.index, ids))
+            missing = np.flatnonzero(self.vocabulary.rows_of(listed) < 0)
+            if len(missing):
+                raise TokcoreError(f"{self.name} has no token with the id {listed[missing[0]]}.")
+            return self._engine.decode(listed)
+
+    def bytes_of(self, ids: Iterable[int]) -> list[bytes]:
+        """The bytes of tokens that it has; quicker than `vocabulary` for the first few."""
+        return self.contents.bytes_of(list(map(int, ids)))
+
+    def markers_in(self, text: str) -> list[str]:
+        """The special tokens that are typed in a text."""
+        specials = [t["content"] for t in self.pipeline.added_tokens if t.get("special")]
+        begun = {start for start in {marker[:2] for marker in specials} if start in text}
+        return [marker for marker in specials if marker[:2] in begun and marker in text]
+
+    @property
+    def why_spec_is_inexact(self) -> str | None:
+        """Why no tokenizer.json gives the same ids, or None where one does."""
+        with refusing(f"{self.name} cannot be converted"):
+            return self.contents.refusal or self.contents.why_spec_is_inexact()
+
+    def to_spec(self, *, exact: bool = True) -> Json:
+        """As a tokenizer.json to change at will; without `exact`, the nearest one."""
+        if reason := self.why_spec_is_inexact if exact else self.contents.refusal:
+            raise TokcoreError(f"{self.name} has no exact tokenizer.json: {reason}")
+        with refusing(f"{self.name} cannot be converted"):
+            return self.contents.to_spec()
+
+    def export(self) -> dict[str, bytes]:
+        """The files that `save` writes."""
+        config = copy.deepcopy(dict(self.config))
+        if self._is_built_here or self.why_spec_is_inexact:
+            return saving.source_files(self.source, config)
+        return saving.spec_files(self.to_spec(), config, self.chat_templates)
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write a tokenizer.json and its config, or the source's format where that is inexact."""
+        if not self._is_built_here and (reason := self.why_spec_is_inexact):
+            warnings.warn(f"{self.name} is saved in its own format: {reason}", stacklevel=2)
+        return saving.write_folder(folder, self.export())
+
+    @property
+    def _is_built_here(self) -> bool:
+        return saving.BUILD_FILE in self.source.files
+
+    @property
+    def _engine(self) -> Engine:
+        if self.contents.refusal:
+            raise TokcoreError(f"{self.name} cannot split text: {self.contents.refusal}")
+        with refusing(f"{self.name} is not a working tokenizer"):
+            return self.contents.engine
+
+
+def _is_special(markers: str) -> bool:
+    if markers not in ("text", "special"):
+        raise TokcoreError(f"markers is 'text' or 'special', not {markers!r}.")
+    return markers == "special"

@@ -1,0 +1,88 @@
+"""Unicode properties of many characters at once."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+CODE_POINTS = 0x110000
+
+CATEGORIES = ("letter", "mark", "number", "punctuation", "symbol", "whitespace", "other")
+_CATEGORY = regex.compile(r"(\p{L}+)|(\p{M}+)|(\p{N}+)|(\p{P}+)|(\p{S}+)|(\p{White_Space}+)")
+
+
+def _script_aliases() -> dict[str, str]:
+    # `regex` matches scripts but has no public list of them.
+    numbers: dict[str, int] = regex._regex.get_properties()["SCRIPT"][1]
+    names: dict[int, str] = {}
+    return {alias: names.setdefault(number, alias) for alias, number in numbers.items()}
+
+
+_ALIASES = _script_aliases()
+_PROPERTY_VALUES = tuple(dict.fromkeys(_ALIASES.values()))
+SCRIPTS = tuple("CJK" if name == "HAN" else name for name in _PROPERTY_VALUES)
+"""Values of Unicode's Script property, with COMMON, INHERITED and UNKNOWN among them."""
+
+
+def script_named(name: str) -> str | None:
+    """The entry of SCRIPTS for any of a script's names, such as Han, CJK, Latn or old_italic."""
+    squeezed = regex.sub(r"[\s_-]", "", name).upper()
+    value = _ALIASES.get("HAN" if squeezed == "CJK" else squeezed)
+    return SCRIPTS[_PROPERTY_VALUES.index(value)] if value else None
+
+
+def characters(code_points: NDArray[np.integer]) -> str:
+    return code_points.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+class CharacterTable:
+    """A small number for each character, worked out once, when the character is first seen."""
+
+    _UNSEEN = 255
+
+    def __init__(self, classify: Callable[[str], Sequence[int] | NDArray[np.uint8]]) -> None:
+        self._classify = classify
+        self._table = np.full(CODE_POINTS, self._UNSEEN, dtype=np.uint8)
+
+    def __call__(self, code_points: NDArray[np.integer]) -> NDArray[np.uint8]:
+        values = self._table.take(code_points)
+        if values.max(initial=0) != self._UNSEEN:
+            return values
+        wanted = np.zeros(CODE_POINTS, dtype=np.bool_)
+        wanted[code_points] = True
+        unseen = np.flatnonzero(wanted & (self._table == self._UNSEEN))
+        self._table[unseen] = self._classify(characters(unseen))
+        return self._table.take(code_points)
+
+
+def _matching_group(pattern: "regex.Pattern[str]", text: str, otherwise: int) -> NDArray[np.uint8]:
+    groups = np.full(len(text), otherwise, dtype=np.uint8)
+    for run in pattern.finditer(text):
+        groups[run.start() : run.end()] = (run.lastindex or 0) - 1
+    return groups
+
+
+@cache
+def _script_pattern() -> "regex.Pattern[str]":
+    return regex.compile("|".join(rf"(\p{{Script={name}}}+)" for name in _PROPERTY_VALUES))
+
+
+scripts_of = CharacterTable(lambda text: _matching_group(_script_pattern(), text, 0))
+"""Each code point's index in SCRIPTS."""
+
+categories_of = CharacterTable(
+    lambda text: _matching_group(_CATEGORY, text, CATEGORIES.index("other"))
+)
+"""Each code point's index in CATEGORIES."""
+
+
+def spaces_of(code_points: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Which code points have Unicode's White_Space property."""
+    return np.equal(categories_of(code_points), CATEGORIES.index("whitespace"))
+
+
+def without_accents(text: str) -> str:
+    return str(regex.sub(r"\p{Script=Inherited}", "", unicodedata.normalize("NFD", text)))
