@@ -138,7 +138,7 @@ def _recognised(files: Sequence[File]) -> Iterator[tuple[Form, File]]:
 def _nothing_in(name: str, files: Sequence[File]) -> TokcoreError:
     if len(files) == 1 and not is_companion(files[0].path):
         files[0].form()
-    forms = {form: file for form, file in _recognised(files)}
+    forms = dict(_recognised(files))
     if Form.MERGES in forms:
         return TokcoreError(
             f"{forms[Form.MERGES].name} holds only merges; add vocab.json or encoder.json."
