@@ -1,4 +1,4 @@
-"""Languages by FLORES code (ISO 639-3 and script, as in `hin_Deva`), and what else people call them."""
+"""Languages by FLORES code (ISO 639-3 and script, as in `hin_Deva`) and by other names."""
 
 import re
 from functools import cache

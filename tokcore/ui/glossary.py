@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tokcore.render.markdown import escape
-from tokcore.ui.folders import APP_FOLDER
+from tokcore.ui.folders import read_asset
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def entry_for(term: str) -> Entry:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    content = tomllib.loads((APP_FOLDER / "assets" / "glossary.toml").read_text("utf-8"))
+    content = tomllib.loads(read_asset("glossary.toml"))
     return tuple(
         Entry(term, entry["short"], entry.get("more", ""), tuple(entry.get("also", ())))
         for term, entry in content.items()

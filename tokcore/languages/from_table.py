@@ -1,0 +1,37 @@
+"""Parallel text from a table with one column a language."""
+
+from collections.abc import Sequence
+
+from tokcore.corpus import Table
+from tokcore.languages.labels import distinct_codes, language_in
+from tokcore.languages.parallel import ParallelText, aligned, listed
+
+# Indonesian and Norwegian, but more often a row's id or number.
+_ALSO_KEYS = ("id", "no")
+
+
+def read_language_columns(table: Table) -> ParallelText:
+    """Columns that name no language are left out, unless fewer than two others do."""
+    found = {header: language_in(header) for header in table.columns}
+    texts = [name for name, cells in table.columns.items() if _holds_text(name, found[name], cells)]
+    named = [header for header in texts if found[header]]
+    chosen = named if len(named) > 1 else texts
+    notes = []
+    if others := [header for header in table.columns if header not in chosen]:
+        notes.append(
+            f"Columns left out: {listed(others)}. To measure one, head it with its language's "
+            "name or a code like ind_Latn."
+        )
+    codes = distinct_codes(chosen, [found[header] for header in chosen])
+    sentences = {code: table.columns[header] for code, header in zip(codes, chosen, strict=True)}
+    return aligned(table.name, sentences, notes, table.lines)
+
+
+def _holds_text(header: str, language: str | None, cells: Sequence[str]) -> bool:
+    if language == header and header.casefold() not in _ALSO_KEYS:
+        return True
+    # Keys, numbers and addresses are ASCII without a space.
+    return any(
+        (" " in cell.strip() or not cell.isascii()) and any(map(str.isalpha, cell))
+        for cell in cells
+    )

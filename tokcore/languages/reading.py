@@ -1,0 +1,102 @@
+"""From whatever a user has to a ParallelText."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from tokcore.corpus import Upload, read_table
+from tokcore.corpus.files import File, FileSource, find_files
+from tokcore.errors import TokcoreError, refusing
+from tokcore.languages import flores
+from tokcore.languages.archive import MAX_BYTES, is_archive, unpack
+from tokcore.languages.from_files import of_one_length, read_language_files
+from tokcore.languages.from_table import read_language_columns
+from tokcore.languages.labels import distinct_codes, language_in, language_in_file_name
+from tokcore.languages.parallel import ParallelText, aligned, built_in_text, check_language_count
+from tokcore.report import Progress
+
+ParallelSource = (
+    ParallelText | Mapping[str, str | Sequence[str]] | FileSource | Sequence[FileSource] | None
+)
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet"}
+
+
+def read_parallel(
+    source: ParallelSource = None, encoding: str | None = None, progress: Progress | None = None
+) -> ParallelText:
+    """Read a folder, archive or list of one file a language, a table, or a dict by language.
+
+    None is the built-in passage, and `flores` the published set, downloaded at its first use.
+    """
+    if source is None:
+        return built_in_text()
+    if isinstance(source, ParallelText):
+        return source
+    if isinstance(source, Mapping):
+        return _from_mapping(source)
+    sources = [source] if isinstance(source, str) or not isinstance(source, Sequence) else source
+    if list(sources) == ["flores"] and not Path("flores").exists():
+        return read_flores(progress)
+    name = _name_of(sources[0]) if len(sources) == 1 else "the files"
+    files = _contents(name, [file for each in sources for file in find_files(each)])
+    # The commas in one language's sentences could make its file pass for a table.
+    if len(files) == 1 and (_is_table(files[0].name) or not _names_language(files[0].name)):
+        return read_language_columns(read_table(files[0], encoding))
+    tables = [file.name for file in files if _is_table(file.name)]
+    if len(files) > 1 and (len(tables) == len(files) or any(map(_names_language, tables))):
+        raise TokcoreError(
+            f"{tables[0]} is a table or JSON, among other files: give one table with a column for "
+            "each language, or one plain text file a language."
+        )
+    return read_language_files(name, files, encoding)
+
+
+def read_flores(progress: Progress | None = None) -> ParallelText:
+    text = read_parallel(flores.fetch_flores(progress))
+    return replace(text, name=flores.NAME, credit=flores.CREDIT)
+
+
+def _from_mapping(source: Mapping[str, str | Sequence[str]]) -> ParallelText:
+    name = "the texts"
+    check_language_count(name, len(source))
+    with refusing("Parallel text is a string, or a list of them, for each language's name"):
+        texts = {key: [text] if isinstance(text, str) else text for key, text in source.items()}
+        codes = distinct_codes(list(texts), list(map(language_in, texts)))
+        return aligned(name, dict(zip(codes, of_one_length(texts), strict=True)))
+
+
+def _contents(name: str, files: Sequence[File]) -> list[Upload]:
+    too_large = TokcoreError(f"{name} is over the limit of {MAX_BYTES >> 20} MB.")
+    if sum(file.size or 0 for file in files) > MAX_BYTES:
+        raise too_large
+    contents, left = [], MAX_BYTES
+    for file in files:
+        with refusing(f"{file.name} cannot be read"), file.open() as opened:
+            data = opened.read((file.size or left) + 1)
+        short = _name_of(file) if len(files) == 1 else file.name
+        inner = unpack(short, data, _is_shown) if is_archive(short) else [Upload(short, data)]
+        contents += inner
+        if (left := left - sum(each.size for each in inner)) < 0:
+            raise too_large
+    return contents
+
+
+def _name_of(source: FileSource | File) -> str:
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else source.name
+    return PurePath(path).name or path
+
+
+def _is_shown(path: str) -> bool:
+    """False for what an operating system adds to an archive."""
+    name = PurePath(path).name
+    return not name.startswith(".") and name.lower() not in ("thumbs.db", "desktop.ini")
+
+
+def _is_table(name: str) -> bool:
+    return not _TABLE_SUFFIXES.isdisjoint(PurePath(name.lower()).suffixes)
+
+
+def _names_language(name: str) -> bool:
+    return language_in_file_name(PurePath(name).name) is not None

@@ -1,0 +1,61 @@
+"""Each language's tokens and loss under one tokenizer: all the encoding that a report needs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from tokcore.languages.names import ENGLISH, find_language
+from tokcore.languages.parallel import ParallelText
+from tokcore.languages.passage import passage, passage_languages
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.loss import Loss
+
+_CHARACTERS_A_JOB = 500_000
+
+
+class Total(NamedTuple):
+    tokens: int = 0
+    characters: int = 0
+    loss: Loss = Loss()
+
+
+def total_by_language(
+    tokenizer: Tokenizer, text: ParallelText, progress: Progress | None = None
+) -> dict[str, Total]:
+    jobs = [(key, part) for key, lines in text.sentences.items() for part in _parts(lines)]
+    totals = dict.fromkeys(text.sentences, Total())
+    # The engine is built at its first use, which should happen once.
+    tokenizer.encode("")
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        results = pool.map(lambda job: _total(tokenizer, job[1]), jobs)
+        for done, ((key, _), part) in enumerate(zip(jobs, results, strict=True), 1):
+            tokens, characters, loss = totals[key]
+            totals[key] = Total(
+                tokens + part.tokens, characters + part.characters, loss + part.loss
+            )
+            if progress:
+                progress(done / len(jobs), f"{tokenizer.name}, {text.name_of(key)}")
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return totals
+
+
+def estimate_premium(tokenizer: Tokenizer, language: str) -> float | None:
+    """The premium over English on the built-in passage; None if absent from it, or lossy."""
+    if find_language(language) not in passage_languages():
+        return None
+    own, english = (_total(tokenizer, passage(each)) for each in (language, ENGLISH))
+    return None if own.loss.lossy or english.loss.lossy else own.tokens / english.tokens
+
+
+def _total(tokenizer: Tokenizer, lines: Sequence[str]) -> Total:
+    batch = tokenizer.encode_batch(lines)
+    return Total(len(batch.ids), sum(map(len, lines)), tokenizer.measure_loss(lines, batch))
+
+
+def _parts(lines: Sequence[str]) -> Iterator[Sequence[str]]:
+    step = max(1, len(lines) * _CHARACTERS_A_JOB // sum(map(len, lines)))
+    return (lines[start : start + step] for start in range(0, len(lines), step))
