@@ -1,0 +1,112 @@
+// One tokenizer's card: its figures, and its split under pointer and keyboard.
+
+async function copyText(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // A team's server on plain HTTP has no clipboard object.
+  const write = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", write, { once: true });
+  if (!document.execCommand("copy")) throw new Error("The browser refused to copy.");
+}
+
+class Pane {
+  constructor(view) {
+    this.view = view;
+    this.parts = {};
+    const part = (tag, name) => (this.parts[name] = element(tag, name));
+    const figures = [part("b", "count"), part("span", "unit"), part("span", "density")];
+    const header = element(
+      "header",
+      "",
+      element("div", "naming", part("bdi", "title"), part("button", "copy")),
+      element("div", "figures", ...figures),
+      element("div", "flags", part("span", "loss"), part("span", "changes")),
+    );
+    this.scroller = element("div", "scroller");
+    this.card = element("section", "pane", header, this.scroller);
+    this.window = new ChunkWindow(this.scroller, (position) => view.follow(this, position));
+    Object.assign(this.scroller, {
+      tabIndex: 0,
+      role: "group",
+      onpointerover: ({ target }) => view.point(this, target.closest(".token, .gap")),
+      onpointerleave: ({ pointerType }) => pointerType === "touch" || view.point(this, null),
+      onblur: () => view.point(this, null),
+      onkeydown: (event) => this.press(event),
+    });
+    this.parts.copy.onclick = () => this.copyIds();
+  }
+
+  describe(split) {
+    const { title, colour, density, loss, changes } = split.about;
+    const count = split.length.toLocaleString("en");
+    const unit = split.length === 1 ? "token" : "tokens";
+    const labels = { title, density, loss, changes, count, unit, copy: "Copy ids" };
+    for (const [name, text] of Object.entries(labels)) this.parts[name].textContent = text;
+    this.card.style.setProperty("--own", colour);
+    this.card.ariaLabel = this.parts.title.title = title;
+    this.scroller.ariaLabel = `Split by ${title}. Left and right arrows step through the tokens.`;
+    this.scroller.classList.toggle("has-lit", split.highlights.length > 0);
+    this.split = split;
+  }
+
+  draw({ height, showIds }) {
+    const { split } = this;
+    this.window.reset(split.source.edges, (index) => drawChunk(split, index, showIds), height);
+    const lit = split.highlights.slice(0, 8).join();
+    if (lit && lit !== this.lit) this.reveal(split.highlights[0], (piece) => piece.matches(".lit"));
+    this.lit = lit;
+  }
+
+  pieces() {
+    return [...this.scroller.querySelectorAll(".token, .gap")];
+  }
+
+  /** Scroll to the first piece that passes `test`, which lies near a position in the text. */
+  reveal(position, test) {
+    const { edges } = this.split.source;
+    const index = firstWhere(edges.length - 2, (i) => edges[i + 1] > position);
+    if (!this.window.shown.has(index)) this.window.moveTo({ index, fraction: 0 });
+    const piece = this.pieces().find(test);
+    if (!piece) return null;
+    const [inner, outer] = [piece.getClientRects()[0], this.scroller.getBoundingClientRect()];
+    if (inner && (inner.top < outer.top || inner.bottom > outer.bottom)) {
+      this.scroller.scrollTop += inner.top - outer.top - outer.height / 3;
+      this.scroller.onscroll();
+    }
+    return piece;
+  }
+
+  press(event) {
+    const { current } = this.view;
+    if (event.key === "Escape") return this.view.point(this, null);
+    if (event.key === "Home" || event.key === "End") {
+      this.scroller.scrollTop = event.key === "Home" ? 0 : this.scroller.scrollHeight;
+    } else if (event.key === "ArrowLeft" || event.key === "ArrowRight") {
+      const from = current?.pane === this && current.group.count ? current.group : null;
+      const ahead = event.key === "ArrowRight";
+      const token = from ? from.first + (ahead ? from.count : -1) : this.firstInView();
+      const holds = ({ group }) => group.first <= token && token < group.first + group.count;
+      if (token >= 0 && token < this.split.length) {
+        this.view.point(this, this.reveal(this.split.starts[token], holds));
+      }
+    } else return;
+    event.preventDefault();
+  }
+
+  firstInView() {
+    const { top } = this.scroller.getBoundingClientRect();
+    const seen = (piece) => piece.group.count && piece.getBoundingClientRect().top >= top;
+    return this.pieces().find(seen)?.group.first ?? -1;
+  }
+
+  async copyIds() {
+    const { copy } = this.parts;
+    copy.textContent = await copyText(this.split.allIds()).then(
+      () => "Copied",
+      () => "Not allowed",
+    );
+    setTimeout(() => (copy.textContent = "Copy ids"), 1500);
+  }
+}

@@ -1,0 +1,60 @@
+"""How much of a context window the counts fill."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tokcore.catalog.prices import price_for
+from tokcore.render import charts
+from tokcore.render.counts import Count, Window, context_bars, overflow
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.analyze.state import LONGEST_WINDOW, USUAL_WINDOW, AnalyzeState
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.state import bind
+
+_WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
+
+
+def show_context(
+    state: AnalyzeState, tokenizers: Sequence[Tokenizer], counts: Sequence[Count]
+) -> None:
+    with st.container(key="context", gap="xsmall"), guard():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Context window", anchor=False, width="content")
+            st.segmented_control(
+                "Window",
+                list(_WINDOWS),
+                format_func=_WINDOWS.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                size="small",
+                **bind(state, "window"),
+            )
+            if state.window == "typed":
+                st.number_input(
+                    "Window in tokens",
+                    min_value=1,
+                    max_value=LONGEST_WINDOW,
+                    step=1024,
+                    label_visibility="collapsed",
+                    width=170,
+                    **bind(state, "typed_window"),
+                )
+        windows = [_window(state, tokenizer) for tokenizer in tokenizers]
+        st.plotly_chart(
+            context_bars(counts, windows),
+            config=charts.CONFIG,
+            alt="The share of the context window that each tokenizer's tokens fill",
+            key="context-bars",
+        )
+        if sentence := overflow(counts, windows):
+            notice(sentence, "bad")
+
+
+def _window(state: AnalyzeState, tokenizer: Tokenizer) -> Window:
+    if state.window != "own":
+        return Window(USUAL_WINDOW if state.window == "usual" else state.typed_window)
+    price = price_for(tokenizer, state.report.models.get(tokenizer.name))
+    return Window(price.window, price.model)

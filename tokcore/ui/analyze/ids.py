@@ -1,0 +1,47 @@
+"""Pasted ids, back to text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tokcore.errors import TokcoreError
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.analyze.state import AnalyzeState
+from tokcore.ui.messages import guard, notice, plain
+from tokcore.ui.pickers import label_of
+from tokcore.ui.text_input import live_text_area
+
+# What Python prints around a tensor or an array.
+_WRAPPING = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:'\"]+")
+_ID = re.compile(r"[0-9]{1,12}")
+_SHOWN_IN_FULL = 1500
+
+
+def ids_input(state: AnalyzeState) -> None:
+    live_text_area("Token ids", state, "ids", placeholder="15571, 6693, 11", hide_label=True)
+    notice("Paste a list, a printed tensor, or numbers with spaces or commas.", "caption")
+
+
+def read_ids(text: str) -> list[int]:
+    words = re.findall(r"[^\s,;\[\]()\ufeff]+", _WRAPPING.sub(" ", text))
+    for word in words:
+        if not _ID.fullmatch(word):
+            raise TokcoreError(f"“{word[:40]}” is not a token id: ids are whole numbers from 0 up.")
+    return list(map(int, words))
+
+
+def show_decoded(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
+    ids = read_ids(state.ids)
+    if not ids:
+        notice("Paste token ids above.", "lead")
+        return
+    notice(f"{len(ids):,} id{'s' * (len(ids) > 1)}, as each tokenizer reads them.", "lead")
+    for tokenizer in tokenizers:
+        with st.container(gap="xsmall"), guard():
+            st.markdown(f"**{plain(label_of(tokenizer.name))}**")
+            text = tokenizer.decode(ids)
+            height = 300 if len(text) > _SHOWN_IN_FULL else None
+            st.code(text, language=None, wrap_lines=True, height=height or "content")

@@ -1,0 +1,31 @@
+"""The inputs of the Analyze page."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tokcore.catalog import DEFAULT_LINEUP
+from tokcore.tokenizer import Markers
+from tokcore.ui.folders import read_asset
+from tokcore.ui.state import TextState, TokenizerRef
+
+MODES = {"text": "Text", "chat": "Chat", "ids": "Token ids"}
+USUAL_WINDOW = 128_000
+LONGEST_WINDOW = 10**8
+
+
+class AnalyzeState(TextState):
+    tokenizers: list[TokenizerRef] = Field(default_factory=lambda: list(DEFAULT_LINEUP))
+    mode: Literal["text", "chat", "ids"] = "text"
+    show_ids: bool = False
+    show_spaces: bool = False
+    special_markers: bool = False
+    window: Literal["usual", "own", "typed"] = "usual"
+    typed_window: int = Field(8192, ge=1, le=LONGEST_WINDOW)
+    chat: str = read_asset("samples/chat.txt").rstrip("\n")
+    generation_prompt: bool = False
+    ids: str = "[15571, 6693, 11, 1917, 0]"
+
+    @property
+    def markers(self) -> Markers:
+        return "special" if self.special_markers else "text"

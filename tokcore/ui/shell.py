@@ -1,0 +1,29 @@
+"""What surrounds every page. Streamlit runs this file for each interaction."""
+
+import streamlit as st
+
+from tokcore.ui.folders import read_asset
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.navigation import PAGES, navigate
+from tokcore.ui.sharing import open_link, share_button
+from tokcore.ui.sign_in import require_sign_in
+from tokcore.ui.state import visit
+from tokcore.ui.text_input import follow_typing
+
+page = navigate()
+st.set_page_config(f"{page.title} · tokcore", read_asset("icon.svg"), layout="wide")
+st.logo(read_asset("logo.svg"), size="large")
+st.html(f"<style>{read_asset('theme.css')}</style>")
+require_sign_in()
+follow_typing()
+
+header = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+with header.container(horizontal=True, key="page-title"):
+    st.title(page.title, anchor=False, width="content")
+    notice(PAGES[visit().page].question, "caption")
+with header:
+    share_button()
+with st.container(), guard():
+    open_link()
+with guard():
+    page.run()

@@ -1,0 +1,39 @@
+"""Any page's state as plain data, with the tokenizers and files that it refers to, and back."""
+
+from __future__ import annotations
+
+from pydantic import ValidationError
+
+from tokcore.errors import TokcoreError
+from tokcore.sharing.snapshot import Snapshot
+from tokcore.ui.navigation import PAGES, go_to, state_class
+from tokcore.ui.shelf import shelf
+from tokcore.ui.state import Attachments, visit
+
+
+def take_snapshot() -> Snapshot:
+    """The current page. Refuses while one of its tokenizers cannot be loaded."""
+    page, attachments = visit().page, Attachments()
+    state = visit().state_of(page, state_class(page)).model_dump(mode="json", context=attachments)
+    tokenizers = {ref: shelf().get(ref) for ref in attachments.refs if ref}
+    return Snapshot(page, state, tokenizers, attachments.files)
+
+
+def restore(snapshot: Snapshot) -> None:
+    """Show a snapshot; or refuse it, and change nothing."""
+    if snapshot.page not in PAGES:
+        raise TokcoreError("The link is for a page that this version of tokcore does not have.")
+    with shelf().transaction():
+        refs = {ref: shelf().pin(ref, tokenizer) for ref, tokenizer in snapshot.tokenizers.items()}
+        try:
+            state = state_class(snapshot.page).model_validate(
+                snapshot.state, context=Attachments(refs, snapshot.files), extra="forbid"
+            )
+        except ValidationError as error:
+            setting = ".".join(map(str, error.errors()[0]["loc"]))[:80]
+            raise TokcoreError(
+                f"The link holds a setting that this version of tokcore cannot use ({setting})."
+            ) from None
+    visit().adopt(snapshot.page, state)
+    if snapshot.page != visit().page:
+        go_to(snapshot.page)

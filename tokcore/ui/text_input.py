@@ -1,0 +1,152 @@
+"""Text that is typed, pasted, uploaded or taken from a sample."""
+
+from __future__ import annotations
+
+import time
+from os.path import commonprefix
+
+import streamlit as st
+
+from tokcore.errors import TokcoreError
+from tokcore.text import check_text, decode_text, well_formed
+from tokcore.ui.folders import read_asset
+from tokcore.ui.messages import notice
+from tokcore.ui.state import (
+    PageState,
+    TextState,
+    Upload,
+    per_visitor,
+    show_in_widget,
+    visit,
+    widget_key,
+)
+from tokcore.ui.uploads import guard_encoding, take_files
+
+SAMPLES = {
+    "Prose": "prose",
+    "Code": "code",
+    "Numbers": "numbers",
+    "JSON": "json",
+    "Mixed languages": "languages",
+}
+# A browser takes seconds to lay out a text area that holds more.
+MAX_EDITED_CHARACTERS = 1_200_000
+_PAUSE_SECONDS = 0.5
+
+_typing = st.components.v2.component("tokcore_typing", js=read_asset("typing.js"))
+
+
+class _TextFile(PageState):
+    """An uploaded file, until it has been read."""
+
+    file: Upload | None = None
+    encoding: str | None = None
+
+
+def follow_typing() -> None:
+    """Make every live text area on the page report while it is typed in."""
+    _typing(key="typing")
+
+
+def wait_for_pause() -> None:
+    """Hold slow work back while the visitor types. Their next keystroke ends this run here."""
+    while time.monotonic() - visit().typed_at < _PAUSE_SECONDS:
+        time.sleep(_PAUSE_SECONDS / 10)
+
+
+def live_text_area(
+    label: str,
+    state: PageState,
+    name: str,
+    height: int = 150,
+    placeholder: str | None = None,
+    hide_label: bool = False,
+) -> str:
+    """A text area for a field, whose results follow the typing."""
+    key = f"live-{widget_key(state, name)}"
+
+    def write() -> None:
+        typed = well_formed(st.session_state[key] or "")
+        try:
+            setattr(state, name, keep_line_ends(getattr(state, name), check_text(typed)))
+            visit().typed_at = time.monotonic()
+        except TokcoreError as error:
+            st.session_state[f"{key}.refusal"] = str(error)
+
+    text: str = getattr(state, name)
+    show_in_widget(key, _as_browser_shows(text))
+    with st.container():
+        st.text_area(
+            label,
+            height=height,
+            key=key,
+            on_change=write,
+            placeholder=placeholder,
+            label_visibility="collapsed" if hide_label else "visible",
+        )
+        if refusal := st.session_state.pop(f"{key}.refusal", None):
+            notice(refusal, "bad")
+    return text
+
+
+def keep_line_ends(before: str, typed: str) -> str:
+    """A text area turns each line end into LF. Put back those that the edit did not touch."""
+    if "\r" not in before:
+        return typed
+    shown = _as_browser_shows(before)
+    head = len(commonprefix([shown, typed]))  # noqa: RUF071
+    tail = len(commonprefix([shown[head:][::-1], typed[head:][::-1]]))  # noqa: RUF071
+    start, end = _position(before, head), _position(before, len(shown) - tail)
+    edited = before[:start] + typed[head : len(typed) - tail] + before[end:]
+    # A lone CR that meets an LF would fuse with it.
+    return edited if _as_browser_shows(edited) == typed else typed
+
+
+def _as_browser_shows(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _position(text: str, shown_position: int) -> int:
+    """Where a position in the text area lies in the text, whose CRLFs take two characters."""
+    position = shown_position
+    while (moved := shown_position + text.count("\r\n", 0, position + 1)) != position:
+        position = moved
+    return position
+
+
+def text_input(
+    state: TextState, label: str = "Text", height: int = 150, hide_label: bool = False
+) -> str:
+    """The shared text, with its samples and upload."""
+    upload = per_visitor("text-file", _TextFile)
+    area, tools = st.container(), st.container(horizontal=True, gap="xsmall")
+    with st.container():
+        if upload.file:
+            with guard_encoding(upload, "encoding"):
+                name = upload.file.name
+                state.text = check_text(decode_text(upload.file.data, name, upload.encoding), name)
+                if upload.encoding is None:
+                    upload.file = None
+    with area:
+        if len(state.text) > MAX_EDITED_CHARACTERS:
+            notice(f"This text has {len(state.text):,} characters: too many to edit here.")
+        else:
+            live_text_area(label, state, "text", height, "Type or paste any text", hide_label)
+    with tools:
+        _draw_tools(state, upload)
+    return state.text
+
+
+def _draw_tools(state: TextState, upload: _TextFile) -> None:
+    def use(text: str) -> None:
+        state.text, upload.file = text, None
+
+    def receive(files: list[Upload]) -> None:
+        upload.file, upload.encoding = files[0], None
+
+    for title, name in SAMPLES.items():
+        sample = read_asset(f"samples/{name}.txt").rstrip("\n")
+        st.button(title, key=f"sample-{name}", on_click=use, args=(sample,), size="small")
+    with st.popover("Upload text", icon=":material/upload:", size="small"):
+        take_files("Text file, up to 10 MB", "text", receive, multiple=False)
+    st.button("Clear", key="clear-text", type="tertiary", on_click=use, args=("",), size="small")
