@@ -6,17 +6,14 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tokcore.render import palette
 from tokcore.render.cells import visible
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-# Each has a contrast of at least 3:1 on both white and near-black.
-ACCENT = "#3b82d9"
-GOOD = "#1f9a6c"
-WARNING = "#c47a12"
-BAD = "#d9534f"
-MUTED = "#868d99"
+ACCENT, GOOD, WARNING, BAD = palette.ACCENT, palette.GOOD, palette.WARNING, palette.BAD
+MUTED = palette.NEUTRAL
 GRID = "rgba(134, 141, 153, 0.25)"
 
 CONFIG = {"displayModeBar": False, "responsive": True}

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from tokcore.render.document import Cell
-
-# Some spreadsheets split on a semicolon or a tab whatever the quotes, and trim before they look.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=['\t\r\n])""")
+from tokcore.spreadsheet import defuse
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -22,8 +19,3 @@ def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
         for row in chain([columns], rows)
     )
     return file.getvalue().encode("utf-8-sig", "backslashreplace")
-
-
-def defuse(text: str) -> str:
-    """Put an apostrophe before what a spreadsheet would take for a formula."""
-    return _FORMULA.sub(r"\1'", text)

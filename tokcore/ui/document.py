@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from threading import Event
 from typing import assert_never
 
 import streamlit as st
 
+from tokcore.errors import TokcoreError
 from tokcore.render import charts
 from tokcore.render.cells import UNKNOWN, cell_text, visible, visible_lines
 from tokcore.render.csv import to_csv
@@ -25,12 +28,13 @@ from tokcore.render.document import (
 from tokcore.render.html import asset, block_html, to_html
 from tokcore.render.markdown import escape, to_markdown
 from tokcore.report import Report
+from tokcore.ui.messages import notice
+from tokcore.ui.state import per_visitor, visit
 
 LONGEST_PLAIN_TABLE = 25
 """A longer table scrolls, sorts and can be searched."""
 
-OFFERED = "document.offered"
-"""The session's latest downloadable report, which the Share dialog offers too."""
+_OFFER_WAIT_SECONDS = 45
 
 _FORMATS: dict[str, tuple[str, str, Callable[[Report], str]]] = {
     "HTML": ("html", "text/html", lambda report: to_html(report.document())),
@@ -41,14 +45,28 @@ _FORMATS: dict[str, tuple[str, str, Callable[[Report], str]]] = {
 LazyReport = Report | Callable[[], Report]
 
 
+@dataclass
+class _Offer:
+    """A page's report, for the Share dialog, which is drawn before the page has made it."""
+
+    report: LazyReport
+    name: str
+    current: Event = field(default_factory=Event)
+
+    def wait(self) -> Report:
+        if not self.current.wait(_OFFER_WAIT_SECONDS):
+            raise TokcoreError("The page shows no report.")
+        return _made(self.report)
+
+
 def show(blocks: Iterable[Block], key: str = "") -> None:
     """Draw blocks. `key` is needed only where a page draws the very same chart twice."""
     for position, block in enumerate(blocks):
         match block:
             case Heading(text):
                 st.subheader(escape(text), anchor=False)
-            case Paragraph():
-                _paragraph(block)
+            case Paragraph(text, tone):
+                notice(visible(text), "caption" if tone == "note" else tone)
             case Bullets(items):
                 st.markdown("\n".join(f"- {escape(item)}" for item in items))
             case Table(_, rows) if len(rows) > LONGEST_PLAIN_TABLE:
@@ -72,17 +90,34 @@ def show(blocks: Iterable[Block], key: str = "") -> None:
 
 def downloads(report: LazyReport, name: str, key: str = "report") -> None:
     """A row of buttons for a report, or for a function that makes it without Streamlit."""
-    st.session_state[OFFERED] = (report, name)
+    offer = _offers().setdefault(visit().page, _Offer(report, name))
+    offer.report, offer.name = report, name
+    offer.current.set()
     with st.container(horizontal=True):
         for kind in _FORMATS:
-            report_download(report, name, kind, key=f"{key}-{kind}")
+            _report_download(report, name, kind, key=f"{key}-{kind}")
 
 
-def report_download(report: LazyReport, name: str, kind: str, *, key: str, label: str = "") -> None:
+def start_run() -> None:
+    """Forget the last run's tables, and its report: the inputs may have changed since."""
+    _drawn().clear()
+    if offer := _offers().get(visit().page):
+        offer.current.clear()
+
+
+def offered_html(label: str) -> None:
+    """A button for the HTML file of this page's report, if the page has one."""
+    if offer := _offers().get(visit().page):
+        _report_download(offer.wait, offer.name, "HTML", key="offered-html", label=label)
+
+
+def _report_download(
+    report: LazyReport, name: str, kind: str, *, key: str, label: str = ""
+) -> None:
     suffix, mime, write = _FORMATS[kind]
 
     def content() -> str:
-        return write(report if isinstance(report, Report) else report())
+        return write(_made(report))
 
     download(label or kind, content, f"{name}.{suffix}", mime, key=key)
 
@@ -108,21 +143,16 @@ def download(
     )
 
 
-def _paragraph(paragraph: Paragraph) -> None:
-    text = escape(paragraph.text)
-    match paragraph.tone:
-        case "lead":
-            st.markdown(f"**{text}**")
-        case "note":
-            st.caption(text)
-        case "good":
-            st.success(text, icon=":material/check_circle:")
-        case "warning":
-            st.warning(text, icon=":material/warning:")
-        case "bad":
-            st.error(text, icon=":material/error:")
-        case "plain":
-            st.markdown(text)
+def _offers() -> dict[str, _Offer]:
+    return per_visitor("offers", dict)
+
+
+def _drawn() -> list[str]:
+    return per_visitor("tables", list)
+
+
+def _made(report: LazyReport) -> Report:
+    return report if isinstance(report, Report) else report()
 
 
 def _long_table(table: Table) -> None:
@@ -139,3 +169,6 @@ def _long_table(table: Table) -> None:
             columns[name] = pa.array(cells)
             config[name] = st.column_config.NumberColumn(title, format="localized")
     st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder=UNKNOWN)
+    # The grid's own CSV is hidden, since it would let a spreadsheet run a token as a formula.
+    _drawn().append(key := f"table-csv-{len(_drawn())}")
+    download("CSV", lambda: to_csv(table.columns, table.rows), "table.csv", "text/csv", key)

@@ -1,0 +1,17 @@
+import pytest
+
+from tokcore import load
+from tokcore.sharing.store import Store
+from tokcore.tokenizer import SourceFiles
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("TOKCORE_HOME", str(tmp_path / "home"))
+    return Store()
+
+
+@pytest.fixture(scope="session")
+def uploaded():
+    vocabulary = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nthe\ncat\n##s\nThe\n"
+    return load(SourceFiles("mine", {"vocab.txt": vocabulary}), lowercase=False)

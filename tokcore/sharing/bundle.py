@@ -1,0 +1,151 @@
+"""A snapshot as bytes: a JSON manifest, and the files that it names by digest."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+
+from tokcore.errors import TokcoreError
+from tokcore.report import Frozen
+from tokcore.sharing.snapshot import Snapshot
+from tokcore.sharing.versions import current_version, upgrade
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.source import LoadOptions, SourceFiles
+
+MAX_TOKENIZERS = 32
+MAX_SHARE_BYTES = 512 * 2**20
+
+# A field this long is a file of its own, so that one text shared with ten settings is kept once.
+_OWN_FILE_BYTES = 32 * 2**10
+
+Name = Annotated[str, Field(max_length=1000)]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    manifest: bytes = field(repr=False)
+    files: Mapping[str, bytes] = field(repr=False)
+    """By SHA-256."""
+
+    @property
+    def size(self) -> int:
+        return len(self.manifest) + sum(map(len, self.files.values()))
+
+
+class Pin(Frozen):
+    """One tokenizer: where to get it or its files, and the digest that it must have."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name
+    digest: Name
+    options: dict[Name, str | bool]
+    origin: Name | None = None
+    revision: Name | None = None
+    files: dict[Name, Name] = Field(default_factory=dict)
+
+
+class Manifest(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+    page: Name
+    state: dict[Name, Any]
+    tokenizers: dict[Name, Pin] = Field(max_length=MAX_TOKENIZERS)
+    uploads: list[Name]
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def damaged() -> TokcoreError:
+    return TokcoreError("This link is cut off or altered; ask for it again, and copy all of it.")
+
+
+def pack(snapshot: Snapshot) -> Bundle:
+    if len(snapshot.tokenizers) > MAX_TOKENIZERS:
+        raise TokcoreError(f"A link holds at most {MAX_TOKENIZERS} tokenizers.")
+    files: dict[str, bytes] = {}
+
+    def keep(data: bytes) -> str:
+        files[digest := digest_of(data)] = data
+        return digest
+
+    def pin(tokenizer: Tokenizer) -> dict[str, Any]:
+        source = tokenizer.source
+        known = {"name": tokenizer.name, "digest": tokenizer.digest}
+        where = (
+            {"origin": source.origin.name, "revision": source.origin.revision}
+            if source.origin
+            else {"files": {name: keep(data) for name, data in source.files.items()}}
+        )
+        return {**known, "options": source.options.given(), **where}
+
+    encoded = {name: _json(value) for name, value in snapshot.state.items()}
+    long = {name: keep(data) for name, data in encoded.items() if len(data) > _OWN_FILE_BYTES}
+    manifest = {
+        "version": current_version(),
+        "page": snapshot.page,
+        "state": {name: value for name, value in snapshot.state.items() if name not in long},
+        "long_fields": long,
+        "tokenizers": {ref: pin(tokenizer) for ref, tokenizer in snapshot.tokenizers.items()},
+        "uploads": [keep(data) for data in snapshot.files.values()],
+    }
+    bundle = Bundle(_json(manifest), files)
+    if bundle.size > MAX_SHARE_BYTES:
+        raise TokcoreError(
+            f"This page holds {bundle.size >> 20} MB, and a link at most {MAX_SHARE_BYTES >> 20}."
+        )
+    return bundle
+
+
+def unpack(bundle: Bundle) -> Snapshot:
+    """The snapshot with the very tokenizers that were shared, or a refusal. It trusts nothing."""
+    try:
+        raw = json.loads(bundle.manifest)
+        for name, digest in raw.pop("long_fields").items():
+            raw["state"][name] = json.loads(bundle.files[digest])
+        manifest = Manifest.model_validate(upgrade(raw))
+        uploads = {digest: bundle.files[digest] for digest in manifest.uploads}
+        sources = [_source(pin, bundle.files) for pin in manifest.tokenizers.values()]
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise damaged() from None
+    with ThreadPoolExecutor(4) as pool:
+        loaded = pool.map(_load, manifest.tokenizers.values(), sources)
+        tokenizers = dict(zip(manifest.tokenizers, loaded, strict=True))
+    return Snapshot(manifest.page, manifest.state, tokenizers, uploads)
+
+
+def _json(value: object) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="surrogatepass")
+
+
+def _source(pin: Pin, files: Mapping[str, bytes]) -> SourceFiles:
+    contents = {name: files[digest] for name, digest in pin.files.items()}
+    return SourceFiles(pin.name, contents, LoadOptions().updated(pin.options))
+
+
+def _load(pin: Pin, source: SourceFiles) -> Tokenizer:
+    from tokcore.catalog import load, load_public
+
+    try:
+        if pin.origin is None:
+            tokenizer = load(source)
+        else:
+            tokenizer = load_public(pin.origin, pin.revision, **source.options.given())
+    except TokcoreError as error:
+        raise TokcoreError(f"This link needs {pin.name}, which cannot be had: {error}") from error
+    if tokenizer.digest != pin.digest:
+        raise TokcoreError(
+            f"The {pin.name} on this server is not the one that was shared (digest "
+            f"{tokenizer.digest[:12]}, not {pin.digest[:12]}), so its numbers could differ. "
+            "Ask for the HTML file."
+        )
+    return tokenizer.renamed(pin.name)

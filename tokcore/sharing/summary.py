@@ -1,0 +1,56 @@
+"""What a sharer is told about a link."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tokcore.sharing.links import Link
+from tokcore.sharing.snapshot import Snapshot
+
+_NAMED = 6
+_PREVIEW = 40
+
+
+def contents(snapshot: Snapshot) -> str:
+    """What travels, in a sentence."""
+    public, private = [], []
+    for tokenizer in snapshot.tokenizers.values():
+        (public if tokenizer.source.origin else private).append(tokenizer.name)
+    parts = ["All that you typed or chose on this page"]
+    if text := snapshot.state.get("text"):
+        # The text follows the visitor from page to page, so this page may not be showing it.
+        start = text[:_PREVIEW].strip() + "…" * (len(text) > _PREVIEW)
+        parts.append(f"the whole text, “{start}” ({len(text):,} characters)")
+    if files := list(_upload_names(snapshot.state)):
+        parts.append(f"a full copy of {_listed(files)}")
+    if snapshot.state.get("report"):
+        parts.append("the report with its examples, but not the corpus behind it")
+    if private:
+        parts.append(f"the files of {_listed(private)}")
+    if public:
+        parts.append(f"the exact version of {_listed(public)}")
+    return "; ".join(parts) + "."
+
+
+def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
+    """Where the content is kept and who can open it, as labelled lines."""
+    if not link.delete_url:
+        kept = "In the link itself, so it cannot be taken back. Nothing is stored on the server."
+        who = "Anyone who has the link, on any tokcore installation."
+    else:
+        kept = "On this server, until you or its operator delete it."
+        gate = "can sign in here" if needs_sign_in else "can reach this server"
+        who = f"Anyone who has the link and {gate}, and the server's operator."
+    return [("It is kept", kept), ("Who can open it", who)]
+
+
+def _upload_names(value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and value.keys() == {"name", "digest"}:
+        yield value["name"]
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _upload_names(item)
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    return ", ".join(names[:_NAMED]) + more

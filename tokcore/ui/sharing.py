@@ -1,0 +1,80 @@
+"""The Share button, and opening the link in the address bar."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from tokcore.errors import TokcoreError
+from tokcore.sharing.address import PARAMETER
+from tokcore.ui.document import start_run
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.state import per_visitor
+
+
+@dataclass
+class _Arrival:
+    """The latest link. It stays in the address, for a reload, but is opened once."""
+
+    code: str | None = None
+    failure: str = ""
+    deleted: bool = False
+
+
+def share_button() -> None:
+    pressed = st.button("Share", icon=":material/share:", type="primary", key="share")
+    start_run()
+    # The dialog's code is imported at first use, to keep it out of a cold start.
+    if pressed or st.session_state.get("share-dialog"):
+        from tokcore.ui.sharing_dialog import show_dialog
+
+        show_dialog(fresh=pressed)
+
+
+def open_link() -> None:
+    """Restore what the address holds. A link that fails changes nothing."""
+    code = st.query_params.get(PARAMETER)
+    if code is None:
+        return
+    from tokcore.sharing.links import is_delete_link
+
+    arrival = per_visitor("arrival", _Arrival)
+    if is_delete_link(code):
+        _offer_deletion(code, arrival)
+        return
+    if arrival.code != code:
+        _open(code, arrival)
+    if arrival.failure:
+        notice(f"{arrival.failure} The page below is not what was shared.", "bad")
+        st.button("Dismiss", on_click=st.query_params.clear)
+
+
+def _open(code: str, arrival: _Arrival) -> None:
+    from tokcore.sharing.links import read_link
+    from tokcore.ui.snapshot import restore
+
+    try:
+        with st.spinner("Opening the link"):
+            snapshot = read_link(code)
+        arrival.code, arrival.failure = code, ""
+        restore(snapshot)
+    except TokcoreError as error:
+        arrival.code, arrival.failure = code, str(error)
+
+
+def _offer_deletion(code: str, arrival: _Arrival) -> None:
+    """It takes a click, since chat and mail programs open links to preview them."""
+    from tokcore.sharing.links import delete_link
+
+    question = st.empty()
+    if not arrival.deleted:
+        with question.container():
+            notice("Delete this share for good? Its link will stop working.", "warning")
+            confirmed = st.button("Delete share", icon=":material/delete:")
+        if confirmed:
+            with guard():
+                delete_link(code)
+                arrival.deleted = True
+    if arrival.deleted:
+        with question:
+            notice("The share is deleted.", "good")
+    st.stop()

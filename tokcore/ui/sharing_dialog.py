@@ -1,0 +1,133 @@
+"""The Share dialog: the link, what it holds, who can open it, and how to take it back."""
+
+import json
+import os
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from tokcore.errors import TokcoreError
+from tokcore.render.document import Facts
+from tokcore.sharing.address import (
+    PUBLIC_URL_VARIABLE,
+    clean_public_url,
+    host_of,
+    is_this_machine,
+)
+from tokcore.sharing.bundle import digest_of
+from tokcore.sharing.links import Link, delete_link, make_link, stored_id
+from tokcore.sharing.snapshot import Snapshot
+from tokcore.sharing.store import Store
+from tokcore.sharing.summary import contents, readers
+from tokcore.ui.document import offered_html, show
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.sign_in import needs_sign_in
+from tokcore.ui.snapshot import take_snapshot
+from tokcore.ui.state import per_visitor
+
+OPEN_DIALOG = "share-dialog"
+
+
+@dataclass
+class _Share:
+    link: Link
+    page: str
+    contents: str
+    deleted: bool = False
+
+
+def show_dialog(fresh: bool) -> None:
+    """A page that reruns by itself would close the dialog, so each run draws it until dismissed."""
+    if fresh:
+        st.session_state[OPEN_DIALOG] = True
+    _dialog()
+
+
+def _close() -> None:
+    st.session_state.pop(OPEN_DIALOG, None)
+
+
+@st.dialog("Share this page", width="medium", on_dismiss=_close)
+def _dialog() -> None:
+    if st.session_state.get(OPEN_DIALOG) is True:
+        with st.spinner("Making the link"):
+            st.session_state[OPEN_DIALOG] = _share_page()
+    outcome: _Share | str | None = st.session_state.get(OPEN_DIALOG)
+    if isinstance(outcome, str):
+        notice(f"No link was made. {outcome}", "bad")
+    elif outcome and outcome.deleted:
+        notice("The share is deleted, and its link no longer works.", "good")
+    elif outcome:
+        _show_link(outcome)
+    offered_html("Download as one HTML file")
+    if isinstance(outcome, _Share) and outcome.link.delete_url and not outcome.deleted:
+        with st.expander("Delete this share"):
+            _show_deletion(outcome)
+    earlier = [each for each in _stored().values() if each is not outcome and not each.deleted]
+    if earlier:
+        with st.expander(f"Your earlier stored shares ({len(earlier)})"):
+            for share in earlier:
+                notice(f"{share.page.title()}: {share.contents}", "plain")
+                st.code(share.link.url, language=None)
+                _delete_button(share)
+
+
+def _stored() -> dict[str, _Share]:
+    """This visitor's stored shares, so that sharing the same page twice stores it once."""
+    return per_visitor("shares", dict)
+
+
+def _share_page() -> _Share | str:
+    """The share, or why there is none."""
+    stored = _stored()
+    try:
+        snapshot = take_snapshot()
+        key = _fingerprint(snapshot)
+        if key in stored and Store().holds(stored_id(stored[key].link.url)):
+            return stored[key]
+        share = _Share(make_link(snapshot, _base_url()), snapshot.page, contents(snapshot))
+    except TokcoreError as error:
+        return str(error)
+    if share.link.delete_url:
+        stored[key] = share
+    return share
+
+
+def _fingerprint(snapshot: Snapshot) -> str:
+    digests = [tokenizer.digest for tokenizer in snapshot.tokenizers.values()]
+    return digest_of(json.dumps([snapshot.page, snapshot.state, digests]).encode())
+
+
+def _base_url() -> str:
+    if public_url := os.environ.get(PUBLIC_URL_VARIABLE):
+        return clean_public_url(public_url)
+    typed = urlsplit(st.context.url or f"http://localhost:{st.get_option('server.port')}")
+    host = typed.netloc.rpartition("@")[2]
+    return f"{typed.scheme}://{host}/{st.get_option('server.baseUrlPath').strip('/')}"
+
+
+def _show_link(share: _Share) -> None:
+    st.code(share.link.url, language=None)
+    if is_this_machine(host_of(share.link.url)):
+        notice(
+            "This link works on this machine only. To show someone else, send the HTML file, or "
+            "serve your team with: tokcore serve --host … --public-url …",
+            "warning",
+        )
+    show([Facts([("It holds", share.contents), *readers(share.link, needs_sign_in())])])
+
+
+def _show_deletion(share: _Share) -> None:
+    _delete_button(share)
+    notice("To delete it after you close this tab, keep this second link to yourself:", "caption")
+    st.code(share.link.delete_url, language=None)
+
+
+def _delete_button(share: _Share) -> None:
+    key = f"delete-{stored_id(share.link.url)}"
+    if st.button("Delete now", icon=":material/delete:", key=key):
+        with guard():
+            delete_link(share.link.delete_url or "")
+            share.deleted = True
+            st.rerun(scope="fragment")
