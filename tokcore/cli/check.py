@@ -1,0 +1,55 @@
+"""tokcore check"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tokcore.cli import common
+from tokcore.errors import TokcoreError
+
+
+def command(
+    config_file: Annotated[
+        Path | None,
+        typer.Argument(metavar="CONFIG", help="The model's config.json, or its folder."),
+    ] = None,
+    tokenizer: common.TokenizersOption = None,
+    config: Annotated[Path | None, typer.Option(help="The same as the argument.")] = None,
+    sample: Annotated[
+        Path | None, typer.Option(help="A corpus file to check the style on; - for standard input.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="The sample, in place of a file.")] = None,
+    field: Annotated[str | None, typer.Option(help="The sample's field or column.")] = None,
+    mode: Annotated[
+        Literal["char", "word"] | None, typer.Option(help="Open a vocab.txt in this mode.")
+    ] = None,
+    segmenter: Annotated[
+        Literal["rjieba", "thulac", "spaces"] | None, typer.Option(help="For word mode.")
+    ] = None,
+    encoding: common.EncodingOption = None,
+    output: common.OutputOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Check that a tokenizer's ids fit a model, and that it cuts a sample in the right style."""
+    from tokcore.catalog import load
+    from tokcore.corpus import open_corpus
+    from tokcore.train.check import check_model, sample_of
+
+    if not tokenizer or len(tokenizer) > 1:
+        raise TokcoreError("Give the one tokenizer to check, with -t.")
+    if (config and config_file) or (sample and text is not None):
+        raise TokcoreError("Give one config and one sample at most.")
+    options = {name: value for name, value in [("mode", mode), ("segmenter", segmenter)] if value}
+    loaded = load(tokenizer[0], **options)
+    if options and not any(choice.option == "mode" for choice in loaded.choices):
+        raise TokcoreError(
+            f"--mode and --segmenter are for a vocab.txt, which {loaded.name} is not."
+        )
+    corpus = open_corpus(str(sample), field, encoding=encoding) if sample else None
+    report = check_model(
+        loaded, config or config_file, sample_of(corpus) if corpus else text, encoding=encoding
+    )
+    common.emit(report, as_json, output)
+    if not report.ok:
+        raise typer.Exit(1)

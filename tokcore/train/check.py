@@ -1,0 +1,107 @@
+"""Whether a tokenizer fits a model: its ids, and the way it cuts text."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tokcore.catalog import Source, load
+from tokcore.corpus import Corpus
+from tokcore.errors import TokcoreError
+from tokcore.text import check_text
+from tokcore.tokenizer import Tokenizer
+from tokcore.train.findings import CheckReport, Finding
+from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
+from tokcore.train.style_check import check_style
+
+_SAMPLE_CHARACTERS = 200_000
+_STATUSES = ("failed", "warning", "passed")
+# Padding is to a multiple of at most about this, so that tensor cores are kept full.
+_USUAL_PADDING = 1024
+
+
+def check_model(
+    tokenizer: Source,
+    config: ConfigSource | None = None,
+    sample: str | Sequence[str] | None = None,
+    *,
+    encoding: str | None = None,
+) -> CheckReport:
+    """Check that every id fits the config's `vocab_size`.
+
+    With a `sample` of text, check too that it is cut the way that the vocabulary was built.
+    """
+    if config is None and sample is None:
+        raise TokcoreError("Give a model config, a sample of text, or both.")
+    model = None if config is None else read_config(config, encoding)
+    texts = None if sample is None else _texts(sample)
+    loaded = load(tokenizer)
+    style = check_style(loaded, texts)
+    findings = [*(_check_ids(loaded, model) if model else ()), *style.findings]
+    return CheckReport(
+        tokenizer=loaded.name,
+        vocab_size=loaded.vocab_size,
+        largest_id=_largest_id(loaded),
+        config=model.name if model else None,
+        config_vocab_size=model.vocab_size if model else None,
+        vocabulary_style=style.vocabulary,
+        splitting_style=style.splitting,
+        trials=tuple(style.trials),
+        findings=tuple(sorted(findings, key=lambda finding: _STATUSES.index(finding.status))),
+    )
+
+
+def sample_of(corpus: Corpus) -> list[str]:
+    """The start of a corpus, which is enough to show its style."""
+    return [
+        text[:_SAMPLE_CHARACTERS]
+        for text in next(corpus.shards(characters=_SAMPLE_CHARACTERS)).texts()
+    ]
+
+
+def _texts(sample: str | Sequence[str]) -> list[str]:
+    texts = [sample] if isinstance(sample, str | os.PathLike) else list(sample)
+    if not all(isinstance(text, str) for text in texts):
+        raise TokcoreError("The sample is a text or a list of texts; read a file before giving it.")
+    if not check_text("".join(texts), "The sample").strip():
+        raise TokcoreError("The sample is empty.")
+    return texts
+
+
+def _largest_id(tokenizer: Tokenizer) -> int:
+    return max([tokenizer.vocabulary.max_id, *tokenizer.pipeline.post_processor_tokens.values()])
+
+
+def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
+    needed, rows = _largest_id(tokenizer) + 1, model.vocab_size
+    if needed > rows:
+        yield Finding(topic="ids", status="failed", reason=_overflow(tokenizer, model, needed))
+    else:
+        reason = f"Every id fits: the largest is {needed - 1:,} and vocab_size is {rows:,}."
+        if spare := rows - needed:
+            unused = "1 row" if spare == 1 else f"{spare:,} rows"
+            reason += f" The config is padded by {unused}, which is fine."
+        if spare > max(_USUAL_PADDING, rows // 100):
+            reason += (
+                " That is more than usual: for a trained model, be sure it is this tokenizer's."
+            )
+        yield Finding(topic="ids", status="passed", reason=reason)
+    for key, token_id in model.token_ids:
+        if token_id >= rows or tokenizer.vocabulary.rows_of([min(token_id, needed)])[0] < 0:
+            fault = "past its own vocab_size" if token_id >= rows else "no token of this tokenizer"
+            reason = f"The config's {key} is {token_id:,}, which is {fault}."
+            yield Finding(topic="ids", status="warning", reason=reason)
+
+
+def _overflow(tokenizer: Tokenizer, model: ModelConfig, needed: int) -> str:
+    vocabulary = tokenizer.vocabulary
+    beyond = np.flatnonzero(vocabulary.ids >= model.vocab_size)
+    if len(beyond):
+        what = "1 token has an id" if len(beyond) == 1 else f"{len(beyond):,} tokens have ids"
+        what += f" from {vocabulary.ids[beyond[0]]:,} ({vocabulary.spellings[beyond[0]]!r}) up"
+    else:
+        what = f"The post-processor adds the id {needed - 1:,}"
+    return (
+        f"{what}, past the config's vocab_size of {model.vocab_size:,}, so the embedding lookup "
+        f"would fail. Set vocab_size to at least {needed:,}, or use the model's own vocabulary."
+    )

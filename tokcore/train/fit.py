@@ -1,0 +1,135 @@
+"""How well a vocabulary serves text that it was not built from, by size and by mode."""
+
+from collections.abc import Sequence
+
+from tokcore.errors import TokcoreError
+from tokcore.report import Frozen, Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.train.holdout import content_rank, hold_out
+from tokcore.train.recipe import MAX_SIZE, Recipe
+
+MAX_TRAINING_CHARACTERS = 5_000_000
+MAX_HELD_OUT_CHARACTERS = 200_000
+_SMALLEST_STEP = 100
+_STEPS = 8
+
+
+class Fit(Frozen):
+    size: int
+    """The vocabulary's real size, which is below the one asked for if the corpus ran out."""
+    tokens: int
+    tokens_per_100_chars: float
+    coverage: float
+    """The share of non-space characters that are neither unknown nor dropped."""
+    unknown_rate: float
+    """The share of tokens that are the unknown token."""
+    lossy: bool
+
+
+class Curve(Frozen):
+    mode: str
+    keeps_text: bool
+    """Whether decoding gives case and white space back, as generation needs."""
+    chosen: Fit
+    """At the size that was asked for."""
+    fits: tuple[Fit, ...]
+    """By rising size."""
+
+
+class HeldOut(Frozen):
+    training_characters: int
+    held_out_characters: int
+    sampled: bool
+    """Whether only a part of the corpus was used, to keep measuring quick."""
+    curves: tuple[Curve, ...]
+    """In the order of the recipes."""
+
+    @property
+    def most_compact(self) -> Curve | None:
+        """Loss is never efficiency, so a lossy mode cannot win."""
+        sound = [curve for curve in self.curves if not curve.chosen.lossy]
+        return min(sound, key=lambda curve: curve.chosen.tokens, default=None)
+
+
+def measure_fit(tokenizer: Tokenizer, texts: Sequence[str]) -> Fit:
+    batch = tokenizer.encode_batch(texts)
+    loss = tokenizer.measure_loss(texts, batch)
+    tokens = len(batch.ids)
+    return Fit(
+        size=tokenizer.vocab_size,
+        tokens=tokens,
+        tokens_per_100_chars=100 * tokens / max(sum(map(len, texts)), 1),
+        coverage=1 - loss.share,
+        unknown_rate=loss.unknown_tokens / max(tokens, 1),
+        lossy=loss.lossy,
+    )
+
+
+def measure_sizes(
+    texts: Sequence[str], recipes: Sequence[Recipe], size: int, progress: Progress | None = None
+) -> HeldOut:
+    """Train each recipe on nine tenths of the texts, at and around `size`, and try the rest."""
+    whole, held_out = hold_out(texts)
+    if not held_out:
+        raise TokcoreError("The corpus is a single short passage, so no text can be held out.")
+    training = _sample(whole, MAX_TRAINING_CHARACTERS)
+    held_out = _sample(held_out, MAX_HELD_OUT_CHARACTERS)
+    curves = []
+    for number, recipe in enumerate(recipes):
+        part = share_of(progress, number / len(recipes), (number + 1) / len(recipes), recipe.label)
+        curves.append(_curve(training, held_out, recipe, size, part))
+    return HeldOut(
+        training_characters=sum(map(len, training)),
+        held_out_characters=sum(map(len, held_out)),
+        sampled=len(training) < len(whole),
+        curves=tuple(curves),
+    )
+
+
+def share_of(progress: Progress | None, start: float, end: float, label: str) -> Progress | None:
+    """The progress of one part of a longer job."""
+    if progress is None:
+        return None
+    return lambda done, message: progress(start + (end - start) * done, f"{label}, {message}")
+
+
+def _curve(
+    training: list[str], held_out: list[str], recipe: Recipe, size: int, progress: Progress | None
+) -> Curve:
+    from tokcore.train.build import train_sizes
+
+    tokenizers = train_sizes(training, recipe, _ladder(recipe, size), progress)
+    distinct = {tokenizer.vocab_size: tokenizer for tokenizer in reversed(tokenizers)}
+    fits = {}
+    for reached, tokenizer in sorted(distinct.items()):
+        if progress:
+            progress(1.0, f"trying {reached:,} tokens")
+        fits[reached] = measure_fit(tokenizer, held_out)
+    return Curve(
+        mode=recipe.label,
+        keeps_text=recipe.mode in ("bpe", "unigram"),
+        chosen=fits[tokenizers[0].vocab_size],
+        fits=tuple(fits.values()),
+    )
+
+
+def _ladder(recipe: Recipe, size: int) -> list[int]:
+    """The size itself first. Unigram is trained anew for each, so it gets fewer."""
+    if recipe.mode == "unigram":
+        others = [size // 4, size // 16]
+    else:
+        others = [min(size * 2, MAX_SIZE), *(size >> step for step in range(1, _STEPS))]
+    floor = max(recipe.smallest_size, min(_SMALLEST_STEP, size // 4))
+    return [size, *(other for other in others if other >= floor)]
+
+
+def _sample(parts: list[str], characters: int) -> list[str]:
+    if sum(map(len, parts)) <= characters:
+        return parts
+    kept = []
+    for part in sorted(parts, key=content_rank):
+        characters -= len(part)
+        if characters < 0:
+            break
+        kept.append(part)
+    return kept

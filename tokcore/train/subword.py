@@ -1,0 +1,172 @@
+"""The bpe, wordpiece and unigram modes: files for each size, from the libraries' trainers."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+import numpy as np
+
+from tokcore.errors import refusing
+from tokcore.formats.built import Files, bpe_files, bpe_stages, list_files, unigram_files
+from tokcore.formats.segmented import mode_stages
+from tokcore.report import Progress
+from tokcore.text import code_points
+from tokcore.tokenizer.isolation import Worker
+from tokcore.tokenizer.spelling import BYTE_ALPHABET
+from tokcore.tokenizer.trainers import train_merges, train_unigram, word_cutter
+from tokcore.train.counting import by_frequency
+from tokcore.train.holdout import passages
+from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
+from tokcore.unicode import CODE_POINTS
+
+Result = TypeVar("Result")
+
+# A merge costs time in the length of each word that holds it, and a word can be a whole file.
+_LONGEST_TEXT = 10_000
+# sentencepiece skips, without a word, any text of over 4,192 bytes.
+_LONGEST_UNIGRAM_TEXT = 1000
+_QUICK_CHARACTERS = 200_000
+_CHARACTERS_AT_ONCE = 2**22
+_UNIGRAM_OPTIONS = {
+    "character_coverage": 1.0,
+    "hard_vocab_limit": False,
+    # Its default rules would turn Chinese punctuation into ASCII and lose line breaks.
+    "normalization_rule_name": "identity",
+    "remove_extra_whitespaces": False,
+    "pad_id": UNIGRAM_MARKERS.index("<pad>"),
+    # Scores are summed by thread, so the file depends on this number.
+    "num_threads": 16,
+}
+
+
+def bpe(
+    texts: Sequence[str], recipe: Recipe, sizes: Sequence[int], progress: Progress | None
+) -> list[Files]:
+    pattern, specials = recipe.split_pattern, recipe.special_tokens
+    # A corpus with a text on each line never shows a line break, though the model will need one.
+    alphabet = sorted(BYTE_ALPHABET) if recipe.byte_level else _alphabet(texts, also=" \n")
+    learnt, merges = _run(
+        train_merges,
+        bpe_stages(pattern, recipe.byte_level),
+        list(passages(texts, _LONGEST_TEXT)),
+        max(sizes),
+        {"special_tokens": list(specials), "initial_alphabet": alphabet},
+        isolate=bool(recipe.pattern) or _is_slow(texts, progress),
+        progress=progress,
+    )
+    tokens = list(dict.fromkeys([*specials, *alphabet, *learnt]))
+    unknown = None if recipe.byte_level else UNKNOWN
+    return [
+        bpe_files(
+            tokens[:size], _merges_within(tokens[:size], merges), pattern, END_OF_TEXT, unknown
+        )
+        for size in sizes
+    ]
+
+
+def _merges_within(tokens: Sequence[str], merges: Sequence[list[str]]) -> Sequence[list[str]]:
+    """Those that training makes before it stops at this size."""
+    made = [left + right for left, right in merges]
+    return merges[: made.index(tokens[-1]) + 1] if tokens[-1] in made else []
+
+
+def wordpiece(
+    texts: Sequence[str], recipe: Recipe, sizes: Sequence[int], progress: Progress | None
+) -> list[Files]:
+    stages = mode_stages("wordpiece", recipe.lowercase)
+    # The trainer numbers the `##` characters in a random order, and breaks ties by those numbers.
+    # Listed as special tokens, they keep our order, and the same corpus gives the same file.
+    seeds = [*recipe.special_tokens, *_wordpiece_alphabet(texts, word_cutter(stages))]
+    tokens, _ = _run(
+        train_merges,
+        stages,
+        list(passages(texts, _LONGEST_TEXT)),
+        max(sizes),
+        {"special_tokens": seeds, "continuing_subword_prefix": "##"},
+        isolate=_is_slow(texts, progress),
+        progress=progress,
+    )
+    return [list_files(tokens[:size], "wordpiece", recipe.lowercase, "spaces") for size in sizes]
+
+
+def _wordpiece_alphabet(texts: Sequence[str], cut: Callable[[str], list[str]]) -> list[str]:
+    """Each character, and its `##` form if it can follow another in a word."""
+    counts: Counter[str] = Counter()
+    for character, times in _count_characters(texts).items():
+        for letter in "".join(cut(character)):
+            counts[letter] += times
+    return [
+        form
+        for letter in by_frequency(counts)
+        for form in ([letter, f"##{letter}"] if len(cut(f"a{letter}")) == 1 else [letter])
+    ]
+
+
+def unigram(
+    texts: Sequence[str], recipe: Recipe, sizes: Sequence[int], progress: Progress | None
+) -> list[Files]:
+    alphabet = [each for each in _alphabet(texts, also="") if each not in " \n▁"]
+    whole = list(passages(texts, _LONGEST_UNIGRAM_TEXT))
+    results = []
+    for number, size in enumerate(sizes):
+        # The trainer refuses a size that cannot hold every character, so it never sees the rarest.
+        rare = alphabet[size - len(recipe.special_tokens) - len(" \n") :]
+        seen = whole
+        if rare:
+            split = re.compile(f"[{re.escape(''.join(rare))}]+").split
+            seen = [part for text in whole for part in split(text) if part]
+        model = _run(
+            train_unigram,
+            # It strips a line break from the end of a text.
+            [*seen, "\n "],
+            size,
+            _UNIGRAM_OPTIONS,
+            isolate=_is_slow(texts, progress),
+            progress=progress,
+            done=number / len(sizes),
+        )
+        results.append(unigram_files(model, "<pad>"))
+    return results
+
+
+def _alphabet(texts: Sequence[str], also: str) -> list[str]:
+    return by_frequency(_count_characters(texts) + Counter(also))
+
+
+def _count_characters(texts: Sequence[str]) -> Counter[str]:
+    counts = np.zeros(CODE_POINTS, dtype=np.int64)
+    joined = "".join(texts)
+    for start in range(0, len(joined), _CHARACTERS_AT_ONCE):
+        found = np.bincount(code_points(joined[start : start + _CHARACTERS_AT_ONCE]))
+        counts[: len(found)] += found
+    points = np.flatnonzero(counts)
+    return Counter(dict(zip(map(chr, points.tolist()), counts[points].tolist(), strict=True)))
+
+
+def _is_slow(texts: Sequence[str], progress: Progress | None) -> bool:
+    return progress is not None and sum(map(len, texts)) > _QUICK_CHARACTERS
+
+
+def _run(
+    trainer: Callable[..., Result],
+    *arguments: object,
+    isolate: bool,
+    progress: Progress | None,
+    done: float = 0.0,
+) -> Result:
+    """A trainer neither reports nor stops, so a slow one runs in a process that can be killed."""
+    started = time.monotonic()
+
+    def report() -> None:
+        if progress:
+            progress(done, f"training, {time.monotonic() - started:.0f} s so far")
+
+    report()
+    if not isolate:
+        with refusing("Training failed"):
+            return trainer(*arguments)
+    with closing(Worker(memory_bytes=None)) as worker:
+        return worker.call("Training", trainer, *arguments, seconds=None, while_waiting=report)
