@@ -3,5 +3,6 @@
 import streamlit as st
 
 from tokcore.ui.folders import SHELL
+from tokcore.ui.warm_up import lifespan
 
-app = st.App(SHELL)
+app = st.App(SHELL, lifespan=lifespan)

@@ -107,9 +107,9 @@ function drawPiece(split, group, start, text) {
 
 // An element for the count would break the joining of Arabic letters; a background does not.
 function badge(count) {
-  const width = 5 + 6 * String(count).length;
+  const width = 4 + 5.5 * String(count).length;
   const svg = `<svg xmlns='http://www.w3.org/2000/svg' width='${width}' height='10'>
-    <rect width='${width}' height='10' rx='4' fill='#565c78'/>
+    <rect width='${width}' height='10' rx='4' fill='#6b7190'/>
     <text x='${width / 2}' y='8.2' fill='#fff' font-size='9' font-family='sans-serif'
       font-weight='bold' text-anchor='middle'>${count}</text></svg>`;
   return `url("data:image/svg+xml,${encodeURIComponent(svg)}")`;

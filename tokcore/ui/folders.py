@@ -13,3 +13,7 @@ SHELL = _PACKAGE / "ui" / "shell.py"
 @cache
 def read_asset(name: str) -> str:
     return (ASSETS / name).read_text(encoding="utf-8")
+
+
+def read_sample(name: str) -> str:
+    return read_asset(f"samples/{name}.txt").rstrip("\n")

@@ -1,6 +1,11 @@
 """What surrounds every page. Streamlit runs this file for each interaction."""
 
+# ruff: noqa: E402
 import streamlit as st
+
+from tokcore.ui.warm_up import wait_for_imports
+
+wait_for_imports()
 
 from tokcore.ui.folders import read_asset
 from tokcore.ui.messages import guard, notice

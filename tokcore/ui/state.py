@@ -24,7 +24,7 @@ from pydantic import (
 )
 
 from tokcore.text import check_text, well_formed
-from tokcore.ui.folders import read_asset
+from tokcore.ui.folders import read_sample
 
 Value = TypeVar("Value")
 
@@ -92,7 +92,7 @@ class PageState(BaseModel):
 class TextState(PageState):
     """A state whose text follows the visitor from page to page."""
 
-    text: str = read_asset("samples/prose.txt").rstrip("\n")
+    text: str = read_sample("prose")
 
     @field_validator("text")
     @classmethod

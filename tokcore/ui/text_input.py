@@ -9,7 +9,7 @@ import streamlit as st
 
 from tokcore.errors import TokcoreError
 from tokcore.text import check_text, decode_text, well_formed
-from tokcore.ui.folders import read_asset
+from tokcore.ui.folders import read_asset, read_sample
 from tokcore.ui.messages import notice
 from tokcore.ui.state import (
     PageState,
@@ -28,6 +28,7 @@ SAMPLES = {
     "Numbers": "numbers",
     "JSON": "json",
     "Mixed languages": "languages",
+    "Hindi support": "hindi",
 }
 # A browser takes seconds to lay out a text area that holds more.
 MAX_EDITED_CHARACTERS = 1_200_000
@@ -145,7 +146,7 @@ def _draw_tools(state: TextState, upload: _TextFile) -> None:
         upload.file, upload.encoding = files[0], None
 
     for title, name in SAMPLES.items():
-        sample = read_asset(f"samples/{name}.txt").rstrip("\n")
+        sample = read_sample(name)
         st.button(title, key=f"sample-{name}", on_click=use, args=(sample,), size="small")
     with st.popover("Upload text", icon=":material/upload:", size="small"):
         take_files("Text file, up to 10 MB", "text", receive, multiple=False)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tokcore.catalog import load
+from tokcore.catalog.names import BUILT_INS
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Choice, Tokenizer
 from tokcore.ui.messages import notice, plain
@@ -30,7 +31,12 @@ def show_choices(
             notice(f"{tokenizer.name} cannot split text: {tokenizer.contents.refusal}", "warning")
             for choice in tokenizer.choices:
                 _choose(key, tokenizer, choice, on_replace)
-    noted = [each for each in tokenizers if each.can_split and (each.notes or each.choices)]
+    # How a built-in one is read is our business, not the visitor's.
+    noted = [
+        each
+        for each in tokenizers
+        if each.can_split and (each.notes or each.choices) and each.name not in BUILT_INS
+    ]
     if not noted:
         return
     names = ", ".join(tokenizer.name for tokenizer in noted)
@@ -38,8 +44,10 @@ def show_choices(
     inferred = any(tokenizer.choices and tokenizer.name in shelf() for tokenizer in noted)
     with st.expander(f"How the files of {plain(names)} were read", inferred, type="compact"):
         for tokenizer in noted:
+            reasons = [choice.reason for choice in tokenizer.choices]
             for note in tokenizer.notes:
-                notice(f"{tokenizer.name}: {note}", "caption")
+                if note not in reasons:
+                    notice(f"{tokenizer.name}: {note}", "caption")
             for choice in tokenizer.choices:
                 _choose(key, tokenizer, choice, on_replace)
 
@@ -59,7 +67,7 @@ def _choose(
 
     known = [] if choice.value is None else [choice.value]
     show_in_widget(widget, choice.value)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(gap="xsmall"):
         st.selectbox(
             f"{plain(ref)}: {_LABELS.get(choice.option, choice.option)}",
             list(dict.fromkeys([*choice.alternatives, *known])),

@@ -1,2 +1,94 @@
-def chat_input(state): ...
-def show_chat(state, tokenizers): ...
+"""A list of messages, counted as a model receives it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tokcore.catalog import title
+from tokcore.catalog.chat import ChatReport, count_chat
+from tokcore.render import chat_counts
+from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.tokenizer.chat import framing_of, read_chat
+from tokcore.ui.analyze.markers import offer_markers
+from tokcore.ui.analyze.state import AnalyzeState
+from tokcore.ui.caching import cached
+from tokcore.ui.document import show
+from tokcore.ui.folders import read_sample
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.pickers import MAX_CHOSEN
+from tokcore.ui.splits import split_text
+from tokcore.ui.state import bind
+from tokcore.ui.text_input import live_text_area
+from tokcore.ui.token_view import Pane, show_tokens
+
+_SAMPLES = {"Messages": "chat", "With tools": "chat-tools"}
+_WITH_TEMPLATE = "smollm2"
+
+
+def draw_input(state: AnalyzeState) -> None:
+    placeholder = "A JSON list of messages, or a request with messages and tools"
+    live_text_area("Chat as JSON", state, "chat", placeholder=placeholder, hide_label=True)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for label, name in _SAMPLES.items():
+            st.button(
+                label, on_click=setattr, args=(state, "chat", read_sample(name)), size="small"
+            )
+        st.toggle("Add the generation prompt", **bind(state, "generation_prompt"))
+
+
+def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
+    if not state.chat.strip():
+        notice("Paste a JSON list of messages above.", "lead")
+        return
+    read_chat(state.chat)  # Bad JSON is refused once, and not for each tokenizer.
+    framing = [tokenizer for tokenizer in tokenizers if framing_of(tokenizer)]
+    reports: dict[Tokenizer, ChatReport] = {}
+    for tokenizer in framing:
+        with guard():
+            reports[tokenizer] = _count(
+                tokenizer, state.chat, state.generation_prompt, state.markers
+            )
+    if reports:
+        show(chat_counts.blocks(list(reports.values())))
+    offer_markers(state, state.chat, framing)
+    if bare := [title(each.name) for each in tokenizers if each not in framing]:
+        _explain_missing(state, bare)
+    _show_written(reports)
+
+
+@cached(entries=MAX_CHOSEN)
+def _count(tokenizer: Tokenizer, text: str, prompt: bool, markers: Markers) -> ChatReport:
+    chat = read_chat(text)
+    return count_chat(chat.messages, tokenizer, chat.tools, prompt, markers)
+
+
+def _explain_missing(state: AnalyzeState, names: Sequence[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="beside-no-template"):
+        notice(
+            f"No chat template, so no count: {', '.join(names)}. "
+            "Type the Hub id of a chat model, or upload its tokenizer with its config."
+        )
+        if _WITH_TEMPLATE not in state.tokenizers:
+            more = [*state.tokenizers[: MAX_CHOSEN - 1], _WITH_TEMPLATE]
+            st.button(
+                f"Add {title(_WITH_TEMPLATE)}", on_click=setattr, args=(state, "tokenizers", more)
+            )
+
+
+def _show_written(reports: dict[Tokenizer, ChatReport]) -> None:
+    written = {tokenizer: report.text for tokenizer, report in reports.items() if report.text}
+    if not written:
+        return
+    st.subheader("What the model receives", anchor=False)
+    panes = []
+    for tokenizer, text in written.items():
+        split = split_text(tokenizer, text, "special")
+        if len(split) == reports[tokenizer].tokens:
+            panes.append(Pane(tokenizer, text, split))
+        else:
+            # A marker typed in a message is text, which a split of the whole cannot tell apart.
+            notice(title(tokenizer.name), "caption")
+            st.code(text, language=None, wrap_lines=True)
+    show_tokens(panes, "chat")

@@ -20,7 +20,7 @@ _ID = re.compile(r"[0-9]{1,12}")
 _SHOWN_IN_FULL = 1500
 
 
-def ids_input(state: AnalyzeState) -> None:
+def draw_input(state: AnalyzeState) -> None:
     live_text_area("Token ids", state, "ids", placeholder="15571, 6693, 11", hide_label=True)
     notice("Paste a list, a printed tensor, or numbers with spaces or commas.", "caption")
 
@@ -33,7 +33,7 @@ def read_ids(text: str) -> list[int]:
     return list(map(int, words))
 
 
-def show_decoded(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
+def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     ids = read_ids(state.ids)
     if not ids:
         notice("Paste token ids above.", "lead")

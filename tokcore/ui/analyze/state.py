@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
-from tokcore.ui.folders import read_asset
+from tokcore.ui.folders import read_sample
 from tokcore.ui.state import TextState, TokenizerRef
 
 MODES = {"text": "Text", "chat": "Chat", "ids": "Token ids"}
@@ -22,7 +22,7 @@ class AnalyzeState(TextState):
     special_markers: bool = False
     window: Literal["usual", "own", "typed"] = "usual"
     typed_window: int = Field(8192, ge=1, le=LONGEST_WINDOW)
-    chat: str = read_asset("samples/chat.txt").rstrip("\n")
+    chat: str = read_sample("chat")
     generation_prompt: bool = False
     ids: str = "[15571, 6693, 11, 1917, 0]"
 

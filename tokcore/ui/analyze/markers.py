@@ -1,0 +1,23 @@
+"""The note and the switch for a marker, such as <|endoftext|>, that is typed in the input."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.analyze.state import AnalyzeState
+from tokcore.ui.messages import notice
+from tokcore.ui.state import bind
+
+_NAMED = 3
+
+
+def offer_markers(state: AnalyzeState, text: str, tokenizers: Sequence[Tokenizer]) -> None:
+    markers = list(dict.fromkeys(m for each in tokenizers for m in each.markers_in(text)))
+    if not markers:
+        return
+    named = ", ".join(markers[:_NAMED]) + " and more" * (len(markers) > _NAMED)
+    counted = "one token by each tokenizer that has it" if state.special_markers else "plain text"
+    with st.container(horizontal=True, vertical_alignment="center", key="beside-markers"):
+        notice(f"The text holds {named}. A marker is counted as {counted}.")
+        st.toggle("Markers are special tokens", **bind(state, "special_markers"))

@@ -1,0 +1,31 @@
+"""Getting the first page ready while the browser is still fetching Streamlit's own files."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Lock, Thread
+
+_importing = Lock()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def wait_for_imports() -> None:
+    """Two threads that import one package at once can see it half made."""
+    with _importing:
+        pass
+
+
+def _warm_up() -> None:
+    with _importing:
+        for name in ("analyze.text", "analyze.chat", "sharing", "sign_in"):
+            import_module(f"tokcore.ui.{name}")
+    from tokcore.catalog import DEFAULT_LINEUP
+    from tokcore.ui.loading import public_loading
+
+    for ref in DEFAULT_LINEUP:
+        public_loading(ref)
