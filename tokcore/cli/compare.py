@@ -1,0 +1,88 @@
+"""`tokcore compare`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokcore.cli.common import (
+    SOURCE_HELP,
+    EncodingOption,
+    JsonOption,
+    OutputOption,
+    emit,
+    load_tokenizers,
+    warn,
+)
+from tokcore.errors import TokcoreError
+
+
+class FailOn(StrEnum):
+    BROKEN = "broken"
+    CHANGED = "changed"
+
+
+def command(
+    base: Annotated[str | None, typer.Argument(metavar="BASE", help=SOURCE_HELP)] = None,
+    other: Annotated[str | None, typer.Argument(metavar="OTHER", help="What became of it.")] = None,
+    tokenizers: Annotated[
+        list[str] | None,
+        typer.Option("--tokenizer", "-t", metavar="SOURCE", help="Twice, for BASE and OTHER."),
+    ] = None,
+    presets: Annotated[
+        list[str] | None,
+        typer.Option("--preset", help="A further preset, such as script:Han. Repeatable."),
+    ] = None,
+    texts: Annotated[
+        list[str] | None, typer.Option("--text", help="A text to split with both. Repeatable.")
+    ] = None,
+    text_file: Annotated[
+        Path | None, typer.Option(help="More texts, one a line; - for standard input.")
+    ] = None,
+    frequencies: Annotated[
+        Path | None,
+        typer.Option(help="Weight survival by a corpus, or by frequencies from `tokcore count`."),
+    ] = None,
+    examples: Annotated[int, typer.Option(min=0, help="Removed and new tokens to quote.")] = 10,
+    id_map: Annotated[
+        Path | None, typer.Option(help="Save old ids against new: .json or .csv.")
+    ] = None,
+    fail_on: Annotated[
+        FailOn | None, typer.Option(help="Exit with 1 if OTHER is broken, or not identical.")
+    ] = None,
+    encoding: EncodingOption = None,
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what changed between two tokenizers, and whether one can replace the other."""
+    from tokcore.compare.comparison import Comparison
+
+    sources = [*filter(None, (base, other)), *(tokenizers or ())]
+    if len(sources) != 2:
+        raise TokcoreError("Give two tokenizers: tokcore compare BASE OTHER.")
+    samples = [*(texts or ()), *(_lines(text_file, encoding) if text_file else ())]
+    corpus = None
+    if frequencies:
+        from tokcore.corpus import open_corpus
+
+        corpus = open_corpus(frequencies, encoding=encoding)
+    comparison = Comparison(*load_tokenizers(sources))
+    report = comparison.report(samples, presets or (), examples, corpus)
+    if id_map:
+        from tokcore.render.id_map import save_id_map
+
+        save_id_map(comparison.matching, id_map)
+    emit(report, as_json, output)
+    kind = report.verdict.kind
+    if (fail_on == FailOn.BROKEN and kind == "broken") or (
+        fail_on == FailOn.CHANGED and kind != "identical"
+    ):
+        warn(report.verdict.headline)
+        raise typer.Exit(1)
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    from tokcore.corpus import read_texts
+
+    return read_texts("-" if str(path) == "-" else path, encoding=encoding, format="lines")

@@ -1,0 +1,69 @@
+"""`tokcore inspect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tokcore.cli.common import (
+    SOURCE_HELP,
+    EncodingOption,
+    JsonOption,
+    OutputOption,
+    emit,
+    load_tokenizers,
+    progress,
+    read_text,
+    warn,
+)
+from tokcore.errors import TokcoreError
+
+
+def command(
+    source: Annotated[str | None, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)] = None,
+    tokenizers: Annotated[
+        list[str] | None,
+        typer.Option("--tokenizer", "-t", metavar="SOURCE", help="In place of the argument."),
+    ] = None,
+    text: Annotated[
+        str | None, typer.Option(help="A text for round trips and Rényi efficiency.")
+    ] = None,
+    text_file: Annotated[
+        Path | None, typer.Option(help="That text from a file; - for standard input.")
+    ] = None,
+    search: Annotated[
+        str | None, typer.Option(help="Find tokens by text, id or range of ids (10-20).")
+    ] = None,
+    script: Annotated[str | None, typer.Option(help="Find tokens of a script.")] = None,
+    limit: Annotated[int, typer.Option(min=0, help="Tokens to list of those found.")] = 50,
+    explain: Annotated[
+        str | None, typer.Option(help="Trace a word or phrase through the pipeline.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if a check fails.")] = False,
+    encoding: EncodingOption = None,
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what is in a tokenizer and whether it is sound; search it, or explain a split."""
+    from tokcore.compare.inspection import inspect_tokenizer
+
+    sources = [*filter(None, [source]), *(tokenizers or ())]
+    if len(sources) != 1:
+        raise TokcoreError("Give one tokenizer: tokcore inspect SOURCE.")
+    if text_file:
+        text = read_text(text_file, encoding, text)
+    (tokenizer,) = load_tokenizers(sources)
+    with progress("Checking") as report_progress:
+        report = inspect_tokenizer(
+            tokenizer,
+            text,
+            search=search,
+            script=script,
+            limit=limit,
+            explain=explain,
+            progress=report_progress,
+        )
+    emit(report, as_json, output)
+    if check and not report.ok:
+        warn(report.headline)
+        raise typer.Exit(1)

@@ -1,0 +1,213 @@
+"""Whether one tokenizer is sound."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from os.path import commonprefix
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tokcore.catalog import Source, load
+from tokcore.compare import integrity
+from tokcore.compare.probes import EVERYDAY
+from tokcore.compare.reachability import unreachable_tokens
+from tokcore.compare.wording import counted, hex_bytes, quoted
+from tokcore.errors import TokcoreError
+from tokcore.report import Frozen, Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.settings import settings_of
+
+Status = Literal["ok", "warning", "failed", "skipped"]
+
+RENYI_ORDER = 2.5
+_EXAMPLES = 8
+_ROUND_TRIP_LINES = 2_000
+_QUOTED_CHARACTERS = 40
+
+
+class Check(Frozen):
+    name: str
+    title: str
+    status: Status
+    summary: str
+    count: int
+    """How many faults were found."""
+    examples: list[str]
+    value: float | None = None
+    """For a check that measures."""
+
+
+class _Finding(NamedTuple):
+    status: Status
+    summary: str
+    faults: Sequence[str] = ()
+    value: float | None = None
+
+
+def check_health(
+    tokenizer: Source, text: str | None = None, progress: Progress | None = None
+) -> list[Check]:
+    """Every check. `text` adds to the round trips, and is what Rényi efficiency is measured on."""
+    tokenizer = load(tokenizer)
+    return [*check_files(tokenizer, progress), *check_on_text(tokenizer, text or "")]
+
+
+def check_files(tokenizer: Tokenizer, progress: Progress | None = None) -> list[Check]:
+    """The checks that need no text."""
+    checks = []
+    for done, (name, title, find) in enumerate(_OF_FILES):
+        if progress:
+            progress(done / len(_OF_FILES), title)
+        checks.append(_run(name, title, partial(find, tokenizer)))
+    return checks
+
+
+def check_on_text(tokenizer: Tokenizer, text: str) -> list[Check]:
+    return [
+        _run("round_trips", "Round trips", partial(_round_trips, tokenizer, text)),
+        _run("renyi_efficiency", "Rényi efficiency", partial(_renyi, tokenizer, text)),
+    ]
+
+
+def _run(name: str, title: str, find: Callable[[], _Finding]) -> Check:
+    try:
+        status, summary, faults, value = find()
+    except TokcoreError as error:
+        status, summary, faults, value = _Finding("skipped", str(error))
+    examples = list(faults[:_EXAMPLES])
+    return Check(
+        name=name,
+        title=title,
+        status=status,
+        summary=summary,
+        count=len(faults),
+        examples=examples,
+        value=value,
+    )
+
+
+def _encodes(tokenizer: Tokenizer) -> _Finding:
+    if integrity.lacks_unk_token(tokenizer):
+        unknown = str(tokenizer.pipeline.unk_token)
+        return _Finding("failed", "Its unknown token is not in the vocabulary.", [unknown])
+    try:
+        tokenizer.encode_batch(EVERYDAY)
+    except TokcoreError as error:
+        return _Finding("failed" if tokenizer.can_split else "skipped", str(error))
+    return _Finding("ok", "It encodes text in many scripts without an error.")
+
+
+def _missing_bytes(tokenizer: Tokenizer) -> _Finding:
+    if not (tokenizer.pipeline.byte_level or tokenizer.pipeline.byte_fallback):
+        return _Finding("skipped", "It does not use bytes, so a character that it lacks is lost.")
+    missing = integrity.missing_bytes(tokenizer)
+    if not missing:
+        return _Finding("ok", "All 256 bytes have a token.")
+    needed = [byte for byte in missing if byte not in integrity.NEVER_IN_UTF8]
+    summary = (
+        f"It lacks {counted(len(missing), 'byte')}; {len(needed) or 'none'} can occur in text."
+    )
+    faults = hex_bytes([*needed, *sorted(set(missing) - set(needed))])
+    return _Finding("failed" if needed else "warning", summary, faults)
+
+
+def _duplicate_ids(tokenizer: Tokenizer) -> _Finding:
+    ids, spellings = tokenizer.vocabulary.ids, tokenizer.vocabulary.spellings
+    rows = np.flatnonzero(np.diff(ids) == 0).tolist()
+    faults = [f"{ids[row]} is both {spellings[row]} and {spellings[row + 1]}" for row in rows]
+    if faults:
+        return _Finding("failed", f"{counted(len(faults), 'id')} given twice.", faults)
+    return _Finding("ok", "Each id has one token.")
+
+
+def _id_gaps(tokenizer: Tokenizer) -> _Finding:
+    ids = np.append(-1, tokenizer.vocabulary.ids)
+    gaps = [(int(ids[n]) + 1, int(ids[n + 1]) - 1) for n in np.flatnonzero(np.diff(ids) > 1)]
+    if not gaps:
+        return _Finding("ok", f"The ids run from 0 to {ids[-1]:,}.")
+    unused = counted(sum(last - first + 1 for first, last in gaps), "id")
+    faults = [str(first) if first == last else f"{first} to {last}" for first, last in gaps]
+    return _Finding("warning", f"{unused} unused; a model needs {ids[-1] + 1:,} rows.", faults)
+
+
+def _dangling_merges(tokenizer: Tokenizer) -> _Finding:
+    if tokenizer.pipeline.model_type != "BPE":
+        return _Finding("skipped", "It has no merges.")
+    if faults := [" + ".join(merge) for merge in integrity.dangling_merges(tokenizer)]:
+        return _Finding("failed", f"{counted(len(faults), 'merge')} with a missing token.", faults)
+    return _Finding("ok", "Every merge joins two tokens into a third.")
+
+
+def _stale_ids(tokenizer: Tokenizer) -> _Finding:
+    if faults := integrity.stale_post_processor(tokenizer):
+        return _Finding("failed", "The post-processor or padding adds a wrong id.", faults)
+    return _Finding("ok", "The post-processor and padding add no wrong id.")
+
+
+def _stored_limits(tokenizer: Tokenizer) -> _Finding:
+    settings, dropout = settings_of(tokenizer.pipeline), tokenizer.pipeline.model.get("dropout")
+    faults = list(map(str, settings["truncation"] + settings["padding"]))
+    faults += [f"dropout={dropout}"] if dropout else []
+    if faults:
+        return _Finding(
+            "warning", "Stored in the file: off here, but tokenizers applies it.", faults
+        )
+    return _Finding("ok", "The file stores neither.")
+
+
+def _unreachable(tokenizer: Tokenizer) -> _Finding:
+    causes, vocabulary = unreachable_tokens(tokenizer), tokenizer.vocabulary
+    if not causes:
+        return _Finding("ok", "None was found.")
+    tally = "; ".join(
+        f"{n:,} because {cause}" for cause, n in Counter(causes.values()).most_common()
+    )
+    # One of each cause comes first, so that the examples show them all.
+    firsts = {cause: row for row, cause in reversed(causes.items())}
+    rows = dict.fromkeys([*sorted(firsts.values()), *causes])
+    faults = [f"{vocabulary.spellings[row]} ({vocabulary.ids[row]}): {causes[row]}" for row in rows]
+    return _Finding("warning", f"No text reaches {counted(len(causes), 'token')}: {tally}.", faults)
+
+
+def _round_trips(tokenizer: Tokenizer, text: str) -> _Finding:
+    lines = [
+        line for line in text.split("\n", _ROUND_TRIP_LINES)[:_ROUND_TRIP_LINES] if line.strip()
+    ]
+    texts = list(dict.fromkeys([*lines, *EVERYDAY]))
+    decoded = (tokenizer.decode(ids.tolist()) for ids in tokenizer.encode_batch(texts))
+    faults = [_change(*pair) for pair in zip(texts, decoded, strict=True) if pair[0] != pair[1]]
+    if faults:
+        return _Finding(
+            "warning", f"{len(faults):,} of {len(texts):,} texts come back changed.", faults
+        )
+    return _Finding("ok", f"All {len(texts):,} texts come back as they went in.")
+
+
+def _change(text: str, decoded: str) -> str:
+    """Both, from a little before they part."""
+    start = max(len(commonprefix([text, decoded])) - _QUOTED_CHARACTERS // 2, 0)
+    return " → ".join(quoted(each[start : start + _QUOTED_CHARACTERS]) for each in (text, decoded))
+
+
+def _renyi(tokenizer: Tokenizer, text: str) -> _Finding:
+    counts = np.bincount(tokenizer.encode_batch([text]).ids) if text else np.empty(0)
+    if not counts.any() or tokenizer.vocab_size < 2:
+        return _Finding("skipped", "It needs a text.")
+    entropy = np.log(((counts / counts.sum()) ** RENYI_ORDER).sum()) / (1 - RENYI_ORDER)
+    value = abs(float(entropy / np.log(tokenizer.vocab_size)))
+    tokens = counted(int(counts.sum()), "token")
+    summary = f"{value:.3f} on {tokens}, where 1 is even use of the whole vocabulary."
+    return _Finding("ok", summary, value=value)
+
+
+_OF_FILES = (
+    ("encodes", "Encoding", _encodes),
+    ("missing_bytes", "Missing bytes", _missing_bytes),
+    ("duplicate_ids", "Duplicate ids", _duplicate_ids),
+    ("id_gaps", "Gaps in the ids", _id_gaps),
+    ("dangling_merges", "Dangling merges", _dangling_merges),
+    ("stale_ids", "Stale ids", _stale_ids),
+    ("unreachable", "Unreachable tokens", _unreachable),
+    ("stored_limits", "Truncation and padding", _stored_limits),
+)

@@ -1,0 +1,89 @@
+"""Which token of one vocabulary is which of another."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from tokcore.compare.traits import Mask, Rows
+from tokcore.lazy import lazy
+from tokcore.tokenizer import Kind, Tokenizer
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """One to one, by kind, word start and bytes, however each vocabulary spells them."""
+
+    base: Tokenizer
+    other: Tokenizer
+    other_rows: Rows
+    """For each row of the base, the other's row, or -1."""
+
+    @lazy
+    def kept(self) -> Mask:
+        """For each row of the base."""
+        return self.other_rows >= 0
+
+    @lazy
+    def introduced(self) -> Mask:
+        """For each row of the other."""
+        mask = np.ones(self.other.vocab_size, dtype=np.bool_)
+        mask[self.other_rows[self.kept]] = False
+        return mask
+
+    @lazy
+    def new_ids(self) -> Rows:
+        """For each row of the base, the other's id, or -1."""
+        return np.where(self.kept, self.other.vocabulary.ids[self.other_rows], -1)
+
+    @lazy
+    def moved(self) -> Mask:
+        return self.kept & np.not_equal(self.new_ids, self.base.vocabulary.ids)
+
+    def in_order(self, among: Mask | bool = True) -> bool:
+        """Whether the shared tokens stand in the same order in both."""
+        return bool((np.diff(self.new_ids[self.kept & among]) >= 0).all())
+
+    @lazy
+    def ordinary_in_order(self) -> bool:
+        """Editing often moves the added tokens to the new end of a vocabulary."""
+        return self.in_order(np.equal(self.base.vocabulary.kinds, Kind.NORMAL))
+
+    @lazy
+    def related(self) -> bool:
+        """Whether the other looks like an edit of the base, rather than another vocabulary."""
+        if self.kept.all() or not self.introduced.any():
+            return True
+        smaller = min(self.base.vocab_size, self.other.vocab_size)
+        return self.ordinary_in_order and 2 * int(self.kept.sum()) > smaller
+
+    def id_map(self) -> dict[int, int]:
+        """Old id to new id, for every token that is kept."""
+        old, new = self.base.vocabulary.ids[self.kept], self.new_ids[self.kept]
+        return dict(zip(old.tolist(), new.tolist(), strict=True))
+
+
+def match(base: Tokenizer, other: Tokenizer) -> Matching:
+    base_keys, other_keys = base.vocabulary.keys, other.vocabulary.keys
+    rows = places_in(base_keys, other_keys)
+    if len(set(other_keys)) < len(other_keys) or np.bincount(rows[rows >= 0]).max(initial=0) > 1:
+        rows = places_in(_numbered(base_keys), _numbered(other_keys))
+    return Matching(base, other, rows)
+
+
+def places_in(items: Sequence[Hashable], others: Sequence[Hashable]) -> Rows:
+    """Each item's place among the others, or -1."""
+    place_of = dict(zip(others, range(len(others)), strict=True))
+    return np.fromiter(map(place_of.get, items, repeat(-1)), np.intp, len(items))
+
+
+def _numbered(keys: Sequence[bytes]) -> list[tuple[bytes, int]]:
+    """A token that is stored twice pairs first with first and second with second."""
+    seen: Counter[bytes] = Counter()
+    numbered = []
+    for key in keys:
+        seen[key] += 1
+        numbered.append((key, seen[key]))
+    return numbered

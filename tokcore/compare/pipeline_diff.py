@@ -1,0 +1,187 @@
+"""What differs stage by stage: settings, merges, scores, added tokens and templates."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+import numpy as np
+
+from tokcore.compare.matching import Matching, places_in
+from tokcore.compare.profile import spellings_at
+from tokcore.compare.report import Change, StageDiff
+from tokcore.compare.sections import Presence, presence
+from tokcore.compare.traits import Rows
+from tokcore.compare.wording import counted, some
+from tokcore.formats.merge_order import merges_follow_ids
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.settings import Step, added_token_flags, settings_of, token_roles
+
+SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
+_ORDER = (*SPLITTING_STAGES, "post_processor", "decoder", "truncation", "padding")
+_EXAMPLES = 5
+_LONGEST_IN_SUMMARY = 40
+# Libraries write a score's last digits differently.
+_SCORE_TOLERANCE = 1e-9
+
+
+def pipeline_diff(matching: Matching) -> list[StageDiff]:
+    base, other = matching.base, matching.other
+    ours, theirs = settings_of(base.pipeline), settings_of(other.pipeline)
+    stages = [_steps_diff(stage, ours[stage], theirs[stage]) for stage in ours]
+    flags = added_token_flags(base.pipeline), added_token_flags(other.pipeline)
+    stages += [_merges_diff(matching), _scores_diff(matching), _shared_diff("added_tokens", *flags)]
+    return [
+        *sorted(stages, key=lambda diff: _ORDER.index(diff.stage)),
+        _shared_diff("token_roles", token_roles(base.config), token_roles(other.config)),
+        _templates_diff(base.chat_templates, other.chat_templates),
+    ]
+
+
+def _steps_diff(stage: str, base: list[Step], other: list[Step]) -> StageDiff:
+    status = presence(base, other)
+    before, after = (" + ".join(step.type for step in steps) or "none" for steps in (base, other))
+    if status in ("identical", "absent"):
+        return StageDiff(stage=stage, status=status, summary=before)
+    if before != after:
+        whole = (" + ".join(map(str, steps)) or "none" for steps in (base, other))
+        changes = [Change(name="steps", base=next(whole), other=next(whole))]
+        return StageDiff(stage=stage, status=status, summary=f"{before} → {after}", changes=changes)
+    changes = [
+        Change(name=f"{old.type} {name}", base=was, other=now)
+        for old, new in zip(base, other, strict=True)
+        for name in sorted({*old.settings, *new.settings})
+        if (was := old.settings.get(name, "unset")) != (now := new.settings.get(name, "unset"))
+    ]
+    return StageDiff(stage=stage, status=status, summary=_listed(changes), changes=changes)
+
+
+def _listed(changes: Sequence[Change]) -> str:
+    return some(
+        [
+            f"{change.name} differs"
+            if len(change.base + change.other) > _LONGEST_IN_SUMMARY
+            else f"{change.name} {change.base} → {change.other}"
+            for change in changes
+        ]
+    )
+
+
+def _shared_diff(stage: str, base: Mapping[str, str], other: Mapping[str, str]) -> StageDiff:
+    """Only what both name is compared: the rest is a matter of the vocabulary."""
+    shared = [name for name in base if name in other]
+    changes = [
+        Change(name=name, base=base[name] or "none", other=other[name] or "none")
+        for name in shared
+        if base[name] != other[name]
+    ]
+    status: Presence = "changed" if changes else "identical" if shared else "absent"
+    summary = _listed(changes) or f"{len(shared):,} shared"
+    return StageDiff(stage=stage, status=status, summary=summary, changes=changes[:_EXAMPLES])
+
+
+def _templates_diff(base: Mapping[str, str], other: Mapping[str, str]) -> StageDiff:
+    status = presence(dict(base), dict(other))
+    changes = [
+        Change(name=name, base=base.get(name, "none"), other=other.get(name, "none"))
+        for name in sorted({*base, *other})
+        if base.get(name) != other.get(name)
+    ]
+    return StageDiff(stage="chat_template", status=status, summary=status, changes=changes)
+
+
+def merge_places(base: Tokenizer, other: Tokenizer) -> Rows:
+    """For each merge of the base, its place among the other's, or -1."""
+    alike = (
+        len({(each.pipeline.byte_level, each.pipeline.space_mark) for each in (base, other)}) == 1
+    )
+    return places_in(*(each.merges if alike else _by_bytes(each) for each in (base, other)))
+
+
+def _by_bytes(tokenizer: Tokenizer) -> Sequence[Hashable]:
+    key_of = dict(zip(tokenizer.vocabulary.spellings, tokenizer.vocabulary.keys, strict=True))
+    return [(key_of.get(left, left), key_of.get(right, right)) for left, right in tokenizer.merges]
+
+
+def _merges_diff(matching: Matching) -> StageDiff:
+    base, other = matching.base, matching.other
+    if merges_follow_ids(base) and merges_follow_ids(other):
+        in_order = matching.ordinary_in_order
+        same = in_order and matching.kept.all() and not matching.introduced.any()
+        return StageDiff(
+            stage="merges",
+            status="identical" if same else "changed",
+            summary=f"implied by the ids, in {'the same' if in_order else 'another'} order",
+            follows_vocabulary=in_order and not same,
+        )
+    status = presence(base.merges, other.merges)
+    sizes = f"{len(base.merges):,} → {len(other.merges):,}"
+    if status != "changed":
+        return StageDiff(stage="merges", status=status, summary=sizes)
+    places = merge_places(base, other)
+    shared = np.flatnonzero(places >= 0)
+    removed = np.flatnonzero(places < 0).tolist()
+    introduced = np.flatnonzero(
+        np.bincount(places[shared], minlength=len(other.merges)) == 0
+    ).tolist()
+    reordered = shared[1:][np.diff(places[shared]) < 0].tolist()
+    changes = [
+        *(_merge_change(base, n, n, -1) for n in removed[:_EXAMPLES]),
+        *(_merge_change(other, n, -1, n) for n in introduced[:_EXAMPLES]),
+        *(_merge_change(base, n, n, int(places[n])) for n in reordered[:_EXAMPLES]),
+    ]
+    return StageDiff(
+        stage="merges",
+        status=status,
+        summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} introduced, "
+        f"{len(shared):,} shared in {'another' if reordered else 'the same'} order)",
+        changes=changes,
+        follows_vocabulary=not reordered
+        and _all_touch(base, removed, spellings_at(base, ~matching.kept))
+        and _all_touch(other, introduced, spellings_at(other, matching.introduced)),
+    )
+
+
+def _merge_change(owner: Tokenizer, place: int, base_place: int, other_place: int) -> Change:
+    base, other = (f"rank {n:,}" if n >= 0 else "none" for n in (base_place, other_place))
+    return Change(name=" + ".join(owner.merges[place]), base=base, other=other)
+
+
+def _all_touch(tokenizer: Tokenizer, places: list[int], spellings: list[str]) -> bool:
+    """Whether each of these merges takes or makes one of these tokens."""
+    tokens, merges, skip = (
+        set(spellings),
+        tokenizer.merges,
+        len(tokenizer.pipeline.continuing_prefix),
+    )
+    pairs = map(merges.__getitem__, places)
+    return not any(tokens.isdisjoint((left, right, left + right[skip:])) for left, right in pairs)
+
+
+def score_shifts(matching: Matching) -> Rows:
+    """The base's rows whose score differs in the other, the largest change first."""
+    base, other = matching.base.scores, matching.other.scores
+    if base is None or other is None:
+        return np.empty(0, dtype=np.intp)
+    rows = np.flatnonzero(matching.kept)
+    shifts = np.abs(base[rows] - other[matching.other_rows[rows]])
+    changed = shifts > _SCORE_TOLERANCE * np.abs(base[rows])
+    return rows[changed][np.argsort(-shifts[changed], kind="stable")]
+
+
+def _scores_diff(matching: Matching) -> StageDiff:
+    base, other = matching.base.scores, matching.other.scores
+    if base is None or other is None:
+        status = presence(base is not None, other is not None)
+        return StageDiff(stage="scores", status=status, summary=status)
+    rows, spellings = score_shifts(matching), matching.base.vocabulary.spellings
+    return StageDiff(
+        stage="scores",
+        status="changed" if len(rows) else "identical",
+        summary=f"{len(rows):,} of {counted(int(matching.kept.sum()), 'shared token')} rescored",
+        changes=[
+            Change(
+                name=spellings[row],
+                base=f"{base[row]:.8g}",
+                other=f"{other[matching.other_rows[row]]:.8g}",
+            )
+            for row in rows[:_EXAMPLES].tolist()
+        ],
+    )

@@ -1,0 +1,132 @@
+"""The search for a short text that two tokenizers split differently."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise, permutations
+
+import numpy as np
+
+from tokcore.compare.matching import Matching
+from tokcore.compare.pipeline_diff import SPLITTING_STAGES, merge_places, score_shifts
+from tokcore.compare.probes import EVERYDAY, completions
+from tokcore.compare.report import Proof, StageDiff
+from tokcore.compare.splits import BothSplits, split_both
+from tokcore.compare.traits import Mask, Rows, traits_of
+from tokcore.formats.merge_order import stores_merges
+from tokcore.tokenizer import Kind, Tokenizer
+from tokcore.tokenizer.spelling import read_spellings
+
+_FEW = 12
+_MANY = 2_000
+_PLAIN_WORD_CHARACTERS = 6
+_NEIGHBOURS = ("", "a", "x", "!", " ", "0")
+_SHORT_CHARACTERS = 40
+
+
+def find_proof(matching: Matching, pipeline: Sequence[StageDiff]) -> Proof | None:
+    """Tries what is likely first. Finding none does not show that there is none."""
+    changed = [
+        diff
+        for diff in pipeline
+        if diff.stage in SPLITTING_STAGES and diff.status not in ("identical", "absent")
+    ]
+    # A typed special token is text, so losing or gaining one changes no split.
+    removed = ~matching.kept & (matching.base.vocabulary.kinds != Kind.SPECIAL)
+    introduced = matching.introduced & (matching.other.vocabulary.kinds != Kind.SPECIAL)
+    if not (changed or removed.any() or introduced.any()):
+        return None
+    for texts in _candidates(matching, removed, introduced, changed):
+        if proof := _clearest(split_both(matching, list(dict.fromkeys(texts)))):
+            return proof
+    return None
+
+
+def shortened(splits: BothSplits) -> Proof | None:
+    """A proof cut down from the shortest of these texts that splits differently."""
+    differing = np.flatnonzero(splits.differs).tolist()
+    if not differing:
+        return None
+    proof = splits.proof(min(differing, key=lambda number: len(splits.texts[number])))
+    while len(text := proof.text) > _SHORT_CHARACTERS:
+        quarter = len(text) // 4
+        halves = [text[: 2 * quarter], text[quarter:-quarter], text[2 * quarter :]]
+        if not (shorter := _clearest(split_both(splits.matching, halves))):
+            break
+        proof = shorter
+    return proof
+
+
+def _clearest(splits: BothSplits) -> Proof | None:
+    """The first that anyone can see: not merely one whose word marks differ."""
+    proofs = [splits.proof(number) for number in np.flatnonzero(splits.differs)[:100].tolist()]
+
+    def looks_different(proof: Proof) -> bool:
+        ours, theirs = ([t.strip(" #") for t in side.tokens] for side in (proof.base, proof.other))
+        return ours != theirs
+
+    return next(filter(looks_different, proofs), proofs[0] if proofs else None)
+
+
+def _candidates(
+    matching: Matching, removed: Mask, introduced: Mask, changed: Sequence[StageDiff]
+) -> Iterator[list[str]]:
+    base, other, stages = matching.base, matching.other, {diff.stage for diff in changed}
+    yield [*_plain_words(base, removed), *_plain_words(other, introduced), *EVERYDAY]
+    suspects = [
+        *_texts(base, np.flatnonzero(removed)[:_MANY]),
+        *_texts(other, np.flatnonzero(introduced)[:_MANY]),
+        *_texts(base, score_shifts(matching)[:_MANY]),
+        *(
+            token["content"]
+            for token in other.pipeline.added_tokens[:_MANY]
+            if not token.get("special")
+        ),
+        *(
+            s["pattern"].get("String", "")
+            for t in (base, other)
+            for s in t.pipeline.input_steps
+            if "pattern" in s
+        ),
+    ]
+    if "merges" in stages and stores_merges(base) and stores_merges(other):
+        suspects += [*_disturbed_merges(base, other), *_disturbed_merges(other, base)]
+    yield suspects
+    few = suspects[:_MANY]
+    yield [before + text + after for before in _NEIGHBOURS for after in _NEIGHBOURS for text in few]
+    if any(not diff.follows_vocabulary for diff in changed):
+        yield _texts(base, np.arange(base.vocab_size))
+    if stages & {"normalizer", "pre_tokenizer"}:
+        yield [f"a{chr(point)}b" for point in (*range(0x3400), *range(0xF900, 0x10000))]
+
+
+def _plain_words(tokenizer: Tokenizer, among: Mask) -> list[str]:
+    if not among.any():
+        return []
+    traits = traits_of(tokenizer)
+    words = among & traits.categories.mask("letter") & (traits.lengths >= _PLAIN_WORD_CHARACTERS)
+    rows = np.flatnonzero(words)[: _FEW * 10].tolist()
+    keys = tokenizer.vocabulary.keys
+    # The longest of the common ones are whole words rather than steps on the way to one.
+    rows.sort(key=lambda row: (not keys[row].startswith(b" "), -len(keys[row])))
+    texts = _texts(tokenizer, np.array(rows[:_FEW], dtype=np.intp))
+    return [form for text in texts for form in (text.strip(), text)]
+
+
+def _texts(tokenizer: Tokenizer, rows: Rows) -> list[str]:
+    token_bytes = tokenizer.vocabulary.token_bytes
+    return [text for row in rows.tolist() for text in islice(completions(token_bytes[row]), 1)]
+
+
+def _disturbed_merges(tokenizer: Tokenizer, counterpart: Tokenizer) -> list[str]:
+    """What a lost merge made, and where a merge that moved competes with another for a token."""
+    places, merges = merge_places(tokenizer, counterpart), tokenizer.merges
+    runs: list[Sequence[str]] = [merges[n] for n in np.flatnonzero(places < 0)[:_MANY].tolist()]
+    shared = np.flatnonzero(places >= 0).tolist()
+    swaps = (pair for pair in pairwise(shared) if places[pair[0]] > places[pair[1]])
+    moved = [merges[n] for pair in islice(swaps, _FEW) for n in pair]
+    runs += moved
+    runs += [(*one, two[1]) for one, two in permutations(moved, 2) if one[1] == two[0]]
+    for left, right in moved:
+        runs += islice(((left, right, b) for a, b in merges if a == right), 100)
+        runs += islice(((a, left, right) for a, b in merges if b == left), 100)
+    joined = (b"".join(read_spellings(run, tokenizer.pipeline)[0]) for run in runs)
+    return [text for data in joined for text in islice(completions(data), 1)]

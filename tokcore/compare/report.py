@@ -1,0 +1,137 @@
+"""The comparison of two tokenizers: trimbed's six sections, and ours beside them."""
+
+from typing import Any, ClassVar, Literal
+
+from tokcore.compare.sections import (
+    ComponentDiff,
+    EncodingDiff,
+    GroupDiff,
+    Presence,
+    ProfileDiff,
+    VocabularyDiff,
+)
+from tokcore.report import Frozen, Report
+from tokcore.tokenizer import Loss
+
+VerdictKind = Literal["identical", "same_vocabulary", "extended", "trimmed", "broken", "rebuilt"]
+
+
+class Verdict(Frozen):
+    kind: VerdictKind
+    headline: str
+    embeddings: str
+    """What follows for a model that was trained with the base."""
+    stored_ids: str
+    """What follows for ids that the base made."""
+    problems: list[str]
+    """What broke; for another vocabulary, what it lacks."""
+    cautions: list[str]
+    """What did not break anything, but should be known."""
+
+
+class IdDiff(Frozen):
+    unchanged: int
+    """Shared tokens with the same id in both."""
+    moved: int
+    reassigned: int
+    """Ids of the base that mean another token in the other."""
+    base_embedding_rows: int
+    """The highest id, plus one."""
+    other_embedding_rows: int
+
+
+class Change(Frozen):
+    name: str
+    base: str
+    other: str
+
+
+class StageDiff(Frozen):
+    stage: str
+    status: Presence
+    summary: str
+    changes: list[Change] = []
+    """Every setting that differs; of merges, scores and added tokens, some examples."""
+    follows_vocabulary: bool = False
+    """It differs only as removing and adding tokens requires."""
+
+
+class Losses(Frozen):
+    """What the other lacks, beyond the added tokens that `components` lists."""
+
+    byte_values: list[int]
+    """Bytes that had a token of their own and have none now."""
+    unk_token: str | None
+    """The base's unknown token, if it is gone or no longer serves as that."""
+    characters: int
+    """Characters that had a token, and that the other has neither a token nor bytes for."""
+    character_examples: list[str]
+    dangling_merges: int
+    """New faults of an edit: merges whose parts or result are gone."""
+    dangling_examples: list[str]
+    stale_ids: list[str]
+    """New faults: tokens that the post-processor or padding adds under a wrong id."""
+    refusal: str | None = None
+    """Why the other cannot encode, where the base can."""
+    base_on_texts: Loss | None = None
+    other_on_texts: Loss | None = None
+
+    @property
+    def loses_more_text(self) -> bool:
+        base, other = self.base_on_texts, self.other_on_texts
+        return base is not None and other is not None and other.share > base.share
+
+
+class Tokens(Frozen):
+    ids: list[int]
+    tokens: list[str]
+    """As text; `\\xe2` is a byte of a character, and `##` continues a word."""
+
+
+class Proof(Frozen):
+    """A short text that the two split differently."""
+
+    text: str
+    base: Tokens
+    other: Tokens
+
+
+class Usage(Frozen):
+    """Survival where each of the base's tokens counts as often as it is used."""
+
+    source: str
+    overall: GroupDiff
+    scripts: list[GroupDiff]
+
+
+class Group(Frozen):
+    name: str
+    tokens: int
+
+
+class ComparisonReport(Report):
+    """Everything is attributed to the base."""
+
+    layout: ClassVar[str] = "tokcore.render.comparison"
+
+    base: str
+    other: str
+    vocabulary: VocabularyDiff
+    components: ComponentDiff
+    profile: ProfileDiff
+    encoding: EncodingDiff | None
+    """Null without texts, or where one of the two cannot split."""
+    verdict: Verdict
+    ids: IdDiff
+    pipeline: list[StageDiff]
+    losses: Losses
+    introduced_by_script: list[Group]
+    proof: Proof | None
+    """Null where no text was found that splits differently."""
+    usage: Usage | None
+
+    def model_post_init(self, context: Any, /) -> None:
+        losses = self.losses
+        gone = losses.byte_values or losses.unk_token or losses.dangling_merges
+        needed_by_texts = losses.loses_more_text and self.vocabulary.removed
+        self.components._further_break = bool(gone or needed_by_texts)

@@ -1,0 +1,86 @@
+"""The same texts under both tokenizers."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.compare.matching import Matching
+from tokcore.compare.report import Proof, Tokens
+from tokcore.compare.sections import EncodingDiff
+from tokcore.compare.traits import Mask, Rows
+from tokcore.compare.wording import readable
+from tokcore.errors import TokcoreError
+from tokcore.formats.narrowing import Sparing
+from tokcore.lazy import lazy
+from tokcore.tokenizer import Batch, Tokenizer
+
+_QUOTED_TEXTS = 5
+_QUOTED_CHARACTERS = 60
+
+
+class OtherRefuses(TokcoreError):
+    """The base encodes the texts, and the other cannot."""
+
+
+@dataclass(frozen=True, eq=False)
+class BothSplits:
+    matching: Matching
+    texts: Sequence[str]
+    base: Sparing
+    other: Sparing
+
+    @lazy
+    def differs(self) -> Mask:
+        """For each text, whether its tokens differ. Renumbering is no difference."""
+        base, other = self.base.batch, self.other.batch
+        differs = np.not_equal(base.lengths, other.lengths)
+        ours = translated(self.matching, base.ids[np.repeat(~differs, base.lengths)])
+        theirs = other.ids[np.repeat(~differs, other.lengths)]
+        ends = np.cumsum(base.lengths * ~differs)
+        differs[np.searchsorted(ends, np.flatnonzero(ours != theirs), "right")] = True
+        return differs
+
+    def encoding_diff(self) -> EncodingDiff:
+        extra = (self.other.batch.lengths - self.base.batch.lengths).tolist()
+        differing = np.flatnonzero(self.differs).tolist()
+        ranked = ((extra[n], self.texts[n][:_QUOTED_CHARACTERS]) for n in differing)
+        return EncodingDiff(
+            checked=len(self.texts),
+            identical=len(self.texts) - len(differing),
+            base_tokens=len(self.base.batch.ids),
+            other_tokens=len(self.other.batch.ids),
+            examples=[text for _, text in heapq.nlargest(_QUOTED_TEXTS, ranked)],
+        )
+
+    def uses_by_id(self) -> Rows:
+        return np.bincount(self.base.batch.ids, minlength=self.matching.base.vocabulary.max_id + 1)
+
+    def proof(self, number: int) -> Proof:
+        return Proof(
+            text=self.texts[number],
+            base=_tokens(self.matching.base, self.base.batch, number),
+            other=_tokens(self.matching.other, self.other.batch, number),
+        )
+
+
+def split_both(matching: Matching, texts: Sequence[str]) -> BothSplits:
+    base = Sparing(matching.base, texts)
+    try:
+        return BothSplits(matching, texts, base, Sparing(matching.other, texts))
+    except TokcoreError as error:
+        raise OtherRefuses(str(error)) from error
+
+
+def translated(matching: Matching, base_ids: NDArray[np.integer]) -> Rows:
+    """The other's ids for the same tokens, with -1 for those that it lacks."""
+    return matching.new_ids[matching.base.vocabulary.rows_of(base_ids)]
+
+
+def _tokens(tokenizer: Tokenizer, batch: Batch, number: int) -> Tokens:
+    start = int(batch.lengths[:number].sum())
+    ids = batch.ids[start : start + batch.lengths[number]]
+    rows = tokenizer.vocabulary.rows_of(ids).tolist()
+    return Tokens(ids=ids.tolist(), tokens=[readable(tokenizer, row) for row in rows])
