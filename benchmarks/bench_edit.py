@@ -1,0 +1,132 @@
+"""Editing, against TokenizerChanger, and through the library, the command and the page."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import tokcore
+from benchmarks.browser import Server, Visitor, chromium
+from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, prose, run_process, timed
+from benchmarks.peers import peer_python
+
+GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
+XLMR = "FacebookAI/xlm-roberta-base"
+SIZES = {"10 KB": 10_000, "300 KB": 300_000, "3 MB": 3_000_000}
+
+# Both sides start from a loaded `transformers` object and end with one that has encoded a text.
+_SIDE = """
+import json, sys, time
+from transformers import AutoTokenizer
+side, job, folder, other = sys.argv[1:]
+source, vocab = AutoTokenizer.from_pretrained(folder), json.load(open(other))["model"]["vocab"]
+if side == "peer":
+    from TokenizerChanger import TokenizerChanger as Editor
+else:
+    from tokcore import Editor
+start = time.perf_counter()
+editor = Editor(source)
+if job == "overlap":
+    editor.delete_overlaps(vocab)
+elif side == "peer":
+    editor.delete_k_tail_tokens(1000, exclude=["<|endoftext|>"])
+else:
+    editor.delete_k_least_frequent_tokens(1000)
+result = editor.updated_tokenizer()
+result.encode("The result is usable.")
+seconds = time.perf_counter() - start
+print(json.dumps([seconds, sorted(source.get_vocab().keys() - result.get_vocab().keys())]))
+"""
+
+
+def run():
+    yield from against_the_peer()
+    yield from large_vocabularies()
+    with tempfile.TemporaryDirectory() as folder:
+        files = {size: Path(folder, f"{length}.txt") for size, length in SIZES.items()}
+        for size, path in files.items():
+            path.write_text(prose(SIZES[size]), encoding="utf-8")
+        yield from on_a_corpus(files, Path(folder))
+        yield from on_the_page(files)
+
+
+def against_the_peer():
+    def side(python, name, job, repeats):
+        command = [
+            python,
+            "-c",
+            _SIDE,
+            name,
+            job,
+            hub_folder(GPT2),
+            hub_folder(BERT) / "tokenizer.json",
+        ]
+        runs = [run_process(command) for _ in range(repeats)]
+        runs.sort(key=lambda done: json.loads(done.stdout)[0])
+        seconds, removed = json.loads(runs[repeats // 2].stdout)
+        return seconds, set(removed), runs[repeats // 2].peak_mb
+
+    for job, title, target in (
+        ("tail", "1,000 tokens", 5),
+        ("overlap", "the overlap with BERT", 20),
+    ):
+        theirs, they_removed, their_peak = side(peer_python("TokenizerChanger"), "peer", job, 1)
+        ours, we_removed, our_peak = side(TOKCORE[0], "ours", job, 3)
+        # The peer also deletes single bytes, and leaves stranded tokens behind.
+        assert {token for token in they_removed if len(token) > 1} <= we_removed
+        assert job == "overlap" or they_removed == we_removed
+        name = f"Delete {title} from GPT-2"
+        yield Ratio(name, ours, "TokenizerChanger", theirs, target, our_peak, their_peak)
+
+
+def large_vocabularies():
+    steps = {
+        "Delete 1,000 tokens": lambda editor: editor.delete_k_least_frequent_tokens(1000),
+        "Delete the overlap with BERT": lambda editor: editor.delete_overlaps(BERT),
+    }
+    for name, source in (("Llama 3", "llama3"), ("XLM-R", XLMR)):
+        for feature, step in steps.items():
+            yield Timing(feature, "library", name, _library(tokcore.load(source), step))
+
+
+def _library(source, step):
+    def work():
+        editor = tokcore.Editor(source)
+        step(editor)
+        return editor.updated_tokenizer().encode("The result is usable.")
+
+    return timed(work, repeats=1)[0]
+
+
+def on_a_corpus(files, folder):
+    jobs = {
+        "Trim XLM-R": (XLMR, ["--trim"], lambda path: lambda e: e.trim_to_corpus(path)),
+        "Extend Llama 3": (
+            "llama3",
+            ["--extend", 500],
+            lambda path: lambda e: e.extend_from_corpus(path, 500),
+        ),
+    }
+    for feature, (source, options, step) in jobs.items():
+        loaded = tokcore.load(source)
+        for size, path in files.items():
+            yield Timing(feature, "library", size, _library(loaded, step(path)))
+            saved = folder / f"{feature} {size}"
+            done = run_process(
+                [*TOKCORE, "edit", "-t", source, "--corpus", path, *options, "-o", saved]
+            )
+            yield Timing(feature, "command", size, done.seconds, done.peak_mb)
+
+
+def on_the_page(files):
+    with Server() as server, chromium() as browser:
+        app = Visitor(browser, server.url)
+        yield Timing(
+            "Edit, first example", "page", "Llama 3", timed(lambda: app.open("/edit"), 1)[0]
+        )
+        app.click("Trim to a corpus")
+        for size, path in files.items():
+            seconds, _ = timed(lambda path=path: app.upload("Corpus files", path), repeats=1)
+            assert "Pick a point" in app.text()
+            yield Timing("Trim Llama 3, with its curve", "page", size, seconds)
+            app.page.get_by_role("button", name=path.name).click()
+            app.idle()

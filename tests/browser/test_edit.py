@@ -1,0 +1,100 @@
+import json
+import re
+import zipfile
+
+from transformers import AutoTokenizer
+
+from tokcore import load
+
+TERMS = ["myocardial", "infarction", "hyperkalaemia", "tachycardia", "anticoagulant"]
+CASE = "After a myocardial infarction she had tachycardia and hyperkalaemia on an anticoagulant."
+NOTES = [
+    f"Patient {number} was {verb} with {first} and {second}; echocardiography showed {finding}."
+    for number, (verb, first, second, finding) in enumerate(
+        (verb, first, second, finding)
+        for verb in ("admitted", "readmitted")
+        for first in ("dyspnoea", "haemoptysis", "syncope")
+        for second in ("bradycardia", "thrombocytopenia", "hyponatraemia")
+        for finding in ("cardiomyopathy", "pericarditis", "endocarditis")
+    )
+]
+
+
+def download(app, label, folder):
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=label).last.click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        archive.extractall(path.with_suffix(""))
+    return path.with_suffix("")
+
+
+def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
+    original = AutoTokenizer.from_pretrained(hub("FacebookAI/xlm-roberta-base"))
+    files = [tmp_path / "deu_Latn.txt", tmp_path / "eng_Latn.txt"]
+    for path in files:
+        path.write_text("\n".join(flores(path.stem)), encoding="utf-8")
+    text = f"{flores('deu_Latn')[0]} {flores('eng_Latn')[0]}"
+
+    app.open("/edit").click("Trim to a corpus")
+    app.choose("Tokenizer to edit", "FacebookAI/xlm-roberta-base").type("Your text", text)
+    app.upload("Corpus files", *files)
+    assert "from 250,002 to" in app.text() and "Your text stays at" in app.text()
+    point = app.page.locator("[class*=st-key-edit-point-] button").filter(visible=True).nth(3)
+    size = point.inner_text()
+    point.click()
+    assert f"from 250,002 to {size}" in app.idle().text()
+    folder = unzipped(download(app.click("Apply"), "Tokenizer (zip)", tmp_path))
+
+    app.click("Open in Compare")
+    app.page.get_by_role("heading", name="Compare", level=1).wait_for()
+    assert "clean trim" in app.idle().text()
+
+    trimmed = AutoTokenizer.from_pretrained(folder)
+    old_to_new = json.loads((folder / "id_map.json").read_text(encoding="utf-8"))["old_to_new"]
+    assert f"{len(trimmed):,}" == size
+    assert trimmed(text).input_ids == [old_to_new[str(id_)] for id_ in original(text).input_ids]
+    assert trimmed.unk_token_id not in trimmed(flores("jpn_Jpan")[1]).input_ids
+
+
+def test_extend_llama_3_with_medical_terms(visit, cli, tmp_path):
+    app = visit(width=390, dark=True).open("/edit")
+    assert "This step adds" in app.text()
+    app.type("Your text", CASE).type("Words, one a line", "\n".join(TERMS))
+    counts = app.token_counts("edit")
+    assert counts == {"Before": len(load("llama3").encode(CASE)), "After": len(CASE.split()) + 1}
+    assert f"Your text goes from {counts['Before']} to {counts['After']} tokens" in app.text()
+
+    (tmp_path / "notes.txt").write_text("\n".join(NOTES))
+    app.click("Apply").click("Extend from a corpus").upload("Corpus files", tmp_path / "notes.txt")
+    app.type("Your text", "He has endocarditis, bradycardia and thrombocytopenia.")
+    assert re.search(r"Your text goes from \d+ to 8 tokens", app.text())
+    assert "held out" in app.text()
+    app.click("Apply")
+    assert "After 2 steps" in app.text() and "No id moves" in app.text()
+
+    folder = unzipped(download(app, "Tokenizer (zip)", tmp_path))
+    recipe = download(app, "Recipe", tmp_path)
+    assert cli("edit", "-t", "llama3", "--recipe", recipe, "-o", tmp_path / "again").exit_code == 0
+    assert load(tmp_path / "again").digest == load(folder).digest
+    assert len(AutoTokenizer.from_pretrained(folder).tokenize(CASE)) == counts["After"]
+
+
+def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
+    app.open("/edit").click("Delete").choose("Tokenizer to edit", "r50k_base")
+    field = "One a line, as plain text (a space at the start counts) or as stored"
+    assert "has no token '<b>no</b>'" in app.type(field, "<b>no</b>").text()
+    assert not app.page.get_by_role("button", name="Apply").count()
+    assert "This step removes" in app.type(field, " the").text()
+    assert "After 1 step" in app.click("Apply").text()
+
+    app.click("Delete").choose("What to delete", "The rarest tokens").type("How many", "60000")
+    assert "60,000 tokens cannot be deleted" in app.text() and "After 1 step" in app.text()
+    assert "After 1 step" not in app.choose("Tokenizer to edit", "p50k_base").text()
+    assert "After 1 step" in app.choose("Tokenizer to edit", "r50k_base").text()
+    assert "After 1 step" not in app.click("Undo").text()

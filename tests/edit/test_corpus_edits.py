@@ -1,0 +1,107 @@
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+from tokenizers import Tokenizer
+
+from tokcore import Editor, TokcoreError, compare_tokenizers
+from tokcore.corpus import token_frequencies
+from tokcore.edit.sampling import sample_texts
+
+GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
+
+
+@pytest.mark.parametrize("name", [GPT2, BERT, "llama3"])
+def test_a_trim_has_the_size_and_its_presets(tokenizer, flores, name):
+    source, lines = tokenizer(name), flores("eng_Latn")[:300]
+    editor = Editor(source)
+    editor.trim_to_corpus(lines, size=12_000, keep=["digits"])
+    report = compare_tokenizers(source, editor.tokenizer, texts=lines)
+    assert editor.tokenizer.vocab_size == 12_000
+    assert report.verdict.kind == "trimmed" and report.encoding.identical_rate == 1
+    digits = {token for token in source.vocabulary.spellings if token.isascii() and token.isdigit()}
+    assert digits <= editor.tokenizer.vocabulary.id_of.keys()
+
+
+def test_coverage_is_the_share_of_occurrences_that_keep_their_token(tokenizer, hub, flores):
+    lines, before = flores("eng_Latn")[:300], Tokenizer.from_file(str(hub(GPT2) / "tokenizer.json"))
+    tokens = [token for line in lines for token in before.encode(line).tokens]
+    change = Editor(tokenizer(GPT2)).trim_to_corpus(lines, coverage=0.9)
+    removed = set(change.removed)
+    share = sum(token not in removed for token in tokens) / len(tokens)
+    assert 0.9 <= share < 0.901 and change.coverage == pytest.approx(share)
+
+
+def test_characters_stay_unless_the_user_lets_them_go(tokenizer, flores):
+    source, english, russian = tokenizer(BERT), flores("eng_Latn")[:100], flores("rus_Cyrl")[:20]
+    unknown = {}
+    for characters in ("all", "corpus"):
+        editor = Editor(source)
+        change = editor.trim_to_corpus(english, characters=characters)
+        unknown[characters] = editor.tokenizer.measure_loss(russian).unknown_tokens
+        assert bool(change.warnings) == (characters == "corpus")
+    assert source.measure_loss(russian).unknown_tokens == unknown["all"] < unknown["corpus"]
+    with pytest.raises(TokcoreError, match="keep only the corpus's characters"):
+        Editor(source).trim_to_corpus(english, size=1000)
+
+
+def test_saved_frequencies_stand_in_for_the_corpus(tokenizer, corpus, tmp_path):
+    source = tokenizer(GPT2)
+    token_frequencies(corpus, [source]).save(tmp_path / "counts.json")
+    from_file = Editor(source).trim_to_corpus(tmp_path / "counts.json", size=1000)
+    assert from_file == Editor(source).trim_to_corpus(corpus, size=1000)
+
+
+def test_each_learnt_token_is_a_most_frequent_pair(small, flores):
+    lines, editor = flores("deu_Latn")[:40], Editor(small("byte-level"))
+    added = editor.copy().extend_from_corpus(lines, 12).added
+    assert len(added) == 12
+    for count, token in enumerate(added):
+        trial = editor.copy()
+        if count:
+            trial.extend_from_corpus(lines, count)
+        engine = trial.updated_tokenizer()
+        words = [word for line in lines for word, _ in engine.pre_tokenizer.pre_tokenize_str(line)]
+        splits = [[piece.value for piece in engine.model.tokenize(word)] for word in words]
+        pairs = Counter(left + right for split in splits for left, right in pairwise(split))
+        assert pairs[token] == max(pairs.values())
+
+
+def test_every_family_extends_and_saves_on_other_text(small, family, flores, check_sound):
+    lines, editor = flores("eng_Latn"), Editor(small(family))
+    assert len(editor.extend_from_corpus(lines[:200], 300).added) == 300
+    check_sound(small(family).to_str(), editor)
+    effect = editor.report(lines[200:260]).effect
+    assert effect.lost_after <= effect.lost_before
+    assert effect.tokens_after < effect.tokens_before or effect.lost_after < effect.lost_before
+
+
+def test_a_small_corpus_says_what_it_reached(small):
+    editor = Editor(small("byte-level"))
+    assert "no other pair" in editor.extend_from_corpus(["zug zug"], 50).notes[0]
+    with pytest.raises(TokcoreError, match="nothing to learn"):
+        editor.extend_from_corpus(["xq"], 50)
+
+
+def test_curves_are_measured_on_text_that_was_held_out(tokenizer, flores):
+    from tokcore.train.holdout import hold_out
+
+    lines, editor = flores("deu_Latn")[:300], Editor(tokenizer(GPT2))
+    training, held_out = hold_out(lines)
+    trim, extend = editor.trim_curve(lines, [1000]), editor.extend_curve(lines, [200])
+    trimmed, extended = editor.copy(), editor.copy()
+    trimmed.trim_to_corpus(training, size=1000)
+    extended.extend_from_corpus(training, 200)
+    counts = [len(e.tokenizer.encode_batch(held_out).ids) for e in (trimmed, editor, extended)]
+    assert [point.tokens for point in (*trim.points, extend.points[1])] == counts
+    assert counts == sorted(counts, reverse=True) and editor.changes == ()
+    assert "held out" in trim.render()
+    assert len(editor.trim_curve(lines).points) == 7
+
+
+def test_a_large_corpus_is_sampled_from_end_to_end(monkeypatch):
+    monkeypatch.setattr("tokcore.edit.sampling.MOST_CHARACTERS", 5000)
+    numbers = [
+        int(text.split()[1]) for text in sample_texts([f"line {n}" for n in range(9000)], None)
+    ]
+    assert 200 < len(numbers) < 600 and numbers[0] < 200 and numbers[-1] > 8800

@@ -1,0 +1,157 @@
+"""`tokcore edit`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tokcore.cli import common
+from tokcore.errors import TokcoreError
+
+if TYPE_CHECKING:
+    from tokcore.edit import Editor
+
+
+def _option(panel: str, metavar: str | None, text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
+
+
+Many = list[str] | None
+_DELETE, _CORPUS, _ADD = "1. Delete", "2. Fit to a corpus", "3. Add"
+
+
+def command(
+    tokenizers: common.TokenizersOption = None,
+    recipe: Annotated[Path | None, typer.Option(help="Replay these steps first.")] = None,
+    delete: Annotated[Many, _option(_DELETE, "TOKEN", "Exactly this token. Repeatable.")] = None,
+    delete_file: Annotated[Path | None, _option(_DELETE, "FILE", "One token a line.")] = None,
+    delete_containing: Annotated[Many, _option(_DELETE, "TEXT", "Tokens that hold it.")] = None,
+    delete_script: Annotated[Many, _option(_DELETE, "NAME", "Such as Cyrillic or Han.")] = None,
+    delete_pattern: Annotated[Many, _option(_DELETE, "REGEX", "Searched in the text.")] = None,
+    delete_overlap: Annotated[Many, _option(_DELETE, "SOURCE", "What it also has.")] = None,
+    delete_merges_outside: Annotated[
+        Many, _option(_DELETE, "SOURCE", "Merges whose parts or result it lacks.")
+    ] = None,
+    delete_rarest: Annotated[int | None, _option(_DELETE, "K", "By --corpus, or by rank.")] = None,
+    exclude: Annotated[Many, _option(_DELETE, "TOKEN", "Spare it from --delete-rarest.")] = None,
+    corpus: Annotated[
+        list[Path] | None, _option(_CORPUS, "PATH", "Texts, or saved frequencies. Repeatable.")
+    ] = None,
+    field: Annotated[str | None, _option(_CORPUS, "NAME", "The field that holds the text.")] = None,
+    trim: Annotated[bool, _option(_CORPUS, None, "To what the corpus uses.", "--trim")] = False,
+    size: Annotated[int | None, _option(_CORPUS, "N", "Trim to this many tokens.")] = None,
+    coverage: Annotated[float | None, _option(_CORPUS, "0-1", "Trim to this share.")] = None,
+    keep: Annotated[Many, _option(_CORPUS, "PRESET", "Such as digits or script:Greek.")] = None,
+    characters: Annotated[
+        Literal["all", "corpus", "none"] | None,
+        _option(_CORPUS, None, "The single characters to keep; a trim keeps all."),
+    ] = None,
+    extend: Annotated[int | None, _option(_CORPUS, "N", "Learn this many new tokens.")] = None,
+    curve: Annotated[
+        Literal["trim", "extend"] | None,
+        _option(_CORPUS, None, "Print held-out tokens against size instead."),
+    ] = None,
+    add: Annotated[Many, _option(_ADD, "TOKEN", "As written, space and all. Repeatable.")] = None,
+    add_file: Annotated[Path | None, _option(_ADD, "FILE", "One token a line.")] = None,
+    as_words: Annotated[bool, _option(_ADD, None, "Put a space first.", "--as-words")] = False,
+    skip_refused: Annotated[
+        bool, _option(_ADD, None, "Leave out what can never be emitted.", "--skip-refused")
+    ] = False,
+    add_merge: Annotated[Many, _option(_ADD, "'A B'", "After the last merge. Repeatable.")] = None,
+    text: Annotated[str | None, typer.Option(help="Show the effect on this text.")] = None,
+    text_file: Annotated[Path | None, typer.Option(help="The same from a file, or -.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The folder to save the result in.")
+    ] = None,
+    save_recipe: Annotated[Path | None, typer.Option(help="Write the steps here.")] = None,
+    encoding: common.EncodingOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Delete, trim, extend or add to a tokenizer. Without -o, only show what would change."""
+    from tokcore.corpus import open_corpus
+    from tokcore.edit import Editor
+
+    trim = trim or size is not None or coverage is not None
+    _check(len(tokenizers or ()) == 1, "Give the one tokenizer to edit with -t.")
+    _check(corpus or not (trim or curve or extend is not None), "This step needs --corpus.")
+    _check(not (curve and (output or save_recipe)), "--curve saves nothing; leave out -o.")
+    _check(trim or curve == "trim" or not keep, "--keep goes with a trim.")
+    _check(delete_rarest is not None or not exclude, "--exclude goes with --delete-rarest.")
+    editor = Editor(common.load_tokenizers(tokenizers)[0])
+    texts: Any = open_corpus(corpus, field, encoding=encoding) if corpus else None
+    sample = common.read_text(text_file, encoding, text) if text or text_file else ""
+
+    if recipe:
+        editor.replay(recipe)
+    if delete or delete_file:
+        editor.delete_tokens([*(delete or ()), *_listed(delete_file, encoding)])
+    if delete_containing:
+        editor.delete_unwanted_tokens(delete_containing)
+    if delete_script:
+        editor.delete_scripts(delete_script)
+    for pattern in delete_pattern or ():
+        editor.delete_pattern(pattern)
+    for other in delete_overlap or ():
+        editor.delete_overlaps(other)
+    for other in delete_merges_outside or ():
+        editor.delete_inappropriate_merges(other)
+    with common.progress() as progress:
+        shared: dict[str, Any] = {"progress": progress}
+        sparing = shared | ({"characters": characters} if characters else {})
+        if delete_rarest is not None:
+            editor.delete_k_least_frequent_tokens(delete_rarest, exclude or (), texts, **sparing)
+        if trim:
+            editor.trim_to_corpus(texts, size, coverage, keep=keep or (), **sparing)
+        if extend is not None:
+            editor.extend_from_corpus(texts, extend, **shared)
+        if add or add_file:
+            tokens = [*(add or ()), *_listed(add_file, encoding)]
+            editor.add_tokens(tokens, as_words=as_words, skip_refused=skip_refused)
+        if add_merge:
+            editor.add_merges(add_merge)
+        sizes = None
+        if curve == "trim":
+            sizes = editor.trim_curve(texts, keep=keep or (), **sparing)
+        elif curve:
+            sizes = editor.extend_curve(texts, **shared)
+    if sizes:
+        common.emit(sizes, as_json)
+    else:
+        _check(editor.changes or recipe, "Give a step, such as --delete, --add or --recipe.")
+        _finish(editor, sample, output, save_recipe, as_json)
+
+
+def _listed(path: Path | None, encoding: str | None) -> list[str]:
+    from tokcore.corpus import read_lines
+    from tokcore.edit.arguments import tokens_in
+
+    tokens = tokens_in(read_lines(path, encoding)) if path else []
+    _check(tokens or not path, f"{path} lists no tokens.")
+    return tokens
+
+
+def _finish(
+    editor: Editor, text: str, folder: Path | None, recipe: Path | None, as_json: bool
+) -> None:
+    from tokcore.corpus.output import check_writable, replacing
+
+    report = editor.report(text)
+    if recipe:
+        check_writable(recipe)
+        is_free = not recipe.exists() or b'"tokcore_recipe"' in recipe.read_bytes()[:40]
+        _check(is_free, f"{recipe} holds something other than a recipe; choose a new file.")
+    if folder:
+        report = report.model_copy(update={"saved_to": str(editor.save_tokenizer(folder))})
+    if recipe:
+        with replacing(recipe) as file:
+            file.write(editor.recipe().to_json().encode())
+    common.emit(report, as_json)
+    if not folder:
+        common.warn("This was a preview; -o FOLDER saves the tokenizer.")
+
+
+def _check(holds: object, message: str) -> None:
+    if not holds:
+        raise TokcoreError(message)

@@ -1,0 +1,87 @@
+"""New tokens and merges that the user names."""
+
+from __future__ import annotations
+
+from tokcore.edit.builder import Builder
+from tokcore.edit.reports import Change, counted, quoted
+from tokcore.edit.steps import AddMerges, AddTokens
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError
+from tokcore.formats.draft import Draft
+
+
+def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
+    builder = Builder(version)
+    wanted: dict[str, str] = {}
+    refused: dict[str, str] = {}
+    changed, present = [], []
+    for token in step.tokens:
+        spelling = typed = _spelling(version, step, token)
+        try:
+            if token not in builder.added_tokens and not builder.emits(spelling):
+                spelling = builder.admit(spelling, token)
+        except TokcoreError as error:
+            refused[token] = str(error)
+            continue
+        if token in builder.added_tokens or builder.emits(spelling):
+            present.append(token)
+        else:
+            wanted[spelling] = token
+            changed += [token] * (spelling != typed)
+    # A short token may be a piece of a longer one, which then needs fewer of its own.
+    for spelling in sorted(wanted, key=len):
+        if not builder.build(spelling):
+            refused[wanted[spelling]] = (
+                f"{quoted([wanted[spelling]])} cannot be added: with any score that lets it win, "
+                "an existing token would never be emitted again."
+            )
+    others = f" Nor can {quoted([*refused][1:], 20)}." if len(refused) > 1 else ""
+    warnings = [reason + others for reason in [*refused.values()][:1]]
+    if refused and not step.skip_refused:
+        raise TokcoreError(warnings[0])
+
+    notes = []
+    if changed:
+        notes.append(f"Added as the normalizer rewrites them: {quoted(changed)}.")
+    if present:
+        notes.append(f"Already in the vocabulary: {quoted(present)}.")
+    spaced = any(spelling.startswith(version.speller.space) for spelling in wanted)
+    if not spaced and any(token.isalpha() and token.isascii() for token in wanted.values()):
+        notes.append(
+            "No new token starts with a space, so none is the whole of a word that follows one. "
+            "Add them as whole words for that."
+        )
+    draft, change = builder.finish(f"Add {quoted(step.tokens)}", wanted, notes)
+    return draft, change.model_copy(update={"warnings": tuple(warnings)})
+
+
+def _spelling(version: Version, step: AddTokens, token: str) -> str:
+    speller = version.speller
+    spelling = speller.readings(token, step.form)[0]
+    if step.as_words and token.strip() and not version.draft.unmarked(spelling)[0]:
+        return speller.spell(" " + (speller.text(spelling) or token).strip(" "))
+    return spelling
+
+
+def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
+    version.require_merges()
+    builder, draft = Builder(version), version.draft
+    growing, results, present = builder.growing, [], 0
+    for merge in step.merges:
+        left, right = map(builder.known_part, merge)
+        if not right.startswith(draft.prefix):
+            raise TokcoreError(f"The second part of a merge starts with {draft.prefix!r} here.")
+        if (left, right) in growing.ranks:
+            present += 1
+            continue
+        joined = draft.join(left, right)
+        if joined not in growing and version.speller.text(joined) is not None:
+            builder.admit(joined, joined, normalise=False)
+        results.append(growing.add_merge(left, right))
+    idle = [result for result in results if growing.split(result) != [result]]
+    for result in idle:
+        builder.build(result)
+    notes = [f"{counted(present, 'merge')} of these existed already."] if present else []
+    if idle:
+        notes.append(f"Earlier merges take other pairs in {quoted(idle)}, so more were added.")
+    return builder.finish(f"Add {counted(len(step.merges), 'merge')}", results, notes)

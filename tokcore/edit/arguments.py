@@ -1,0 +1,111 @@
+"""The many ways to give tokens, merges, a vocabulary or a corpus, as what a step holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tokcore.catalog import load
+from tokcore.corpus import CorpusSource, TokenFrequencies, token_frequencies
+from tokcore.edit.reports import quoted
+from tokcore.edit.steps import Counts, Merge
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError
+from tokcore.formats.foreign import is_foreign, read_foreign, spec_of
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+
+Tokens = str | Iterable[str]
+"""One token, or several."""
+
+Vocab = Mapping[str, int] | Iterable[str] | Tokenizer | os.PathLike[str] | Any
+"""Tokens, or a tokenizer: ours, its source, or an object of `tokenizers` or `transformers`."""
+
+Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
+"""Each as `"a b"` or as a pair, or a tokenizer that has them."""
+
+
+def _as_tokenizer(value: Any) -> Tokenizer:
+    return read_foreign(value, spec_of(value)) if is_foreign(value) else load(value)
+
+
+def _is_tokenizer(value: object) -> bool:
+    return isinstance(value, Tokenizer | str | os.PathLike) or is_foreign(value)
+
+
+def as_tokens(tokens: Tokens) -> tuple[str, ...]:
+    if isinstance(tokens, str):
+        return (tokens,)
+    if not isinstance(tokens, Iterable):
+        raise TokcoreError(f"Tokens are given as a list of strings, not as {tokens!r}.")
+    listed = tuple(tokens)
+    if others := [token for token in listed if not isinstance(token, str)]:
+        raise TokcoreError(f"A token is a string, not {others[0]!r}.")
+    return listed
+
+
+def tokens_in(lines: Iterable[str]) -> list[str]:
+    """One token a line. A space before it counts; one after it cannot be seen, so it does not."""
+    return [line.rstrip(" \t") for line in lines if line.strip()]
+
+
+def as_merges(merges: Merges) -> tuple[Merge, ...]:
+    if isinstance(merges, str) and " " in merges and not os.path.exists(merges):  # noqa: PTH110
+        merges = [merges]
+    if _is_tokenizer(merges):
+        return tuple(_as_tokenizer(merges).merges)
+    if not isinstance(merges, Iterable):
+        raise TokcoreError(f"Merges are given as a list, not as {merges!r}.")
+    return tuple(map(_as_pair, merges))
+
+
+def _as_pair(merge: Any) -> Merge:
+    if isinstance(merge, str):
+        # A part in plain text may start with a space: " th e" is " th" and "e".
+        body = merge.lstrip(" ")
+        left, _, right = body.partition(" ")
+        pair = (merge[: len(merge) - len(body)] + left, right)
+        if not (left and right) or " " in right.lstrip(" "):
+            raise TokcoreError(
+                f"A merge is two tokens with a space between, not {quoted([merge])}."
+            )
+        return pair
+    if len(parts := as_tokens(merge)) != 2:
+        raise TokcoreError(f"A merge has two parts, not {len(parts)}: {quoted(parts)}.")
+    return parts[0], parts[1]
+
+
+def shared_tokens(version: Version, vocab: Vocab) -> tuple[list[str], str]:
+    """Our spellings of the tokens that `vocab` also has, in id order, and what to call it."""
+    if _is_tokenizer(vocab):
+        other = _as_tokenizer(vocab)
+        # By text and word start, so that `Ġthe` is `▁the` and WordPiece's `the`.
+        theirs, ours = set(other.vocabulary.keys), version.tokenizer.vocabulary.keys
+        shared = np.fromiter(map(theirs.__contains__, ours), bool, len(ours))
+        return version.draft.select(version.aligned(shared)), other.name
+    tokens: Sequence[str] = as_tokens(vocab)  # type: ignore[arg-type]
+    if not version.speller.all_stored(tokens):
+        tokens = [found for token in tokens if (found := version.find(token)) is not None]
+    return version.draft.select(version.mask_of(tokens)), "the given vocabulary"
+
+
+def shared_merges(version: Version, merges: Merges) -> list[Merge]:
+    version.require_merges()
+    given = as_merges(merges)
+    if _is_tokenizer(merges) or version.speller.all_stored([a + b for a, b in given]):
+        wanted: set[tuple[str | None, str | None]] = set(given)
+    else:
+        wanted = {(version.find(left), version.find(right)) for left, right in given}
+    return [pair for pair in version.draft.pairs() if pair in wanted]
+
+
+def count_uses(
+    version: Version, corpus: CorpusSource | TokenFrequencies, progress: Progress | None
+) -> Counts:
+    tokenizer, draft = version.tokenizer, version.draft
+    by_id = token_frequencies(corpus, [tokenizer], progress=progress).counts_for(tokenizer)
+    uses = by_id[draft.ids]
+    return dict(zip(draft.select(uses > 0), uses[uses > 0].tolist(), strict=True))

@@ -1,0 +1,112 @@
+"""Tokens on held-out text against vocabulary size, to choose a size by."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from tokcore.corpus import Texts
+from tokcore.edit.arguments import count_uses
+from tokcore.edit.extending import extend, learn
+from tokcore.edit.reports import CurvePoint, SizeCurve
+from tokcore.edit.steps import Trim
+from tokcore.edit.trimming import trim_order
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError
+from tokcore.formats.draft import Draft
+from tokcore.report import Progress
+from tokcore.train.holdout import hold_out
+
+_POINTS = 6
+MOST_PLOTTED = 8000
+
+
+def trim_curve(
+    version: Version, texts: list[str], step: Trim, sizes: Sequence[int], progress: Progress | None
+) -> SizeCurve:
+    training, held_out = _hold_out(texts)
+    draft = version.draft
+    counts = count_uses(version, Texts(training), None)
+    order = trim_order(version, step.model_copy(update={"counts": counts}))
+    smallest = len(draft) - len(order)
+    if outside := [size for size in sizes if not smallest <= size <= len(draft)]:
+        raise TokcoreError(f"Sizes run from {smallest:,} to {len(draft):,}, not {outside[0]:,}.")
+    if not sizes:
+        # Spaced by what they add to the smallest, where nearly all of the change is.
+        room = len(order)
+        sizes = [smallest, *(_rounded(smallest + n) for n in _spread(room / 100, room / 2))]
+
+    def trimmed(size: int) -> Draft:
+        return draft.keeping(~draft.mask(order[: len(draft) - size]))
+
+    sizes = sorted({size for size in sizes if smallest <= size < len(draft)})
+    return _curve("trim", version, held_out, trimmed, sizes, progress)
+
+
+def extend_curve(
+    version: Version, texts: list[str], counts: Sequence[int], progress: Progress | None
+) -> SizeCurve:
+    training, held_out = _hold_out(texts)
+    if counts and min(counts) < 1:
+        raise TokcoreError(f"The number of new tokens is at least 1, not {min(counts)}.")
+    step = learn(version, training, max(counts, default=MOST_PLOTTED), progress)
+    most = min(step.count, len(step.merges) + len(step.characters))
+    counts = counts or [*map(_rounded, _spread(most / 30, most)[:-1]), most]
+
+    def extended(count: int) -> Draft:
+        return extend(version, step.cut_to(count))[0]
+
+    counts = sorted({min(count, most) for count in counts})
+    return _curve("extend", version, held_out, extended, counts, progress)
+
+
+def _curve(
+    kind: Literal["trim", "extend"],
+    version: Version,
+    held_out: list[str],
+    edited: Callable[[int], Draft],
+    amounts: Sequence[int],
+    progress: Progress | None,
+) -> SizeCurve:
+    current = _measure(version, held_out)
+    points = {current.size: current}
+    for index, amount in enumerate(amounts):
+        if progress:
+            progress(index / len(amounts), f"Measuring size {index + 1} of {len(amounts)}")
+        point = _measure(version.changed_to(edited(amount)), held_out)
+        points[point.size] = point
+    return SizeCurve(
+        tokenizer=version.tokenizer.name,
+        kind=kind,
+        held_out_characters=sum(map(len, held_out)),
+        current=current,
+        points=tuple(points[size] for size in sorted(points)),
+    )
+
+
+def _measure(version: Version, texts: list[str]) -> CurvePoint:
+    batch = version.tokenizer.encode_batch(texts)
+    loss = version.tokenizer.measure_loss(texts, batch)
+    return CurvePoint(
+        size=len(version.draft),
+        tokens=len(batch.ids),
+        unknown_tokens=loss.unknown_tokens,
+        lossy=loss.lossy,
+    )
+
+
+def _hold_out(texts: list[str]) -> tuple[list[str], list[str]]:
+    training, held_out = hold_out(texts)
+    if not held_out:
+        raise TokcoreError("The corpus is too short to hold a part out; give a few sentences.")
+    return training, held_out
+
+
+def _spread(lowest: float, highest: float) -> list[float]:
+    return list(np.geomspace(max(lowest, 1), max(highest, 1), _POINTS - 1))
+
+
+def _rounded(number: float) -> int:
+    return round(float(f"{number:.2g}"))

@@ -1,0 +1,139 @@
+"""Choosing tokens to delete, and deleting them with whatever that strands."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import regex
+
+from tokcore.compare.presets import select_preset
+from tokcore.edit import steps
+from tokcore.edit.containing import Haystack
+from tokcore.edit.merge_graph import stranded_by
+from tokcore.edit.reports import Change, counted, quoted
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError, refusing
+from tokcore.formats.draft import Draft, Mask
+from tokcore.tokenizer.spelling import read_spellings
+
+PATTERN_SECONDS = 10
+
+
+def delete_tokens(version: Version, step: steps.DeleteTokens) -> tuple[Draft, Change]:
+    chosen = version.mask_of(version.require(step.tokens, step.form))
+    return remove(version, f"Delete {quoted(step.tokens)}", chosen)
+
+
+def delete_containing(version: Version, step: steps.DeleteContaining) -> tuple[Draft, Change]:
+    draft = version.draft
+    haystack = Haystack(_searchable(version, draft.spellings))
+    found = []
+    for token in step.tokens:
+        spelling = version.speller.readings(token, step.form)[0]
+        [needle] = _searchable(version, [spelling])
+        if step.form != "stored" and not token.startswith(" ") and not version.speller.space:
+            # Where word starts are implied, bare text may stand anywhere in a token.
+            needle = needle.removeprefix(" ")
+        rows = list(haystack.containing(needle)) if needle else []
+        if not rows:
+            raise TokcoreError(f"No token contains {quoted([token])}.")
+        found.append(rows)
+    chosen = draft.mask(list(chain.from_iterable(found)))
+    return remove(version, f"Delete what contains {quoted(step.tokens)}", chosen)
+
+
+def _searchable(version: Version, spellings: Sequence[str]) -> Sequence[str]:
+    """Spellings without marks such as `##`, which are not part of the text."""
+    if version.speller.space:
+        return spellings
+    return [key.decode("latin-1") for key in read_spellings(spellings, version.draft.pipeline)[1]]
+
+
+def delete_scripts(version: Version, step: steps.DeleteScripts) -> tuple[Draft, Change]:
+    chosen = version.draft.mask([])
+    for script in step.scripts:
+        of_script = select_preset(version.tokenizer, f"script:{script.removeprefix('script:')}")
+        if not of_script.any():
+            raise TokcoreError(f"The vocabulary has no token in the script {script}.")
+        chosen |= version.aligned(of_script)
+    return remove(version, f"Delete the script {', '.join(step.scripts)}", chosen)
+
+
+def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, Change]:
+    with refusing(f"{step.pattern!r} is not a regular expression"):
+        search = regex.compile(step.pattern).search
+    draft = version.draft
+    texts = draft.spellings
+    if not step.stored:
+        token_bytes = read_spellings(texts, draft.pipeline)[0]
+        texts = [data.decode(errors="replace").strip(" ") or data.decode() for data in token_bytes]
+    deadline = time.monotonic() + PATTERN_SECONDS
+    try:
+        chosen = np.array(
+            [bool(search(text, timeout=max(deadline - time.monotonic(), 0))) for text in texts]
+        )
+    except TimeoutError:
+        raise TokcoreError(
+            f"The pattern took over {PATTERN_SECONDS} seconds; avoid repeats inside repeats."
+        ) from None
+    if not chosen.any():
+        where = "stored spelling" if step.stored else "text, without marks such as Ġ, ▁ or ##,"
+        raise TokcoreError(f"No token's {where} matches {step.pattern}")
+    return remove(version, f"Delete what matches {step.pattern}", chosen)
+
+
+def delete_overlap(version: Version, step: steps.DeleteOverlap) -> tuple[Draft, Change]:
+    return remove(version, f"Delete what {step.other} also has", version.mask_of(step.vocab))
+
+
+def delete_merges(version: Version, step: steps.DeleteMerges) -> tuple[Draft, Change]:
+    version.require_merges()
+    inside = version.mask_of(step.vocab)[version.draft.merges].all(axis=1)
+    action = f"Delete the merges that leave {step.other}"
+    return remove(version, action, version.draft.mask([]), inside)
+
+
+def remove(
+    version: Version, action: str, chosen: Mask, merges: Mask | None = None
+) -> tuple[Draft, Change]:
+    """Delete the chosen tokens, but for structural ones, and keep only these merges."""
+    draft, structural = version.draft, version.structural
+    allowed = np.ones(len(draft.merges), bool) if merges is None else merges
+    gone = chosen & ~structural
+    stranded = stranded_by(draft, gone, allowed, version.speller.is_word) & ~structural
+    result, change = drop(version, action, gone | stranded, allowed)
+    return result, change.model_copy(
+        update={
+            "stranded": tuple(draft.select(stranded)),
+            "kept_structural": tuple(draft.select(chosen & structural)),
+        }
+    )
+
+
+def drop(
+    version: Version, action: str, gone: Mask, merges: Mask | None = None
+) -> tuple[Draft, Change]:
+    """Delete tokens that are known to strand no others."""
+    draft = version.draft
+    if gone.all():
+        raise TokcoreError("That would delete every token.")
+    result = draft.keeping(~gone, merges)
+    warnings = []
+    characters = draft.select(gone & version.single_characters)
+    if characters and not draft.falls_back_to_bytes:
+        fate = "is dropped" if draft.unknown_row is None else "becomes the unknown token"
+        warnings.append(
+            f"This removes {counted(len(characters), 'single character')} "
+            f"({quoted(characters)}). Text that needs one {fate}."
+        )
+    return result, Change(
+        action=action,
+        size_before=len(draft),
+        size_after=len(result),
+        removed=tuple(draft.select(gone)),
+        merges_removed=len(draft.merges) - len(result.merges),
+        warnings=tuple(warnings),
+    )

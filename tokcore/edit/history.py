@@ -1,0 +1,147 @@
+"""The steps of an edit so far, and what they give."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from tokcore.catalog import load
+from tokcore.edit.applying import apply_step
+from tokcore.edit.id_map import IdMap, map_ids
+from tokcore.edit.reports import Change, EditReport, TextEffect, counted
+from tokcore.edit.spelling import Speller
+from tokcore.edit.steps import Recipe, Step, read_recipe
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError, refusing
+from tokcore.formats.draft_reading import read_draft
+from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot, spec_of
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.loss import Loss
+from tokcore.tokenizer.saving import write_folder
+
+ID_MAP_FILE = "id_map.json"
+
+
+class _Done(NamedTuple):
+    step: Step
+    change: Change
+    version: Version
+
+
+class History:
+    """A step that is refused changes nothing, and the source is never changed at all."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._foreign = snapshot(tokenizer) if is_foreign(tokenizer) else None
+        if self._foreign is None:
+            source = load(tokenizer)
+            spec = source.to_spec(exact=False)
+        else:
+            source = read_foreign(tokenizer, spec := spec_of(tokenizer))
+        self.source = source
+        with refusing(f"{source.name} cannot be edited"):
+            draft = read_draft(source.name, spec, dict(source.config))
+        self._notes = []
+        if reason := source.why_spec_is_inexact:
+            self._notes.append(f"The edit starts from the nearest tokenizer.json, as {reason}")
+        if unusable := len(spec["model"].get("merges", ())) - len(draft.merges):
+            self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
+        name = source.name.removesuffix("-edited") + "-edited"
+        as_it_is = None if self._notes else source
+        self._first = Version(name, draft, Speller(draft), source.chat_templates, as_it_is)
+        self._done: tuple[_Done, ...] = ()
+
+    @property
+    def version(self) -> Version:
+        return self._done[-1].version if self._done else self._first
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        """The result so far, as a tokcore Tokenizer."""
+        return self.version.tokenizer
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(done.change for done in self._done)
+
+    def apply(self, step: Step) -> Change:
+        version, change = apply_step(self.version, step)
+        self._done += (_Done(step, change, version),)
+        return change
+
+    def copy(self) -> Self:
+        """A cheap copy to try steps on."""
+        return copy.copy(self)
+
+    def undo(self) -> Change:
+        """Take the last step back, and give what it had done."""
+        if not self._done:
+            raise TokcoreError("There is no step to undo.")
+        *earlier, last = self._done
+        self._done = tuple(earlier)
+        return last.change
+
+    def recipe(self) -> Recipe:
+        steps = tuple(done.step for done in self._done)
+        return Recipe(source=self.source.name, digest=self.source.digest, steps=steps)
+
+    def replay(self, recipe: Recipe | str | os.PathLike[str]) -> tuple[Change, ...]:
+        """Apply all the steps of a recipe or its file, or none."""
+        if not isinstance(recipe, Recipe):
+            with refusing(f"{recipe} cannot be read"):
+                recipe = read_recipe(Path(recipe).read_bytes(), str(recipe))
+        trial = self.copy()
+        for number, step in enumerate(recipe.steps, 1):
+            try:
+                trial.apply(step)
+            except TokcoreError as error:
+                raise TokcoreError(f"Step {number} of the recipe: {error}") from None
+        if recipe.digest not in (None, self.source.digest):
+            note = f"The recipe was made on other files ({recipe.source}), so results may differ."
+            self._notes = [*self._notes, note]
+        start, self._done = len(self._done), trial._done
+        return self.changes[start:]
+
+    def report(self, texts: str | Sequence[str] = ()) -> EditReport:
+        """What all the steps did, and their effect on these texts."""
+        draft, ends = self.version.draft, (self._first, self.version)
+        texts = [texts] if isinstance(texts, str) else texts
+        return EditReport(
+            tokenizer=self.source.name,
+            size_before=len(self._first.draft),
+            size_after=len(draft),
+            moved_ids=int(((draft.source_ids >= 0) & (draft.source_ids != draft.ids)).sum()),
+            changes=self.changes,
+            notes=tuple(self._notes),
+            effect=TextEffect.of([_cost(v.tokenizer, texts) for v in ends]) if any(texts) else None,
+        )
+
+    def id_map(self) -> IdMap:
+        return map_ids(self._first.draft, self.version.draft)
+
+    def updated_tokenizer(self) -> Any:
+        """The result, as the same kind of object that the editor was given."""
+        if self._foreign is None:
+            return self.tokenizer
+        return in_kind(self._foreign, self.version.draft)
+
+    def export(self) -> dict[str, bytes]:
+        """The files that `save_tokenizer` writes."""
+        return self.tokenizer.export() | {ID_MAP_FILE: self.id_map().model_dump_json().encode()}
+
+    def save_tokenizer(self, path: str | os.PathLike[str] = "updated_tokenizer") -> Path:
+        """Write the result with its config, chat template and id map: all files, or none."""
+        name, data = max(self.source.source.files.items(), key=lambda file: len(file[1]))
+        with refusing(f"{path} cannot be written"):
+            # New files beside the source's would be loaded in its place from then on.
+            if self._done and Path(path, name).is_file() and Path(path, name).read_bytes() == data:
+                raise TokcoreError(f"{path} holds the source tokenizer; choose a new folder.")
+        return write_folder(path, self.export())
+
+
+def _cost(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[int, Loss]:
+    batch = tokenizer.encode_batch(texts)
+    return len(batch.ids), tokenizer.measure_loss(texts, batch)

@@ -1,0 +1,137 @@
+"""What edits did, and what they could do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar, Literal, Self
+
+from tokcore.report import Frozen, Report
+from tokcore.tokenizer.loss import Loss
+
+
+class Change(Report):
+    """What one step did. Tokens are spelt as stored."""
+
+    layout: ClassVar[str] = "tokcore.render.editing"
+
+    action: str
+    """What was asked for."""
+    size_before: int
+    size_after: int
+    removed: tuple[str, ...] = ()
+    """Every token that is gone, the stranded ones included."""
+    stranded: tuple[str, ...] = ()
+    """Not asked for, but removed because no merge builds them any more."""
+    kept_structural: tuple[str, ...] = ()
+    """Asked for, but kept because encoding needs them."""
+    added: tuple[str, ...] = ()
+    """Every new token in id order, the intermediate ones included."""
+    intermediate: tuple[str, ...] = ()
+    """Not asked for, but built on the way. Text that holds one may split differently."""
+    merges_removed: int = 0
+    merges_added: int = 0
+    ranked_by: str | None = None
+    """What decided which tokens are rare."""
+    coverage: float | None = None
+    """The share of the corpus's token occurrences whose token is kept."""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.removed or self.added or self.merges_removed or self.merges_added)
+
+    def groups(self) -> list[tuple[str, Sequence[str]]]:
+        """Each token once, under what happens to it."""
+        stranded, on_the_way = set(self.stranded), set(self.intermediate)
+        return [
+            ("Kept as structural", self.kept_structural),
+            ("Removed", [token for token in self.removed if token not in stranded]),
+            ("Stranded, so removed", self.stranded),
+            ("Added", [token for token in self.added if token not in on_the_way]),
+            ("Intermediate piece", self.intermediate),
+        ]
+
+    @property
+    def summary(self) -> str:
+        """The effect, as a clause."""
+        effects = [
+            f"{verb} {counted(count, noun)}"
+            for verb, count, noun in (
+                ("removes", len(self.removed), "token"),
+                ("adds", len(self.added), "token"),
+                ("removes", 0 if self.removed else self.merges_removed, "merge"),
+                ("adds", 0 if self.added else self.merges_added, "merge"),
+            )
+            if count
+        ]
+        if self.stranded:
+            effects[0] += f" ({len(self.stranded):,} of them stranded)"
+        if self.intermediate and self.added:
+            effects[0] += f" (with {counted(len(self.intermediate), 'intermediate piece')})"
+        return " and ".join(effects) or "changes nothing"
+
+
+class TextEffect(Frozen):
+    """One text's tokens before and after."""
+
+    tokens_before: int
+    tokens_after: int
+    lost_before: int
+    """Characters that are unknown or dropped."""
+    lost_after: int
+
+    @classmethod
+    def of(cls, before_and_after: Sequence[tuple[int, Loss]]) -> Self:
+        tokens = [count for count, _ in before_and_after]
+        lost = [loss.unknown_characters + loss.dropped_characters for _, loss in before_and_after]
+        return cls(
+            tokens_before=tokens[0], tokens_after=tokens[1], lost_before=lost[0], lost_after=lost[1]
+        )
+
+
+class CurvePoint(Frozen):
+    size: int
+    tokens: int
+    """Tokens on the held-out text."""
+    unknown_tokens: int
+    lossy: bool
+
+
+class SizeCurve(Report):
+    """Tokens on held-out text against vocabulary size."""
+
+    layout: ClassVar[str] = "tokcore.render.size_curve"
+
+    tokenizer: str
+    kind: Literal["trim", "extend"]
+    held_out_characters: int
+    current: CurvePoint
+    points: tuple[CurvePoint, ...]
+    """By size, the current one among them."""
+
+
+class EditReport(Report):
+    """All the steps so far."""
+
+    layout: ClassVar[str] = "tokcore.render.editing"
+
+    tokenizer: str
+    size_before: int
+    size_after: int
+    moved_ids: int
+    """How many kept tokens have a new id."""
+    changes: tuple[Change, ...]
+    notes: tuple[str, ...] = ()
+    effect: TextEffect | None = None
+    saved_to: str | None = None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(tokens: Sequence[str], limit: int = 3) -> str:
+    """The first few, for a sentence."""
+    shown = ", ".join(repr(t if len(t) <= 40 else t[:39] + "…") for t in tokens[:limit])
+    return shown + (f" and {len(tokens) - limit:,} more" if len(tokens) > limit else "")

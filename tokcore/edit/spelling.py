@@ -1,0 +1,106 @@
+"""Between tokens as people write them and as a vocabulary stores them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from tokcore.edit.steps import Form
+from tokcore.formats.draft import Draft
+from tokcore.formats.words import Words, word_splitter
+from tokcore.lazy import lazy
+from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes
+
+_BYTE_LETTERS = frozenset(BYTE_ALPHABET)
+# Many byte-level letters are also real ones: read as stored, `čas` and `się` would hold these.
+_UNLIKELY_IN_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?![\r\n])")
+# Neighbours that a piece may need, to be inside a word or to stay in one stretch.
+_CONTEXTS = (("", ""), ("a", ""), ("", "a"), ("1", ""), ("!", ""), ("", "\n"))
+
+
+class Speller:
+    """Serves every version of one edit, since no step changes the pipeline."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._pipeline = draft.pipeline
+
+    @lazy
+    def words(self) -> Words:
+        return word_splitter(self._draft)
+
+    @lazy
+    def space(self) -> str:
+        """What the model sees of a space; empty where the pre-tokenizer drops it."""
+        if self._draft.suffix or self._pipeline.implies_word_starts:
+            return ""
+        if self._pipeline.byte_level:
+            return spell_bytes(b" ")
+        return self._pipeline.space_mark or (" " if " " in "".join(self.words("a b")) else "")
+
+    def spell(self, text: str) -> str:
+        """Plain text as stored. Where spaces are dropped, one beside it means a whole word."""
+        suffix = self._draft.suffix if text != text.strip(" ") else ""
+        text = text if self.space else text.strip(" ")
+        if self._pipeline.byte_level:
+            return spell_bytes(text.encode()) + suffix
+        return text.replace(" ", self.space) + suffix
+
+    def text(self, spelling: str) -> str | None:
+        """What a spelling stands for, or None if that is not whole characters."""
+        try:
+            return read_spellings([spelling], self._pipeline)[0][0].decode()
+        except UnicodeDecodeError:
+            return None
+
+    def readings(self, token: str, form: Form = "auto") -> list[str]:
+        """The spellings that `token` may mean, the likelier first."""
+        if form != "auto":
+            return [token if form == "stored" else self.spell(token)]
+        both = [token, self.spell(token)]
+        return both if self._looks_stored(token) else both[::-1]
+
+    def all_stored(self, tokens: Sequence[str]) -> bool:
+        """Whether this is a byte-level vocabulary, where `é` is a byte and not a letter."""
+        return (
+            self._pipeline.byte_level
+            and any(not token.isascii() and self._looks_stored(token) for token in tokens)
+            and not any(" " in token and token.strip() for token in tokens)
+        )
+
+    def _looks_stored(self, token: str) -> bool:
+        if not self._pipeline.byte_level:
+            return " " not in token
+        text = self.text(token) if _BYTE_LETTERS.issuperset(token) else None
+        return text is not None and not _UNLIKELY_IN_TEXT.search(text)
+
+    def passes(self, spelling: str) -> bool:
+        """Whether some text brings this spelling to the model in one stretch."""
+        if (text := self.text(spelling)) is None:
+            return False
+        continues, core, ends = self._draft.unmarked(spelling)
+        starts = bool(self._draft.prefix) and not continues
+        if self._draft.model_type == "WordLevel":
+            return core in self.words(text)
+        return any(
+            core in word[continues:]
+            and (word.startswith(core) or not starts)
+            and (word.endswith(core) or not ends)
+            for before, after in _CONTEXTS
+            for word in self.words(before + text + after)
+        )
+
+    def is_word(self, spelling: str) -> bool:
+        """Whether the pre-tokenizer can hand over exactly this."""
+        text = self.text(spelling)
+        return text is not None and spelling in self.words(text)
+
+    def normalised(self, spelling: str) -> str | None:
+        """The spelling that this one's text has after the normalizer, if it stays one stretch."""
+        continues, core, ends = self._draft.unmarked(spelling)
+        words = [word for word in self.words(self.text(spelling) or "") if word != self.space]
+        if len(words) != 1:
+            return None
+        start = self.space if core.startswith(self.space) else ""
+        core = start + words[0].removeprefix(self.space)
+        return self._draft.prefix * continues + core + self._draft.suffix * ends

@@ -1,0 +1,162 @@
+"""What an edit consists of. A step holds all that it needs, so a recipe replays with no corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, NonNegativeInt, ValidationError
+
+from tokcore.errors import TokcoreError
+from tokcore.report import Frozen
+from tokcore.text import decode_text
+
+MAX_NEW_TOKENS = 100_000
+
+Form = Literal["auto", "text", "stored"]
+"""How tokens are written: as plain text (` the`), as stored (`Ġthe`), or either."""
+
+Characters = Literal["all", "corpus", "none"]
+"""The single characters to keep, so that text does not turn into unknown tokens."""
+
+Counts = dict[str, Annotated[NonNegativeInt, Field(lt=2**53)]]
+"""How often a corpus uses each token, by stored spelling."""
+
+Merge = tuple[str, str]
+
+
+class _Strict(Frozen):
+    model_config = ConfigDict(extra="forbid")
+
+
+class DeleteTokens(_Strict):
+    op: Literal["delete_tokens"] = "delete_tokens"
+    tokens: tuple[str, ...]
+    form: Form = "auto"
+
+
+class DeleteContaining(_Strict):
+    op: Literal["delete_containing"] = "delete_containing"
+    tokens: tuple[str, ...]
+    form: Form = "auto"
+
+
+class DeleteScripts(_Strict):
+    op: Literal["delete_scripts"] = "delete_scripts"
+    scripts: tuple[str, ...]
+
+
+class DeletePattern(_Strict):
+    op: Literal["delete_pattern"] = "delete_pattern"
+    pattern: Annotated[str, Field(min_length=1, max_length=2000)]
+    stored: bool = False
+
+
+class DeleteOverlap(_Strict):
+    op: Literal["delete_overlap"] = "delete_overlap"
+    vocab: tuple[str, ...]
+    """The stored spellings that the other vocabulary also has."""
+    other: str = "the other vocabulary"
+
+
+class DeleteMerges(_Strict):
+    op: Literal["delete_merges"] = "delete_merges"
+    vocab: tuple[str, ...]
+    """The stored spellings that merges may use."""
+    other: str = "the other vocabulary"
+
+
+class DeleteRarest(_Strict):
+    op: Literal["delete_rarest"] = "delete_rarest"
+    k: NonNegativeInt
+    exclude: tuple[str, ...] = ()
+    characters: Characters = "none"
+    counts: Counts | None = None
+
+
+class Trim(_Strict):
+    op: Literal["trim"] = "trim"
+    size: Annotated[int, Field(gt=0)] | None = None
+    coverage: Annotated[float, Field(gt=0, le=1)] | None = None
+    keep: tuple[str, ...] = ()
+    characters: Characters = "all"
+    counts: Counts
+
+
+class AddTokens(_Strict):
+    op: Literal["add_tokens"] = "add_tokens"
+    tokens: Annotated[tuple[str, ...], Field(max_length=MAX_NEW_TOKENS)]
+    form: Form = "auto"
+    as_words: bool = False
+    skip_refused: bool = False
+
+
+class AddMerges(_Strict):
+    op: Literal["add_merges"] = "add_merges"
+    merges: Annotated[tuple[Merge, ...], Field(max_length=MAX_NEW_TOKENS)]
+
+
+class Extend(_Strict):
+    op: Literal["extend"] = "extend"
+    count: Annotated[int, Field(gt=0, le=MAX_NEW_TOKENS)]
+    characters: tuple[str, ...] = ()
+    """The corpus's characters that the vocabulary lacked, most frequent first."""
+    merges: tuple[Merge, ...]
+    """What training on the corpus learnt, in order."""
+
+    @property
+    def merges_wanted(self) -> int:
+        """More than `count`, since some merges give a token that exists or cannot be added."""
+        return self.count + self.count // 10 + 20
+
+    def cut_to(self, count: int) -> Extend:
+        """What training for fewer tokens would have learnt."""
+        fewer = self.model_copy(update={"count": count, "characters": self.characters[:count]})
+        return fewer.model_copy(update={"merges": self.merges[: fewer.merges_wanted]})
+
+
+Step = Annotated[
+    DeleteTokens
+    | DeleteContaining
+    | DeleteScripts
+    | DeletePattern
+    | DeleteOverlap
+    | DeleteMerges
+    | DeleteRarest
+    | Trim
+    | AddTokens
+    | AddMerges
+    | Extend,
+    Field(discriminator="op"),
+]
+
+
+class Recipe(_Strict):
+    """The steps of an edit, for `tokcore edit --recipe` and `Editor.replay`."""
+
+    tokcore_recipe: Literal[1] = 1
+    source: str | None = None
+    """The name of the tokenizer that it was made on."""
+    digest: str | None = None
+    steps: tuple[Step, ...]
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1, exclude_none=True) + "\n"
+
+
+def read_recipe(data: bytes, name: str, encoding: str | None = None) -> Recipe:
+    with checked(f"{name} is not a recipe"):
+        return Recipe.model_validate_json(decode_text(data, name, encoding))
+
+
+@contextmanager
+def checked(opening: str = "This step is not possible") -> Iterator[None]:
+    """Turn a failed validation into a refusal that names the field."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        problem = first["msg"][0].lower() + first["msg"][1:]
+        raise TokcoreError(f"{opening}: {f'for {where}, ' if where else ''}{problem}.") from None

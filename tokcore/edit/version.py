@@ -1,0 +1,87 @@
+"""A tokenizer between two steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tokcore.edit.merge_graph import parts_of
+from tokcore.edit.reports import quoted
+from tokcore.edit.spelling import Speller
+from tokcore.edit.steps import Form
+from tokcore.errors import TokcoreError
+from tokcore.formats import from_spec
+from tokcore.formats.draft import Draft, Mask, Rows
+from tokcore.lazy import lazy
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.spelling import BYTE_FALLBACK
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    name: str
+    draft: Draft
+    speller: Speller
+    chat_templates: Mapping[str, str]
+    source: Tokenizer | None = None
+    """Set until the first step, to use what is already built."""
+
+    def changed_to(self, draft: Draft) -> Version:
+        return replace(self, draft=draft, source=None)
+
+    @lazy
+    def tokenizer(self) -> Tokenizer:
+        if self.source is not None:
+            return self.source
+        return from_spec(self.name, self.draft.to_spec(), self.draft.config, self.chat_templates)
+
+    @lazy
+    def structural(self) -> Mask:
+        """What no step removes."""
+        draft = self.draft
+        needed = [self.speller.space] if self.speller.space else []
+        if draft.pipeline.byte_level:
+            needed += draft.select(self.single_characters)
+        elif draft.pipeline.byte_fallback:
+            needed += BYTE_FALLBACK
+        return draft.referenced() | self.mask_of(needed)
+
+    @lazy
+    def single_characters(self) -> Mask:
+        draft = self.draft
+        lengths = np.fromiter(map(len, draft.spellings), np.int64, len(draft))
+        short = np.flatnonzero(lengths <= 1 + len(draft.prefix) + len(draft.suffix)).tolist()
+        return draft.mask([row for row in short if len(draft.symbols(draft.spellings[row])) == 1])
+
+    @lazy
+    def parts(self) -> Rows:
+        return parts_of(self.draft)
+
+    def mask_of(self, spellings: Iterable[str]) -> Mask:
+        """These tokens, where the vocabulary has them."""
+        wanted = set(spellings).__contains__
+        return np.fromiter(map(wanted, self.draft.spellings), bool, len(self.draft))
+
+    def aligned(self, mask: Mask) -> Mask:
+        """A mask over the built tokenizer's vocabulary, as one over the draft."""
+        return np.isin(self.draft.ids, self.tokenizer.vocabulary.ids[mask])
+
+    def find(self, token: str, form: Form = "auto") -> str | None:
+        """The stored spelling of a token as the user wrote it."""
+        known = self.draft.row_of
+        return next((s for s in self.speller.readings(token, form) if s in known), None)
+
+    def require(self, tokens: Sequence[str], form: Form = "auto") -> list[str]:
+        found = [self.find(token, form) for token in tokens]
+        if missing := [t for t, spelling in zip(tokens, found, strict=True) if spelling is None]:
+            word = missing[0].strip()
+            close = [t for t in (f" {word}", word, word.lower()) if self.find(t) is not None]
+            hint = f" It has {close[0]!r}." if close else ""
+            raise TokcoreError(f"The vocabulary has no token {quoted(missing)}.{hint}")
+        return [spelling for spelling in found if spelling is not None]
+
+    def require_merges(self) -> None:
+        if self.draft.model_type != "BPE":
+            raise TokcoreError(f"Only BPE has merges, and this is {self.draft.model_type}.")

@@ -1,0 +1,63 @@
+"""From a tokenizer.json to a `Draft`."""
+
+from __future__ import annotations
+
+from itertools import repeat
+
+import numpy as np
+
+from tokcore.errors import TokcoreError
+from tokcore.formats.draft import Draft, Rows
+from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.vocabulary import Vocabulary
+
+
+def read_draft(name: str, spec: Json, config: Json) -> Draft:
+    """Take `spec` apart, leaving out merges that dangle or are listed again later."""
+    pipeline, vocab = Pipeline.of_spec(spec), spec["model"]["vocab"]
+    if isinstance(vocab, dict):
+        vocabulary = Vocabulary(list(vocab), list(vocab.values()), pipeline)
+        scores = np.zeros(len(vocabulary))
+    else:
+        vocabulary = Vocabulary([entry[0] for entry in vocab], np.arange(len(vocab)), pipeline)
+        given = np.array([entry[1] for entry in vocab], float)
+        # The lowest score sets that of an unknown character, so an added token must not move it.
+        scores = np.full(len(vocabulary), given.min())
+        scores[vocabulary.in_model] = given
+    ids = vocabulary.ids
+    if (twice := ids[1:][np.diff(ids) == 0]).size:
+        raise TokcoreError(
+            f"{name} gives the id {twice[0]} to two tokens, so no map from old ids to new can be "
+            "made. Mend that first; `tokcore inspect` lists them."
+        )
+    draft = Draft(
+        spellings=vocabulary.spellings,
+        ids=ids,
+        source_ids=ids,
+        in_model=vocabulary.in_model,
+        scores=scores,
+        merges=np.empty((0, 3), np.int64),
+        frame=spec | {"model": pipeline.model},
+        config=config,
+        pipeline=pipeline,
+    )
+    # Set in place, so that the index of spellings that it took is built only once.
+    object.__setattr__(draft, "merges", _merge_rows(draft, spec["model"].get("merges", [])))
+    return draft
+
+
+def _merge_rows(draft: Draft, merges: list[str] | list[list[str]]) -> Rows:
+    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
+    left, right = [pair[0] for pair in pairs], [pair[-1] for pair in pairs]
+    joined = map(draft.join if draft.prefix else str.__add__, left, right)
+    rows = np.column_stack(
+        [
+            np.fromiter(map(draft.row_of.get, column, repeat(-1)), np.int64, len(pairs))
+            for column in (left, right, joined)
+        ]
+    )
+    rows = rows[(rows >= 0).all(axis=1)]
+    # Of a pair that is listed twice, `tokenizers` takes the later rank.
+    _, from_end = np.unique((rows[:, 0] * len(draft) + rows[:, 1])[::-1], return_index=True)
+    last: Rows = rows[np.sort(len(rows) - 1 - from_end)]
+    return last

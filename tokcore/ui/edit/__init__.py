@@ -1,0 +1,1 @@
+"""The Edit page's inputs and views."""

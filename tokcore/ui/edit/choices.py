@@ -1,0 +1,36 @@
+"""Widgets that the Edit page's forms share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple
+
+import streamlit as st
+
+from tokcore.edit import Editor
+from tokcore.edit.arguments import tokens_in
+from tokcore.report import Progress
+from tokcore.ui.edit.state import EditState
+from tokcore.ui.state import bind
+from tokcore.ui.text_input import live_text_area
+
+
+class Proposal(NamedTuple):
+    """A step to preview."""
+
+    inputs: Hashable
+    """Everything that it depends on."""
+    make: Callable[[Editor, Progress], object]
+    picture: Callable[[], None] | None = None
+    """Slow to draw, so it comes after the answer."""
+
+
+def choose(label: str, state: EditState, name: str, titles: Mapping[str, str]) -> None:
+    st.radio(
+        label, list(titles), format_func=titles.__getitem__, horizontal=True, **bind(state, name)
+    )
+
+
+def token_lines(label: str, state: EditState, name: str, example: str) -> tuple[str, ...]:
+    typed = live_text_area(label, state, name, height=120, placeholder=example)
+    return tuple(tokens_in(typed.replace("\r", "").split("\n")))

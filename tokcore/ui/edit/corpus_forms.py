@@ -1,0 +1,161 @@
+"""The inputs of the steps that learn from a corpus, with the curve to choose a size on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from tokcore.compare.presets import ALWAYS_KEPT, PRESETS
+from tokcore.compare.traits import traits_of
+from tokcore.corpus import Corpus, Texts, TokenFrequencies, open_corpus, token_frequencies
+from tokcore.edit import Editor, SizeCurve
+from tokcore.edit.curves import MOST_PLOTTED
+from tokcore.edit.extending import learn
+from tokcore.edit.sampling import sample_texts
+from tokcore.edit.steps import MAX_NEW_TOKENS, Step
+from tokcore.errors import TokcoreError
+from tokcore.report import Progress
+from tokcore.ui.corpus.upload import corpus_upload
+from tokcore.ui.document import show
+from tokcore.ui.edit.bench import Bench
+from tokcore.ui.edit.choices import Proposal, choose, token_lines
+from tokcore.ui.edit.curve import show_curve
+from tokcore.ui.edit.state import EditState
+from tokcore.ui.glossary import help_for
+from tokcore.ui.messages import notice
+from tokcore.ui.state import bind
+
+_CHARACTERS = {
+    "all": "All: no text becomes unknown",
+    "corpus": "Only those of the corpus",
+    "none": "None in particular",
+}
+
+
+def trim(bench: Bench, editor: Editor) -> Proposal | None:
+    state, corpus = bench.state, _corpus(bench, frequencies=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choose("Trim to", state, "target", {"coverage": "A coverage", "size": "A size"})
+        if state.target == "size":
+            st.number_input("Size", 1, step=1000, width=200, **bind(state, "size"))
+        else:
+            label, about = "Coverage, in %", help_for("coverage")
+            st.number_input(
+                label, 0.01, 100.0, step=0.5, help=about, width=200, **bind(state, "coverage")
+            )
+    presets = [name for name in PRESETS if name not in ALWAYS_KEPT]
+    presets += [f"script:{script}" for script in scripts_in(editor)]
+    with st.container(horizontal=True):
+        st.multiselect("Also keep", dict.fromkeys([*presets, *state.keep]), **bind(state, "keep"))
+        _choose_characters(state, editor)
+    if corpus is None:
+        return _from_link(state, "trim")
+    keep, characters = tuple(state.keep), state.characters
+    amount = (state.size, None) if state.target == "size" else (None, state.coverage / 100)
+
+    def make(trial: Editor, report: Progress) -> None:
+        counts = _frequencies(bench, editor, corpus, report)
+        trial.trim_to_corpus(counts, *amount, keep=keep, characters=characters)
+        state.from_corpus = trial.recipe().steps[-1]
+
+    def curve(report: Progress) -> SizeCurve:
+        if isinstance(corpus, TokenFrequencies):
+            raise TokcoreError("Frequencies hold no text to measure sizes on.")
+        return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
+
+    inputs = ("trim", _identity(corpus), keep, characters)
+    return Proposal((inputs, amount), make, lambda: show_curve(bench, inputs, curve))
+
+
+def extend(bench: Bench, editor: Editor) -> Proposal | None:
+    state, corpus = bench.state, _corpus(bench, frequencies=False)
+    st.number_input("New tokens", 1, MAX_NEW_TOKENS, step=100, width=200, **bind(state, "count"))
+    if not isinstance(corpus, Corpus):
+        return _from_link(state, "extend")
+    count, most = state.count, max(state.count, MOST_PLOTTED)
+
+    def make(trial: Editor, report: Progress) -> None:
+        learnt = bench.remember(
+            "learnt",
+            (corpus.digest(), most),
+            lambda: learn(editor.version, sample_texts(corpus, report), most, report),
+        )
+        state.from_corpus = step = learnt.cut_to(count)
+        trial.apply(step)
+
+    def curve(report: Progress) -> SizeCurve:
+        return editor.extend_curve(corpus, progress=report)
+
+    inputs = ("extend", corpus.digest())
+    return Proposal((inputs, count), make, lambda: show_curve(bench, inputs, curve))
+
+
+def rarest(bench: Bench, editor: Editor) -> Proposal | None:
+    state = bench.state
+    with st.container(horizontal=True):
+        st.number_input("How many", 1, step=100, width=200, **bind(state, "k"))
+        _choose_characters(state, editor)
+    choose("Rarest by", state, "rarest_by", {"ranks": "Its own ranks", "corpus": "A corpus"})
+    corpus = _corpus(bench, frequencies=True) if state.rarest_by == "corpus" else None
+    exclude = token_lines("Tokens to spare, one a line", state, "exclude", " the")
+    if corpus is None and state.rarest_by == "corpus":
+        return _from_link(state, "delete_rarest")
+    k, characters = state.k, state.characters
+
+    def make(trial: Editor, report: Progress) -> None:
+        counts = corpus and _frequencies(bench, editor, corpus, report)
+        trial.delete_k_least_frequent_tokens(k, exclude, counts, characters=characters)
+        state.from_corpus = trial.recipe().steps[-1] if corpus else None
+
+    return Proposal((k, exclude, characters, corpus and _identity(corpus)), make)
+
+
+def scripts_in(editor: Editor) -> list[str]:
+    names = traits_of(editor.source).scripts.totals()
+    return sorted(name if name == "CJK" else name.title() for name in names if name.isupper())
+
+
+def _choose_characters(state: EditState, editor: Editor) -> None:
+    # Bytes spell every character, and are always kept.
+    if not (editor.source.pipeline.byte_level or editor.source.pipeline.byte_fallback):
+        label = "Single characters to keep"
+        st.selectbox(label, _CHARACTERS, format_func=_CHARACTERS.get, **bind(state, "characters"))
+
+
+def _corpus(bench: Bench, *, frequencies: bool) -> Corpus | TokenFrequencies | None:
+    state = bench.state
+    choose("Corpus", state, "corpus_from", {"files": "Files", "text": "Your text"})
+    corpus: Corpus | TokenFrequencies | None
+    if state.corpus_from == "text":
+        corpus = open_corpus(Texts([state.text])) if state.text.strip() else None
+    else:
+        corpus = corpus_upload("edit", "Corpus files", frequencies=frequencies)
+    if corpus is None and bench.had_corpus:
+        state.from_corpus = state.curve = None
+    bench.had_corpus = corpus is not None
+    return corpus
+
+
+def _identity(corpus: Corpus | TokenFrequencies) -> Hashable:
+    return corpus.digest() if isinstance(corpus, Corpus) else corpus
+
+
+def _frequencies(
+    bench: Bench, editor: Editor, corpus: Corpus | TokenFrequencies, report: Progress
+) -> TokenFrequencies:
+    return bench.remember(
+        "frequencies",
+        _identity(corpus),
+        lambda: token_frequencies(corpus, [editor.tokenizer], progress=report),
+    )
+
+
+def _from_link(state: EditState, op: str) -> Proposal | None:
+    step: Step | None = state.from_corpus
+    if step is None or step.op != op:
+        return None
+    notice("This step came with the link, without its corpus. Give one to change it.", "caption")
+    if state.curve:
+        show(state.curve.document().blocks)
+    return Proposal("link", lambda trial, _: trial.apply(step))

@@ -1,0 +1,68 @@
+"""The curve to choose a size on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from tokcore.edit import SizeCurve
+from tokcore.errors import TokcoreError
+from tokcore.render import charts, size_curve
+from tokcore.report import Progress
+from tokcore.ui.document import show
+from tokcore.ui.edit.bench import Bench
+from tokcore.ui.glossary import help_for
+from tokcore.ui.messages import notice, progress
+
+
+def show_curve(bench: Bench, inputs: Hashable, measure: Callable[[Progress], SizeCurve]) -> None:
+    def measured() -> SizeCurve | str:
+        try:
+            with progress("Sizes") as report:
+                return measure(report)
+        except TokcoreError as error:
+            return str(error)
+
+    state, curve = bench.state, bench.remember("curve", inputs, measured)
+    state.curve = None if isinstance(curve, str) else curve
+    if isinstance(curve, str):
+        notice(curve, "caption")
+        return
+    trimming = curve.kind == "trim"
+    amounts = [point.size - (0 if trimming else curve.current.size) for point in curve.points]
+
+    def pick(amount: int | None) -> None:
+        if amount and trimming:
+            state.target, state.size = "size", amount
+        elif amount:
+            state.count = amount
+
+    def clicked() -> None:
+        for point in st.session_state["edit-curve"].selection.points:
+            pick(int(point["x"]))
+
+    chosen = (state.size if state.target == "size" else None) if trimming else state.count
+    st.markdown(f"**{size_curve.TITLE}**", help=help_for("held-out text"))
+    figure = size_curve.figure(curve, chosen)
+    st.plotly_chart(
+        figure,
+        key="edit-curve",
+        on_select=clicked,
+        selection_mode="points",
+        config=charts.CONFIG,
+        alt=size_curve.TITLE,
+    )
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.caption("Pick a point:", width="content")
+        for amount in filter(None, amounts):
+            st.button(
+                f"{amount:,}",
+                key=f"edit-point-{amount}",
+                size="small",
+                on_click=pick,
+                args=(amount,),
+            )
+    with st.expander("The same as a table"):
+        show([size_curve.table(curve)])
+    notice(size_curve.method(curve), "caption")

@@ -1,0 +1,111 @@
+"""The inputs of the next step."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from tokcore.edit import Editor
+from tokcore.edit.steps import read_recipe
+from tokcore.ui.edit import corpus_forms
+from tokcore.ui.edit.bench import Bench
+from tokcore.ui.edit.choices import Proposal, choose, token_lines
+from tokcore.ui.edit.state import EditState
+from tokcore.ui.glossary import help_for
+from tokcore.ui.pickers import pick_tokenizer
+from tokcore.ui.state import bind
+from tokcore.ui.uploads import upload_files
+
+_ACTIONS = {
+    "add": "Add",
+    "extend": "Extend from a corpus",
+    "delete": "Delete",
+    "trim": "Trim to a corpus",
+    "recipe": "Replay a recipe",
+}
+_ADDITIONS = {"words": "Whole words", "tokens": "Tokens as written", "merges": "Merges"}
+_DELETIONS = {
+    "tokens": "These tokens",
+    "containing": "Tokens that contain a text",
+    "script": "A script",
+    "pattern": "Tokens that match a pattern",
+    "rarest": "The rarest tokens",
+    "overlap": "What another tokenizer also has",
+    "merges": "Merges outside another vocabulary",
+}
+_SPELLING = "One a line, as plain text (a space at the start counts) or as stored"
+
+
+def next_step(bench: Bench, editor: Editor) -> Proposal | None:
+    """None until the inputs make a step."""
+    state = bench.state
+    st.pills("Next step", list(_ACTIONS), format_func=_ACTIONS.get, **bind(state, "action"))
+    match state.action:
+        case "add":
+            return _add(state)
+        case "extend":
+            return corpus_forms.extend(bench, editor)
+        case "delete":
+            return _delete(bench, editor)
+        case "trim":
+            return corpus_forms.trim(bench, editor)
+        case "recipe":
+            return _recipe(state)
+    return None
+
+
+def _add(state: EditState) -> Proposal | None:
+    choose("What to add", state, "addition", _ADDITIONS)
+    if state.addition == "merges":
+        merges = token_lines("Merges, one a line, as two tokens", state, "to_add", "Ġmy ocard")
+        return Proposal(merges, lambda trial, _: trial.add_merges(merges)) if merges else None
+    as_words = state.addition == "words"
+    label = "Words, one a line" if as_words else _SPELLING
+    tokens = token_lines(label, state, "to_add", "myocardial")
+    skip = st.checkbox("Leave out those that can never be emitted", **bind(state, "skip_refused"))
+    if not tokens:
+        return None
+    return Proposal(
+        (tokens, as_words, skip),
+        lambda trial, _: trial.add_tokens(tokens, as_words=as_words, skip_refused=skip),
+    )
+
+
+def _delete(bench: Bench, editor: Editor) -> Proposal | None:
+    state = bench.state
+    st.selectbox(
+        "What to delete", list(_DELETIONS), format_func=_DELETIONS.get, **bind(state, "deletion")
+    )
+    match state.deletion:
+        case "tokens" | "containing":
+            tokens = token_lines(_SPELLING, state, "to_delete", " the")
+            exact = state.deletion == "tokens"
+            delete = Editor.delete_tokens if exact else Editor.delete_unwanted_tokens
+            return Proposal(tokens, lambda trial, _: delete(trial, tokens)) if tokens else None
+        case "script":
+            options = dict.fromkeys([*corpus_forms.scripts_in(editor), *state.scripts])
+            st.multiselect("Scripts", options, help=help_for("script"), **bind(state, "scripts"))
+            scripts = tuple(state.scripts)
+            return Proposal(scripts, lambda t, _: t.delete_scripts(scripts)) if scripts else None
+        case "pattern":
+            st.text_input(
+                "Regular expression, searched in each token's text without its space or mark",
+                placeholder=r"^\d{3,}$",
+                **bind(state, "pattern"),
+            )
+            pattern = state.pattern
+            return Proposal(pattern, lambda t, _: t.delete_pattern(pattern)) if pattern else None
+        case "rarest":
+            return corpus_forms.rarest(bench, editor)
+    if (other := pick_tokenizer(state, "other", "Other tokenizer", must_split=False)) is None:
+        return None
+    overlap = state.deletion == "overlap"
+    against = Editor.delete_overlaps if overlap else Editor.delete_inappropriate_merges
+    return Proposal(other.digest, lambda trial, _: against(trial, other))
+
+
+def _recipe(state: EditState) -> Proposal | None:
+    files = upload_files(state, "recipe", "Recipe from an earlier edit", multiple=False)
+    if not files:
+        return None
+    file = files[0]
+    return Proposal(file.digest, lambda trial, _: trial.replay(read_recipe(file.data, file.name)))
