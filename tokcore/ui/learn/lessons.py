@@ -1,0 +1,78 @@
+"""The lessons in order: each is a term of the glossary and a live example."""
+
+from collections.abc import Callable
+from html import escape
+from typing import get_args
+
+import streamlit as st
+
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.glossary import entries, entry_for
+from tokcore.ui.learn import models, splitting, subwords, vocabularies
+from tokcore.ui.learn.state import LearnState, Lesson
+from tokcore.ui.messages import notice
+from tokcore.ui.pickers import pick_tokenizer
+from tokcore.ui.state import bind
+
+LESSONS: tuple[Lesson, ...] = get_args(Lesson)
+EXCERPT_CHARACTERS = 2000
+
+_ON_TEXT: dict[Lesson, Callable[[str, LearnState], None]] = {
+    "White-space splitting": splitting.white_space,
+    "Character-level splitting": splitting.characters,
+    "Byte-level splitting": splitting.utf8_bytes,
+    "Byte-pair encoding": splitting.byte_pairs,
+    "WordPiece": subwords.wordpiece,
+    "Unigram": subwords.unigram,
+}
+_ON_TOKENIZER: dict[Lesson, Callable[[str, LearnState, Tokenizer], None]] = {
+    "Tokenization": vocabularies.tokenization,
+    "Vocabulary": vocabularies.vocabulary,
+    "Token id": vocabularies.token_ids,
+    "Embedding": models.embedding,
+    "Context window": models.context_window,
+    "Large language model": models.language_model,
+}
+
+
+def choose_lesson(state: LearnState) -> None:
+    st.pills("Lesson", LESSONS, required=True, **bind(state, "lesson"))
+
+
+def show_lesson(text: str, state: LearnState) -> None:
+    st.subheader(state.lesson, anchor=False)
+    notice(entry_for(state.lesson).text, "plain")
+    excerpt = text if state.lesson == "Context window" else text[:EXCERPT_CHARACTERS]
+    if not excerpt.strip():
+        notice("Type some text above, or choose a sample, to see this at work.")
+    elif state.lesson in _ON_TEXT:
+        _ON_TEXT[state.lesson](excerpt, state)
+    else:
+        example = st.container()
+        with st.container(width=480):
+            tokenizer = pick_tokenizer(state, "tokenizer", "Try another tokenizer")
+        if tokenizer:
+            with example:
+                _ON_TOKENIZER[state.lesson](excerpt, state, tokenizer)
+    if len(text) > len(excerpt):
+        notice(f"This lesson uses your text's first {len(excerpt):,} characters.", "caption")
+
+
+def offer_next_lesson(state: LearnState) -> None:
+    for following in LESSONS[LESSONS.index(state.lesson) + 1 :][:1]:
+        st.button(
+            f"Next: {following}",
+            key="next-lesson",
+            icon=":material/arrow_forward:",
+            on_click=setattr,
+            args=(state, "lesson", following),
+        )
+
+
+def show_glossary() -> None:
+    st.subheader("Glossary", anchor=False)
+    terms = (
+        f"<div><dt>{escape(entry.term)}</dt><dd>{escape(entry.short)}</dd></div>"
+        for entry in sorted(entries(), key=lambda entry: entry.term.casefold())
+    )
+    st.html(f'<dl class="glossary">{"".join(terms)}</dl>')

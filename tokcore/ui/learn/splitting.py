@@ -1,0 +1,93 @@
+"""Lessons on the three simple ways to split, and on byte-pair encoding."""
+
+from itertools import islice
+
+import streamlit as st
+
+from tokcore.learn.merging import Step, apply_merges, training_steps
+from tokcore.render.document import Table
+from tokcore.ui.caching import cached
+from tokcore.ui.document import show
+from tokcore.ui.glossary import help_for
+from tokcore.ui.learn.pieces import show_pieces, shown
+from tokcore.ui.learn.state import LearnState
+from tokcore.ui.messages import notice
+from tokcore.ui.state import bind
+
+_MOST_MERGES = 200
+
+
+def white_space(text: str, state: LearnState) -> None:
+    words = text.split()
+    notice(f"Tokens: {len(words):,}. Entries needed for this text: {len(set(words)):,}.", "lead")
+    show_pieces(words)
+
+
+def characters(text: str, state: LearnState) -> None:
+    notice(f"Tokens: {len(text):,}. Entries needed for this text: {len(set(text)):,}.", "lead")
+    show_pieces(text)
+
+
+def utf8_bytes(text: str, state: LearnState) -> None:
+    notice(f"Tokens: {len(text.encode()):,}. Entries needed for any text: 256.", "lead")
+    show_pieces(text, below=[character.encode().hex(" ").upper() for character in text])
+    notice("Under each character are its bytes, in hexadecimal. Each byte is a token.", "caption")
+
+
+def byte_pairs(text: str, state: LearnState) -> None:
+    steps = _steps(text)
+    last = len(steps) - 1
+    state.merges = min(state.merges, last)
+    step, before = steps[state.merges], steps[max(state.merges - 1, 0)]
+    _controls(state, last)
+    notice(_what_happened(step, before), "lead")
+    with st.container(horizontal=True):
+        _metric("Tokens", step.tokens, before.tokens, "token")
+        _metric("Vocabulary", step.vocab_size, before.vocab_size, "vocabulary size")
+        numbers = (each.vocab_size * state.width for each in (step, before))
+        _metric(f"Embedding numbers, at width {state.width:,}", *numbers, term="embedding")
+    show_pieces(
+        apply_merges(text, step.merges), marked=["".join(pair) for pair in step.merges[-1:]]
+    )
+    if step.candidates:
+        rows = [[_sum(pair), shown("".join(pair)), count] for pair, count in step.candidates]
+        show([Table(["Most frequent pairs now", "Would become", "Times"], rows)])
+    else:
+        notice("No pair occurs twice, so training stops here. A longer text goes further.")
+
+
+@cached(entries=2)
+def _steps(text: str) -> list[Step]:
+    return list(islice(training_steps(text), _MOST_MERGES + 1))
+
+
+def _controls(state: LearnState, last: int) -> None:
+    def move(by: int) -> None:
+        state.merges = min(max(state.merges + by, 0), last)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.button(
+            "Next merge", type="primary", on_click=move, args=(1,), disabled=state.merges == last
+        )
+        st.button("Undo merge", on_click=move, args=(-1,), disabled=not state.merges)
+        if last:
+            st.slider("Merges", 0, last, help=help_for("merge"), width=320, **bind(state, "merges"))
+
+
+def _what_happened(step: Step, before: Step) -> str:
+    if not step.merges:
+        return "No merges yet: each character is a token."
+    pair = step.merges[-1]
+    return (
+        f"Merge {len(step.merges)}: {_sum(pair)} becomes {shown(''.join(pair))}, "
+        f"which saves {before.tokens - step.tokens} of {before.tokens:,} tokens."
+    )
+
+
+def _sum(pair: tuple[str, str]) -> str:
+    return " + ".join(map(shown, pair))
+
+
+def _metric(label: str, now: int, before: int, term: str) -> None:
+    change = f"{now - before:+,}" if now != before else None
+    st.metric(label, f"{now:,}", change, delta_color="off", help=help_for(term), width="content")

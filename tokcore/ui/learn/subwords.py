@@ -1,0 +1,88 @@
+"""Lessons on WordPiece and Unigram, with small ones trained on the spot: none is downloaded."""
+
+import math
+from typing import Literal
+
+import streamlit as st
+
+from tokcore.languages.passage import passage
+from tokcore.learn.merging import words_of
+from tokcore.learn.subwords import likeliest_cuts, longest_matches
+from tokcore.render.document import Cell, Table
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.caching import cached
+from tokcore.ui.document import show
+from tokcore.ui.glossary import entries
+from tokcore.ui.learn.state import LearnState
+from tokcore.ui.messages import notice
+from tokcore.ui.state import bind
+from tokcore.ui.text_input import wait_for_pause
+from tokcore.ui.token_view import Pane, show_tokens
+
+_PIECES_BESIDE_CHARACTERS = 450
+_LONGEST_WORD = 40
+
+
+def wordpiece(text: str, state: LearnState) -> None:
+    tokenizer = _show_trained(text, "wordpiece")
+    matches = longest_matches(_choose_word(text, state), tokenizer.vocabulary.id_of)
+    rows: list[list[Cell]] = [
+        [match.rest, match.tries, match.piece or "none: the whole word is [UNK]"]
+        for match in matches
+    ]
+    show([Table(["Left to cut", "Lengths tried", "Longest match"], rows)])
+
+
+def unigram(text: str, state: LearnState) -> None:
+    tokenizer = _show_trained(text, "unigram")
+    scores = [] if tokenizer.scores is None else tokenizer.scores.tolist()
+    vocabulary = tokenizer.vocabulary
+    pieces = dict(zip(vocabulary.spellings, scores, strict=True))
+    cuts = likeliest_cuts(f"▁{_choose_word(text, state)}", pieces)
+    rows: list[list[Cell]] = [
+        [" | ".join(cut.pieces), cut.score, _odds(cuts[0].score - cut.score) if place else "chosen"]
+        for place, cut in enumerate(cuts)
+    ]
+    if rows:
+        show([Table(["The likeliest cuts", "Log probability", "Against the best"], rows)])
+    else:
+        notice("This word has a character that the vocabulary lacks, which becomes <unk>.")
+
+
+def _show_trained(text: str, mode: Literal["wordpiece", "unigram"]) -> Tokenizer:
+    tokenizer = _trained(text, mode)
+    title = f"A small {'WordPiece' if mode == 'wordpiece' else 'Unigram'} tokenizer"
+    show_tokens([Pane(tokenizer, text, title=title)], key="lesson", height=240)
+    notice(
+        f"Its {tokenizer.vocab_size:,} tokens were learned just now, from your text and a few "
+        "pages of English. A real one has tens of thousands, and cuts less.",
+        "caption",
+    )
+    return tokenizer
+
+
+@cached(entries=4)
+def _trained(text: str, mode: Literal["wordpiece", "unigram"]) -> Tokenizer:
+    from tokcore.train import Recipe, train_sizes
+
+    wait_for_pause()
+    texts = [text, *passage("en"), *(entry.text for entry in entries())]
+    recipe = Recipe(mode=mode, lowercase=False) if mode == "wordpiece" else Recipe(mode=mode)
+    size = 2 * len(set("".join(texts))) + _PIECES_BESIDE_CHARACTERS
+    return train_sizes(texts, recipe, [size])[0]
+
+
+def _choose_word(text: str, state: LearnState) -> str:
+    longest = max((word.strip() for word in words_of(text)), key=len)[:_LONGEST_WORD]
+    st.text_input(
+        "Follow one word",
+        placeholder=longest,
+        max_chars=_LONGEST_WORD,
+        width=320,
+        **bind(state, "word"),
+    )
+    return next(iter(words_of(state.word.strip())), longest)
+
+
+def _odds(gap: float) -> str:
+    return f"{math.exp(gap):,.1f} times less likely"
