@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tokcore.corpus import Upload, read_lines
 from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in_file_name
+from tokcore.languages.names import find_language
 from tokcore.languages.parallel import ParallelText, aligned, check_language_count, listed
 
 MAX_CHARACTERS = 200 * 10**6
@@ -76,23 +77,20 @@ def _without_blank_end(lines: Sequence[str]) -> Sequence[str]:
 
 
 def _name_languages(files: Sequence[Upload]) -> tuple[list[_Named], list[str]]:
+    files = [file for file in files if not _ABOUT_THE_TEXT.match(PurePath(file.name).name)]
     paths = [PurePath(file.name) for file in files]
-    found = [_language_of(path) for path in paths]
+    folders = [path.parent.name for path in paths]
+    by_folder = len(set(folders)) > 1 and all(map(find_language, folders))
+    found = folders if by_folder else [language_in_file_name(path.name) for path in paths]
     suffixes = {path.suffix.lower() for path, label in zip(paths, found, strict=True) if label}
     named, strays = [], []
     for file, path, label in zip(files, paths, found, strict=True):
-        if _ABOUT_THE_TEXT.match(path.name):
-            continue
         # A language that we have no name for is told by being filed like the others.
         if label or not suffixes or path.suffix.lower() in suffixes:
             named.append(_Named(file, label or path.stem))
         else:
             strays.append(file.name)
     return named, [f"Left out, as no language is named: {listed(strays)}."] if strays else []
-
-
-def _language_of(path: PurePath) -> str | None:
-    return None if _ABOUT_THE_TEXT.match(path.name) else language_in_file_name(path.name)
 
 
 def _sets_of(by_label: Mapping[str, list[Upload]]) -> list[tuple[Upload, ...]]:

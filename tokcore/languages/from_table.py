@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tokcore.corpus import Table
+from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in
 from tokcore.languages.parallel import ParallelText, aligned, listed
 
@@ -11,10 +12,15 @@ _ALSO_KEYS = ("id", "no")
 
 
 def read_language_columns(table: Table) -> ParallelText:
-    """Columns that name no language are left out, unless fewer than two others do."""
+    """Columns that name no language are left out, unless only one does."""
     found = {header: language_in(header) for header in table.columns}
     texts = [name for name, cells in table.columns.items() if _holds_text(name, found[name], cells)]
     named = [header for header in texts if found[header]]
+    if not named:
+        raise TokcoreError(
+            f"No column of {table.name} names a language in its header ({listed(table.columns)}): "
+            "head each with a code or name, such as en or English."
+        )
     chosen = named if len(named) > 1 else texts
     notes = []
     if others := [header for header in table.columns if header not in chosen]:

@@ -7,6 +7,7 @@ from statistics import median
 from tokcore.catalog import Source, load_all
 from tokcore.catalog.prices import price_for
 from tokcore.corpus.summary import parse_window
+from tokcore.errors import TokcoreError
 from tokcore.languages.parallel import ParallelText
 from tokcore.languages.reading import ParallelSource, read_parallel
 from tokcore.languages.report import LanguageRow, LanguagesReport, TokenizerSummary
@@ -40,7 +41,10 @@ def measure_languages(
     base = text.find(reference) if reference else text.default_reference
     if languages:
         text = text.only([base, *([languages] if isinstance(languages, str) else languages)])
-    loaded = load_all(tokenizers)
+    if len(text.sentences) < 2:
+        raise TokcoreError(f"Choose another language to compare with {text.name_of(base)}.")
+    if not (loaded := load_all(tokenizers)):
+        raise TokcoreError("Give at least one tokenizer.")
     splits = () if sentence is None else split_sentence(loaded, text, sentence)
     totals = [
         total_by_language(tokenizer, text, _share_of(progress, done, len(loaded)))

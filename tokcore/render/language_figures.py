@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _ROW_HEIGHT = 19
 # Fixed, so that a colour means the same premium in every report: 1× to 16×, by doublings.
 _DOUBLINGS = 4
-_HEAT = [[0, "#fdf6e3"], [0.25, "#fbd38d"], [0.5, "#f6924a"], [0.75, "#c8372d"], [1, "#6b1039"]]
+# All are light enough for dark figures.
+_HEAT = [[0, "#fdf8ea"], [0.25, "#fcdc9c"], [0.5, "#f9ac60"], [0.75, "#f4774e"], [1, "#e84a5f"]]
 _UNRANKED = [[0, "#5b6270"], [1, "#5b6270"]]
 
 
@@ -32,7 +33,6 @@ def heat_map(report: LanguagesReport, marked: Collection[str] = ()) -> Figure:
         "customdata": [[_details(row) for row in rows] for rows in grid],
         "hovertemplate": "%{customdata}<extra></extra>",
         "texttemplate": "%{text}",
-        "textfont": {"size": 11},
         "hoverongaps": False,
         "showscale": False,
         "xgap": 2,
@@ -44,11 +44,13 @@ def heat_map(report: LanguagesReport, marked: Collection[str] = ()) -> Figure:
         "z": [[math.log2(r.premium) if r.rank and r.premium else None for r in rs] for rs in grid],
         "text": [[f"{row.premium:.2f}×" if row.rank else "" for row in rows] for rows in grid],
         "colorscale": _HEAT,
+        "textfont": {"size": 11, "color": "#16161d"},
     }
     unranked = {
         "z": [[None if row.rank else 0 for row in rows] for rows in grid],
         "text": [[why_unranked(row) for row in rows] for rows in grid],
         "colorscale": _UNRANKED,
+        "textfont": {"size": 11, "color": "#ffffff"},
     }
     return charts.figure(
         [shared | ranked, shared | unranked],

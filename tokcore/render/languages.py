@@ -73,9 +73,8 @@ def language_verdict(report: LanguagesReport, language: str) -> str:
         fewest = min(row.tokens for row in ranked)
         best = [row.tokenizer for row in ranked if row.tokens == fewest]
         sentences.append(f"It takes the fewest with {listed(best)}.")
-    sentences += [
-        f"{row.tokenizer} loses {row.loss:.1%} of the {name}." for row in rows if row.lossy
-    ]
+    if lossy := [f"{row.tokenizer} ({row.loss:.1%} lost)" for row in rows if row.lossy]:
+        sentences.append(f"Lossy on {name}, so not ranked: {listed(lossy)}.")
     return " ".join(sentences)
 
 
@@ -97,8 +96,8 @@ def summary_table(report: LanguagesReport) -> Table:
         dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking else None
         gini = None if each.gini is None else f"{each.gini:.3f}"
         median = times(each.median_premium)
-        rows.append([each.tokenizer, gini, median, dearest, each.lossy_languages, each.window])
-    columns = ["Tokenizer", "Gini", "Median premium", "Dearest", "Lossy languages", "Window"]
+        rows.append([each.tokenizer, gini, median, dearest, each.lossy_languages])
+    columns = ["Tokenizer", "Gini", "Median premium", "Dearest", "Lossy languages"]
     return Table(columns, rows)
 
 
@@ -116,7 +115,9 @@ def window_table(report: LanguagesReport) -> Table:
             return "lossy" if row.lossy else None
         return f"{row.sentences_in_window:,} ({row.characters_in_window:,})"
 
-    return _by_language(report, cell)
+    table = _by_language(report, cell)
+    windows: list[Cell] = ["Window, in tokens", *(each.window for each in report.tokenizers)]
+    return Table(table.columns, [windows, *table.rows])
 
 
 def rows_table(rows: Sequence[LanguageRow]) -> Table:

@@ -1,0 +1,32 @@
+"""Which languages pay more, and how much?"""
+
+import streamlit as st
+
+from tokcore.ui.languages import inputs, sections
+from tokcore.ui.languages.measuring import report_for
+from tokcore.ui.languages.state import LanguagesState
+from tokcore.ui.pickers import pick_tokenizers
+from tokcore.ui.state import page_state
+
+state = page_state(LanguagesState)
+tokenizers = pick_tokenizers(state, "tokenizers")
+choices = st.container(horizontal=True, vertical_alignment="bottom")
+with choices:
+    inputs.choose_source(state)
+with st.container():
+    text = inputs.chosen_text(state)
+
+if text and tokenizers:
+    with choices:
+        inputs.choose_languages(state, text)
+    report = report_for(tokenizers, text, state)
+    with st.container(gap="xsmall"):
+        sections.show_answer(report, state)
+    sections.show_sentence(tokenizers, text, state)
+    sections.show_charts(report, state)
+    evenness, window = st.columns(2, gap="medium")
+    with evenness:
+        sections.show_evenness(report)
+    with window:
+        sections.show_window(report, state)
+    sections.show_figures(report)

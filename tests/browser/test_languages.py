@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from tokcore.languages.passage import passage
+
+
+def test_why_hindi_costs_more(app, tokenizer):
+    app.open("/languages")
+    english, hindi = (passage(language)[0] for language in ("en", "hi"))
+    assert "Hindi takes" in app.text() and "model-translated" in app.text()
+    for name in "cl100k_base", "o200k_base":
+        app.page.get_by_role("radio", name=name).click()
+        app.idle()
+        encode = tokenizer(name).encode
+        assert app.token_counts() == {"English": len(encode(english)), "Hindi": len(encode(hindi))}
+        assert f"Ranked for {name}" in app.text()
+    assert app.page.locator(".heatmap-label", has_text="lossy").count() > 10
+    app.choose("Compared with", "German")
+    assert "the tokens of German" in app.text()
+    assert list(app.token_counts()) == ["German", "Hindi"]
+
+
+def test_own_files(app, shared_data, tmp_path):
+    codes = "eng_Latn", "shn_Mymr"
+    app.open("/languages").click("My own")
+    app.upload("Parallel text files", *(shared_data / f"flores200-dev/{c}.dev" for c in codes))
+    assert f"Shan pays most: {386_819 / 25_801:.2f}×" in app.text()
+    assert "Lossy on Shan, so not ranked: bert" in app.text()
+    with app.page.expect_download() as download:
+        app.page.get_by_role("button", name="JSON").click()
+    rows = json.loads(download.value.path().read_text("utf-8"))["rows"]
+    assert [row["tokens"] for row in rows[:2]] == [25_801, 386_819]
+    (tmp_path / "de.txt").write_text("Ein Satz.\n")
+    app.upload("Parallel text files", tmp_path / "de.txt")
+    assert "1 in de.txt; 997 in eng_Latn.dev and shn_Mymr.dev" in app.text()
+
+
+def test_a_table_asks_for_its_encoding_and_its_headers_stay_text(app, tmp_path):
+    header = "![x](http://127.0.0.1:0/x.png) <b>mine</b>"
+    (tmp_path / "t.csv").write_bytes(f"zh;{header}\r\n早上好;good morning\r\n".encode("gb18030"))
+    app.open("/languages").click("My own").upload("Parallel text files", tmp_path / "t.csv")
+    assert "give its encoding" in app.text()
+    app.choose("Encoding", "gb18030")
+    assert list(app.token_counts()) == ["Chinese (Simplified)", header]
+    assert app.page.locator("img[src*='x.png']").count() == 0
+
+
+@pytest.mark.parametrize("path", ["/languages", "/learn"])
+def test_offline_on_a_phone(start_server, visit, path):
+    nowhere = {"HF_ENDPOINT": "http://127.0.0.1:0", "TOKCORE_TOKENIZERS": None}
+    server = start_server(nowhere | {"HF_HUB_CACHE": "no-such-folder"})
+    app = visit(server, width=390, dark=True).open(path)
+    assert all(app.token_counts().values()) and app.token_counts()
+    main = app.page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -1,0 +1,112 @@
+"""Choosing the parallel text, and its languages."""
+
+from functools import cache
+
+import streamlit as st
+
+from tokcore import corpus
+from tokcore.languages import ParallelText, flores, read_parallel
+from tokcore.languages.reading import read_flores
+from tokcore.ui.caching import cached
+from tokcore.ui.glossary import help_for
+from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.state import Upload, bind
+from tokcore.ui.uploads import guard_encoding, upload_files
+
+_SOURCES = {"passage": "Built-in passage", "flores": flores.NAME, "files": "My own"}
+_WINDOWS = (8_192, 32_768, 128_000, 1_000_000)
+
+
+def choose_source(state: LanguagesState) -> None:
+    st.segmented_control(
+        "Parallel text",
+        list(_SOURCES),
+        format_func=_SOURCES.__getitem__,
+        required=True,
+        help=help_for("parallel text"),
+        **bind(state, "source"),
+    )
+
+
+def chosen_text(state: LanguagesState) -> ParallelText | None:
+    """None until there is one; what is missing has then been asked for."""
+    if state.source == "passage":
+        return read_parallel()
+    if state.source == "flores":
+        return _published() if _has_flores() else None
+    if not upload_files(state, "files", "Parallel text files"):
+        notice(
+            "Upload one file a language with a sentence on each line, named like eng_Latn.txt or "
+            "de.txt; a zip of such files; or a CSV table with a column for each language."
+        )
+        return None
+    with guard_encoding(state, "encoding"):
+        return _uploaded(state.files, state.encoding)
+    return None
+
+
+def choose_languages(state: LanguagesState, text: ParallelText) -> None:
+    options = sorted(text.sentences, key=text.name_of)
+    # What was chosen for another text may be missing from this one.
+    if state.reference not in options:
+        state.reference = text.default_reference
+    kept = [language for language in state.languages if language in options]
+    if state.languages and not kept:
+        kept = [next(language for language in options if language != state.reference)]
+    state.languages = kept
+    st.multiselect(
+        "Look closely at",
+        options,
+        format_func=text.name_of,
+        max_selections=MAX_SHOWN,
+        select_all=False,
+        placeholder="Choose languages",
+        width=300,
+        **bind(state, "languages"),
+    )
+    st.selectbox(
+        "Compared with",
+        options,
+        format_func=text.name_of,
+        help=help_for("premium"),
+        width=200,
+        **bind(state, "reference"),
+    )
+
+
+def choose_window(state: LanguagesState) -> None:
+    st.selectbox(
+        "Context window",
+        list(dict.fromkeys([*_WINDOWS, "model", state.window])),
+        format_func=lambda size: "Each model's own" if size == "model" else f"{size:,} tokens",
+        help=help_for("context window"),
+        width=220,
+        **bind(state, "window"),
+    )
+
+
+def _has_flores() -> bool:
+    if flores.flores_folder().is_dir():
+        return True
+    notice(
+        f"{flores.NAME} has 997 professionally translated sentences in 204 languages. It is not "
+        "here yet: download it once, with this button or with the command tokcore fetch flores."
+    )
+    if st.button("Download it (26 MB)", icon=":material/download:"):
+        with guard(), st.spinner(f"Downloading {flores.NAME}"):
+            flores.fetch_flores()
+            st.rerun()
+    return False
+
+
+@cache
+def _published() -> ParallelText:
+    """One copy for all visitors."""
+    return read_flores()
+
+
+@cached(entries=1)
+def _uploaded(files: list[Upload], encoding: str | None) -> ParallelText:
+    with st.spinner("Reading the files"):
+        return read_parallel([corpus.Upload(file.name, file.data) for file in files], encoding)

@@ -1,0 +1,107 @@
+"""What the Languages page shows of its report."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from tokcore.languages import LanguagesReport, ParallelText
+from tokcore.render import language_figures as figures
+from tokcore.render import languages as layout
+from tokcore.render.document import Chart, Heading
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.document import LONGEST_PLAIN_TABLE, csv_download, downloads, show
+from tokcore.ui.glossary import help_for
+from tokcore.ui.languages.inputs import choose_window
+from tokcore.ui.languages.state import LanguagesState
+from tokcore.ui.messages import guard, notice, plain
+from tokcore.ui.state import bind
+from tokcore.ui.token_view import Pane, show_tokens
+
+_LANGUAGES_WITHOUT_SCROLLING = 60
+
+
+def show_answer(report: LanguagesReport, state: LanguagesState) -> None:
+    notice(layout.verdict(report), "lead")
+    for language in _looked_at(state)[1:]:
+        notice(layout.language_verdict(report, language), "plain")
+    show(layout.provenance(report))
+
+
+def show_charts(report: LanguagesReport, state: LanguagesState) -> None:
+    names = [each.tokenizer for each in report.tokenizers]
+    marked = _looked_at(state)
+    is_long = len(report.rows) > _LANGUAGES_WITHOUT_SCROLLING * len(names)
+    heat, ranked = st.columns(2, gap="medium")
+    with heat:
+        st.markdown(f"**Premium over {plain(report.reference_name)}**", help=help_for("premium"))
+        with st.container(height=720 if is_long else "content", border=False):
+            show([Chart("", partial(figures.heat_map, report, marked))], key="heat")
+    with ranked:
+        place = min(state.ranked_by, len(names) - 1)
+        st.markdown(f"**Ranked for {plain(names[place])}**", help=help_for("loss"))
+        with st.container(height=720 if is_long else "content", border=False):
+            show([Chart("", partial(figures.ranking, report, names[place], marked))], key="rank")
+        if lossy := report.tokenizers[place].lossy_languages:
+            notice(f"Left out as lossy: {lossy} of the languages.", "caption")
+
+
+def choose_tokenizer(tokenizers: Sequence[Tokenizer], state: LanguagesState) -> Tokenizer:
+    """The one that the ranking and the sentence are shown for."""
+    if len(tokenizers) == len(state.tokenizers):
+        state.ranked_by = min(state.ranked_by, len(tokenizers) - 1)
+    if 1 < len(tokenizers) > state.ranked_by:
+        st.segmented_control(
+            "Split and rank with",
+            range(len(tokenizers)),
+            format_func=lambda place: plain(tokenizers[place].name),
+            required=True,
+            **bind(state, "ranked_by"),
+        )
+    return tokenizers[min(state.ranked_by, len(tokenizers) - 1)]
+
+
+def show_sentence(
+    tokenizers: Sequence[Tokenizer], text: ParallelText, state: LanguagesState
+) -> None:
+    state.sentence = min(state.sentence, len(text))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        tokenizer = choose_tokenizer(tokenizers, state)
+        label = f"Sentence, of {len(text):,}"
+        st.number_input(label, 1, len(text), step=1, width=170, **bind(state, "sentence"))
+    panes = [
+        Pane(tokenizer, text.sentences[language][state.sentence - 1], title=text.name_of(language))
+        for language in _looked_at(state)
+    ]
+    with guard():
+        show_tokens(panes, key="sentence", height=220)
+
+
+def show_evenness(report: LanguagesReport) -> None:
+    st.subheader("How even each tokenizer is", anchor=False, help=help_for("Gini"))
+    show([layout.summary_table(report)])
+    notice(layout.SUMMARY_NOTE, "caption")
+
+
+def show_window(report: LanguagesReport, state: LanguagesState) -> None:
+    grouped = report.by_language()
+    close = report.model_copy(
+        update={"rows": tuple(row for key in _looked_at(state) for row in grouped[key])}
+    )
+    show([Heading("What fits the window")])
+    choose_window(state)
+    show([layout.window_table(close)])
+    notice("How many sentences like these fit, with their characters in brackets.", "caption")
+
+
+def show_figures(report: LanguagesReport) -> None:
+    table = layout.rows_table([row for rows in report.dearest_first() for row in rows])
+    show([Heading("Every figure"), table])
+    # A long table brings its own button.
+    if len(table.rows) <= LONGEST_PLAIN_TABLE:
+        csv_download("CSV", table.columns, lambda: table.rows, "languages")
+    downloads(report, "languages")
+
+
+def _looked_at(state: LanguagesState) -> list[str]:
+    return list(dict.fromkeys([state.reference, *state.languages]))

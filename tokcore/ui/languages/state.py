@@ -1,0 +1,23 @@
+"""The Languages page's inputs."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tokcore.ui.state import PageState, TokenizerRef, Upload
+
+MAX_SHOWN = 5
+
+
+class LanguagesState(PageState):
+    tokenizers: list[TokenizerRef] = Field(["cl100k_base", "o200k_base", "bert", "llama3"])
+    source: Literal["passage", "flores", "files"] = "passage"
+    files: list[Upload] = Field([])
+    encoding: str | None = None
+    reference: str = "eng_Latn"
+    languages: list[str] = Field(["hin_Deva"], max_length=MAX_SHOWN)
+    """Those that are looked at closely."""
+    window: Annotated[int, Field(gt=0, le=10**8)] | Literal["model"] = 128_000
+    ranked_by: int = Field(0, ge=0)
+    """A place in `tokenizers`, since a link may give them other names."""
+    sentence: int = Field(1, ge=1)
