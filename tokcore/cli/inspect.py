@@ -1,7 +1,7 @@
 """`tokcore inspect`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,9 @@ from tokcore.cli.common import (
     warn,
 )
 from tokcore.errors import TokcoreError
+
+if TYPE_CHECKING:
+    from tokcore.tokenizer import Tokenizer
 
 
 def command(
@@ -53,6 +56,9 @@ def command(
     if text_file:
         text = read_text(text_file, encoding, text)
     (tokenizer,) = load_tokenizers(sources)
+    if (search or script or explain) and not (text or check or output or as_json):
+        print(_answers_alone(tokenizer, search or "", script, limit, explain))
+        return
     with progress("Checking") as report_progress:
         report = inspect_tokenizer(
             tokenizer,
@@ -67,3 +73,20 @@ def command(
     if check and not report.ok:
         warn(report.headline)
         raise typer.Exit(1)
+
+
+def _answers_alone(
+    tokenizer: "Tokenizer", query: str, script: str | None, limit: int, word: str | None
+) -> str:
+    """Whoever asks a question wants no whole report, and no wait for the health checks."""
+    from tokcore.compare.explaining import explain_split
+    from tokcore.compare.inspection import find_tokens
+    from tokcore.render import explanation, inspection
+    from tokcore.render.document import Document
+    from tokcore.render.terminal import to_text
+
+    found = (
+        inspection.search(find_tokens(tokenizer, query, script, limit)) if query or script else []
+    )
+    steps = explanation.blocks(explain_split(tokenizer, word)) if word else []
+    return to_text(Document("", [*found, *steps]))

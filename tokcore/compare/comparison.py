@@ -21,6 +21,7 @@ from tokcore.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from tokcore.corpus import CorpusSource, TokenFrequencies
+    from tokcore.report import Progress
 
 
 def compare_tokenizers(
@@ -96,7 +97,7 @@ class Comparison:
             losses=losses,
             introduced_by_script=profile.introduced_by_script(self.matching),
             proof=proof or (shortened(splits) if splits else None),
-            usage=self._usage(splits, frequencies),
+            usage=self._usage(splits) if frequencies is None else self.usage_in(frequencies),
         )
 
     @lazy
@@ -107,14 +108,16 @@ class Comparison:
         except TokcoreError as error:
             return None, error
 
-    def _usage(
-        self, splits: BothSplits | None, frequencies: TokenFrequencies | CorpusSource | None
-    ) -> Usage | None:
-        if frequencies is not None:
-            from tokcore.corpus import token_frequencies
+    def usage_in(
+        self, corpus: TokenFrequencies | CorpusSource, progress: Progress | None = None
+    ) -> Usage:
+        """Survival weighted by saved frequencies, or by a corpus that is counted now."""
+        from tokcore.corpus import token_frequencies
 
-            counted = token_frequencies(frequencies, [self.base])
-            return profile.usage_diff(self.matching, counted.counts_for(self.base), counted.corpus)
+        counted = token_frequencies(corpus, [self.base], progress=progress)
+        return profile.usage_diff(self.matching, counted.counts_for(self.base), counted.corpus)
+
+    def _usage(self, splits: BothSplits | None) -> Usage | None:
         if splits is None:
             return None
         return profile.usage_diff(self.matching, splits.uses_by_id(), "the sample text")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -166,7 +166,11 @@ def _unreachable(tokenizer: Tokenizer) -> _Finding:
     # One of each cause comes first, so that the examples show them all.
     firsts = {cause: row for row, cause in reversed(causes.items())}
     rows = dict.fromkeys([*sorted(firsts.values()), *causes])
-    faults = [f"{vocabulary.spellings[row]} ({vocabulary.ids[row]}): {causes[row]}" for row in rows]
+    faults = [
+        f"{vocabulary.spellings[row]} (id {vocabulary.ids[row]})"
+        + f": {causes[row]}" * (len(firsts) > 1)
+        for row in rows
+    ]
     return _Finding("warning", f"No text reaches {counted(len(causes), 'token')}: {tally}.", faults)
 
 
@@ -186,7 +190,8 @@ def _round_trips(tokenizer: Tokenizer, text: str) -> _Finding:
 
 def _change(text: str, decoded: str) -> str:
     """Both, from a little before they part."""
-    start = max(len(commonprefix([text, decoded])) - _QUOTED_CHARACTERS // 2, 0)
+    agreeing = sum(1 for _ in takewhile(bool, map(str.__eq__, text, decoded)))
+    start = max(agreeing - _QUOTED_CHARACTERS // 2, 0)
     return " → ".join(quoted(each[start : start + _QUOTED_CHARACTERS]) for each in (text, decoded))
 
 

@@ -36,7 +36,7 @@ class TokenEntry(Frozen):
     text: str
     kind: str
     script: str
-    roles: list[str] = []
+    roles: list[str]
     """What the config calls it, such as `eos_token`."""
 
 

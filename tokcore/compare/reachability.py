@@ -1,10 +1,12 @@
 """Tokens that no text reaches."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from tokcore.compare.presets import select_preset
+from tokcore.compare.profile import spellings_at
 from tokcore.compare.tracing import Tracer
 from tokcore.compare.traits import Mask, traits_of
 from tokcore.tokenizer import Tokenizer
@@ -18,15 +20,17 @@ NO_TEXT = "no text has these bytes"
 
 # Few tokens begin with ǂ, so that what follows it usually stands as a piece of its own.
 _QUICK_PREFIXES = ("", "ǂ", "9")
-_CONTEXTS = [
-    (before, after) for before in ("", "a", "!", "0") for after in ("", "a", "!", " a", "e", "l")
-]
+_PREFIXES = ("", "a", "!", "0")
+_SUFFIXES = ("", "a", "!", " a", "s", "e", "l", "ll")
+"""Only a regular expression looks ahead, as in `'ll` or a run of spaces."""
+_MAX_LOOKED_UP = 2_000
 
 
 def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     """Rows, each with its cause. One that no probe reaches but that has no cause is left out."""
     vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
-    unseen = ~select_preset(tokenizer, "structural")
+    ordinary = ~select_preset(tokenizer, "structural")
+    unseen = ordinary.copy()
     for before in _QUICK_PREFIXES:
         _strike_reached(tokenizer, unseen, before)
     rows = np.flatnonzero(unseen).tolist()
@@ -34,6 +38,12 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
         return {}
     tracer = Tracer(tokenizer)
     causes = _stopped_before_model(tokenizer, [row for row in rows if traits.is_text[row]])
+    if len(causes) <= _MAX_LOOKED_UP and _looks_ahead(tokenizer):
+        # A word that holds a reached token holds each of its parts too.
+        reached = "\0".join(spellings_at(tokenizer, ordinary & ~unseen))
+        causes = {
+            row: why for row, why in causes.items() if vocabulary.spellings[row] not in reached
+        }
     for row in rows:
         spelling = vocabulary.spellings[row]
         if vocabulary.id_of[spelling] != vocabulary.ids[row]:
@@ -56,6 +66,12 @@ def _strike_reached(tokenizer: Tokenizer, unseen: Mask, before: str) -> None:
         unseen[vocabulary.rows_of(tokenizer.encode_batch(texts).ids)] = False
 
 
+def _looks_ahead(tokenizer: Tokenizer) -> bool:
+    pipeline = tokenizer.pipeline
+    splits = any(step.get("type") == "Split" for step in pipeline.input_steps)
+    return (pipeline.byte_level or splits) and not pipeline.implies_word_starts
+
+
 def _is_impossible(token_bytes: bytes) -> bool:
     """Whether they are wrong in UTF-8 whatever comes before and after them."""
     inner = token_bytes.lstrip(bytes(range(0x80, 0xC0)))
@@ -70,7 +86,7 @@ def _stopped_before_model(tokenizer: Tokenizer, rows: Sequence[int]) -> dict[int
     """Those that stand inside no word, whatever is put around their text."""
     vocabulary, mark = tokenizer.vocabulary, tokenizer.pipeline.space_mark or " "
     survives_normalizer: set[int] = set()
-    for before, after in _CONTEXTS:
+    for before, after in product(_PREFIXES, _SUFFIXES if _looks_ahead(tokenizer) else [""]):
         if not rows:
             break
         texts = [vocabulary.token_bytes[row].decode() for row in rows]

@@ -2,6 +2,8 @@
 
 from typing import Any, ClassVar, Literal
 
+from pydantic import Field
+
 from tokcore.compare.sections import (
     ComponentDiff,
     EncodingDiff,
@@ -50,7 +52,7 @@ class StageDiff(Frozen):
     stage: str
     status: Presence
     summary: str
-    changes: list[Change] = []
+    changes: list[Change] = Field(default_factory=list)
     """Every setting that differs; of merges, scores and added tokens, some examples."""
     follows_vocabulary: bool = False
     """It differs only as removing and adding tokens requires."""

@@ -36,12 +36,8 @@ class BothSplits:
     def differs(self) -> Mask:
         """For each text, whether its tokens differ. Renumbering is no difference."""
         base, other = self.base.batch, self.other.batch
-        differs = np.not_equal(base.lengths, other.lengths)
-        ours = translated(self.matching, base.ids[np.repeat(~differs, base.lengths)])
-        theirs = other.ids[np.repeat(~differs, other.lengths)]
-        ends = np.cumsum(base.lengths * ~differs)
-        differs[np.searchsorted(ends, np.flatnonzero(ours != theirs), "right")] = True
-        return differs
+        translated = self.matching.new_ids[self.matching.base.vocabulary.rows_of(base.ids)]
+        return runs_differ(translated, base.lengths, other.ids, other.lengths)
 
     def encoding_diff(self) -> EncodingDiff:
         extra = (self.other.batch.lengths - self.base.batch.lengths).tolist()
@@ -74,9 +70,15 @@ def split_both(matching: Matching, texts: Sequence[str]) -> BothSplits:
         raise OtherRefuses(str(error)) from error
 
 
-def translated(matching: Matching, base_ids: NDArray[np.integer]) -> Rows:
-    """The other's ids for the same tokens, with -1 for those that it lacks."""
-    return matching.new_ids[matching.base.vocabulary.rows_of(base_ids)]
+def runs_differ(
+    ours: NDArray[np.integer], our_lengths: Rows, theirs: NDArray[np.integer], their_lengths: Rows
+) -> Mask:
+    """For two lists of runs, each laid end to end, whether their nth runs differ."""
+    differs: Mask = np.not_equal(our_lengths, their_lengths)
+    unequal = ours[np.repeat(~differs, our_lengths)] != theirs[np.repeat(~differs, their_lengths)]
+    ends = np.cumsum(our_lengths * ~differs)
+    differs[np.searchsorted(ends, np.flatnonzero(unequal), "right")] = True
+    return differs
 
 
 def _tokens(tokenizer: Tokenizer, batch: Batch, number: int) -> Tokens:

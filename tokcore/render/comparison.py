@@ -27,7 +27,7 @@ def document(report: ComparisonReport) -> Document:
         *verdict_lines(report),
         *vocabulary_lines(report),
         *component_lines(report),
-        *_pipeline_lines(report),
+        *pipeline_lines(report),
         *_profile_lines(report),
         *text_lines(report),
     ]
@@ -93,7 +93,7 @@ def component_lines(report: ComparisonReport) -> list[Line]:
     ]
 
 
-def _pipeline_lines(report: ComparisonReport) -> list[Line]:
+def pipeline_lines(report: ComparisonReport) -> list[Line]:
     return [
         (
             STAGE_NAMES.get(diff.stage, diff.stage),

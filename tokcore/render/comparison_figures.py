@@ -112,7 +112,7 @@ def by_use(profile: ProfileDiff, usage: Usage) -> Figure:
     names = [group.name for group in used]
     listed = {group.name: group.kept_fraction for group in profile.scripts}
     series = (
-        ("Of the vocabulary", [listed[name] for name in names], charts.MUTED),
+        ("Of the vocabulary", [listed.get(name, 0.0) for name in names], charts.MUTED),
         ("Weighted by use", [group.kept_fraction for group in used], charts.ACCENT),
     )
     traces = [

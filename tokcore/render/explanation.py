@@ -16,11 +16,10 @@ def document(explanation: Explanation) -> Document:
 def blocks(explanation: Explanation) -> list[Block]:
     result = explanation.result
     tokens = ", ".join(f"{quoted(t)} ({n})" for t, n in zip(result.tokens, result.ids, strict=True))
+    count = counted(len(result.ids), "token")
     rows = [[step.stage, step.action, _BETWEEN.join(step.pieces)] for step in explanation.steps]
     shown: list[Block] = [
-        Paragraph(
-            f"{quoted(explanation.text)} is {counted(len(result.ids), 'token')}: {tokens or 'none'}."
-        ),
+        Paragraph(f"{quoted(explanation.text)} is {count}: {tokens or 'none'}."),
         *([Table(["Stage", "Step", "Result"], rows)] if rows else []),
     ]
     if not explanation.verified:

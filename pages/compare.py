@@ -1,0 +1,35 @@
+import streamlit as st
+
+from tokcore.ui.compare import sample, view
+from tokcore.ui.compare.groups import show_groups
+from tokcore.ui.compare.state import CompareState
+from tokcore.ui.pickers import pick_tokenizer
+from tokcore.ui.state import page_state
+from tokcore.ui.text_input import text_input
+
+state = page_state(CompareState)
+
+left, middle, right = st.columns([6, 1, 6])
+with left:
+    base = pick_tokenizer(state, "base", "Base", must_split=False)
+with middle:
+    view.swap_button(state)
+with right:
+    other = pick_tokenizer(state, "other", "Other", must_split=False)
+
+# The verdict depends on the text, which is asked for further down.
+vocabularies = st.container()
+st.subheader("On a text", anchor=False)
+text = text_input(state, "Sample text", height=110)
+
+if base and other:
+    with vocabularies:
+        comparison, report = view.compared(base, other, text)
+        view.show_verdict(report)
+        view.show_sizes(report)
+        show_groups(comparison.matching, report, state.listing, "compare")
+    with st.container():
+        sample.show_splits_aligned(comparison, report, text)
+    report = sample.weigh_by_use(state, comparison, report)
+    view.show_pipeline(report)
+    view.show_downloads(comparison, report)

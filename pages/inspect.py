@@ -1,0 +1,24 @@
+import streamlit as st
+
+from tokcore.ui.document import downloads
+from tokcore.ui.inspect import view
+from tokcore.ui.inspect.state import InspectState
+from tokcore.ui.pickers import pick_tokenizer
+from tokcore.ui.state import page_state
+from tokcore.ui.text_input import text_input
+
+state = page_state(InspectState)
+
+if tokenizer := pick_tokenizer(state, "tokenizer", must_split=False):
+    # The checks depend on the text, which is asked for below them.
+    findings = st.container()
+    with st.expander("The text for round trips and Rényi efficiency"):
+        text = text_input(state, "Sample text", height=110)
+    with findings:
+        report = view.inspected(tokenizer, text)
+        view.show_summary(report)
+        view.show_health(report)
+    view.show_search(state, tokenizer, report)
+    view.show_explanation(state, tokenizer)
+    view.show_details(report)
+    downloads(report, f"{tokenizer.name}-inspection")

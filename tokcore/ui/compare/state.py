@@ -1,0 +1,35 @@
+"""The Compare page's inputs."""
+
+from pydantic import Field
+
+from tokcore.compare.listing import ALL, Fate
+from tokcore.compare.report import Usage
+from tokcore.ui.state import PageState, TextState, TokenizerRef
+
+
+class Listing(PageState):
+    """Which tokens the table shows."""
+
+    fate: Fate | None = None
+    """Until it is chosen, the first that has any tokens."""
+    group: str = Field(ALL, max_length=80)
+    query: str = ""
+    below: int = Field(0, ge=0, le=2)
+    """The row of charts that was clicked last, under which the table stands."""
+
+
+class CorpusUsage(PageState):
+    """A link carries this in place of the corpus."""
+
+    digests: tuple[str, str]
+    usage: Usage
+
+
+class CompareState(TextState):
+    base: TokenizerRef = "llama3"
+    other: TokenizerRef = "llama4"
+    listing: Listing = Listing()
+    corpus_usage: CorpusUsage | None = None
+
+    def swap(self) -> None:
+        self.base, self.other = self.other, self.base

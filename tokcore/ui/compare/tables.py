@@ -1,0 +1,75 @@
+"""Lists of tokens, on the page and as CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import streamlit as st
+
+from tokcore.compare.inspection import KIND_NAMES
+from tokcore.compare.traits import Rows, traits_of
+from tokcore.compare.wording import counted
+from tokcore.render.cells import visible
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.spelling import show_bytes
+from tokcore.ui.document import csv_download
+from tokcore.ui.messages import notice
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+ROWS_SHOWN = 1_000
+
+Further = Mapping[str, Rows]
+"""More columns, each with a value for every row of the vocabulary."""
+
+
+def token_frame(tokenizer: Tokenizer, rows: Rows, further: Further | None = None) -> DataFrame:
+    """As it is shown: `␣` is a space, and control characters are spelt out."""
+    import pandas as pd
+
+    columns = _columns(tokenizer, rows, further or {})
+    columns["text"] = [visible(str(text)).replace(" ", "␣") for text in columns["text"]]
+    columns["token"] = [visible(str(token)) for token in columns["token"]]
+    return pd.DataFrame(columns)
+
+
+def show_token_table(
+    tokenizer: Tokenizer, rows: Rows, file_name: str, further: Further | None = None
+) -> None:
+    """The first of the rows, and all of them as a download."""
+    if not len(rows):
+        notice("No token matches.", "caption")
+        return
+    frame = token_frame(tokenizer, rows[:ROWS_SHOWN], further)
+    numbers = st.column_config.NumberColumn(format="plain", alignment="left")
+    st.dataframe(
+        frame,
+        hide_index=True,
+        height=min(35 * len(frame) + 38, 318),
+        column_config={**dict.fromkeys(["id", *(further or ())], numbers), "token": "stored as"},
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        csv_download(
+            f"{counted(len(rows), 'token')} (CSV)",
+            list(frame.columns),
+            lambda: zip(*_columns(tokenizer, rows, further or {}).values(), strict=True),
+            file_name,
+        )
+        if len(rows) > ROWS_SHOWN:
+            notice(f"The table has the first {ROWS_SHOWN:,}; search and CSV cover all.", "caption")
+
+
+def _columns(tokenizer: Tokenizer, rows: Rows, further: Further) -> dict[str, list[str | int]]:
+    vocabulary, traits, listed = tokenizer.vocabulary, traits_of(tokenizer), rows.tolist()
+    return {
+        "id": vocabulary.ids[rows].tolist(),
+        **{name: values[rows].tolist() for name, values in further.items()},
+        "text": [show_bytes(vocabulary.token_bytes[row]) for row in listed],
+        "token": [vocabulary.spellings[row] for row in listed],
+        "script": [*traits.scripts.column(rows)],
+        "category": [*traits.categories.column(rows)],
+        "kind": np.array(KIND_NAMES, dtype=object)[vocabulary.kinds[rows]].tolist(),
+    }

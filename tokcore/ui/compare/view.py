@@ -1,0 +1,113 @@
+"""A comparison on a page."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from tokcore.compare.comparison import Comparison
+from tokcore.compare.report import ComparisonReport
+from tokcore.compare.verdict import STAGE_NAMES
+from tokcore.compare.wording import percent
+from tokcore.render import comparison as layout
+from tokcore.render.document import Facts, Table
+from tokcore.render.id_map import id_map_csv, id_map_json
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.caching import cached
+from tokcore.ui.compare.groups import show_groups
+from tokcore.ui.compare.state import CompareState, Listing
+from tokcore.ui.document import download, downloads, show
+from tokcore.ui.messages import notice
+from tokcore.ui.state import per_visitor
+
+_LONGEST_SETTING = 400
+
+
+@cached(entries=2)
+def comparison_of(base: Tokenizer, other: Tokenizer) -> Comparison:
+    return Comparison(base, other)
+
+
+@cached(entries=2)
+def _report(base: Tokenizer, other: Tokenizer, text: str) -> ComparisonReport:
+    return comparison_of(base, other).report([text] if text else [])
+
+
+def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, ComparisonReport]:
+    with st.container(), st.spinner("Comparing…"):
+        return comparison_of(base, other), _report(base, other, text)
+
+
+def show_comparison(
+    base: Tokenizer, other: Tokenizer, text: str = "", key: str = "compare", brief: bool = False
+) -> None:
+    """For pages that have made `other` from `base`. `brief` stops after the first two charts."""
+    comparison, report = compared(base, other, text)
+    show_verdict(report)
+    show_sizes(report)
+    listing = per_visitor(f"listing.{key}", Listing)
+    show_groups(comparison.matching, report, listing, key, rows=1 if brief else 3)
+    if not brief:
+        show_pipeline(report)
+
+
+def swap_button(state: CompareState) -> None:
+    # The margin of a label's height puts it level with the pickers while they stand side by side.
+    st.html("<style>@media (min-width: 641px) {.st-key-swap {margin-top: 1.75rem}}</style>")
+    st.button(
+        "Swap", key="swap", icon=":material/swap_horiz:", on_click=state.swap, width="stretch"
+    )
+
+
+def show_verdict(report: ComparisonReport) -> None:
+    verdict = report.verdict
+    notice(verdict.headline, layout.TONES[verdict.kind])
+    lines = [line for line in layout.verdict_lines(report) if line[0] != "verdict"]
+    show([Facts([(label.capitalize(), text) for label, text in lines])])
+
+
+def show_sizes(report: ComparisonReport) -> None:
+    sets = report.vocabulary
+    sizes = {
+        "Base": sets.base_size,
+        "Other": sets.other_size,
+        "Shared": sets.shared,
+        f"Removed ({percent(sets.removed_fraction)})": sets.removed,
+        "Introduced": sets.introduced,
+    }
+    with st.container(horizontal=True, gap="large"):
+        for label, size in sizes.items():
+            st.metric(label, f"{size:,}", width="content")
+
+
+def show_pipeline(report: ComparisonReport) -> None:
+    st.subheader("Pipeline, stage by stage", anchor=False)
+    lines = [*layout.component_lines(report), *layout.pipeline_lines(report)]
+    changes = [
+        [
+            STAGE_NAMES.get(diff.stage, diff.stage),
+            change.name,
+            *map(_cut, (change.base, change.other)),
+        ]
+        for diff in report.pipeline
+        for change in diff.changes
+    ]
+    with st.container():
+        show([Facts([(label.capitalize(), text) for label, text in lines])])
+        if changes:
+            with st.expander("The settings that differ, with examples of merges and scores"):
+                show([Table(["Stage", "What", "Base", "Other"], changes)])
+
+
+def _cut(setting: str) -> str:
+    return setting if len(setting) <= _LONGEST_SETTING else f"{setting[:_LONGEST_SETTING]}…"
+
+
+def show_downloads(comparison: Comparison, report: ComparisonReport) -> None:
+    st.subheader("Downloads", anchor=False)
+    matching, name = comparison.matching, f"{report.base}-to-{report.other}"
+    downloads(report, name)
+    with st.container(horizontal=True):
+        download("Id map (CSV)", lambda: id_map_csv(matching), f"{name}-ids.csv", "text/csv")
+        download(
+            "Id map (JSON)", lambda: id_map_json(matching), f"{name}-ids.json", "application/json"
+        )

@@ -1,0 +1,96 @@
+"""The parts of the Inspect page."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from tokcore.compare.explaining import MAX_CHARACTERS, explain_split
+from tokcore.compare.inspection import InspectionReport, describe, with_text
+from tokcore.compare.search import search_vocabulary
+from tokcore.compare.tracing import Tracer
+from tokcore.render import explanation
+from tokcore.render import inspection as layout
+from tokcore.render.comparison_figures import group_sizes
+from tokcore.render.document import Chart, Heading
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.caching import cached
+from tokcore.ui.compare.tables import show_token_table
+from tokcore.ui.document import show
+from tokcore.ui.inspect.state import InspectState
+from tokcore.ui.messages import guard, notice, progress
+from tokcore.ui.state import bind
+
+
+@cached(entries=4)
+def _described(tokenizer: Tokenizer, progress: Progress) -> InspectionReport:
+    return describe(tokenizer, progress)
+
+
+@cached(entries=1)
+def _inspected(tokenizer: Tokenizer, text: str, progress: Progress) -> InspectionReport:
+    return with_text(_described(tokenizer, progress=progress), tokenizer, text)
+
+
+@cached(entries=1)
+def _tracer(tokenizer: Tokenizer) -> Tracer:
+    return Tracer(tokenizer)
+
+
+def inspected(tokenizer: Tokenizer, text: str) -> InspectionReport:
+    with progress("Checking") as checking:
+        return _inspected(tokenizer, text, progress=checking)
+
+
+def show_summary(report: InspectionReport) -> None:
+    notice(report.headline, "lead" if report.ok else "bad")
+    scripts, lengths = st.columns(2, gap="medium")
+    with scripts:
+        show([Chart("Tokens by script", lambda: group_sizes(report.scripts, 8))])
+    with lengths:
+        show([Chart("Tokens by length", lambda: layout.length_figure(report.lengths, 314))])
+
+
+def show_health(report: InspectionReport) -> None:
+    show([Heading("Health"), layout.health(report.health)])
+
+
+def show_search(state: InspectState, tokenizer: Tokenizer, report: InspectionReport) -> None:
+    show([Heading("Search the vocabulary")])
+    scripts = {group.name: f"{group.name} ({group.tokens:,})" for group in report.scripts}
+    if state.script not in scripts:
+        state.script = None
+    with st.container(horizontal=True):
+        st.text_input("Text or id", placeholder="token, 1234 or 100-120", **bind(state, "query"))
+        st.selectbox(
+            "Script",
+            list(scripts),
+            index=None,
+            format_func=lambda name: scripts.get(name, name),
+            placeholder="Any",
+            width=260,
+            **bind(state, "script"),
+        )
+    with st.container(), guard():
+        rows = search_vocabulary(tokenizer, state.query, state.script)
+        show_token_table(tokenizer, rows, f"{tokenizer.name}-tokens")
+
+
+def show_explanation(state: InspectState, tokenizer: Tokenizer) -> None:
+    show([Heading("Explain a split")])
+    st.text_input("Word or phrase", max_chars=MAX_CHARACTERS, **bind(state, "word"))
+    with st.container(), guard():
+        if state.word:
+            show(explanation.blocks(explain_split(tokenizer, state.word, _tracer(tokenizer))))
+
+
+def show_details(report: InspectionReport) -> None:
+    stages, added = st.columns(2, gap="medium")
+    with stages:
+        show([Heading("Pipeline"), layout.pipeline(report), layout.overview(report)])
+    with added:
+        show([Heading("Special and added tokens")])
+        if report.added_tokens:
+            show([layout.added_tokens(report.added_tokens)])
+        else:
+            notice("There are none.", "caption")
