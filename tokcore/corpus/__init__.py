@@ -9,11 +9,14 @@ from tokcore.corpus.reader import Corpus, CorpusSource, open_corpus, read_texts
 from tokcore.corpus.table import Table, read_lines, read_table
 
 if TYPE_CHECKING:
+    from tokcore.corpus.count import count_corpus, token_frequencies
     from tokcore.corpus.frequencies import TokenFrequencies
+    from tokcore.corpus.report import CorpusReport
 
 __all__ = [
     "BadRecord",
     "Corpus",
+    "CorpusReport",
     "CorpusSource",
     "FieldError",
     "Format",
@@ -22,14 +25,21 @@ __all__ = [
     "Texts",
     "TokenFrequencies",
     "Upload",
+    "count_corpus",
     "open_corpus",
     "read_lines",
     "read_table",
     "read_texts",
+    "token_frequencies",
 ]
 
 # Those who only read a corpus do not pay for importing what counts one.
-_HOMES = {"TokenFrequencies": "frequencies"}
+_HOMES = {
+    "CorpusReport": "report",
+    "TokenFrequencies": "frequencies",
+    "count_corpus": "count",
+    "token_frequencies": "count",
+}
 
 
 def __getattr__(name: str) -> object:

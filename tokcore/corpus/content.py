@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -27,21 +28,22 @@ class _Rewound(io.RawIOBase):
     """A file with the bytes that were taken to recognise it put back; pipes cannot seek."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self.head = self._unread = file.read(16)
+        # `read` would wait on a slow pipe for all that is asked, and hear no Ctrl+C meanwhile.
+        self._read_some = getattr(file, "read1", file.read)
+        self._unread, self.position = b"", 0
+        self.head = self._unread = self.read(16)
         self.position = 0
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int = -1, /) -> bytes:
-        if size < 0:
-            data, self._unread = self._unread + self._file.read(), b""
-        else:
-            data, self._unread = self._unread[:size], self._unread[size:]
-            data += self._file.read(size - len(data))
+        size = sys.maxsize if size < 0 else size
+        data, self._unread = bytearray(self._unread[:size]), self._unread[size:]
+        while len(data) < size and (more := self._read_some(min(size - len(data), BLOCK_BYTES))):
+            data += more
         self.position += len(data)
-        return data
+        return bytes(data)
 
 
 class Content:

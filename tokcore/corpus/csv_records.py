@@ -68,8 +68,7 @@ def _rows(
     lines: Iterable[str], separator: str, quoted: bool
 ) -> Iterator[tuple[int, list[str] | Fault]]:
     """The rows that hold something, each with the line on which it starts."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)
+    reader = csv.reader(lines, delimiter=separator, quotechar='"' if quoted else None, strict=True)
     while True:
         line = reader.line_num + 1
         try:

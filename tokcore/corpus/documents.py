@@ -1,10 +1,16 @@
 """What the reader gives: documents, where each came from, and why a record was refused."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tokcore.errors import TokcoreError
+from tokcore.text import well_formed
+
+if TYPE_CHECKING:
+    from tokcore.tokenizer.messages import Chat
 
 Format = Literal["lines", "files", "jsonl", "json", "csv", "parquet"]
 """`lines` is plain text with a document a line, `files` with a document a file."""
@@ -17,6 +23,10 @@ _UNITS = {"lines": "line", "jsonl": "line", "csv": "line", "json": "item", "parq
 
 class BadRecord(TokcoreError):
     """One record cannot be read. The others may be fine."""
+
+
+class NoDocuments(TokcoreError):
+    """The corpus is empty."""
 
 
 class FieldError(TokcoreError):
@@ -47,29 +57,15 @@ class Reading:
         return f"{self.name}, {unit} {number}" if unit else self.name
 
 
-@dataclass(frozen=True)
-class Conversation:
-    """A request from a chat log."""
-
-    messages: list[dict[str, Any]]
-    tools: list[dict[str, Any]] | None = None
-
-    def texts(self) -> Iterator[str]:
-        for message in self.messages:
-            content = message.get("content")
-            for part in content if isinstance(content, list) else [content]:
-                text = part.get("text") if isinstance(part, dict) else part
-                if isinstance(text, str):
-                    yield text
-
-
 @dataclass
 class Shard:
     """Consecutive documents, in columns: the unit of work."""
 
-    documents: list[str | Conversation] = field(default_factory=list)
+    documents: list[str | Chat] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
+    ids: list[str | None] = field(default_factory=list)
+    """The records' own ids, where they have a field for one."""
     groups: list[str] = field(default_factory=list)
     """Empty unless the corpus is grouped by a column."""
     skipped: list[str] = field(default_factory=list)
@@ -86,5 +82,5 @@ class Shard:
             if isinstance(document, str):
                 texts.append(document)
             else:
-                texts.extend(document.texts())
+                texts.extend(map(well_formed, document.texts()))
         return texts

@@ -1,10 +1,17 @@
 """Which field of a record holds the text, and how to take a document from it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tokcore.corpus.documents import Conversation, Fault, FieldError
+from tokcore.corpus.documents import Fault, FieldError
+from tokcore.corpus.json_records import parse_line
+from tokcore.errors import TokcoreError
+
+if TYPE_CHECKING:
+    from tokcore.tokenizer.messages import Chat
 
 FieldPath = tuple[str, ...]
 """The keys that lead to a value. Users write it with dots: `request.messages`."""
@@ -12,6 +19,7 @@ FieldPath = tuple[str, ...]
 _MAX_DEPTH = 4
 _MAX_LISTED = 20
 _USUAL = ("text", "messages")
+_IDS = ("id", "request_id", "custom_id", "conversation_id", "doc_id", "uuid")
 _LABEL = re.compile(
     r"(.*[_ -])?(id|uuid|idx|index|lang|language|locale|url|uri|source|date|time|timestamp|at"
     r"|created|model|method|label|category|split|role|type|status|licen[cs]e|path)"
@@ -86,6 +94,9 @@ class Fields:
                 return found[0]
         return None
 
+    def id_field(self) -> FieldPath:
+        return next(filter(None, map(self.find, _IDS)), ())
+
     def text_field(self, wanted: str | None) -> FieldPath:
         if wanted is not None:
             if path := self.find(wanted):
@@ -130,7 +141,7 @@ def listed(names: Sequence[str]) -> str:
     return shown + (f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else "")
 
 
-def document_at(record: Any, path: FieldPath) -> str | Conversation | Fault:
+def document_at(record: Any, path: FieldPath) -> str | Chat | Fault:
     """A record's text or chat. A record that is itself one needs no field."""
     holder, value = {}, record
     if isinstance(record, dict):
@@ -141,7 +152,7 @@ def document_at(record: Any, path: FieldPath) -> str | Conversation | Fault:
     if isinstance(value, str | Fault):
         return value
     if is_chat(value):
-        return _conversation(value, holder)
+        return _chat(value, holder)
     subject = f"its field {_dotted(path)!r}" if holder else "it"
     other = "a number" if isinstance(value, int | float) else type(value).__name__
     return Fault(f"{subject} is {_KINDS.get(type(value), other)}, not a text or chat messages")
@@ -153,27 +164,32 @@ def value_at(record: Any, path: FieldPath) -> Any:
     return record
 
 
-def _conversation(messages: list[Any], request: dict[str, Any]) -> Conversation | Fault:
-    found = []
-    # Anthropic's requests keep the system prompt beside the messages.
-    if isinstance(request.get("system"), str | list) and request["system"]:
-        found.append({"role": "system", "content": request["system"]})
-    for number, message in enumerate(messages, 1):
-        if isinstance(message, dict) and isinstance(message.get("from"), str):
-            role = _SHAREGPT_ROLES.get(message["from"], message["from"])
-            message = {"role": role, "content": message.get("value")} | message
-        if not isinstance(message, dict) or not isinstance(message.get("role"), str):
-            return Fault(f"its message {number} has no role")
-        # Parquet gives every message every key, and a template may test for a key's presence.
-        found.append(
-            {
-                key: value
-                for key, value in message.items()
-                if key == "content" or (value is not None and key not in ("from", "value"))
-            }
-        )
+def _chat(messages: list[Any], request: dict[str, Any]) -> Chat | Fault:
+    # Here, so that reading texts does not import the tokenizers.
+    from tokcore.tokenizer.messages import checked_chat
+
     tools = request.get("tools")
-    return Conversation(found, tools if isinstance(tools, list) and tools else None)
+    try:
+        chat = checked_chat(
+            list(map(_message, messages)),
+            parse_line(tools) if tools and isinstance(tools, str) else tools,
+        )
+    except TokcoreError as error:
+        return Fault(str(error)[0].lower() + str(error)[1:].rstrip("."))
+    # Anthropic's requests keep the system prompt beside the messages.
+    system = request.get("system")
+    if system and isinstance(system, str | list) and chat.messages[0]["role"] != "system":
+        chat.messages.insert(0, {"role": "system", "content": system})
+    return chat
+
+
+def _message(message: Any) -> Any:
+    if not isinstance(message, dict):
+        return message
+    if "role" not in message and isinstance(speaker := message.get("from"), str):
+        return {"role": _SHAREGPT_ROLES.get(speaker, speaker), "content": message.get("value")}
+    # Parquet gives every message every key, and a template may test for a key's presence.
+    return {key: value for key, value in message.items() if value is not None or key == "content"}
 
 
 def _dotted(path: FieldPath) -> str:

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from tokcore.corpus.files import FileSource, LocalFile, Upload, find_one_file
 from tokcore.corpus.output import replacing
-from tokcore.corpus.records import open_content
+from tokcore.corpus.records import format_by_name, open_content
 from tokcore.corpus.table import read_lines
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
@@ -19,6 +19,7 @@ from tokcore.report import Frozen
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from tokcore.corpus.reader import Corpus
     from tokcore.tokenizer import Tokenizer
 
 _MARK = "tokcore-token-frequencies"
@@ -38,16 +39,6 @@ class FrequencyTable(Frozen):
         if len(self.ids) != len(self.counts) or len(set(self.ids)) != len(self.ids):
             raise ValueError("each id needs one count")
         return self
-
-    @classmethod
-    def from_counts(cls, tokenizer: Tokenizer, counts_by_id: NDArray[np.int64]) -> Self:
-        used = np.flatnonzero(counts_by_id)
-        return cls.model_construct(
-            tokenizer=tokenizer.name,
-            digest=tokenizer.digest,
-            ids=tuple(used.tolist()),
-            counts=tuple(counts_by_id[used].tolist()),
-        )
 
 
 class TokenFrequencies(Frozen):
@@ -71,7 +62,7 @@ class TokenFrequencies(Frozen):
                 f"These frequencies were counted with {names}, whose content differs from "
                 f"{tokenizer.name}'s. Count the corpus again with that tokenizer."
             )
-        counts = np.zeros(int(tokenizer.vocabulary.ids[-1]) + 1, np.int64)
+        counts = np.zeros(tokenizer.vocabulary.max_id + 1, np.int64)
         if max(table.ids, default=0) >= len(counts):
             raise TokcoreError(f"These frequencies hold ids that {tokenizer.name} does not have.")
         counts[list(table.ids)] = table.counts
@@ -99,12 +90,19 @@ class TokenFrequencies(Frozen):
             raise TokcoreError(f"{name} is damaged ({error.errors()[0]['msg']}).") from None
 
 
-def holds_frequencies(file: object) -> bool:
-    """Whether one of a corpus's files is saved frequencies rather than documents."""
-    if not isinstance(file, Upload | LocalFile) or file.size is None:
+def saved_frequencies(corpus: Corpus) -> TokenFrequencies | None:
+    """The frequencies, where those were given in place of a corpus."""
+    saved = [file for file in corpus.files if isinstance(file, Upload | LocalFile) and _holds(file)]
+    if saved and len(corpus.files) > 1:
+        raise TokcoreError(f"{saved[0].name} holds token frequencies, so give it by itself.")
+    if not saved:
+        return None
+    return TokenFrequencies.load(saved[0] if isinstance(saved[0], Upload) else saved[0].name)
+
+
+def _holds(file: Upload | LocalFile) -> bool:
+    if file.size is None or format_by_name(file.name) in ("csv", "parquet"):
         return False
     with open_content(file) as content:
-        if content.is_parquet:
-            return False
         head = next(content.blocks("utf-8", lenient=True), "")[:200]
     return head.lstrip().startswith("{") and f'"{_MARK}"' in head

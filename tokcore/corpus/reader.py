@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from tokcore.corpus.content import UNDECODABLE
-from tokcore.corpus.documents import BadRecord, Conversation, Fault, Format, Reading, Shard
+from tokcore.corpus.documents import BadRecord, Fault, Format, NoDocuments, Reading, Shard
 from tokcore.corpus.fields import FieldPath, Fields, document_at, listed, value_at
 from tokcore.corpus.files import File, FileSource, Stream, Texts, Upload, find_files, matches
 from tokcore.corpus.records import Records, format_by_name, open_records
@@ -20,6 +20,7 @@ from tokcore.text import well_formed
 
 if TYPE_CHECKING:
     from tokcore.report import Progress
+    from tokcore.tokenizer.messages import Chat
 
 SHARD_CHARACTERS = 2**20
 _RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
@@ -78,13 +79,16 @@ class Corpus:
             sample = [value for _, value in islice(records.rows, _SAMPLE_RECORDS)]
         return Fields(self.files[0].name, sample, records.format == "csv")
 
-    def shards(self, by: str | None = None, characters: int = SHARD_CHARACTERS) -> Iterator[Shard]:
+    def shards(self, by: str | None = None, characters: int | None = None) -> Iterator[Shard]:
         """The documents in order, about `characters` at a time, grouped by a field or by file."""
         shard, weight, total, bytes_before = Shard(), 0, 0, 0
+        characters = characters or SHARD_CHARACTERS
         size, any_document, first_skipped = self.size, False, ""
         for file in self.files:
             with self._open(file) as records:
-                reading, text_path, group_path = self._choose_fields(file.name, records, by)
+                reading, text_path, id_path, group_path = self._choose_fields(
+                    file.name, records, by
+                )
                 for number, record in records.rows:
                     document = record if type(record) is str else document_at(record, text_path)
                     document, length = _checked(document)
@@ -99,8 +103,10 @@ class Corpus:
                         shard.documents.append(document)
                         shard.readings.append(reading)
                         shard.numbers.append(number)
+                        shard.ids.append(_label(record, id_path) if id_path else None)
                         if by is not None:
-                            shard.groups.append(_group(record, group_path, file.name))
+                            group = _label(record, group_path) if group_path else file.name
+                            shard.groups.append(group or NO_GROUP)
                     weight += length + _RECORD_WEIGHT
                     if weight >= characters:
                         total = self._within_limit(total + weight)
@@ -109,7 +115,7 @@ class Corpus:
                         shard, weight = Shard(), 0
             bytes_before += file.size or 0
         if not any_document:
-            raise TokcoreError(f"There are no documents in {self.name}. {first_skipped}".strip())
+            raise NoDocuments(f"There are no documents in {self.name}. {first_skipped}".strip())
         if weight:
             shard.done = 1.0
             yield shard
@@ -123,7 +129,7 @@ class Corpus:
 
     def _choose_fields(
         self, name: str, records: Records, by: str | None
-    ) -> tuple[Reading, FieldPath, FieldPath]:
+    ) -> tuple[Reading, FieldPath, FieldPath, FieldPath]:
         plain = records.format in ("lines", "files")
         sample = [] if plain else list(islice(records.rows, _SAMPLE_RECORDS))
         records.rows = chain(sample, records.rows)
@@ -135,8 +141,9 @@ class Corpus:
         if group is None and by != BY_FILE and (plain or sample):
             choices = listed([*fields.group_choices(), BY_FILE])
             raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
-        records.keep_columns([*text[:1], *(group or ())[:1], "system", "tools"])
-        return Reading(name, records.format, ".".join(text) or None), text, group or ()
+        paths = text, fields.id_field(), group or ()
+        records.keep_columns([*(path[0] for path in paths if path), "system", "tools"])
+        return Reading(name, records.format, ".".join(text) or None), *paths
 
     def _within_limit(self, characters: int) -> int:
         if self.max_characters is not None and characters > self.max_characters:
@@ -216,7 +223,7 @@ def _names_files(item: object, always_paths: bool) -> bool:
     return one_word and (format_by_name(item) is not None or ("/" in item and bool(matches(item))))
 
 
-def _checked(document: str | Conversation | Fault) -> tuple[str | Conversation | Fault, int]:
+def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:
     """The document as it will be counted, and its length."""
     if isinstance(document, Fault):
         return document, 0
@@ -231,8 +238,6 @@ def _checked(document: str | Conversation | Fault) -> tuple[str | Conversation |
     return (well_formed(text) if text is document else document), len(text)
 
 
-def _group(record: object, path: FieldPath, file_name: str) -> str:
-    if not path:
-        return file_name
+def _label(record: object, path: FieldPath) -> str | None:
     value = value_at(record, path)
-    return NO_GROUP if value is None else well_formed(str(value).strip()) or NO_GROUP
+    return None if value is None else well_formed(str(value).strip())

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from tokcore import count_corpus, load
+from tokcore.catalog.prices import ModelChoice
+from tokcore.corpus import BadRecord, Texts, Upload
+from tokcore.tokenizer import SourceFiles
+
+SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def chat(*texts):
+    roles = ("user", "assistant")
+    return {"messages": [{"role": roles[n % 2], "content": text} for n, text in enumerate(texts)]}
+
+
+def with_template(template):
+    files = {
+        "vocab.txt": b"[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\n",
+        "chat_template.jinja": template.encode(),
+    }
+    return load(SourceFiles("tiny", files))
+
+
+def test_chats_are_counted_through_the_template(tokenizer, hub, flores):
+    from transformers import AutoTokenizer
+
+    lines = flores("hin_Deva")
+    records = [chat("Good morning"), *(chat(*lines[n : n + 1 + n % 4]) for n in range(40))]
+    library = AutoTokenizer.from_pretrained(hub(SMOLLM))
+    lengths = [len(library.apply_chat_template(r["messages"])["input_ids"]) for r in records]
+    log = Upload("log.jsonl", "\n".join(map(json.dumps, records)).encode())
+    report = count_corpus(log, tokenizer(SMOLLM), window=500)
+    (count,) = report.counts
+    assert (count.tokens, count.min, count.chat_counting) == (sum(lengths), 28, "exact")
+    assert count.overflowing_documents == sum(length > 500 for length in lengths) > 0
+    assert sum(report.frequencies.tables[0].counts) == sum(lengths)
+
+
+def test_the_last_reply_is_priced_as_output():
+    tiny = with_template("{% for m in messages %}[CLS]{{ m.content }}{% endfor %}")
+    models = {"tiny": ModelChoice(input_price=1e6, output_price=1e8)}
+    records = [chat("a a", "b", "a", "b b b"), chat("a"), {"messages": "a b"}]
+    (count,) = count_corpus(Texts(records), tiny, models=models).counts
+    assert (count.tokens, count.framing_tokens, count.reply_tokens) == (15, 5, 3)
+    assert count.cost == pytest.approx(12 + 300)
+
+
+def test_a_chat_that_a_template_refuses_is_a_bad_record(tokenizer):
+    picky = with_template("{{ raise_exception('too long') if messages[1] else 'a' }}")
+    both, log = [tokenizer("llama3"), picky], Texts([chat("a"), chat("a", "b")], "log")
+    with pytest.raises(BadRecord, match=r"log, item 2, with tiny.*too long"):
+        count_corpus(log, both)
+    report = count_corpus(log, both, skip_bad=True)
+    assert (report.skipped, report.chats, [c.documents for c in report.counts]) == (1, 1, [1, 1])
+
+
+def test_what_is_estimated_or_not_counted_is_said(tokenizer):
+    image = {"type": "image_url", "image_url": {"url": "x"}}
+    log = Texts([chat([{"type": "text", "text": "Good morning"}, image])])
+    report = count_corpus(log, [tokenizer("o200k_base"), tokenizer("r50k_base")])
+    assert [(count.chat_counting, count.tokens) for count in report.counts] == [
+        ("estimate", 2 + 1 + 3),
+        ("content", 2),
+    ]
+    text = " ".join(report.render().split())
+    assert "about 6 tokens" in text
+    assert "r50k_base has no chat template" in text
+    assert "in 1 request: images" in text
+    assert "fewer tokens" not in text

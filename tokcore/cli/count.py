@@ -1,0 +1,125 @@
+"""tokcore count"""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tokcore.cli import common
+from tokcore.corpus import BadRecord, FieldError, Format
+from tokcore.errors import TokcoreError
+
+FieldOption = Annotated[
+    str | None, typer.Option("--field", help="The field or column that holds the text or messages.")
+]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", help="Else by name and content. `files` is a document a file."),
+]
+SkipBadOption = Annotated[
+    bool, typer.Option("--skip-bad", help="Skip and count bad records, and do not stop at one.")
+]
+
+
+def _option(help: str, metavar: str | None = None) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(help=help, metavar=metavar, show_default=False)
+    return option
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(help="Files, folders or globs; standard input if left out or -."),
+    ] = None,
+    tokenizer: common.TokenizersOption = None,
+    field: FieldOption = None,
+    by: Annotated[str | None, _option("Group by this field, or by `file`.", "FIELD")] = None,
+    window: Annotated[
+        str | None, _option("Such as 8192 or 8K; else each model's own.", "TOKENS")
+    ] = None,
+    model: Annotated[
+        list[str] | None, _option("Price as this model. Repeatable.", "[TOKENIZER=]MODEL")
+    ] = None,
+    price: Annotated[
+        list[str] | None, _option("Dollars a million tokens. Repeatable.", "[TOKENIZER=]IN[/OUT]")
+    ] = None,
+    export: Annotated[
+        Path | None, _option("Write each document's count to a .csv or .parquet file.")
+    ] = None,
+    frequencies: Annotated[
+        Path | None, _option("Save token frequencies, for `edit` and `compare`.")
+    ] = None,
+    scheduler: Annotated[str | None, _option("Count on this dask cluster.", "ADDRESS")] = None,
+    cores: Annotated[int | None, _option("Shards counted at once; else one a core.")] = None,
+    format: FormatOption = None,
+    encoding: common.EncodingOption = None,
+    skip_bad: SkipBadOption = False,
+    output: common.OutputOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Count a corpus or a request log: tokens, lengths, overflow and cost."""
+    from tokcore.catalog.price_options import parse_choices
+    from tokcore.corpus import count_corpus, open_corpus
+    from tokcore.corpus.count import refuse_overwriting
+    from tokcore.corpus.output import check_writable
+
+    if not paths and sys.stdin.isatty():
+        raise TokcoreError("Give files, folders or globs, or a corpus on standard input.")
+    corpus = open_corpus(
+        paths or "-", field, encoding=encoding, format=format, skip_bad=skip_bad, always_paths=True
+    )
+    outputs = [path for path in (export, frequencies, output) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise TokcoreError("--export, --frequencies and --output each need a file of their own.")
+    for path in outputs:
+        refuse_overwriting(corpus, path)
+        check_writable(path)
+    tokenizers = common.load_tokenizers(tokenizer)
+    models = parse_choices(tokenizers, model or (), price or ())
+    with (
+        naming_options(),
+        _handling(signal.SIGTERM, signal.default_int_handler),
+        common.progress("Counting") as bar,
+    ):
+        report = count_corpus(
+            corpus,
+            tokenizers,
+            scheduler=scheduler,
+            by=by,
+            window=window,
+            models=models,
+            export=export,
+            cores=cores,
+            progress=bar,
+        )
+    # The count is done, so a late Ctrl+C must not leave some of its files and not others.
+    with _handling(signal.SIGINT, signal.SIG_IGN):
+        if frequencies and report.frequencies:
+            report.frequencies.save(frequencies)
+        if output:
+            report.save(output)
+    common.emit(report, as_json)
+
+
+@contextmanager
+def naming_options() -> Iterator[None]:
+    """Add to the reader's refusals the option that answers them."""
+    try:
+        yield
+    except FieldError as error:
+        raise TokcoreError(f"{error} Use --field, or --format lines for plain text.") from None
+    except BadRecord as error:
+        raise TokcoreError(f"{error} Mend it, or use --skip-bad.") from None
+
+
+@contextmanager
+def _handling(number: int, handler: Any) -> Iterator[None]:
+    before = signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)

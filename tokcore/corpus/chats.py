@@ -1,0 +1,76 @@
+"""The chats of a shard, as each model would receive them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tokcore.corpus.documents import BadRecord, Shard
+from tokcore.corpus.report import ChatCounting
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.chat import Chat, encode_chats, framing_of, left_out
+from tokcore.tokenizer.engine import Ids
+from tokcore.tokenizer.messages import message_texts
+
+
+class Framed(NamedTuple):
+    tokens: int
+    ids: Ids
+
+
+@dataclass
+class FramedChats:
+    """By row of the shard."""
+
+    chats: dict[int, Chat]
+    framed: list[dict[int, Framed]] = field(default_factory=list)
+    """For each tokenizer; empty where its framing is unknown."""
+    refused: dict[int, str] = field(default_factory=dict)
+    """A chat that one template refuses is skipped for all, so that the counts compare."""
+    uncounted: Counter[str] = field(default_factory=Counter)
+    """How many chats hold each thing that no count includes."""
+
+
+def chat_counting(tokenizer: Tokenizer) -> ChatCounting:
+    return framing_of(tokenizer) or "content"
+
+
+def prompt_and_reply(chat: Chat) -> tuple[list[str], list[str]]:
+    """The messages' texts. The reply is an assistant's message that ends the chat."""
+    end = len(chat.messages) - (chat.messages[-1]["role"] == "assistant")
+    return list(message_texts(chat.messages[:end])), list(message_texts(chat.messages[end:]))
+
+
+def frame_chats(shard: Shard, tokenizers: Sequence[Tokenizer], skip_bad: bool) -> FramedChats:
+    chats = {row: each for row, each in enumerate(shard.documents) if not isinstance(each, str)}
+    found, rows = FramedChats(chats), list(chats)
+    for tokenizer in tokenizers:
+        if not chats or framing_of(tokenizer) is None:
+            found.framed.append({})
+            continue
+        encoded = encode_chats(tokenizer, list(chats.values()))
+        framed = map(Framed, encoded.tokens.tolist(), encoded.batch)
+        found.framed.append(dict(zip(rows, framed, strict=True)))
+        for index, error in encoded.errors.items():
+            message = f"{shard.place(rows[index])}, with {tokenizer.name}: {error}"
+            if not skip_bad:
+                raise BadRecord(message)
+            found.refused.setdefault(rows[index], message)
+    for row in found.refused:
+        del chats[row]
+    for chat in chats.values():
+        if _has_other_parts(chat):
+            found.uncounted["images or other parts that are not text"] += 1
+        for tokenizer in tokenizers:
+            for part in left_out(tokenizer, chat):
+                found.uncounted[f"{part} that the template of {tokenizer.name} leaves out"] += 1
+    return found
+
+
+def _has_other_parts(chat: Chat) -> bool:
+    return any(
+        isinstance(part, dict) and not isinstance(part.get("text"), str)
+        for message in chat.messages
+        if isinstance(message.get("content"), list)
+        for part in message["content"]
+    )

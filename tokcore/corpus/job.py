@@ -1,0 +1,139 @@
+"""The count of one shard. Threads and a cluster's workers all run this."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
+
+import numpy as np
+
+from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
+from tokcore.corpus.counts import Counts, Integers, sum_by_key
+from tokcore.corpus.documents import Shard
+from tokcore.corpus.tally import LONGEST_KEPT, SKIPPED_KEPT, Long, Tally, Usage, check_groups
+from tokcore.corpus.words import WordFinder
+from tokcore.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, eq=False)
+class ShardCount:
+    tally: Tally
+    rows: Integers
+    """The shard's documents that were counted: all, but for chats that a template refused."""
+    characters: Integers
+    tokens: list[Integers]
+    """For each tokenizer, the length of each of those documents."""
+
+
+class _Group:
+    """Some of a shard's documents, as the texts to encode: a chat has several."""
+
+    def __init__(self, shard: Shard, rows: list[int], has_chats: bool) -> None:
+        self.rows = rows
+        self.texts: list[str] = []
+        self.reply_starts = self.ends = np.arange(1, len(rows) + 1)
+        if has_chats:
+            self.reply_starts = self.ends.copy()
+            for at, row in enumerate(rows):
+                each = shard.documents[row]
+                prompt, reply = ([each], []) if isinstance(each, str) else prompt_and_reply(each)
+                self.texts += prompt + reply
+                self.reply_starts[at], self.ends[at] = len(self.texts) - len(reply), len(self.texts)
+        else:
+            self.texts = cast(list[str], [shard.documents[row] for row in rows])
+        self.characters = self.sums(np.fromiter(map(len, self.texts), np.int64))[0]
+
+    def sums(self, of_texts: Integers) -> tuple[Integers, Integers]:
+        """Each document's sum, and its reply's."""
+        running = np.concatenate([[0], np.cumsum(of_texts)])
+        at_ends = running[self.ends]
+        return np.diff(at_ends, prepend=0), at_ends - running[self.reply_starts]
+
+
+class Job:
+    def __init__(self, tokenizers: Sequence[Tokenizer], skip_bad: bool) -> None:
+        self.tokenizers = tokenizers
+        self.skip_bad = skip_bad
+        self._finders = [WordFinder(tokenizer) for tokenizer in tokenizers]
+
+    def count(self, shard: Shard) -> ShardCount:
+        found = frame_chats(shard, self.tokenizers, self.skip_bad)
+        rows = [row for row in range(len(shard.documents)) if row not in found.refused]
+        characters = np.zeros(len(shard.documents), np.int64)
+        tokens = [characters.copy() for _ in self.tokenizers]
+        usages: dict[str, list[Usage]] = {}
+        for name, members in _grouped(shard, rows).items():
+            group = _Group(shard, members, bool(found.chats))
+            characters[members] = group.characters
+            for at, lengths in enumerate(tokens):
+                usage, lengths[members] = self._count_group(at, group, found.framed[at])
+                usages.setdefault(name, []).append(usage)
+        counted = np.array(rows, np.int64)
+        readings: Counter[tuple[str, str | None]] = Counter()
+        for reading, run in groupby(map(shard.readings.__getitem__, rows)):
+            readings[reading.format, reading.field] += len(list(run))
+        skipped = [*shard.skipped, *found.refused.values()]
+        tally = Tally(
+            usages,
+            [_longest(shard, counted, lengths) for lengths in tokens],
+            readings,
+            len(found.chats),
+            found.uncounted,
+            len(skipped),
+            skipped[:SKIPPED_KEPT],
+        )
+        return ShardCount(tally, counted, characters[counted], [each[counted] for each in tokens])
+
+    def _count_group(
+        self, at: int, group: _Group, framed: dict[int, Framed]
+    ) -> tuple[Usage, Integers]:
+        tokenizer = self.tokenizers[at]
+        batch = tokenizer.encode_batch(group.texts)
+        contents, replies = group.sums(batch.lengths)
+        lengths = contents.copy()
+        of_contents = tokens = Counts.of(batch.ids)
+        if framed:
+            # A model sees the ids that its template gives, so those are the ones in use.
+            ids = np.split(batch.ids, np.cumsum(contents)[:-1])
+            for place, row in enumerate(group.rows):
+                if chat := framed.get(row):
+                    lengths[place], ids[place] = chat
+            tokens = Counts.of(np.concatenate(ids))
+            replies = np.minimum(replies, lengths)
+        prompts = lengths - replies
+        firsts, reply_tokens = sum_by_key(prompts, replies)
+        usage = Usage(
+            lengths=Counts.of(lengths),
+            prompts=Counts.of(prompts),
+            replies=Counts(prompts[firsts], reply_tokens),
+            tokens=tokens,
+            words=self._finders[at].find(batch, of_contents.values),
+            loss=tokenizer.measure_loss(group.texts, batch),
+            characters=int(group.characters.sum()),
+            framing=int((lengths - contents).sum()),
+        )
+        return usage, lengths
+
+
+def _grouped(shard: Shard, rows: list[int]) -> dict[str, list[int]]:
+    if not shard.groups:
+        return {"": rows} if rows else {}
+    groups: dict[str, list[int]] = {}
+    for row in rows:
+        groups.setdefault(shard.groups[row], []).append(row)
+    check_groups(len(groups))
+    return groups
+
+
+def _longest(shard: Shard, rows: Integers, lengths: Integers) -> list[Long]:
+    longest = rows[np.argsort(-lengths[rows], kind="stable")[:LONGEST_KEPT]].tolist()
+    return [
+        Long(
+            int(lengths[row]),
+            shard.place(row),
+            shard.ids[row],
+            shard.groups[row] if shard.groups else None,
+        )
+        for row in longest
+    ]

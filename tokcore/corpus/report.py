@@ -1,0 +1,115 @@
+"""The report on a corpus."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from tokcore.catalog.prices import Price
+from tokcore.corpus.frequencies import TokenFrequencies
+from tokcore.report import Frozen, Report
+
+ChatCounting = Literal["exact", "estimate", "content"]
+
+
+class CostlyWord(Frozen):
+    word: str
+    """With its leading space, where its first token has one."""
+    tokens_each: int
+    uses: int
+    tokens: int
+
+
+class LongDocument(Frozen):
+    place: str
+    """The file, and the line, item or row in it."""
+    id: str | None
+    """The record's own id field, where it has one."""
+    group: str | None
+    tokens: int
+
+
+class LengthBin(Frozen):
+    least: int
+    most: int
+    documents: int
+
+
+class Count(Frozen):
+    """One tokenizer's figures. What is not known is None."""
+
+    tokenizer: str
+    documents: int
+    tokens: int
+    tokens_per_100_chars: float | None
+    framing_tokens: int
+    """Of `tokens`, those that chat framing and tool definitions add to the messages' text."""
+    reply_tokens: int
+    """Of `tokens`, the text of the assistant's message that ends a chat: priced as output."""
+    min: int
+    mean: float
+    median: int
+    """Like the other percentiles, by nearest rank: always the length of a real document."""
+    p95: int
+    p99: int
+    max: int
+    window: int | None
+    overflowing_documents: int | None
+    """Those with more tokens than the window."""
+    cut_tokens: int | None
+    """The tokens past the window."""
+    cost: float | None
+    """US dollars for sending each document once, whole."""
+    unknown_tokens: int
+    unknown_characters: int
+    dropped_characters: int
+    loss: float
+    """The share of non-space characters that are unknown or dropped."""
+    lossy: bool
+    vocabulary_used: int
+    vocabulary_share: float
+    costliest_words: tuple[CostlyWord, ...]
+    words_exact: bool
+    """False where rare words were forgotten on the way, which makes `uses` a lower bound."""
+
+
+class GroupCount(Count):
+    group: str
+
+
+class CorpusCount(Count):
+    digest: str
+    vocab_size: int
+    price: Price
+    chat_counting: ChatCounting | None
+    """Through its own template, by an estimate of the framing, or the messages' text alone."""
+    histogram: tuple[LengthBin, ...] = Field(min_length=1)
+    longest: tuple[LongDocument, ...]
+    """The ten longest documents, and up to a hundred where they overflow."""
+
+
+class Source(Frozen):
+    format: str
+    field: str | None
+    documents: int
+
+
+class CorpusReport(Report):
+    layout: ClassVar[str] = "tokcore.render.corpus"
+
+    corpus: str
+    files: int
+    documents: int
+    chats: int
+    """How many of the documents are chats."""
+    uncounted: dict[str, int]
+    """How many chats hold each thing that no count includes, such as images."""
+    characters: int
+    sources: tuple[Source, ...]
+    """How the documents were read."""
+    skipped: int
+    first_skipped: tuple[str, ...]
+    counts: tuple[CorpusCount, ...] = Field(min_length=1)
+    by: str | None
+    groups: tuple[GroupCount, ...]
+    frequencies: TokenFrequencies | None = Field(None, exclude=True, repr=False)
+    """Large, so it is saved by itself and is no part of the report's JSON."""

@@ -1,0 +1,195 @@
+"""From a tally to the report. Windows and prices come in only here, so they need no recount."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tokcore.catalog.prices import ModelChoice, Price, prices_for
+from tokcore.corpus.chats import chat_counting
+from tokcore.corpus.counts import Counts
+from tokcore.corpus.frequencies import FrequencyTable, TokenFrequencies
+from tokcore.corpus.report import (
+    CorpusCount,
+    CorpusReport,
+    CostlyWord,
+    GroupCount,
+    LengthBin,
+    LongDocument,
+    Source,
+)
+from tokcore.corpus.tally import Long, Tally, Usage
+from tokcore.errors import TokcoreError
+from tokcore.lazy import lazy
+from tokcore.tokenizer import Tokenizer
+
+Models = Mapping[str, ModelChoice | str]
+
+_WORDS_SHOWN, _WORDS_SHOWN_OF_GROUP, _LONGEST_SHOWN = 20, 3, 10
+_WINDOW = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,10})\s*([km]?)", re.IGNORECASE)
+
+
+def parse_window(window: int | str | None) -> int | None:
+    """A number of tokens, perhaps typed as `8K`, which is 8,192."""
+    if window is None:
+        return None
+    typed = _WINDOW.fullmatch(str(window).strip())
+    if not typed or not (number := int(re.sub(r"\D", "", typed[1]))):
+        raise TokcoreError(f"A window is a number of tokens, such as 8192 or 8K, not {window!r}.")
+    return number * {"": 1, "k": 2**10, "m": 2**20}[typed[2].lower()]
+
+
+@dataclass(frozen=True, eq=False)
+class CountedCorpus:
+    name: str
+    files: int
+    tokenizers: Sequence[Tokenizer]
+    by: str | None
+    tally: Tally
+
+    @lazy
+    def _totals(self) -> list[Usage]:
+        return self.tally.totals()
+
+    @lazy
+    def frequencies(self) -> TokenFrequencies:
+        tables = (
+            FrequencyTable.model_construct(
+                tokenizer=tokenizer.name,
+                digest=tokenizer.digest,
+                ids=tuple(usage.tokens.values.tolist()),
+                counts=tuple(usage.tokens.counts.tolist()),
+            )
+            for tokenizer, usage in zip(self.tokenizers, self._totals, strict=True)
+        )
+        documents = self.tally.documents
+        return TokenFrequencies(corpus=self.name, documents=documents, tables=tuple(tables))
+
+    def report(self, window: int | str | None = None, models: Models | None = None) -> CorpusReport:
+        """`window` is for all the tokenizers; without it, each has its model's."""
+        tally, prices = self.tally, prices_for(self.tokenizers, models)
+        if tokens := parse_window(window):
+            prices = [price.model_copy(update={"window": tokens}) for price in prices]
+        counts = (
+            CorpusCount(
+                **_figures(tokenizer, usage, price, _WORDS_SHOWN),
+                digest=tokenizer.digest,
+                vocab_size=tokenizer.vocab_size,
+                price=price,
+                chat_counting=chat_counting(tokenizer) if tally.chats else None,
+                histogram=_histogram(usage.lengths),
+                longest=_longest(longest, price.window),
+            )
+            for tokenizer, usage, price, longest in zip(
+                self.tokenizers, self._totals, prices, tally.longest, strict=True
+            )
+        )
+        groups = (
+            GroupCount(**_figures(tokenizer, usage, price, _WORDS_SHOWN_OF_GROUP), group=group)
+            for group in (sorted(tally.groups) if self.by is not None else ())
+            for tokenizer, usage, price in zip(
+                self.tokenizers, tally.groups[group], prices, strict=True
+            )
+        )
+        return CorpusReport(
+            corpus=self.name,
+            files=self.files,
+            documents=tally.documents,
+            chats=tally.chats,
+            uncounted=tally.uncounted,
+            characters=self._totals[0].characters,
+            sources=tuple(
+                Source(format=format, field=field, documents=documents)
+                for (format, field), documents in tally.readings.items()
+            ),
+            skipped=tally.skipped,
+            first_skipped=tuple(tally.first_skipped),
+            counts=tuple(counts),
+            by=self.by,
+            groups=tuple(groups),
+            frequencies=self.frequencies,
+        )
+
+
+def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> dict[str, Any]:
+    """The fields of a Count."""
+    lengths, loss = usage.lengths, usage.loss
+    excess = lengths.excess_over(price.window) if price.window else None
+    return {
+        "tokenizer": tokenizer.name,
+        "documents": lengths.number,
+        "tokens": lengths.total,
+        "tokens_per_100_chars": 100 * lengths.total / usage.characters
+        if usage.characters
+        else None,
+        "framing_tokens": usage.framing,
+        "reply_tokens": usage.replies.number,
+        "min": lengths.percentile(0),
+        "mean": lengths.total / lengths.number,
+        "median": lengths.percentile(50),
+        "p95": lengths.percentile(95),
+        "p99": lengths.percentile(99),
+        "max": lengths.percentile(100),
+        "window": price.window,
+        "overflowing_documents": excess.number if excess else None,
+        "cut_tokens": excess.total if excess else None,
+        "cost": _cost(usage, price),
+        "unknown_tokens": loss.unknown_tokens,
+        "unknown_characters": loss.unknown_characters,
+        "dropped_characters": loss.dropped_characters,
+        "loss": loss.share,
+        "lossy": loss.lossy,
+        "vocabulary_used": len(usage.tokens.values),
+        "vocabulary_share": len(usage.tokens.values) / tokenizer.vocab_size,
+        "costliest_words": [
+            CostlyWord(
+                word=_spell(tokenizer, ids), tokens_each=len(ids), uses=uses, tokens=uses * len(ids)
+            )
+            for ids, uses in usage.words.costliest(words)
+        ],
+        "words_exact": usage.words.complete,
+    }
+
+
+def _cost(usage: Usage, price: Price) -> float | None:
+    """Within one tier of prompt lengths a price is linear, so the mean request stands for all."""
+    lengths, requests = usage.prompts.values, usage.prompts.counts
+    thresholds = sorted(threshold for threshold, _ in (*price.input_rates, *price.output_rates))
+    tiers, total = np.searchsorted(thresholds, lengths), 0.0
+    for tier in set(tiers.tolist()):
+        rows = tiers == tier
+        number = int(requests[rows].sum())
+        mean_prompt = lengths[rows] @ requests[rows] / number
+        cost = price.cost(mean_prompt, usage.replies.counts[rows].sum() / number)
+        if cost is None:
+            return None
+        total += number * cost
+    return total
+
+
+def _spell(tokenizer: Tokenizer, ids: list[int]) -> str:
+    vocabulary = tokenizer.vocabulary
+    pieces = (vocabulary.token_bytes[row] for row in vocabulary.rows_of(ids).tolist())
+    return b"".join(pieces).decode(errors="replace")
+
+
+def _histogram(lengths: Counts) -> tuple[LengthBin, ...]:
+    """Two bins for each doubling. They end at powers of two, as most windows do."""
+    tops = sorted({0, 1, *(step << power for power in range(40) for step in (2, 3))})
+    bins = np.searchsorted(tops, lengths.values)
+    documents = np.bincount(bins, lengths.counts).astype(np.int64).tolist()
+    return tuple(
+        LengthBin(least=below + 1, most=top, documents=number)
+        for (below, top), number in zip(pairwise([-1, *tops]), documents, strict=False)
+    )[bins[0] :]
+
+
+def _longest(documents: list[Long], window: int | None) -> tuple[LongDocument, ...]:
+    return tuple(
+        LongDocument(**document._asdict())
+        for rank, document in enumerate(documents)
+        if rank < _LONGEST_SHOWN or (window and document.tokens > window)
+    )

@@ -1,0 +1,118 @@
+"""The words on which a corpus spends the most tokens, found from ids alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from tokcore.corpus.counts import Integers, sum_by_key
+from tokcore.tokenizer import Batch, Kind, Tokenizer
+
+MIN_TOKENS = 3
+MAX_TOKENS = 64
+"""A longer run of letters is a sentence without spaces, or data."""
+
+_LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
+_UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
+_WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Distinct words, each a run of ids, with how often it was used."""
+
+    hashes: NDArray[np.uint64]
+    uses: Integers
+    lengths: Integers
+    ids: NDArray[np.uint32]
+    complete: bool = True
+    """False once rare words have been forgotten: `uses` are then lower bounds."""
+
+    @classmethod
+    def merged(cls, parts: Sequence[Self], limit: int) -> Self:
+        """The sum of the parts, cut to the `limit` costliest words."""
+        hashes = np.concatenate([part.hashes for part in parts])
+        lengths = np.concatenate([part.lengths for part in parts])
+        rows, uses = sum_by_key(hashes, np.concatenate([part.uses for part in parts]))
+        complete = len(rows) <= limit and all(part.complete for part in parts)
+        if len(rows) > limit:
+            kept = _largest((uses - 1) * lengths[rows], limit)
+            rows, uses = rows[kept], uses[kept]
+        starts = np.cumsum(lengths) - lengths
+        ids = np.concatenate([part.ids for part in parts])
+        places = _runs(starts[rows], lengths[rows])[0]
+        return cls(hashes[rows], uses, lengths[rows], ids.take(places), complete)
+
+    def costliest(self, number: int) -> list[tuple[list[int], int]]:
+        """The ids and uses of the words that took the most tokens in all."""
+        costs, ends = self.uses * self.lengths, np.cumsum(self.lengths)
+        rows = _largest(costs, number)
+        return [
+            (self.ids[ends[row] - self.lengths[row] : ends[row]].tolist(), int(self.uses[row]))
+            for row in rows[np.argsort(-costs[rows], kind="stable")]
+        ]
+
+
+class WordFinder:
+    """A word is a run of tokens whose letters follow one another without a break."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._vocabulary = tokenizer.vocabulary
+        self._unknown = tokenizer.pipeline.unk_token
+        self._word_suffix = tokenizer.pipeline.word_suffix
+        self._traits = np.zeros(self._vocabulary.max_id + 1, np.uint8)
+
+    def find(self, batch: Batch, used_ids: Integers) -> Words:
+        self._learn(used_ids)
+        traits = self._traits.take(batch.ids)
+        joined = np.zeros(len(traits) + 1, np.bool_)
+        joined[1:-1] = (traits[:-1] << 1) & traits[1:] & _CONTINUES
+        joined[batch.bounds] = False
+        edges = np.flatnonzero(joined[1:] != joined[:-1])
+        starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
+        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
+        starts, lengths = starts[wanted], lengths[wanted]
+        places, within = _runs(starts, lengths)
+        ids = batch.ids.take(places)
+        terms = (ids + np.uint64(1)) * _WEIGHT_OF_PLACE.take(within)
+        hashes = np.add.reduceat(terms, np.cumsum(lengths) - lengths)
+        found = Words(hashes, np.ones(len(hashes), np.int64), lengths, ids)
+        return Words.merged([found], len(hashes))
+
+    def _learn(self, ids: Integers) -> None:
+        """Only the tokens in use are examined: a small corpus uses few."""
+        new = ids[self._traits[ids] == _UNSEEN]
+        self._traits[new] = list(map(self._traits_of, self._vocabulary.rows_of(new).tolist()))
+
+    def _traits_of(self, row: int) -> int:
+        vocabulary = self._vocabulary
+        spelling = vocabulary.spellings[row]
+        if vocabulary.kinds[row] == Kind.SPECIAL or spelling == self._unknown:
+            return _SEEN
+        text = vocabulary.token_bytes[row].decode(errors="replace")
+        ends_word = self._word_suffix and spelling.endswith(self._word_suffix)
+        traits = _SEEN
+        if _LETTER.match(text[-1:]) and not ends_word:
+            traits |= _ENDS_IN_LETTER
+        if _LETTER.match(text[:1]) and not vocabulary.keys[row].startswith(b" "):
+            traits |= _CONTINUES
+        return traits
+
+
+def _runs(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:
+    """Every place in the runs, and how far into its run each is."""
+    within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.repeat(starts, lengths) + within, within
+
+
+def _largest(values: Integers, number: int) -> Integers:
+    """The rows of the largest values, in row order. Ties go to the earlier, on every machine."""
+    if len(values) <= number:
+        return np.arange(len(values))
+    least = np.partition(values, -number)[-number]
+    chosen = values > least
+    chosen[np.flatnonzero(values == least)[: number - np.count_nonzero(chosen)]] = True
+    return np.flatnonzero(chosen)
