@@ -3,6 +3,8 @@
 import streamlit as st
 
 from tokcore.ui.folders import SHELL
+from tokcore.ui.private_logs import keep_logs_private
 from tokcore.ui.warm_up import lifespan
 
+keep_logs_private()
 app = st.App(SHELL, lifespan=lifespan)

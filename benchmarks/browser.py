@@ -28,7 +28,9 @@ _IDLE = """() => {
   const busy = app?.dataset.testScriptState !== 'notRunning'
     || !document.querySelector('h1, [data-testid=stException]')
     || document.querySelector(
-      '[class*="st-key-loading-"], [data-testid=stSkeleton], [data-testid=stAppSkeleton]');
+      '[class*="st-key-loading-"], [data-testid=stSkeleton], [data-testid=stAppSkeleton]')
+    || [...document.querySelectorAll('[class*="st-key-tokens-"]')].some(
+      (view) => ![...view.querySelectorAll('*')].some((part) => part.shadowRoot?.tokenView));
   if (busy || !window.idleSince) window.idleSince = performance.now();
   return performance.now() - window.idleSince > 450;
 }"""
@@ -69,7 +71,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         own = {"TOKCORE_HOME": f"{self._folder.name}/home", "TOKCORE_OPENAI_URL": NOWHERE}
-        given = {**os.environ, **own, **(env or {})}
+        given = {**os.environ, **own, "TOKCORE_DEBUG": "1", **(env or {})}
         self._env = {name: str(value) for name, value in given.items() if value is not None}
         self.home = Path(self._env["TOKCORE_HOME"])
         if script:

@@ -2,6 +2,7 @@
 
 const SHORTEST_CHUNK = 500;
 const LONGEST_CHUNK = 2500;
+const LONGEST_UNBROKEN = 20;
 const TINTS = 5;
 const IDS_LISTED = 6;
 const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
@@ -58,7 +59,7 @@ function* groupsOf(split, start, end) {
   if (reached < end) yield { count: 0, start: reached, end };
 }
 
-function drawChunk(split, index, showIds) {
+function drawChunk(split, index, { showIds, showSpaces }) {
   const { text, edges } = split.source;
   const chunk = element("div", "chunk");
   let line = null;
@@ -69,9 +70,10 @@ function drawChunk(split, index, showIds) {
         line = chunk.appendChild(element("div", "line"));
         line.dir = "auto";
       }
-      const piece = drawPiece(split, group, position, part);
+      const piece = drawPiece(split, group, position, part, showSpaces);
       const labelled = showIds && group.count && position === group.start;
-      line.append(labelled ? element("ruby", "", piece, idLabel(split, group)) : piece);
+      const fit = part.length < LONGEST_UNBROKEN ? "whole" : "";
+      line.append(labelled ? element("ruby", fit, piece, idLabel(split, group)) : piece);
       // Without this, a line of labelled tokens would break only at spaces.
       if (labelled) line.append(element("wbr"));
       position += part.length;
@@ -86,7 +88,7 @@ function idLabel(split, { first, count }) {
   return element("rt", "", ids.join(" ") + (count > IDS_LISTED ? " …" : ""));
 }
 
-function drawPiece(split, group, start, text) {
+function drawPiece(split, group, start, text, showSpaces) {
   const piece = element("span", group.count ? `token tint${group.first % TINTS}` : "gap");
   piece.group = group;
   for (let token = group.first; token < group.first + group.count; token++) {
@@ -99,8 +101,9 @@ function drawPiece(split, group, start, text) {
 
   const hasDropped = overlaps(split.dropped, start, start + text.length);
   for (const { segment, index } of hasDropped ? graphemes.segment(text) : [{ segment: text }]) {
-    const lost = hasDropped && overlaps(split.dropped, start + index, start + index + segment.length);
-    writeText(lost ? piece.appendChild(element("s", "dropped")) : piece, segment);
+    const from = start + index;
+    const lost = hasDropped && overlaps(split.dropped, from, from + segment.length);
+    writeText(lost ? piece.appendChild(element("s", "dropped")) : piece, segment, showSpaces);
   }
   return piece;
 }
@@ -116,13 +119,14 @@ function badge(count) {
 }
 
 // Joiners and direction marks are part of normal writing, so they are left to do their work.
-const UNSEEN = /( +|[\0-\x1f\x7f-\xa0\xad\u2000-\u200b\u2028-\u202f\u2060-\u2069\u3000\ufeff])/;
+const UNSEEN = /([\0-\x1f\x7f-\xa0\xad\u2000-\u200b\u2028-\u202f\u2060-\u2069\u3000\ufeff])/;
+const SPACE_OR_UNSEEN = new RegExp(UNSEEN.source.replace("[", "[ "));
 const SIGNS = { "\n": "↵", "\r": "␍" };
 
-function writeText(parent, text) {
-  text.split(UNSEEN).forEach((part, i) => {
+function writeText(parent, text, showSpaces) {
+  text.split(showSpaces ? SPACE_OR_UNSEEN : UNSEEN).forEach((part, i) => {
     if (i % 2 === 0) return part && parent.append(part);
-    if (part[0] === " ") return parent.append(element("span", "space", part));
+    if (part === " ") return parent.append(element("span", "space", part));
     if (part === "\t") return parent.append(element("span", "tab", part));
     const code = part.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
     parent.append(element("span", SIGNS[part] ? "sign" : "code", SIGNS[part] ?? code));

@@ -51,9 +51,10 @@ class Pane {
     this.split = split;
   }
 
-  draw({ height, showIds }) {
+  draw(options) {
     const { split } = this;
-    this.window.reset(split.source.edges, (index) => drawChunk(split, index, showIds), height);
+    const draw = (index) => drawChunk(split, index, options);
+    this.window.reset(split.source.edges, draw, options.height);
     const lit = split.highlights.slice(0, 8).join();
     if (lit && lit !== this.lit) this.reveal(split.highlights[0], (piece) => piece.matches(".lit"));
     this.lit = lit;

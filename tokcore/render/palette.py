@@ -18,7 +18,7 @@ _RESERVED = {
     "llama4": "#2d9cdb",
     "gpt2": "#9b6b43",
 }
-_OTHERS = ("#a855f7", "#7aa816", "#ee7433", "#5f7d9c", "#b8860b", "#c2708a", "#2f8f5b", "#3572d6")
+_OTHERS = ("#a855f7", "#7aa816", "#ee7433", "#5f7d9c", "#8a8f3c", "#2f8f5b", "#b23fae", "#1c7ea0")
 
 
 def colour_of(name: str) -> str:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 
 import streamlit as st
 
 from tokcore.catalog import offered_names, title
+from tokcore.catalog.hub import parse_address
+from tokcore.catalog.names import built_in_name
 from tokcore.errors import TokcoreError
+from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.loading import Loading, forget
 from tokcore.ui.messages import notice
@@ -76,6 +81,7 @@ def pick_tokenizers(
             wrap=True,
             **bind(state, name),
         )
+        _colour_tags(widget_key(state, name), chosen())
 
     return _pick(widget_key(state, name), label, draw, chosen, choose, must_split)
 
@@ -83,6 +89,15 @@ def pick_tokenizers(
 def label_of(ref: str) -> str:
     """A ref as lists and headers show it."""
     return title(ref)
+
+
+def _colour_tags(key: str, refs: Sequence[str]) -> None:
+    picker = ".st-key-picker-" + re.sub(r"[^\w-]", "-", key)
+    rules = (
+        f'{picker} [data-tag-index="{index}"] {{ --own: {colour}; }}'
+        for index, colour in enumerate(colours_for(refs).values())
+    )
+    st.html(f"<style>{' '.join(rules)}</style>")
 
 
 def _option_label(ref: str) -> str:
@@ -109,6 +124,8 @@ def _pick(
         with st.container():
             if uploaded := receive_upload(key):
                 choose([*chosen(), uploaded])
+        if (tidy := list(map(_tidied, chosen()))) != chosen():
+            choose(tidy)
         with row:
             draw()
             upload_button(key, label, lambda gone: choose([r for r in chosen() if r != gone]))
@@ -117,6 +134,18 @@ def _pick(
             key, ready, lambda old, new: choose([new if r == old else r for r in chosen()])
         )
     return [tokenizer for tokenizer in ready if tokenizer.can_split or not must_split]
+
+
+def _tidied(ref: str) -> str:
+    """A typed model name or Hub URL, as the tokenizer that it stands for."""
+    if ref in shelf() or ref in offered_names() or "?" in ref:
+        return ref
+    with suppress(TokcoreError):
+        if address := parse_address(ref.strip()):
+            pinned = address.revision not in (None, "main")
+            return f"{address.name}@{address.revision}" if pinned else address.name
+        return built_in_name(ref.strip()) or ref
+    return ref
 
 
 def _load(key: str, refs: list[str]) -> list[Tokenizer]:

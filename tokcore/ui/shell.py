@@ -15,8 +15,10 @@ from tokcore.ui.sign_in import require_sign_in
 from tokcore.ui.state import visit
 from tokcore.ui.text_input import follow_typing
 
+# Before the menu, or the browser fetches the page's icon from Google to use as its favicon.
+st.set_page_config(page_icon=read_asset("icon.svg"), layout="wide")
 page = navigate()
-st.set_page_config(f"{page.title} · tokcore", read_asset("icon.svg"), layout="wide")
+st.set_page_config(f"{page.title} · tokcore")
 st.logo(read_asset("logo.svg"), size="large")
 st.html(f"<style>{read_asset('theme.css')}</style>")
 require_sign_in()

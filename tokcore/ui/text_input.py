@@ -38,10 +38,12 @@ _typing = st.components.v2.component("tokcore_typing", js=read_asset("typing.js"
 
 
 class _TextFile(PageState):
-    """An uploaded file, until it has been read."""
+    """An uploaded file, for as long as its encoding may need choosing."""
 
     file: Upload | None = None
     encoding: str | None = None
+    text: str | None = None
+    """As it was last read. Once the visitor has edited that, the file is left alone."""
 
 
 def follow_typing() -> None:
@@ -122,12 +124,11 @@ def text_input(
     upload = per_visitor("text-file", _TextFile)
     area, tools = st.container(), st.container(horizontal=True, gap="xsmall")
     with st.container():
+        if upload.text not in (None, state.text):
+            upload.file = upload.text = None
         if upload.file:
             with guard_encoding(upload, "encoding"):
-                name = upload.file.name
-                state.text = check_text(decode_text(upload.file.data, name, upload.encoding), name)
-                if upload.encoding is None:
-                    upload.file = None
+                _read(upload.file, upload, state)
     with area:
         if len(state.text) > MAX_EDITED_CHARACTERS:
             notice(f"This text has {len(state.text):,} characters: too many to edit here.")
@@ -138,12 +139,19 @@ def text_input(
     return state.text
 
 
+def _read(file: Upload, upload: _TextFile, state: TextState) -> None:
+    text = decode_text(file.data, file.name, upload.encoding)
+    state.text = upload.text = check_text(text, file.name)
+    if upload.encoding is None:
+        upload.file = None
+
+
 def _draw_tools(state: TextState, upload: _TextFile) -> None:
     def use(text: str) -> None:
         state.text, upload.file = text, None
 
     def receive(files: list[Upload]) -> None:
-        upload.file, upload.encoding = files[0], None
+        upload.file, upload.encoding, upload.text = files[0], None, None
 
     for title, name in SAMPLES.items():
         sample = read_sample(name)

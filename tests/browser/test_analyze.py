@@ -1,0 +1,142 @@
+"""The Analyze page. Expected ids are tiktoken's and BERT's own."""
+
+import json
+
+import pytest
+import tokenizers
+from playwright.sync_api import expect
+
+from benchmarks.browser import NOWHERE
+
+
+@pytest.fixture
+def page(app):
+    return app.open()
+
+
+def pane(app, title):
+    return app.page.locator(".st-key-tokens-split").get_by_role("region", name=title, exact=True)
+
+
+def copied_ids(app, title):
+    pane(app, title).get_by_role("button", name="Copy ids").click()
+    return json.loads(app.page.evaluate("navigator.clipboard.readText()"))
+
+
+def upload_text(app, path, data):
+    path.write_bytes(data)
+    if not app.page.get_by_text("Text file, up to 10 MB").is_visible():
+        app.click("Upload text")
+    app.upload("Text file, up to 10 MB", path)
+    app.page.keyboard.press("Escape")
+
+
+def test_results_follow_the_typing_and_tokens_explain_themselves(page):
+    page.click("Clear").page.get_by_label("Text", exact=True).press_sequentially(
+        "tiktoken is great!", delay=40
+    )
+    expect(pane(page, "GPT-4").locator(".token")).to_have_text(
+        ["t", "ik", "token", " is", " great", "!"]
+    )
+    assert copied_ids(page.idle(), "GPT-4") == [83, 1609, 5963, 374, 2294, 0]
+
+    pane(page, "GPT-4").locator(".token").nth(4).hover()
+    tooltip = page.page.locator(".st-key-tokens-split .tooltip")
+    expect(tooltip).to_contain_text("id 2294")
+    expect(tooltip).to_contain_text("20 67 72 65 61 74")
+    expect(pane(page, "BERT").locator(".marked")).to_have_text([" ", "great"])
+
+    pane(page, "GPT-4").locator(".scroller").press("ArrowRight")
+    expect(tooltip).to_contain_text("Token 6 of 6")
+    page.click("Ids").click("White space")
+    expect(pane(page, "GPT-4").locator("rt").nth(1)).to_have_text("1609")
+    expect(pane(page, "GPT-4").locator(".space")).to_have_count(2)
+
+    page.click("Custom").type("Window in tokens", "4")
+    assert "Overflows the window: GPT-4 by 2 tokens" in page.text()
+    page.go("Learn").go("Analyze")
+    expect(page.page.get_by_label("Text", exact=True)).to_have_value("tiktoken is great!")
+    assert "GPT-4 by 2 tokens" in page.text()
+    assert not page.script_errors
+
+
+def test_characters_stay_whole_and_loss_markers_and_markup_show(page):
+    markup = '<img src="http://localhost:0/x"> ![x](y)'
+    page.type("Text", f"👩🏽‍🏫 a\u200bb {markup} <|endoftext|>\nمرحبا")
+    first = pane(page, "GPT-4").locator(".token").first
+    expect(first).to_have_text("👩🏽‍🏫")
+    assert "several" in first.get_attribute("class")
+    expect(pane(page, "GPT-4")).to_contain_text(markup)
+    assert pane(page, "GPT-4").locator(".line").last.evaluate("line => line.matches(':dir(rtl)')")
+    expect(pane(page, "BERT").locator(".unknown")).to_have_text(["👩🏽‍🏫"])
+    expect(pane(page, "BERT").locator(".dropped").last).to_have_text("200B")
+    assert "BERT loses part of the text" in page.text()
+
+    assert "A marker is counted as plain text" in page.text()
+    assert 100257 not in copied_ids(page, "GPT-4")
+    assert 100257 in copied_ids(page.click("Markers are special tokens"), "GPT-4")
+
+
+def test_a_long_text_scrolls_to_its_end_with_every_id(page, tmp_path, flores, hub):
+    lines = [line for code in ("eng_Latn", "deu_Latn") for line in flores(code)] * 5
+    text = "😀\n" + "\n".join(lines) + "\nthe very end"
+    upload_text(page, tmp_path / "long.txt", text.encode())
+    bert = tokenizers.Tokenizer.from_file(f"{hub('google-bert/bert-base-uncased')}/tokenizer.json")
+    assert copied_ids(page, "BERT") == bert.encode(text, add_special_tokens=False).ids
+
+    pane(page, "GPT-4").locator(".scroller").press("End")
+    for title in ("GPT-4", "BERT"):
+        expect(pane(page, title).locator(".token").last).to_have_text("end")
+        expect(pane(page, title).locator(".token").last).to_be_in_viewport()
+    assert pane(page, "GPT-4").locator(".token").count() < 2000
+    assert "Overflows the window" in page.text()
+
+
+def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
+    area = page.page.get_by_label("Text", exact=True)
+    upload_text(page, tmp_path / "windows.txt", "a\r\nb".encode("utf-16"))
+    area.press("Control+End")
+    area.press("!")
+    assert copied_ids(page.idle(), "GPT-4") == [64, 319, 65, 0]
+
+    upload_text(page, tmp_path / "**old**.txt", "早上好".encode("gb18030"))
+    assert "**old**.txt is not UTF-8 text" in page.text()
+    expect(area).to_have_value("a\nb!")
+    page.choose("Encoding", "gb18030")
+    expect(area).to_have_value("早上好")
+    page.type("Text", "mine now")
+    expect(pane(page, "GPT-4").locator(".token")).to_have_text(["mine", " now"])
+
+    upload_text(page, tmp_path / "vast.txt", b"a" * (10 * 2**20 + 1))
+    assert "vast.txt is over the limit of 10 MB" in page.text()
+    expect(area).to_have_value("mine now")
+
+
+def test_ids_are_decoded_and_chats_counted(page):
+    page.click("Token ids").type("Token ids", "[83, 1609, 5963, 374, 2294, 0]")
+    assert "tiktoken is great!" in page.text()
+    page.type("Token ids", "99999")
+    assert "bert has no token with the id 99999" in page.text()
+
+    page.click("Chat").click("Add SmolLM2")
+    page.type("Chat as JSON", '[{"role": "user", "content": "Good morning"}]')
+    assert page.token_counts("chat")["SmolLM2"] == 28
+    expect(page.page.get_by_role("row", name="GPT-4o")).to_contain_text("estimate")
+    assert page.click("Add the generation prompt").token_counts("chat")["SmolLM2"] > 28
+    page.type("Chat as JSON", '[{"role": ')
+    expect(page.page.get_by_role("alert")).to_contain_text("JSON")
+
+
+def test_with_no_network_and_an_empty_cache_a_pasted_text_gets_an_answer(
+    start_server, visit, tmp_path
+):
+    offline = {"TOKCORE_TOKENIZERS": None, "HF_ENDPOINT": NOWHERE, "HF_HOME": str(tmp_path)}
+    app = visit(start_server(offline | {"HF_HUB_CACHE": None}), width=390, dark=True).open()
+    app.type("Text", "Hello world")
+    assert app.token_counts("split") == {"Llama 3": 2}
+    assert "Llama 3 needs 2 tokens." in app.text()
+    warnings = app.page.locator("[class*=st-key-picker] .notice.warning")
+    expect(warnings).to_have_count(3)
+    assert all("tokcore fetch" in line for line in warnings.all_inner_texts())
+    main = app.page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
