@@ -1,4 +1,4 @@
-"""The `genai-prices` list as plain rows, kept on disk because importing it takes most of a second."""
+"""The `genai-prices` list as plain rows, kept on disk: importing it takes most of a second."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # The package carries no release date, but its entries say when they were checked.
 _CHECKED_ON = re.compile(r"(?:verified|checked|as of)[^.\d]{0,30}(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_COPIED = "Imported from OpenRouter"
 
 
 class PriceList(TypedDict):
@@ -69,7 +70,7 @@ def _row(provider: Provider, model: ModelInfo, moment: datetime) -> dict[str, An
         "provider_name": provider.name,
         "model": model.id,
         "window": model.context_window,
-        "deprecated": bool(model.deprecated),
+        "current": not model.deprecated and _COPIED not in (model.price_comments or ""),
         "input_rates": _rates(prices.input_mtok),
         "output_rates": _rates(prices.output_mtok),
         "per_request": sum(rate for _, rate in _rates(prices.requests_kcount)[:1]) / 1000,

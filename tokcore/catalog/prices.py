@@ -38,7 +38,7 @@ _FAMILIES = {
         "aws/meta.llama4-maverick-17b-instruct-v1:0",
     ),
 }
-_NOT_FOR_TEXT = re.compile("audio|realtime|transcribe|tts|image|search|:free|:batch|ft-$")
+_NOT_FOR_TEXT = re.compile("audio|realtime|transcribe|tts|image|guard|search|:free|:batch|ft-$")
 # transformers writes 1e30 where a model has no stated limit.
 _LONGEST_WINDOW = 10**8
 
@@ -57,6 +57,10 @@ class ModelChoice(Frozen):
     """The user's own price for a million output tokens."""
     window: Annotated[int, Field(gt=0, le=_LONGEST_WINDOW)] | None = None
 
+    @property
+    def has_price(self) -> bool:
+        return self.input_price is not None or self.output_price is not None
+
 
 class Price(Frozen):
     """One provider's terms for one model. What is not known is None, never zero."""
@@ -66,7 +70,8 @@ class Price(Frozen):
     model: str | None = None
     window: int | None = None
     """The context window, in tokens."""
-    deprecated: bool = False
+    current: bool = True
+    """False if it is deprecated, or if the list took its price from another provider."""
     input_rates: Rates = ()
     """Dollars a million tokens, each for requests with more input tokens than its threshold."""
     output_rates: Rates = ()
@@ -127,7 +132,7 @@ def price_for(tokenizer: Tokenizer, choice: ModelChoice | None = None) -> Price:
     choice = choice or ModelChoice()
     price = _chosen(tokenizer, choice.model) if choice.model else _default(tokenizer)
     changes: dict[str, object] = {"window": choice.window or price.window or _stated(tokenizer)}
-    if choice.input_price is not None or choice.output_price is not None:
+    if choice.has_price:
         if not choice.model:
             price = Price()
         changes["source"] = OWN_PRICE
@@ -195,7 +200,7 @@ def _offers(name: str | None, day: str) -> tuple[Price, ...]:
         and not _NOT_FOR_TEXT.search(model)
     ]
     home = (default or "openai").partition("/")[0]
-    return tuple(sorted(found, key=lambda p: (p.key != default, p.provider != home, p.deprecated)))
+    return tuple(sorted(found, key=lambda p: (p.key != default, p.provider != home, not p.current)))
 
 
 def _default(tokenizer: Tokenizer) -> Price:

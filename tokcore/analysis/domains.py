@@ -1,0 +1,135 @@
+"""Which parts of a text are code, structured data, URLs or scientific notation."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from tokcore.analysis.anatomy import Anatomy, Mask, Places, runs
+from tokcore.tokenizer.loss import covered
+
+_FENCED = re.compile(r"\n[ \t]*```[^\n`]*\n(?:[^\n]*\n)*?[ \t]*```")
+_CODE_LINE = re.compile(
+    r"""\n[ \t]*+(?:
+        (?:async[ ])?(?:def|fn|func|function)[ ]?[\w$]*+[(<]
+      | (?:class|struct|interface|enum|impl)[ ]\w++(?:[(:<]|[ ](?:\{|extends|implements))
+      | import[ ](?:[\w.]++(?:[ ]as[ ]\w++|;)?\r?$|[{("*]) | from[ ][\w.]++[ ]import[ ]
+      | (?:const|let|var)[ ](?:mut[ ])?[\w$]++[ ]?[=:;] | \#(?:include|define|!/) | // | /\*
+      | (?:if|elif|for|while|with|except)[ ][^\n]{0,120}[^a-z \n][^\n]{0,120}:\r?\n[ \t]
+      | (?:else|try|finally):\r?$ | @[\w.]++(?:\(|\r?$) | [)\]}][)\]};,:]*+\r?$
+      | (?:SELECT|INSERT[ ]INTO|DELETE[ ]FROM|CREATE[ ]TABLE|FROM|WHERE|(?:GROUP|ORDER)[ ]BY)[ ]
+      | (?:\$[ ]|sudo[ ]|(?:pip|npm|apt)[ ]install[ ])[a-z.-]
+      | [A-Za-z_$][\w.$\[\]"']*+(?:(?::[ ][\w\[\]]++)?[ ]?[-+*/|:]?=[ ]?[^\s=](?![^\n]*\.\r?$)
+                                  |\((?:[^\n]*[),;])?\r?$)
+    )""",
+    re.VERBOSE | re.MULTILINE | re.ASCII,
+)
+_CODE_LINE_END = re.compile(r"[;{}](?<=[)\]];|.[{}])\r?$", re.MULTILINE)
+_DATA_LINE = re.compile(
+    r"""\n[ \t]*+(?:
+        [\[{ ]*+"[^"\n]*+"[ ]?: | \[[\[ ]*+(?:"|-?[\d.]++,) | (?:"[^"\n]*+"|-?[\d.]++),\r?$
+      | <[/?!]?[A-Za-z][^<>\n]*+> | \|[^\n]*\|\r?$
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_BRACKET_LINE = re.compile(r"\n[ \t]*+[\[\]{}][\[\]{}, ]*+\r?$", re.MULTILINE)
+_KEYED_LINE = re.compile(r"\n[ \t]*+(?:-[ ])?[a-z_][\w.-]*+:(?=\s)|\n[ \t]++-[ ]", re.ASCII)
+_URL = re.compile(r"(?:https?://|ftp://|www\.)[^\s<>\"')\]]+")
+_NOTATION = re.compile(
+    r"""[\d\\^_$±×÷°µ²³¹\u0391-\u03c9⁰-₟←-⇿∀-⋿](?:
+        (?<=\d)(?<![\w.]\d)[\d.]*+(?:[eE][-+−]?\d++\b|[ ]?[×x*][ ]?10(?:\^\S+|[⁰-⁻²³¹]+))
+      | (?<=\\)[a-zA-Z]{2,}+(?=[{_^ (\\$]) (?:\{[^{}\n]*+\})*+
+      | (?<=[\^_])\{[^{}\n]*+\} | (?<=\w\^)[-\w]++
+      | (?<=\$)(?=[^$\n]{0,200}[\\^_=])[^\s\d$({][^$\n]{0,200}\$
+      | (?<=[\u0391-\u03c9])(?<![\u0370-\u03ff].)(?![\u0370-\u03ff'’]|[ ][\u0370-\u03ff])
+      | (?<=[±×÷°µ²³¹⁰-₟←-⇿∀-⋿])[ ]?[\w.]*+
+    )""",
+    re.VERBOSE,
+)
+_FEWEST_ROWS = 3
+# Notation is dense: a paper full of it is still mostly words.
+_DECIDING_SHARES = {"code": 0.3, "structured data": 0.3, "URLs": 0.3, "scientific notation": 0.06}
+
+
+@dataclass(frozen=True)
+class Domains:
+    masks: dict[str, Mask]
+    """The visible characters of each domain. None is in two."""
+
+    @property
+    def shares(self) -> dict[str, float]:
+        sizes = {name: int(np.count_nonzero(mask)) for name, mask in self.masks.items()}
+        return {name: size / sum(sizes.values()) for name, size in sizes.items() if size}
+
+    @property
+    def main(self) -> str:
+        shares = self.shares
+        weights = {name: shares.get(name, 0) / least for name, least in _DECIDING_SHARES.items()}
+        heaviest = max(weights, key=weights.__getitem__)
+        return heaviest if weights[heaviest] >= 1 else "general"
+
+
+def find_domains(anatomy: Anatomy) -> Domains:
+    lines = _Lines(anatomy)
+    data = lines.matching(_DATA_LINE) | _in_rows(lines.matching(_KEYED_LINE)) | lines.tabular()
+    brackets = lines.matching(_BRACKET_LINE)
+    code = (lines.matching(_CODE_LINE) | lines.matching(_CODE_LINE_END)) & ~data & ~brackets
+    # An indented line or a lone bracket is whatever the line before it is.
+    follows = (lines.indented | brackets) & ~code & ~data
+    leader = np.maximum.accumulate(np.where(follows, 0, np.arange(len(follows))))
+    code, data = code[leader], data[leader]
+    found = {
+        "URLs": _matches(_URL, anatomy.text, clues=("://", "www.")),
+        "structured data": lines.spread(data | (brackets & ~code)),
+        "code": lines.spread(code) | _matches(_FENCED, lines.text, clues=("```",))[1:],
+        "scientific notation": _matches(_NOTATION, anatomy.text),
+    }
+    left, masks = anatomy.visible, {}
+    for name, mask in found.items():
+        masks[name], left = mask & left, left & ~mask
+    return Domains({"general": left, **masks})
+
+
+class _Lines:
+    def __init__(self, anatomy: Anatomy) -> None:
+        self._anatomy = anatomy
+        # A pattern that opens with a line break is found much faster than one that opens with ^.
+        self.text = "\n" + anatomy.text
+        self._starts = np.append(0, anatomy.line_breaks + 1)
+        self.indented: Mask = ~np.append(anatomy.visible, False)[self._starts]
+
+    def matching(self, pattern: re.Pattern[str]) -> Mask:
+        places = np.array([match.start() for match in pattern.finditer(self.text)], dtype=np.int64)
+        return self._count(places) > 0
+
+    def tabular(self) -> Mask:
+        """Rows with the same number of separators. In prose, a space follows a comma."""
+        points, visible = self._anatomy.points, self._anatomy.visible
+        found = np.zeros(len(self._starts), dtype=np.bool_)
+        for separator in ",;\t":
+            places = np.flatnonzero(points[1:-1] == ord(separator)) + 1
+            counts = self._count(places[visible[places - 1] & visible[places + 1]])
+            starts, ends = runs((counts[1:] == counts[:-1]) & (counts[1:] > 0))
+            found |= _in_rows(covered(starts, ends + 1, len(counts)))
+        return found
+
+    def spread(self, lines: Mask) -> Mask:
+        return np.repeat(lines, np.diff(self._starts, append=len(self._anatomy.text)))
+
+    def _count(self, places: Places) -> Places:
+        lines = np.searchsorted(self._starts, places, "right") - 1
+        return np.bincount(lines, minlength=len(self._starts))
+
+
+def _in_rows(lines: Mask) -> Mask:
+    starts, ends = runs(lines)
+    enough = ends - starts >= _FEWEST_ROWS
+    return covered(starts[enough], ends[enough], len(lines))
+
+
+def _matches(pattern: re.Pattern[str], text: str, clues: tuple[str, ...] = ("",)) -> Mask:
+    mask = np.zeros(len(text), dtype=np.bool_)
+    if any(clue in text for clue in clues):
+        for match in pattern.finditer(text):
+            mask[match.start() : match.end()] = True
+    return mask

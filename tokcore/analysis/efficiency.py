@@ -1,0 +1,104 @@
+"""The whole report, from a text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from tokcore.analysis.constraints import ruled_out
+from tokcore.analysis.cost import estimate_cost
+from tokcore.analysis.custom import judge_custom, train_candidates, untrained
+from tokcore.analysis.measure import Measurements, measure
+from tokcore.analysis.needs import DEFAULT_EMBEDDING_WIDTH, DEFAULT_REQUESTS, Needs, UseCase
+from tokcore.analysis.recommend import recommend
+from tokcore.analysis.sections import AnalysisReport, CustomTokenizer
+from tokcore.catalog import DEFAULT_LINEUP, Source, load_all
+from tokcore.catalog.prices import ModelChoice, Price, prices_for
+from tokcore.errors import TokcoreError
+from tokcore.report import Progress
+from tokcore.text import check_text, well_formed
+from tokcore.tokenizer import Markers, Split, Tokenizer
+
+
+def analyze(
+    text: str,
+    tokenizers: Source | Iterable[Source] = DEFAULT_LINEUP,
+    use_case: UseCase = "inference",
+    *,
+    context: int | None = None,
+    budget: float | None = None,
+    latency: float | None = None,
+    requests: int = DEFAULT_REQUESTS,
+    reply_tokens: int = 0,
+    tokens_per_second: float | None = None,
+    models: Mapping[str, ModelChoice | str] | None = None,
+    english: str | None = None,
+    train: bool = False,
+    embedding_width: int = DEFAULT_EMBEDDING_WIDTH,
+    markers: Markers = "text",
+    splits: Sequence[Split] | None = None,
+    progress: Progress | None = None,
+) -> AnalysisReport:
+    """Where a text wastes tokens, what that costs, and which tokenizer to use.
+
+    The use case and limits are described in `Needs`. `models` gives a model or price by
+    tokenizer name. `english` is the text's English version, which turns the multilingual tax
+    from an estimate into a measurement. `train` tries custom tokenizers. `splits` are the
+    text's splits, one for each tokenizer, if they are already made.
+    """
+    if not isinstance(text, str):
+        raise TokcoreError(f"The text must be a string, not {type(text).__name__}.")
+    text = well_formed(check_text(text))
+    check_text(english or "", "The English version")
+    needs = Needs.checked(
+        use_case=use_case,
+        context=context,
+        budget=budget,
+        latency=latency,
+        requests=requests,
+        reply_tokens=reply_tokens,
+        tokens_per_second=tokens_per_second,
+        embedding_width=embedding_width,
+    )
+    loaded = load_all(tokenizers)
+    if not loaded:
+        raise TokcoreError("Give at least one tokenizer.")
+    prices = prices_for(loaded, models)
+    if splits is None:
+        with ThreadPoolExecutor() as pool:
+            splits = list(pool.map(lambda tokenizer: tokenizer.split(text, markers), loaded))
+    elif len(splits) != len(loaded) or any(split.text != text for split in splits):
+        raise TokcoreError("splits must hold one split of this text for each tokenizer.")
+    measured = measure(loaded, splits, markers, english, None if train else progress)
+    custom = untrained(text)
+    if train:
+        trained = train_candidates(text, progress)
+        custom = judge_custom(trained, rivals(loaded, measured, needs), needs.embedding_width)
+    return conclude(loaded, measured, prices, needs, custom)
+
+
+def rivals(
+    tokenizers: Sequence[Tokenizer], measured: Measurements, needs: Needs
+) -> list[Tokenizer]:
+    """Those that a custom tokenizer has to beat."""
+    pairs = zip(tokenizers, measured.counts, strict=True)
+    return [tokenizer for tokenizer, count in pairs if not ruled_out(count, needs)]
+
+
+def conclude(
+    tokenizers: Sequence[Tokenizer],
+    measured: Measurements,
+    prices: Sequence[Price],
+    needs: Needs,
+    custom: CustomTokenizer,
+) -> AnalysisReport:
+    """Add the cost and the recommendation, which are quick to work out again for other needs."""
+    cost = estimate_cost(measured.counts, prices, needs)
+    empty = not measured.profile.characters
+    return AnalysisReport(
+        needs=needs,
+        profile=measured.profile,
+        counts=measured.counts,
+        inefficiencies=measured.inefficiencies,
+        rewrites=measured.rewrites,
+        cost=cost,
+        recommendation=recommend(tokenizers, measured.counts, cost, needs, custom, empty=empty),
+    )

@@ -1,0 +1,79 @@
+"""The first three sections, which depend on the text and not on what it is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokcore.analysis.anatomy import Anatomy
+from tokcore.analysis.counts import count_tokens
+from tokcore.analysis.examples import Waste, worst_examples
+from tokcore.analysis.profile import profile_text
+from tokcore.analysis.repeats import repeated_sequences
+from tokcore.analysis.rewrites import try_rewrites
+from tokcore.analysis.sections import Inefficiency, Profile, Rewrite, TokenCount
+from tokcore.analysis.tax import TaxMeter
+from tokcore.analysis.waste import WasteFinder
+from tokcore.report import Progress
+from tokcore.tokenizer import Markers, Split, Tokenizer
+
+
+@dataclass(frozen=True)
+class Measurements:
+    profile: Profile
+    counts: list[TokenCount]
+    inefficiencies: list[Inefficiency]
+    rewrites: list[Rewrite]
+
+
+def measure(
+    tokenizers: Sequence[Tokenizer],
+    splits: Sequence[Split],
+    markers: Markers = "text",
+    english: str | None = None,
+    progress: Progress | None = None,
+) -> Measurements:
+    """`splits` are of one text, and `english` is its translation, if there is one."""
+    tell = progress or (lambda fraction, message: None)
+    tell(0.0, "profiling the text")
+    anatomy = Anatomy(splits[0].text)
+    profile, languages = profile_text(anatomy)
+    finder, tax = WasteFinder(anatomy), TaxMeter(anatomy, profile, languages)
+    premiums, findings = [], []
+    for done, (tokenizer, split) in enumerate(zip(tokenizers, splits, strict=True)):
+        tell(0.3 + 0.5 * done / len(splits), f"looking for waste in {tokenizer.name}")
+        if english and english.strip():
+            premiums.append(tax.measure(split, tokenizer.split(english, markers)))
+        else:
+            premiums.append(tax.estimate(tokenizer, split))
+        wastes = [(waste, int(waste.wasted.sum())) for waste in _wastes(finder, split)]
+        if taxed := tax.waste(split, premiums[-1]):
+            wastes.insert(0, taxed)
+        findings += [_finding(tokenizer, split, *each) for each in wastes if each[1] > 0]
+    tell(0.8, "trying rewrites")
+    return Measurements(
+        profile,
+        count_tokens(anatomy, profile, tokenizers, splits, premiums),
+        sorted(findings, key=lambda finding: -finding.wasted),
+        try_rewrites(anatomy.text, tokenizers, splits, markers),
+    )
+
+
+def _wastes(finder: WasteFinder, split: Split) -> list[Waste]:
+    return [
+        finder.long_words(split),
+        finder.split_characters(split),
+        repeated_sequences(split, finder.layout_tokens(split)),
+        finder.white_space(split),
+        finder.numbers(split),
+    ]
+
+
+def _finding(tokenizer: Tokenizer, split: Split, waste: Waste, wasted: int) -> Inefficiency:
+    return Inefficiency(
+        tokenizer=tokenizer.name,
+        kind=waste.kind,
+        wasted=wasted,
+        share=wasted / len(split),
+        estimated=waste.estimated,
+        detail=waste.detail,
+        examples=worst_examples(split, waste),
+    )

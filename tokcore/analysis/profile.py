@@ -1,0 +1,136 @@
+"""Section 1: what a text is made of."""
+
+import numpy as np
+
+from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, NUMBER, Anatomy, Mask, runs
+from tokcore.analysis.domains import find_domains
+from tokcore.analysis.identify import Languages, find_languages, name_of
+from tokcore.analysis.sections import UNDETERMINED, LanguageShare, Profile, WordShares
+from tokcore.analysis.word_frequency import word_shares
+from tokcore.analysis.wording import (
+    NAMED_SHARE,
+    counted,
+    largest_first,
+    listed,
+    named_shares,
+    percent,
+)
+
+_ONE_SCRIPT_SHARE = 0.9
+_SPACED_SHARE = 0.8
+
+
+def profile_text(anatomy: Anatomy) -> tuple[Profile, Languages]:
+    domains = find_domains(anatomy)
+    # A string or comment in another script is still that language.
+    code = domains.masks["URLs"] | (domains.masks["code"] & (anatomy.points < 128))
+    languages = find_languages(anatomy, anatomy.letters & ~code)
+    visible, sizes = _size(anatomy.visible), languages.sizes()
+    main = next((each for each in sizes if each != UNDETERMINED), UNDETERMINED)
+    scripts = _script_shares(anatomy)
+    profile = Profile(
+        summary="",
+        characters=len(anatomy.text),
+        bytes=len(anatomy.text.encode()),
+        words=_word_count(anatomy),
+        composition=_composition(anatomy, code, sizes),
+        language=name_of(main),
+        languages=[
+            LanguageShare(code=each, name=name_of(each), share=size / visible)
+            for each, size in sizes.items()
+        ],
+        domain=domains.main,
+        domains=domains.shares,
+        script=next(
+            (name for name, share in scripts.items() if share >= _ONE_SCRIPT_SHARE),
+            "mixed" if scripts else "none",
+        ),
+        scripts=scripts,
+        word_shares=None
+        if main == UNDETERMINED
+        else word_shares(anatomy.only(languages.mask(main))[0], main, name_of(main)),
+    )
+    return profile.model_copy(update={"summary": _summary(profile)}), languages
+
+
+def _size(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def _composition(anatomy: Anatomy, code: Mask, letters: dict[str, int]) -> dict[str, float]:
+    visible = _size(anatomy.visible)
+    english, undetermined = letters.get("en", 0), letters.get(UNDETERMINED, 0)
+    sizes = {
+        "English": english,
+        "other languages": sum(letters.values()) - english - undetermined,
+        "undetermined": undetermined,
+        "code": _size(code),
+        "numbers": _size((anatomy.groups == NUMBER) & ~code),
+    }
+    sizes["special characters"] = visible - sum(sizes.values())
+    return {name: size / max(visible, 1) for name, size in sizes.items()}
+
+
+def _script_shares(anatomy: Anatomy) -> dict[str, float]:
+    sizes = anatomy.group_sizes[: EMOJI + 1].tolist()
+    total = max(sum(sizes), 1)
+    return largest_first({GROUP_NAMES[group]: size / total for group, size in enumerate(sizes)})
+
+
+def _word_count(anatomy: Anatomy) -> int | None:
+    letters = _size(anatomy.letters)
+    if not letters or _size(anatomy.spaced_letters) < _SPACED_SHARE * letters:
+        return None
+    return len(runs(anatomy.visible)[0])
+
+
+def _summary(profile: Profile) -> str:
+    if not profile.characters:
+        return "The text is empty."
+    size = counted(profile.characters, "character")
+    if not profile.domains:
+        return f"The text is {size} of white space and nothing else."
+    shares = {
+        "letters of an undetermined language" if name == "undetermined" else name: share
+        for name, share in named_shares(profile).items()
+    }
+    if profile.words:
+        size += f" in {counted(profile.words, 'word')}"
+    sentences = [f"The text has {size}: {_in_words(shares)}.", _domain_sentence(profile)]
+    if profile.script == "mixed":
+        sentences.append(f"Its scripts are mixed: {_in_words(profile.scripts, most=5)}.")
+    elif profile.scripts:
+        sentences.append(f"Its script is {profile.script}.")
+    if profile.word_shares:
+        sentences.append(_word_sentence(profile.word_shares))
+    elif profile.language != "undetermined":
+        sentences.append(
+            f"How common its words are is unknown: there is no usable list for {profile.language}."
+        )
+    elif profile.composition["undetermined"] and profile.domain == "general":
+        sentences.append("It is too short or too unusual to tell its language.")
+    return " ".join(sentences)
+
+
+def _in_words(shares: dict[str, float], most: int = 10) -> str:
+    return listed(f"{percent(share)} {name}" for name, share in list(shares.items())[:most])
+
+
+def _domain_sentence(profile: Profile) -> str:
+    others = {
+        name: share
+        for name, share in largest_first(profile.domains).items()
+        if name not in ("general", profile.domain) and share >= NAMED_SHARE
+    }
+    return f"Its domain is {profile.domain}" + (f", with {_in_words(others)}." if others else ".")
+
+
+def _word_sentence(words: WordShares) -> str:
+    def such_as(examples: list[str]) -> str:
+        return f" ({', '.join(examples[:3])})" if examples else ""
+
+    return (
+        f"Of its {words.language} words, {percent(words.common)} are common, "
+        f"{percent(words.domain_specific)} domain-specific{such_as(words.domain_examples)} "
+        f"and {percent(words.rare)} rare{such_as(words.rare_examples)}."
+    )

@@ -1,0 +1,167 @@
+"""Section 5: which tokenizer to use, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tokcore.analysis.constraints import alternatives, judge
+from tokcore.analysis.needs import USE_CASES, Needs
+from tokcore.analysis.sections import (
+    Alternative,
+    Candidate,
+    Cost,
+    CostRow,
+    CustomTokenizer,
+    Recommendation,
+    TokenCount,
+)
+from tokcore.analysis.wording import changes, counted, listed, percent
+from tokcore.catalog.prices import format_money, offers
+from tokcore.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True)
+class _Entry:
+    count: TokenCount
+    cost: CostRow
+    candidate: Candidate
+
+    @property
+    def name(self) -> str:
+        return self.count.tokenizer
+
+    @property
+    def dollars(self) -> float:
+        return float("inf") if self.cost.total_cost is None else self.cost.total_cost
+
+    @property
+    def with_model(self) -> str:
+        return f"{self.name} with {self.cost.price.label}"
+
+
+def recommend(
+    tokenizers: Sequence[Tokenizer],
+    counts: Sequence[TokenCount],
+    cost: Cost,
+    needs: Needs,
+    custom: CustomTokenizer,
+    *,
+    empty: bool,
+) -> Recommendation:
+    entries = [
+        _Entry(count, row, judge(count, row.price, needs))
+        for count, row in zip(counts, cost.rows, strict=True)
+    ]
+    by_money = needs.budget is not None
+
+    def score(entry: _Entry) -> float:
+        return entry.dollars if by_money else entry.count.tokens
+
+    fitting = sorted((entry for entry in entries if entry.candidate.fits), key=score)
+    best = [entry for entry in fitting if score(entry) == score(fitting[0])]
+    others = [
+        alternative
+        for tokenizer, entry in zip(tokenizers, entries, strict=True)
+        if by_money
+        for alternative in alternatives(entry.count, entry.cost.price, offers(tokenizer), needs)
+    ]
+    others.sort(key=lambda each: each.total_cost)
+    if empty:
+        summary = "There is no text, so there is nothing to recommend."
+    elif best:
+        summary = _why(best, fitting[len(best) :], needs)
+    else:
+        summary = _why_none(entries, others, needs)
+    return Recommendation(
+        tokenizer=best[0].name if best else None,
+        tied=[entry.name for entry in best] if len(best) > 1 else [],
+        ranked_by="money" if by_money else "tokens",
+        summary=summary,
+        caveats=[] if empty else list(_caveats(entries, best, needs)),
+        candidates=[entry.candidate for entry in entries],
+        alternatives=others,
+        custom=custom,
+    )
+
+
+def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
+    first, use = best[0], USE_CASES[needs.use_case]
+    tokens = counted(first.count.tokens, "token")
+    money = f"{format_money(first.cost.total_cost)} for {counted(needs.requests, 'request')}"
+    if len(best) > 1:
+        level = tokens if needs.budget is None else money
+        return f"For {use}, {listed(entry.name for entry in best)} are tied at {level}."
+    if needs.budget is not None:
+        rival = "the only one here that fits"
+        if behind:
+            rival = f"against {format_money(behind[0].dollars)} for {behind[0].name}"
+        return (
+            f"For {use}, use {first.with_model}: {money}, within the budget of "
+            f"{format_money(needs.budget)}, {rival}."
+        )
+    if not behind:
+        return f"For {use}, use {first.name}: it takes {tokens}, and no other here fits."
+    fewer = percent(1 - first.count.tokens / behind[0].count.tokens)
+    return f"For {use}, use {first.name}: it takes {tokens}, {fewer} fewer than {behind[0].name}."
+
+
+def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: Needs) -> str:
+    usable = [entry for entry in entries if not entry.candidate.ruled_out]
+    if not usable:
+        use = USE_CASES[needs.use_case]
+        return f"None fits: no tokenizer here keeps this text well enough for {use}."
+
+    def failed(entry: _Entry, status: str) -> list[str]:
+        return [check.constraint for check in entry.candidate.checks if check.status == status]
+
+    def distance(entry: _Entry) -> tuple[int, float, int]:
+        unmet = len(failed(entry, "missed") + failed(entry, "unknown"))
+        return unmet, 0 if needs.budget is None else entry.dollars, entry.count.tokens
+
+    closest = min(usable, key=distance)
+    problems = []
+    if missed := failed(closest, "missed"):
+        problems.append(f"misses the {listed(missed)}")
+    if unknown := failed(closest, "unknown"):
+        problems.append(f"cannot be checked against the {listed(unknown)}")
+    summary = f"None fits. The closest is {closest.name}, which {listed(problems)}."
+    if others:
+        other = others[0]
+        summary += (
+            f" Another model would fit: {other.price.label} on {other.tokenizer}, "
+            f"at {format_money(other.total_cost)}."
+        )
+    return summary
+
+
+def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) -> Iterator[str]:
+    usable = [entry for entry in entries if not entry.candidate.ruled_out]
+    for entry in entries:
+        if entry.candidate.ruled_out:
+            yield f"{entry.name} is ruled out: {entry.candidate.ruled_out}."
+    for entry in best:
+        if entry.count.normalisation:
+            yield (
+                f"{entry.name} changes {changes(entry.count.normalisation)}, "
+                "so its model does not see the text as it is written."
+            )
+        if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
+            yield (
+                f"The text does not fit the window of {entry.cost.price.model or entry.name}, "
+                f"{entry.cost.price.window:,} tokens: cut it, or choose a model with a longer one."
+            )
+    if needs.budget is not None:
+        if unpriced := [entry.name for entry in usable if entry.cost.total_cost is None]:
+            yield (
+                f"No price is known for {USE_CASES[needs.use_case]} with {listed(unpriced)}, "
+                "which cannot meet a budget until you give one."
+            )
+    elif best:
+        cheapest = min((e for e in entries if e.candidate.fits), key=lambda entry: entry.dollars)
+        if cheapest.dollars < best[0].dollars < float("inf"):
+            yield (
+                f"Tokens are not money: {cheapest.with_model} costs "
+                f"{format_money(cheapest.dollars)}, and {best[0].with_model} "
+                f"{format_money(best[0].dollars)}. Set a budget to rank by money."
+            )
+    if needs.latency is not None and not needs.tokens_per_second:
+        yield "Latency can be checked only once you give the model's tokens per second."

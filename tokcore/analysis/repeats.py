@@ -1,0 +1,82 @@
+"""Runs of tokens that recur, each of which a larger vocabulary could hold as one."""
+
+import numpy as np
+
+from tokcore.analysis.anatomy import Mask, Places
+from tokcore.analysis.examples import Waste
+from tokcore.analysis.wording import counted
+from tokcore.tokenizer import Split
+
+FEWEST_REPEATS = 3
+MOST_SEQUENCES = 10
+LONGEST_SEQUENCE = 16
+
+_SEEDS = 40
+
+
+def repeated_sequences(split: Split, layout: Mask) -> Waste:
+    """Grow the most frequent pairs of tokens for as long as that saves more."""
+    # One closed place at the end also stands for the one before the start, as index -1.
+    free = np.append(~layout & ~split.unknown, False)
+    pairs = split.ids[:-1].astype(np.uint64) << 32 | split.ids[1:]
+    kinds, counts = np.unique(pairs[free[:-2] & free[1:-1]], return_counts=True)
+    frequent = np.flatnonzero(counts >= FEWEST_REPEATS)
+    found: list[tuple[Places, int]] = []
+    for seed in kinds[frequent[np.argsort(-counts[frequent], kind="stable")[:_SEEDS]]]:
+        firsts = np.flatnonzero(pairs == seed)
+        firsts, length = _grow(split, free, _apart(firsts[free[firsts] & free[firsts + 1]], 2))
+        if len(firsts) >= FEWEST_REPEATS and _is_worth_an_entry(split, int(firsts[0]), length):
+            found.append((firsts, length))
+            free[firsts[:, None] + np.arange(length)] = False
+    found = sorted(found, key=lambda each: -len(each[0]) * (each[1] - 1))[:MOST_SEQUENCES]
+    firsts = np.concatenate([np.empty(0, np.int64), *(places for places, _ in found)])
+    extra = np.repeat([n - 1 for _, n in found], [len(p) for p, _ in found]).astype(np.int64)
+    detail = (
+        f"A vocabulary with {counted(len(found), 'more token')} would hold "
+        "the most repeated sequences whole."
+    )
+    return Waste(
+        "repeated sequences", detail, split.starts[firsts], split.ends[firsts + extra], extra
+    )
+
+
+def _grow(split: Split, free: Mask, firsts: Places) -> tuple[Places, int]:
+    length = 2
+    for step in (1, -1):
+        while len(firsts) >= FEWEST_REPEATS and length < LONGEST_SEQUENCE:
+            beside = firsts + length if step == 1 else firsts - 1
+            neighbours = split.ids[beside[free[beside]]]
+            if len(neighbours) < FEWEST_REPEATS:
+                break
+            ids, counts = np.unique(neighbours, return_counts=True)
+            kept = firsts[free[beside]][neighbours == ids[counts.argmax()]]
+            grown = _apart(kept + min(step, 0), length + 1)
+            edge = int(firsts[0]) + (length if step == 1 else 0)
+            saves_more = len(grown) * length > len(firsts) * (length - 1)
+            if len(grown) < FEWEST_REPEATS or not (saves_more or _inside_character(split, edge)):
+                break
+            firsts, length = grown, length + 1
+    return firsts, length
+
+
+def _apart(firsts: Places, length: int) -> Places:
+    """Without occurrences that overlap an earlier one, as in "ha ha ha"."""
+    gaps = np.diff(firsts, prepend=-length)
+    close = gaps < length
+    if not close.any():
+        return firsts
+    order = np.arange(len(firsts))
+    in_chain = order - np.maximum.accumulate(np.where(close, 0, order))
+    return firsts[in_chain % -(-length // int(gaps[close].min())) == 0]
+
+
+def _inside_character(split: Split, token: int) -> bool:
+    return 0 < token < len(split) and bool(split.starts[token] < split.ends[token - 1])
+
+
+def _is_worth_an_entry(split: Split, first: int, length: int) -> bool:
+    """Not a part of a character, nor two plain words such as "of the"."""
+    if _inside_character(split, first) or _inside_character(split, first + length):
+        return False
+    text = split.text[split.starts[first] : split.ends[first + length - 1]].strip()
+    return len(text) > 1 and (length > 2 or " " not in text)

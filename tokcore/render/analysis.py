@@ -1,0 +1,171 @@
+"""The efficiency report's layout, and its sections on the text itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from unicodedata import category
+
+from tokcore.analysis.sections import AnalysisReport, Example, Inefficiency, Rewrite, TokenCount
+from tokcore.analysis.wording import changes, counted, listed, percent
+from tokcore.render import analysis_figures as figures
+from tokcore.render.analysis_advice import cost_blocks, custom_blocks, recommendation_blocks
+from tokcore.render.document import Block, Bullets, Chart, Document, Heading, Paragraph, Table
+
+_EXAMPLES_IN_A_CELL = 3
+_LONGEST_EXAMPLE = 32
+
+
+def document(report: AnalysisReport) -> Document:
+    return Document(
+        "Efficiency report",
+        [
+            Paragraph(report.recommendation.summary, "lead"),
+            *profile_blocks(report),
+            *count_blocks(report),
+            *premium_blocks(report),
+            *waste_blocks(report),
+            *finding_blocks(report.inefficiencies),
+            *rewrite_blocks(report.rewrites),
+            *cost_blocks(report),
+            *recommendation_blocks(report),
+            *custom_blocks(report.recommendation.custom),
+        ],
+    )
+
+
+def profile_blocks(report: AnalysisReport) -> Iterator[Block]:
+    profile = report.profile
+    yield Heading("1. Text profile")
+    yield Paragraph(profile.summary)
+    if profile.domains:
+        yield Chart("What the text is made of", lambda: figures.profile_shares(profile))
+
+
+def count_blocks(report: AnalysisReport) -> Iterator[Block]:
+    counts = report.counts
+    yield Heading("2. Token counts")
+    yield Table(
+        ["Tokenizer", "Tokens", "Per 100 characters", "Bytes per token", "Per word", "Loss"],
+        [
+            [
+                count.tokenizer,
+                count.tokens,
+                count.tokens_per_100_chars,
+                "n/a" if count.bytes_per_token is None else count.bytes_per_token,
+                "n/a" if count.tokens_per_word is None else count.tokens_per_word,
+                _loss(count),
+            ]
+            for count in counts
+        ],
+    )
+    if report.profile.characters:
+        yield Bullets([f"{count.tokenizer}: {count.reason}" for count in counts])
+
+
+def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
+    pairs = [(count, premium) for count in report.counts for premium in count.premiums]
+    if not pairs:
+        return
+    languages = list(dict.fromkeys(premium.language for _, premium in pairs))
+    if not pairs[0][1].estimated:
+        yield Paragraph("Against the English version of the same text, as measured:")
+        yield Table(
+            ["Tokenizer", languages[0], "English", "Premium"],
+            [[c.tokenizer, p.tokens, p.english_tokens, _premium(c, p.premium)] for c, p in pairs],
+        )
+        return
+    yield Paragraph(
+        "Tokens over those that the same content takes in English, estimated from a built-in "
+        "model-translated passage. Give the text's English version to measure it."
+    )
+    yield Table(
+        ["Tokenizer", *languages],
+        [
+            [count.tokenizer, *(_premium(count, each.premium) for each in count.premiums)]
+            for count in report.counts
+        ],
+    )
+
+
+def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
+    yield Heading("3. Inefficiencies")
+    if not report.inefficiencies:
+        yield Paragraph("No tokens are wasted in any way that is looked for.")
+        return
+    worst = report.inefficiencies[0]
+    yield Paragraph(
+        f"The largest waste is {worst.kind} under {worst.tokenizer}: "
+        f"{counted(worst.wasted, 'token')}, {percent(worst.share)} of its count. {worst.detail}"
+    )
+    if lossy := [count.tokenizer for count in report.counts if count.lossy]:
+        yield Paragraph(f"Text that is lost is not counted as waste under {listed(lossy)}.", "note")
+    yield Chart("Tokens wasted", lambda: figures.waste_bars(report))
+
+
+def finding_blocks(findings: Sequence[Inefficiency]) -> Iterator[Block]:
+    if not findings:
+        return
+    yield Table(
+        ["Inefficiency", "Tokenizer", "Wasted", "Share", "Examples"],
+        [
+            [
+                finding_name(finding),
+                finding.tokenizer,
+                finding.wasted,
+                percent(finding.share),
+                ", ".join(map(example_text, finding.examples[:_EXAMPLES_IN_A_CELL])),
+            ]
+            for finding in findings
+        ],
+    )
+    yield Paragraph("A token can count in several kinds, so the figures do not add up.", "note")
+
+
+def rewrite_blocks(rewrites: Sequence[Rewrite]) -> Iterator[Block]:
+    if not rewrites:
+        return
+    yield Paragraph("These rewrites were made and encoded. Tokens that each really saves:")
+    yield Table(
+        ["Rewrite", *(saving.tokenizer for saving in rewrites[0].savings)],
+        [
+            [rewrite_name(rewrite), *(f"{s.saved:,} ({percent(s.share)})" for s in rewrite.savings)]
+            for rewrite in rewrites
+        ],
+    )
+
+
+def finding_name(finding: Inefficiency) -> str:
+    return finding.kind.capitalize() + " (estimate)" * finding.estimated
+
+
+def rewrite_name(rewrite: Rewrite) -> str:
+    steps = ", ".join(rewrite.steps)
+    return steps[0].upper() + steps[1:]
+
+
+def example_text(example: Example) -> str:
+    """Its pieces or, where tokens part a character or its marks, the text and its token count."""
+    parts_marks = any(category(piece[0]).startswith("M") for piece in example.pieces)
+    blank = example.text.isspace()
+    whole = len(example.pieces) == example.tokens and not parts_marks and not blank
+    text = "·".join(example.pieces) if whole else example.text
+    text = text.replace(" ", "␣") if blank or text.startswith(" ·") else text.strip(" ")
+    if len(text) > _LONGEST_EXAMPLE:
+        text, whole = f"{text[: _LONGEST_EXAMPLE - 1]}…", False
+    notes = [] if whole else [counted(example.tokens, "token")]
+    if example.occurrences > 1:
+        notes.append(f"{example.occurrences:,} times")
+    return f"{text} ({', '.join(notes)})" if notes else text
+
+
+def _loss(count: TokenCount) -> str:
+    parts = [f"{percent(count.loss)} lost{' (lossy)' * count.lossy}"] if count.loss else []
+    if count.normalisation:
+        parts.append(f"changes {changes(count.normalisation)}")
+    return "; ".join(parts) or "none"
+
+
+def _premium(count: TokenCount, premium: float | None) -> str | None:
+    if premium is None:
+        return "lossy" if count.lossy else None
+    return f"{premium:.2f}×"

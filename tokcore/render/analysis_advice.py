@@ -1,0 +1,141 @@
+"""The efficiency report's sections on cost and on what to use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tokcore.analysis.needs import USE_CASES
+from tokcore.analysis.sections import AnalysisReport, Candidate, Check, CostRow, CustomTokenizer
+from tokcore.analysis.wording import counted, listed, percent, rule_names
+from tokcore.catalog.prices import format_money
+from tokcore.render import analysis_figures as figures
+from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
+
+_BYTES_A_PARAMETER = 2
+
+
+def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
+    needs, rows = report.needs, report.cost.rows
+    lossy = [" (lossy)" * count.lossy for count in report.counts]
+    yield Heading("4. Cost")
+    replies = f", each with a reply of {counted(needs.reply, 'token')}" if needs.reply else ""
+    yield Paragraph(
+        f"Money is for {counted(needs.requests, 'request')} of this text{replies}. "
+        f"The total is for {USE_CASES[needs.use_case]}."
+    )
+    if any(row.total_cost for row in rows):
+        yield Chart("Total cost", lambda: figures.cost_bars(report))
+    yield Table(
+        ["Tokenizer", "Model", "As input", "As output", "Total"],
+        [
+            [
+                row.tokenizer + mark,
+                row.price.label,
+                *map(format_money, (row.input_cost, row.output_cost, row.total_cost)),
+            ]
+            for row, mark in zip(rows, lossy, strict=True)
+        ],
+    )
+    yield Table(
+        ["Tokenizer", "Of 128K", "Of its own window", "Generation cost", "Speed", "Time"],
+        [
+            [row.tokenizer + mark, *_room_and_time(row)]
+            for row, mark in zip(rows, lossy, strict=True)
+        ],
+    )
+    notes = ["Generation cost and speed are relative to the tokenizer that needs fewest tokens."]
+    if needs.tokens_per_second:
+        notes.append(f"Time is for one request at {needs.tokens_per_second:,g} tokens a second.")
+    else:
+        notes.append("Time needs your model's tokens per second.")
+    if needs.use_case == "training":
+        notes.append("The list has no prices for training: the total needs your own input price.")
+    if report.cost.sources:
+        notes.append(f"Prices are in US dollars, from {listed(report.cost.sources)}.")
+    yield Paragraph(" ".join(notes), "note")
+
+
+def recommendation_blocks(report: AnalysisReport) -> Iterator[Block]:
+    advice = report.recommendation
+    yield Heading("5. Recommendation")
+    if not report.profile.characters:
+        yield Paragraph(advice.summary)
+        return
+    yield Paragraph(advice.summary, "good" if advice.tokenizer else "warning")
+    if advice.caveats:
+        yield Bullets(advice.caveats)
+    names = list(dict.fromkeys(c.constraint for each in advice.candidates for c in each.checks))
+    if names:
+        yield Table(
+            ["Tokenizer", "Fits", *(name.capitalize() for name in names)],
+            [_verdicts(candidate, names) for candidate in advice.candidates],
+        )
+    if advice.alternatives:
+        yield Paragraph("Other models of the same providers that meet every constraint:")
+        yield Table(
+            ["Model", "Tokenizer", "Total", "Window"],
+            [
+                [each.price.label, each.tokenizer, format_money(each.total_cost), each.price.window]
+                for each in advice.alternatives
+            ],
+        )
+
+
+def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
+    yield Paragraph(custom.summary)
+    best = custom.best
+    if best is None:
+        return
+    yield Chart("Held-out tokens by vocabulary size", lambda: figures.size_curve(custom))
+    yield Table(
+        ["Entries", "Held-out tokens", f"Against {custom.baseline}", "Embedding parameters", "MB"],
+        [
+            [
+                trial.size,
+                trial.tokens,
+                f"{trial.tokens / custom.baseline_tokens - 1:+.1%}"
+                if custom.baseline_tokens
+                else None,
+                trial.embedding_parameters,
+                trial.embedding_parameters * _BYTES_A_PARAMETER / 1e6,
+            ]
+            for trial in custom.trials
+            if (trial.split_digits, trial.join_spaces) == (best.split_digits, best.join_spaces)
+        ],
+    )
+    yield Paragraph(
+        f"Byte-level BPE ({rule_names(best.split_digits, best.join_spaces)}), trained on "
+        f"{custom.training_characters:,} characters and measured on the other "
+        f"{custom.held_out_characters:,}. Sizes stop where the text has nothing more to merge. "
+        "MB is the embedding table at 16 bits.",
+        "note",
+    )
+
+
+def _room_and_time(row: CostRow) -> list[Cell]:
+    own = row.share_of_window
+    return [
+        percent(row.share_of_128k),
+        None if own is None else f"{percent(own)} of {row.price.window:,}",
+        "n/a" if row.relative_cost is None else f"{row.relative_cost:.2f}×",
+        "n/a" if row.relative_speed is None else f"{row.relative_speed:.2f}×",
+        None if row.seconds is None else _seconds(row.seconds),
+    ]
+
+
+def _verdicts(candidate: Candidate, constraints: Sequence[str]) -> list[Cell]:
+    checks = {str(check.constraint): _verdict(check) for check in candidate.checks}
+    fits = "ruled out" if candidate.ruled_out else "yes" if candidate.fits else "no"
+    return [candidate.tokenizer, fits, *(checks.get(name) for name in constraints)]
+
+
+def _verdict(check: Check) -> str:
+    if check.value is None:
+        return "unknown"
+    units = {"budget": format_money, "latency": _seconds}
+    show = units.get(check.constraint, "{:,.0f}".format)
+    return f"{check.status}: {show(check.value)} of {show(check.limit)}"
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:,.0f} s" if seconds >= 100 else f"{seconds:.3g} s"

@@ -1,0 +1,167 @@
+"""The efficiency report's charts."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from tokcore.analysis.sections import AnalysisReport, CustomTokenizer, Profile
+from tokcore.analysis.wording import named_shares, percent, rule_names
+from tokcore.catalog.prices import format_money
+from tokcore.render import charts
+from tokcore.render.palette import colours_for
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+# Dark enough for white labels. A part is told by its label, so the colours only separate.
+_PART_COLOURS = ("#4f52c9", "#0f766e", "#a1540a", "#a3356f", "#52617a", "#6d3fb5")
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+def profile_shares(profile: Profile) -> Figure:
+    bars = {"Content": named_shares(profile), "Domain": profile.domains, "Script": profile.scripts}
+    if words := profile.word_shares:
+        bars["Words"] = {
+            "common": words.common,
+            "domain-specific": words.domain_specific,
+            "rare": words.rare,
+        }
+    bars = {bar: shares for bar, shares in bars.items() if shares}
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "y": [bar] * len(shares),
+            "x": list(shares.values()),
+            "text": [f"{charts.label(name)} {percent(share)}" for name, share in shares.items()],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": "white"},
+            "hovertemplate": "%{text}<extra></extra>",
+            "marker": {
+                "color": [_PART_COLOURS[n % len(_PART_COLOURS)] for n in range(len(shares))]
+            },
+        }
+        for bar, shares in bars.items()
+    ]
+    return charts.figure(
+        traces,
+        height=50 + 38 * len(bars),
+        barmode="stack",
+        showlegend=False,
+        uniformtext={"minsize": 11, "mode": "hide"},
+        xaxis={"tickformat": ".0%", "range": [0, 1]},
+        yaxis=charts.category_axis(list(bars), top_down=True),
+    )
+
+
+def waste_bars(report: AnalysisReport) -> Figure:
+    kinds = list(dict.fromkeys(finding.kind.capitalize() for finding in report.inefficiencies))
+    colours = colours_for(count.tokenizer for count in report.counts)
+    traces = []
+    for name, colour in colours.items():
+        own = [finding for finding in report.inefficiencies if finding.tokenizer == name]
+        traces.append(
+            _bars([finding.kind.capitalize() for finding in own], [each.wasted for each in own])
+            | {
+                "name": charts.label(name),
+                "text": [f"{finding.wasted:,} {charts.label(name)}" for finding in own],
+                "marker": {"color": colour},
+            }
+        )
+    return charts.figure(
+        traces,
+        height=70 + len(kinds) * (12 + 15 * len(colours)),
+        showlegend=False,
+        bargap=0.18,
+        xaxis={"title": "Tokens", "range": [0, 1.6 * report.inefficiencies[0].wasted]},
+        yaxis=charts.category_axis(kinds, top_down=True),
+    )
+
+
+def cost_bars(report: AnalysisReport) -> Figure:
+    colours = colours_for(count.tokenizer for count in report.counts)
+    rows = [
+        row
+        for row, count in zip(report.cost.rows, report.counts, strict=True)
+        if row.total_cost is not None and not count.lossy
+    ]
+    names, totals = [row.tokenizer for row in rows], [row.total_cost or 0 for row in rows]
+    budget = report.needs.budget
+    figure = charts.figure(
+        [
+            _bars(names, totals)
+            | {
+                "text": list(map(format_money, totals)),
+                "marker": {"color": [colours[name] for name in names]},
+            }
+        ],
+        height=charts.bar_height(len(rows)),
+        margin={"t": 24},
+        xaxis={"tickprefix": "$", "range": [0, 1.25 * max([*totals, budget or 0])]},
+        yaxis=charts.category_axis(names, top_down=True),
+    )
+    if budget is not None:
+        figure.add_shape(_rule("x", budget))
+        figure.add_annotation(
+            x=budget, y=1, yref="paper", yshift=10, text="Budget", showarrow=False
+        )
+    return figure
+
+
+def size_curve(custom: CustomTokenizer) -> Figure:
+    """Tokens fall as the vocabulary grows, and the embedding table beneath grows with it."""
+    traces: list[dict[str, Any]] = []
+    by_rules = groupby(
+        custom.trials, lambda trial: rule_names(trial.split_digits, trial.join_spaces)
+    )
+    for (name, group), dash in zip(by_rules, _DASHES, strict=False):
+        trials = list(group)
+        sizes, tokens = [trial.size for trial in trials], [trial.tokens for trial in trials]
+        traces.append({"name": name, "x": sizes, "y": tokens, "line": {"dash": dash}})
+    parameters = dict(sorted((trial.size, trial.embedding_parameters) for trial in custom.trials))
+    traces.append(
+        {
+            "name": "embedding parameters",
+            "x": list(parameters),
+            "y": list(parameters.values()),
+            "yaxis": "y2",
+            "fill": "tozeroy",
+            "line": {"color": charts.MUTED},
+            "showlegend": False,
+        }
+    )
+    figure = charts.figure(
+        ({"type": "scatter", "mode": "lines+markers"} | trace for trace in traces),
+        height=480,
+        xaxis={"title": "Vocabulary size", "type": "log", "anchor": "y2", "dtick": "D2"},
+        yaxis={"title": "Tokens", "domain": [0.36, 1], "rangemode": "tozero"},
+        yaxis2={"title": "Parameters", "domain": [0, 0.28], "anchor": "x"},
+    )
+    if custom.baseline and custom.baseline_tokens:
+        name, level = charts.label(custom.baseline), custom.baseline_tokens
+        figure.add_shape(_rule("y", level))
+        figure.add_annotation(x=0, xref="paper", y=level, yshift=-10, text=name, showarrow=False)
+    return figure
+
+
+def _bars(names: list[str], values: list[int] | list[float]) -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "y": charts.labels(names),
+        "x": values,
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
+        "hovertemplate": "%{y}: %{text}<extra></extra>",
+    }
+
+
+def _rule(axis: str, level: float) -> dict[str, Any]:
+    across = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": level, f"{axis}1": level, f"{across}0": 0, f"{across}1": 1}
+    line = {"color": charts.MUTED, "dash": "dash", "width": 2}
+    return {"type": "line", f"{across}ref": "paper", "line": line, **ends}

@@ -1,0 +1,72 @@
+"""The inefficiencies of one tokenizer, lit up in its split."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from tokcore.analysis.rewrites import rewritten
+from tokcore.analysis.sections import AnalysisReport, Rewrite
+from tokcore.render.analysis import finding_blocks, finding_name, rewrite_blocks, rewrite_name
+from tokcore.tokenizer import Split, Tokenizer
+from tokcore.ui.analysis.state import ReportOptions
+from tokcore.ui.document import download, show
+from tokcore.ui.messages import notice, plain
+from tokcore.ui.state import show_in_widget
+from tokcore.ui.token_view import Pane, show_tokens
+
+
+def show_findings(
+    report: AnalysisReport,
+    tokenizers: Sequence[Tokenizer],
+    splits: Sequence[Split],
+    options: ReportOptions,
+) -> None:
+    if not report.inefficiencies:
+        return
+    wasteful = {finding.tokenizer for finding in report.inefficiencies}
+    names = {each.name: plain(each.name) for each in tokenizers if each.name in wasteful}
+    name = _choose("Look at", names, options, "lit_tokenizer", report.inefficiencies[0].tokenizer)
+    own = [finding for finding in report.inefficiencies if finding.tokenizer == name]
+    show(finding_blocks(own))
+    kinds: dict[str, str] = {finding.kind: finding_name(finding) for finding in own}
+    kind = _choose("Light up the examples of", kinds, options, "lit_kind", own[0].kind)
+    finding = next(each for each in own if each.kind == kind)
+    notice(finding.detail, "caption")
+    place = [tokenizer.name for tokenizer in tokenizers].index(name)
+    spans = sorted(span for example in finding.examples for span in example.spans)
+    pane = Pane(tokenizers[place], splits[place].text, splits[place], highlights=spans)
+    show_tokens([pane], "findings", height=220, show_spaces=kind == "white space")
+
+
+def show_rewrites(text: str, rewrites: Sequence[Rewrite]) -> None:
+    if not rewrites:
+        return
+    show(rewrite_blocks(rewrites))
+    best = rewrites[0]
+    label = (
+        f"The text after: {rewrite_name(best)}" if len(best.steps) == 1 else "The text after all"
+    )
+    download(
+        label, partial(rewritten, text, best.steps), "rewritten.txt", "text/plain", "rewritten"
+    )
+
+
+def _choose(
+    label: str, labels: dict[str, str], options: ReportOptions, field: str, default: str
+) -> str:
+    """Until the visitor chooses, and when their choice is gone, this follows the worst finding."""
+    key, wanted = f"report-{field}", getattr(options, field)
+    chosen: str = wanted if wanted in labels else default
+    show_in_widget(key, chosen)
+    st.pills(
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        key=key,
+        on_change=lambda: setattr(options, field, st.session_state[key]),
+    )
+    return chosen
