@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from tokcore.cli import common
-from tokcore.cli.count import FieldOption, FormatOption, SkipBadOption
+from tokcore.cli.count import FieldOption, FormatOption, SkipBadOption, naming_options
 from tokcore.errors import TokcoreError, refusing
 
 _WORDS, _BPE = "Word mode", "BPE mode"
@@ -128,7 +128,7 @@ def command(
         )
         if report_path:
             refuse_overwriting(opened, report_path)
-        with common.progress("Building") as progress:
+        with naming_options(), common.progress("Building") as progress:
             tokenizer, report = build_and_measure(
                 opened, recipe, size, measure=measure, compare=compare, progress=progress
             )

@@ -35,17 +35,15 @@ def command(
     from tokcore.catalog import load
     from tokcore.corpus import open_corpus
     from tokcore.train.check import check_model, sample_of
+    from tokcore.train.style_check import in_mode
 
     if not tokenizer or len(tokenizer) > 1:
         raise TokcoreError("Give the one tokenizer to check, with -t.")
     if (config and config_file) or (sample and text is not None):
         raise TokcoreError("Give one config and one sample at most.")
-    options = {name: value for name, value in [("mode", mode), ("segmenter", segmenter)] if value}
-    loaded = load(tokenizer[0], **options)
-    if options and not any(choice.option == "mode" for choice in loaded.choices):
-        raise TokcoreError(
-            f"--mode and --segmenter are for a vocab.txt, which {loaded.name} is not."
-        )
+    loaded = load(tokenizer[0])
+    if mode or segmenter:
+        loaded = in_mode(loaded, mode or "word", segmenter)
     corpus = open_corpus(str(sample), field, encoding=encoding) if sample else None
     report = check_model(
         loaded, config or config_file, sample_of(corpus) if corpus else text, encoding=encoding

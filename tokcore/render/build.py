@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tokcore.render import charts
 from tokcore.render.document import Block, Cell, Chart, Document, Facts, Heading, Paragraph, Table
 from tokcore.render.palette import colours_for
+from tokcore.train.fit import percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -25,7 +26,7 @@ _SYMBOLS = ("circle", "square", "diamond", "cross", "triangle-up", "x", "star")
 
 
 def document(report: BuildReport) -> Document:
-    blocks = [*summary(report), *figures(report), *details(report)]
+    blocks = [*summary(report), *figures(report), *comparison(report), *details(report)]
     return Document(f"Vocabulary {report.tokenizer}", blocks)
 
 
@@ -38,7 +39,7 @@ def summary(report: BuildReport) -> list[Block]:
     if report.held_out:
         fit = report.held_out.curves[0].chosen
         answer += (
-            f"; it covers {_percent(fit.coverage)} of held-out text, at "
+            f"; it covers {percent(fit.coverage)} of held-out text, at "
             f"{fit.tokens_per_100_chars:.1f} tokens per 100 characters"
         )
         if fit.lossy:
@@ -47,7 +48,7 @@ def summary(report: BuildReport) -> list[Block]:
 
 
 def _remedy(curve: Curve) -> str:
-    loss = f"It is lossy: {_percent(1 - curve.chosen.coverage)} of new text is unknown or dropped."
+    loss = f"It is lossy: {percent(1 - curve.chosen.coverage)} of new text is unknown or dropped."
     if enough := next((fit for fit in curve.fits if not fit.lossy), None):
         return f"{loss} A size of {enough.size:,} brings that under 1%."
     size = "a larger size, " if curve.fits[-1].size > curve.chosen.size else ""
@@ -64,10 +65,29 @@ def figures(report: BuildReport) -> list[Chart]:
     ]
 
 
+def comparison(report: BuildReport) -> list[Block]:
+    if not report.held_out or len(report.held_out.curves) == 1:
+        return []
+    verdict = "Every mode loses over 1% of the text at this size."
+    if best := report.held_out.most_compact:
+        verdict = (
+            f"Of the modes that lose under 1% of the text, {best.mode} needs the fewest tokens."
+        )
+    curves = report.held_out.curves
+    rows = [[each.mode, each.chosen.size, *fit_cells(each.chosen)] for each in curves]
+    changing = ", ".join(each.mode for each in curves if not each.keeps_text)
+    return [
+        Heading("The modes side by side"),
+        Paragraph(verdict),
+        Table(["Mode", "Size", *FIT_COLUMNS], rows),
+        Paragraph(f"These do not give spacing back, nor by default case: {changing}.", "note"),
+    ]
+
+
 def details(report: BuildReport) -> list[Block]:
-    blocks = _held_out(report.held_out) if report.held_out else []
+    blocks = _by_size_table(report.held_out) if report.held_out else []
     facts = [
-        ("vocab_size for the model", str(report.vocab_size)),
+        ("vocab_size for the model", str(report.embedding_rows)),
         ("Special tokens", " ".join(report.special_tokens) or "none"),
         ("First tokens", " ".join(token.replace(" ", "␣") for token in report.first_tokens)),
         ("Files", ", ".join(report.files)),
@@ -76,51 +96,21 @@ def details(report: BuildReport) -> list[Block]:
     return [*blocks, Heading("The vocabulary"), Facts(facts)]
 
 
-def _held_out(held_out: HeldOut) -> list[Block]:
-    own, *others = held_out.curves
-    blocks: list[Block] = []
-    if others:
-        best = held_out.most_compact
-        verdict = (
-            f"Of the modes that lose under 1% of the text, {best.mode} needs the fewest tokens."
-            if best
-            else "Every mode loses over 1% of the text at this size."
-        )
-        rows = [
-            [
-                each.mode,
-                each.chosen.size,
-                *fit_cells(each.chosen),
-                "kept" if each.keeps_text else "changed",
-            ]
-            for each in held_out.curves
-        ]
-        columns = ["Mode", "Size", *FIT_COLUMNS, "Case and spacing"]
-        blocks += [Heading("The modes side by side"), Paragraph(verdict), Table(columns, rows)]
+def _by_size_table(held_out: HeldOut) -> list[Block]:
+    own = held_out.curves[0]
     source = "a sample of the corpus" if held_out.sampled else "the rest of the corpus"
     method = (
         f"Measured on {held_out.held_out_characters:,} held-out characters, with vocabularies "
         f"built from {source} ({held_out.training_characters:,} characters). The saved "
         "vocabulary is built from all of it."
     )
-    by_size: list[list[Cell]] = [[fit.size, *fit_cells(fit)] for fit in own.fits]
-    table = Table(["Size", *FIT_COLUMNS], by_size)
-    return [
-        *blocks,
-        Heading(f"Held-out text by size: {own.mode}"),
-        table,
-        Paragraph(method, "note"),
-    ]
+    table = Table(["Size", *FIT_COLUMNS], [[fit.size, *fit_cells(fit)] for fit in own.fits])
+    return [Heading(f"Held-out text by size: {own.mode}"), table, Paragraph(method, "note")]
 
 
 def fit_cells(fit: Fit) -> list[Cell]:
-    coverage = _percent(fit.coverage) + (" (lossy)" if fit.lossy else "")
-    return [coverage, _percent(fit.unknown_rate), f"{fit.tokens_per_100_chars:.1f}"]
-
-
-def _percent(share: float) -> str:
-    """A little loss never rounds to none."""
-    return f"{min(max(share, 0.0001), 0.9999) if 0 < share < 1 else share:.2%}"
+    coverage = percent(fit.coverage) + (" (lossy)" if fit.lossy else "")
+    return [coverage, percent(fit.unknown_rate), f"{fit.tokens_per_100_chars:.1f}"]
 
 
 def _by_size(curves: Sequence[Curve], measure: str) -> Figure:

@@ -3,10 +3,15 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+import regex
 
 from tokcore import formats
 from tokcore.catalog import load
-from tokcore.corpus import Corpus, CorpusSource, open_corpus
+from tokcore.catalog.local import read_files
+from tokcore.corpus import Corpus, CorpusSource, Upload, open_corpus
 from tokcore.errors import TokcoreError
 from tokcore.formats.build_record import BuildRecord
 from tokcore.formats.built import Files, list_files
@@ -20,6 +25,9 @@ from tokcore.train.counting import ranked_tokens
 from tokcore.train.dictionary import DictionarySource, read_dictionary
 from tokcore.train.recipe import DEFAULT_SIZE, Recipe
 
+BpeFile: TypeAlias = str | os.PathLike[str] | Upload
+
+_VISIBLE = regex.compile(r"[^\p{White_Space}\p{C}]")
 _SUBWORD_TRAINERS = {"bpe": subword.bpe, "wordpiece": subword.wordpiece, "unigram": subword.unigram}
 
 
@@ -31,8 +39,8 @@ def build_vocab(
     field: str | None = None,
     encoding: str | None = None,
     dictionary: DictionarySource | None = None,
-    encoder: str | os.PathLike[str] | None = None,
-    merges: str | os.PathLike[str] | None = None,
+    encoder: BpeFile | None = None,
+    merges: BpeFile | None = None,
     name: str | None = None,
     progress: Progress | None = None,
     **options: object,
@@ -56,14 +64,21 @@ def build_vocab(
     return tokenizer.renamed(name) if name else tokenizer
 
 
-def open_bpe(
-    encoder: str | os.PathLike[str] | None, merges: str | os.PathLike[str] | None, **options: object
-) -> Tokenizer:
+def open_bpe(encoder: BpeFile | None, merges: BpeFile | None, **options: object) -> Tokenizer:
+    """Neither file is ever guessed or looked for beside the other."""
+    if encoder is None and merges is None:
+        raise TokcoreError("Give the encoder (encoder.json) and its merges (vocab.bpe).")
     if encoder is None:
         raise TokcoreError("The encoder is missing: give encoder.json or vocab.json as well.")
     if merges is None:
         raise TokcoreError("The merges are missing: give vocab.bpe or merges.txt as well.")
-    return load([encoder, merges], **options)  # type: ignore[arg-type]
+    files: dict[str, bytes] = {}
+    for file in (encoder, merges):
+        files |= {file.name: file.data} if isinstance(file, Upload) else read_files([Path(file)])
+    tokenizer = load(SourceFiles("The encoder with its merges", files), **options)  # type: ignore[arg-type]
+    if tokenizer.pipeline.model_type != "BPE":
+        raise TokcoreError(f"These files hold a {tokenizer.pipeline.model_type} model, not BPE.")
+    return tokenizer.renamed(f"bpe-{tokenizer.vocab_size}")
 
 
 def train_corpus(
@@ -111,7 +126,7 @@ def _train(
         for batch, _ in batches:
             texts += batch
             report(0.0, "reading the corpus")
-        if not any(map(str.strip, texts)):
+        if not any(map(_VISIBLE.search, texts)):
             raise _no_text()
         files = _SUBWORD_TRAINERS[recipe.mode](texts, recipe, sizes, progress)
     else:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from tokcore.corpus import Corpus
 from tokcore.errors import TokcoreError
 from tokcore.text import check_text
 from tokcore.tokenizer import Tokenizer
-from tokcore.train.findings import CheckReport, Finding
+from tokcore.train.findings import CheckReport, Finding, Status
 from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
-from tokcore.train.style_check import check_style
+from tokcore.train.style_check import StyleCheck
 
 _SAMPLE_CHARACTERS = 200_000
-_STATUSES = ("failed", "warning", "passed")
+_STATUSES = get_args(Status)
 # Padding is to a multiple of at most about this, so that tensor cores are kept full.
 _USUAL_PADDING = 1024
 
@@ -36,8 +37,8 @@ def check_model(
     model = None if config is None else read_config(config, encoding)
     texts = None if sample is None else _texts(sample)
     loaded = load(tokenizer)
-    style = check_style(loaded, texts)
-    findings = [*(_check_ids(loaded, model) if model else ()), *style.findings]
+    style = StyleCheck(loaded, texts)
+    findings = [*(_check_ids(loaded, model) if model else ()), *style.findings()]
     return CheckReport(
         tokenizer=loaded.name,
         vocab_size=loaded.vocab_size,

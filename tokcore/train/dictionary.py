@@ -11,8 +11,10 @@ from tokcore.tokenizer.segmenters import DictionaryEntry, checked_dictionary
 
 DictionarySource: TypeAlias = str | os.PathLike[str] | Upload | Iterable[str | DictionaryEntry]
 
-# jieba's layout. A spreadsheet saves the same columns with commas or semicolons.
-_LINE = re.compile(r"([^\s,;]+)(?:[\s,;]+([0-9]{1,12}))?(?:[\s,;]+[a-zA-Z]{1,4})?[\s,;]*")
+# jieba's layout.
+_LINE = re.compile(r"([^ ]+)(?: ([0-9]{1,12}))?(?: [a-zA-Z]{1,4})?")
+# A spreadsheet saves the same columns with commas or semicolons, and perhaps in quotes.
+_SEPARATORS = re.compile(r'[\s,;"]+')
 
 
 def read_dictionary(
@@ -24,9 +26,9 @@ def read_dictionary(
     name = source.name if isinstance(source, Upload) else os.fspath(source)
     entries = []
     for number, line in enumerate(read_lines(source, encoding), 1):
-        if not line.replace(",", "").replace(";", "").strip():
+        if not (cells := _SEPARATORS.sub(" ", line).strip()):
             continue
-        if not (found := _LINE.fullmatch(line.strip())):
+        if not (found := _LINE.fullmatch(cells)):
             raise TokcoreError(
                 f"{name}, line {number:,}: expected one word, then at most a frequency and a "
                 f"part of speech, but found {line[:40]!r}."

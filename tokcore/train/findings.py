@@ -8,10 +8,12 @@ from tokcore.report import Frozen, Report
 from tokcore.tokenizer.style import Style
 from tokcore.train.fit import Fit
 
+Status = Literal["failed", "warning", "passed"]
+
 
 class Finding(Frozen):
     topic: Literal["ids", "style", "sample"]
-    status: Literal["passed", "warning", "failed"]
+    status: Status
     reason: str
 
 

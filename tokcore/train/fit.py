@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from pydantic import Field
+
+from tokcore.catalog import load
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen, Progress
 from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.segmenters import open_segmenter
 from tokcore.train.holdout import content_rank, hold_out
 from tokcore.train.recipe import MAX_SIZE, Recipe
 
@@ -14,8 +18,12 @@ _SMALLEST_STEP = 100
 _STEPS = 8
 
 
+class NothingToHoldOut(TokcoreError):
+    """The corpus can be built from, but not measured on."""
+
+
 class Fit(Frozen):
-    size: int
+    size: int = Field(ge=1, le=10**9)
     """The vocabulary's real size, which is below the one asked for if the corpus ran out."""
     tokens: int
     tokens_per_100_chars: float
@@ -32,7 +40,7 @@ class Curve(Frozen):
     """Whether decoding gives case and white space back, as generation needs."""
     chosen: Fit
     """At the size that was asked for."""
-    fits: tuple[Fit, ...]
+    fits: tuple[Fit, ...] = Field(min_length=1)
     """By rising size."""
 
 
@@ -41,7 +49,7 @@ class HeldOut(Frozen):
     held_out_characters: int
     sampled: bool
     """Whether only a part of the corpus was used, to keep measuring quick."""
-    curves: tuple[Curve, ...]
+    curves: tuple[Curve, ...] = Field(min_length=1)
     """In the order of the recipes."""
 
     @property
@@ -51,14 +59,20 @@ class HeldOut(Frozen):
         return min(sound, key=lambda curve: curve.chosen.tokens, default=None)
 
 
-def measure_fit(tokenizer: Tokenizer, texts: Sequence[str]) -> Fit:
+def percent(share: float) -> str:
+    """A little loss never rounds to none."""
+    return f"{min(max(share, 0.0001), 0.9999) if 0 < share < 1 else share:.2%}"
+
+
+def measure_fit(tokenizer: Tokenizer, texts: Sequence[str], characters: int | None = None) -> Fit:
+    """`characters` is the length that the texts had, if spaces have been put between words."""
     batch = tokenizer.encode_batch(texts)
     loss = tokenizer.measure_loss(texts, batch)
     tokens = len(batch.ids)
     return Fit(
         size=tokenizer.vocab_size,
         tokens=tokens,
-        tokens_per_100_chars=100 * tokens / max(sum(map(len, texts)), 1),
+        tokens_per_100_chars=100 * tokens / (characters or sum(map(len, texts)) or 1),
         coverage=1 - loss.share,
         unknown_rate=loss.unknown_tokens / max(tokens, 1),
         lossy=loss.lossy,
@@ -71,7 +85,7 @@ def measure_sizes(
     """Train each recipe on nine tenths of the texts, at and around `size`, and try the rest."""
     whole, held_out = hold_out(texts)
     if not held_out:
-        raise TokcoreError("The corpus is a single short passage, so no text can be held out.")
+        raise NothingToHoldOut("The corpus is a single short passage, so no text can be held out.")
     training = _sample(whole, MAX_TRAINING_CHARACTERS)
     held_out = _sample(held_out, MAX_HELD_OUT_CHARACTERS)
     curves = []
@@ -100,11 +114,16 @@ def _curve(
 
     tokenizers = train_sizes(training, recipe, _ladder(recipe, size), progress)
     distinct = {tokenizer.vocab_size: tokenizer for tokenizer in reversed(tokenizers)}
-    fits = {}
+    fits, characters = {}, sum(map(len, held_out))
+    if recipe.mode == "word":
+        # Segmented once for all sizes, since thulac would take seconds for each.
+        segment = open_segmenter(recipe.segmenter, recipe.dictionary)
+        held_out = [" ".join(segment(text)) for text in held_out]
+        distinct = {reached: load(each, segmenter="spaces") for reached, each in distinct.items()}
     for reached, tokenizer in sorted(distinct.items()):
         if progress:
             progress(1.0, f"trying {reached:,} tokens")
-        fits[reached] = measure_fit(tokenizer, held_out)
+        fits[reached] = measure_fit(tokenizer, held_out, characters)
     return Curve(
         mode=recipe.label,
         keeps_text=recipe.mode in ("bpe", "unigram"),

@@ -7,12 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from tokcore.corpus import Corpus
-from tokcore.errors import TokcoreError
 from tokcore.report import Progress, Report
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.train.build import train_corpus
-from tokcore.train.fit import HeldOut, measure_sizes, share_of
+from tokcore.train.fit import HeldOut, NothingToHoldOut, measure_sizes, share_of
 from tokcore.train.recipe import Recipe
 
 _SHOWN_TOKENS = 20
@@ -28,6 +27,8 @@ class BuildReport(Report):
     size: int | None
     """What was asked for."""
     vocab_size: int
+    embedding_rows: int
+    """The least `vocab_size` for a model's config: the largest id, plus one."""
     special_tokens: tuple[str, ...]
     first_tokens: tuple[str, ...]
     """The first after the special ones; in subword modes, of two or more characters."""
@@ -60,7 +61,7 @@ def build_and_measure(
             held_out = measure_sizes(
                 texts, recipes, size, share_of(progress, built, 1, "measuring")
             )
-        except TokcoreError as error:
+        except NothingToHoldOut as error:
             notes = (*report.notes, f"Nothing was measured. {error}")
             return tokenizer, report.model_copy(update={"notes": notes})
         report = report.model_copy(update={"held_out": held_out})
@@ -84,6 +85,7 @@ def describe(
         corpus=corpus,
         size=size,
         vocab_size=tokenizer.vocab_size,
+        embedding_rows=vocabulary.max_id + 1,
         special_tokens=tuple(vocabulary.spellings[row] for row in special[:_SHOWN_TOKENS]),
         first_tokens=tuple(islice(shown, _SHOWN_TOKENS)),
         files=tuple(tokenizer.export()),

@@ -1,7 +1,8 @@
 """Whether text is cut the way that a vocabulary was built: by characters or by words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import get_args
 
 import numpy as np
 
@@ -17,76 +18,117 @@ from tokcore.tokenizer.style import (
     splitting_style,
     vocabulary_style,
 )
-from tokcore.train.findings import Finding, Trial
-from tokcore.train.fit import Fit, measure_fit
+from tokcore.train.findings import Finding, Status, Trial
+from tokcore.train.fit import Fit, measure_fit, percent
 
-_UNITS = {"char": "characters", "word": "words"}
+_UNITS = {"char": "characters", "word": "words", None: "pieces"}
 # Chinese words average under two characters; the stretches between punctuation, about ten.
 _LONGEST_MEAN_WORD = 3.0
 
 
-@dataclass(frozen=True)
+def in_mode(tokenizer: Tokenizer, mode: Style, segmenter: str | None = None) -> Tokenizer:
+    """The same vocab.txt, with text cut another way."""
+    if tokenizer.pipeline.model_type == "WordPiece":
+        options = {"mode": mode, "segmenter": segmenter if mode == "word" else None}
+        other = load(tokenizer, **options)  # type: ignore[arg-type]
+        if any(choice.option == "mode" for choice in other.choices):
+            return other
+    raise TokcoreError(f"Only a vocab.txt opens in {mode} mode, and {tokenizer.name} has none.")
+
+
 class StyleCheck:
-    vocabulary: Style | None
-    splitting: Style | None
-    trials: Sequence[Trial]
-    findings: Sequence[Finding]
-
-
-def check_style(tokenizer: Tokenizer, texts: Sequence[str] | None) -> StyleCheck:
-    splitting = splitting_style(tokenizer.pipeline)
-    built = _built_style(tokenizer) if splitting else None
-    runs = [len(run) for text in texts or () for run in HAN_RUN.findall(text)]
-    differs = built is not None and built != splitting
-    if texts is None:
-        reason = f"{_styles(built, splitting)} Give a sample to see the harm." if differs else ""
-        findings = [Finding(topic="style", status="warning", reason=reason)] if reason else []
-        return StyleCheck(built, splitting, [], findings)
-
-    fit = measure_fit(tokenizer, texts)
-    trials = [Trial(splitting=_label(tokenizer), in_use=True, fit=fit)]
-    trials += _other_modes(tokenizer, texts) if runs and built else []
-    needs_spaces = splitting == "word" and segmenter_of(tokenizer.pipeline) is None
-    if built and not runs:
-        status = "warning" if differs else "passed"
-        reason = f"{_styles(built, splitting)} The sample has no Chinese to show it on."
-    elif built and differs:
-        status = "failed"
-        reason = f"{_styles(built, splitting)} {_harm(tokenizer, texts, fit)} Use {built} mode."
-    elif built and needs_spaces and np.mean(runs) > _LONGEST_MEAN_WORD:
-        status = "failed"
-        reason = (
-            "The tokenizer expects text with spaces between its words, and the sample has none. "
-            f"{_unknown(fit)} Segment the text first, or choose a segmenter."
+    def __init__(self, tokenizer: Tokenizer, texts: Sequence[str] | None) -> None:
+        self._tokenizer, self._texts = tokenizer, texts or ()
+        self._record = BuildRecord.among(tokenizer.source.files)
+        self._runs = [len(run) for text in self._texts for run in HAN_RUN.findall(text)]
+        self.splitting = splitting_style(tokenizer.pipeline)
+        self.vocabulary = (
+            vocabulary_style(tokenizer.vocabulary.spellings) if self.splitting else None
         )
-    elif built:
-        status, reason = "passed", f"The segmentation style matches. {_styles(built, splitting)}"
-    else:
-        status = "passed"
-        reason = "No segmentation style can differ: " + (
-            "the vocabulary has no Chinese." if splitting else "the model finds its own pieces."
+        if self.vocabulary and self._record:
+            self.vocabulary = "word" if self._record.mode == "word" else "char"
+        self.trials = list(self._try()) if texts else []
+
+    def findings(self) -> Iterator[Finding]:
+        if not self._texts:
+            if self.vocabulary and self.vocabulary != self.splitting:
+                reason = f"{self._styles()} Give a sample to see the harm."
+                yield Finding(topic="style", status="warning", reason=reason)
+            return
+        status, reason = self._judge(self.trials[0].fit)
+        yield Finding(topic="style", status=status, reason=reason)
+        if status != "failed":
+            yield self._coverage(self.trials[0].fit)
+
+    def _try(self) -> Iterator[Trial]:
+        """The sample as it is cut now, then in the other modes that the vocabulary opens in."""
+        candidates = {_label(self._tokenizer): self._tokenizer}
+        if self.vocabulary and self._runs:
+            with suppress(TokcoreError):
+                for mode in get_args(Style):
+                    other = in_mode(self._tokenizer, mode, "rjieba")
+                    candidates.setdefault(_label(other), other)
+        for label, each in candidates.items():
+            yield Trial(
+                splitting=label, in_use=each is self._tokenizer, fit=measure_fit(each, self._texts)
+            )
+
+    def _judge(self, fit: Fit) -> tuple[Status, str]:
+        if not self.vocabulary:
+            cause = "the vocabulary has no Chinese" if self.splitting else "it finds its own pieces"
+            return "passed", f"No segmentation style can differ: {cause}."
+        differs = self.vocabulary != self.splitting
+        if not self._runs:
+            reason = f"{self._styles()} The sample has no Chinese to try it on."
+            return "warning" if differs else "passed", reason
+        if differs:
+            return "failed", f"{self._styles()} {self._harm(fit)} Use {self.vocabulary} mode."
+        segmenter = segmenter_of(self._tokenizer.pipeline)
+        if self.splitting == "word" and not segmenter and np.mean(self._runs) > _LONGEST_MEAN_WORD:
+            return "failed", (
+                "The tokenizer expects text with spaces between its words, and the sample is not "
+                f"segmented. {_unknown(fit)} Segment the text first, or choose a segmenter."
+            )
+        built_with = self._record.segmenter if self._record else None
+        if segmenter and built_with and segmenter != built_with:
+            return "warning", (
+                f"The vocabulary's words were found by {built_with}, but text is cut by "
+                f"{segmenter}, which finds others."
+            )
+        return "passed", f"The segmentation style matches. {self._styles()}"
+
+    def _styles(self) -> str:
+        joint = "and" if self.vocabulary == self.splitting else "but"
+        return (
+            f"The vocabulary was built from {_UNITS[self.vocabulary]}, "
+            f"{joint} text is cut into {_UNITS[self.splitting]}."
         )
-    findings = [Finding(topic="style", status=status, reason=reason)]  # type: ignore[arg-type]
-    if status != "failed":
-        findings.append(_coverage(fit, trials))
-    return StyleCheck(built, splitting, trials, findings)
 
+    def _harm(self, fit: Fit) -> str:
+        vocabulary = self._tokenizer.vocabulary
+        if self.splitting == "char":
+            words = chinese_entries(vocabulary.spellings)[1]
+            return f"{words:,} of its entries are words that can never be emitted."
+        # BERT's own vocabulary has a `##` form of each character, so few tokens are unknown.
+        inner = np.array(
+            [s[:2] == "##" and bool(HAN_RUN.fullmatch(s[2:])) for s in vocabulary.spellings]
+        )
+        share = inner[vocabulary.rows_of(self._tokenizer.encode_batch(self._texts).ids)].mean()
+        if share > fit.unknown_rate:
+            return f"{share:.0%} of the sample's tokens are ## pieces that char mode never emits."
+        return _unknown(fit)
 
-def _built_style(tokenizer: Tokenizer) -> Style | None:
-    """What the build recorded; else what the entries show."""
-    shown = vocabulary_style(tokenizer.vocabulary.spellings)
-    record = BuildRecord.among(tokenizer.source.files)
-    if shown and record:
-        return "word" if record.mode == "word" else "char"
-    return shown
-
-
-def _styles(built: Style | None, splitting: Style | None) -> str:
-    assert built and splitting
-    return (
-        f"The vocabulary was built from {_UNITS[built]}, "
-        f"{'and' if built == splitting else 'but'} text is cut into {_UNITS[splitting]}."
-    )
+    def _coverage(self, fit: Fit) -> Finding:
+        covers = f"{percent(fit.coverage)} of the sample's characters"
+        if not fit.lossy:
+            return Finding(
+                topic="sample", status="passed", reason=f"The vocabulary covers {covers}."
+            )
+        unknown = f"{percent(fit.unknown_rate)} of the tokens are unknown"
+        reason = f"The vocabulary covers only {covers}; {unknown}."
+        if better := next((trial for trial in self.trials if not trial.fit.lossy), None):
+            reason += f" In {better.splitting} it covers {percent(better.fit.coverage)}."
+        return Finding(topic="sample", status="warning", reason=reason)
 
 
 def _unknown(fit: Fit) -> str:
@@ -94,32 +136,6 @@ def _unknown(fit: Fit) -> str:
         f"{fit.unknown_rate:.0%} of the sample's tokens are [UNK], "
         f"and {1 - fit.coverage:.0%} of its characters are lost."
     )
-
-
-def _harm(tokenizer: Tokenizer, texts: Sequence[str], fit: Fit) -> str:
-    spellings = tokenizer.vocabulary.spellings
-    if splitting_style(tokenizer.pipeline) == "char":
-        words = chinese_entries(spellings)[1]
-        return f"{words:,} of its entries are words that can never be emitted. {_unknown(fit)}"
-    # BERT's own vocabulary has a `##` form of each character, which hides the fault from [UNK].
-    inner = np.array([s[:2] == "##" and bool(HAN_RUN.fullmatch(s[2:])) for s in spellings])
-    share = inner[tokenizer.vocabulary.rows_of(tokenizer.encode_batch(texts).ids)].mean()
-    if share > fit.unknown_rate:
-        return f"{share:.0%} of the sample's tokens are ## pieces that char mode never emits."
-    return _unknown(fit)
-
-
-def _coverage(fit: Fit, trials: Sequence[Trial]) -> Finding:
-    if not fit.lossy:
-        reason = f"The vocabulary covers {fit.coverage:.1%} of the sample's characters."
-        return Finding(topic="sample", status="passed", reason=reason)
-    reason = (
-        f"The vocabulary covers only {fit.coverage:.1%} of the sample's characters; "
-        f"{fit.unknown_rate:.1%} of the tokens are unknown."
-    )
-    if better := next((trial for trial in trials if not trial.fit.lossy), None):
-        reason += f" In {better.splitting} it covers {better.fit.coverage:.1%}."
-    return Finding(topic="sample", status="warning", reason=reason)
 
 
 def _label(tokenizer: Tokenizer) -> str:
@@ -131,14 +147,3 @@ def _label(tokenizer: Tokenizer) -> str:
             by_digit = any(step.get("individual_digits") for step in pipeline.input_steps)
             return "char mode" if by_digit else "BERT's pipeline"
     return pipeline.model_type
-
-
-def _other_modes(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Trial]:
-    """The same vocabulary in the modes that are not in use, where it can be opened so."""
-    for options in ({"mode": "char"}, {"mode": "word", "segmenter": "rjieba"}):
-        try:
-            other = load(tokenizer, **options)
-        except TokcoreError:
-            continue
-        if _label(other) != _label(tokenizer):
-            yield Trial(splitting=_label(other), in_use=False, fit=measure_fit(other, texts))

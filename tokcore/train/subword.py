@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 _LONGEST_TEXT = 10_000
 # sentencepiece skips, without a word, any text of over 4,192 bytes.
 _LONGEST_UNIGRAM_TEXT = 1000
+# It also skips any text that holds its own stand-in for an unknown character.
+_RESERVED = "▅\0"
 _QUICK_CHARACTERS = 200_000
 _CHARACTERS_AT_ONCE = 2**22
 _UNIGRAM_OPTIONS = {
@@ -108,20 +110,18 @@ def _wordpiece_alphabet(texts: Sequence[str], cut: Callable[[str], list[str]]) -
 def unigram(
     texts: Sequence[str], recipe: Recipe, sizes: Sequence[int], progress: Progress | None
 ) -> list[Files]:
-    alphabet = [each for each in _alphabet(texts, also="") if each not in " \n▁"]
+    alphabet = [each for each in _alphabet(texts, also="") if each not in " \n▁" + _RESERVED]
     whole = list(passages(texts, _LONGEST_UNIGRAM_TEXT))
     results = []
     for number, size in enumerate(sizes):
         # The trainer refuses a size that cannot hold every character, so it never sees the rarest.
-        rare = alphabet[size - len(recipe.special_tokens) - len(" \n") :]
-        seen = whole
-        if rare:
-            split = re.compile(f"[{re.escape(''.join(rare))}]+").split
-            seen = [part for text in whole for part in split(text) if part]
+        room = size - len(recipe.special_tokens) - len(" \n")
+        split = re.compile(f"[{re.escape(''.join([*alphabet[room:], _RESERVED]))}]+").split
+        # It strips line breaks from the end of a text, so they get one of their own.
+        line_breaks = "\r\n " if "\r" in alphabet[:room] else "\n "
         model = _run(
             train_unigram,
-            # It strips a line break from the end of a text.
-            [*seen, "\n "],
+            [*(part for text in whole for part in split(text) if part), line_breaks],
             size,
             _UNIGRAM_OPTIONS,
             isolate=_is_slow(texts, progress),

@@ -1,0 +1,180 @@
+"""What to build: the guide, the corpus, the mode and its options."""
+
+from dataclasses import replace
+from functools import cache
+
+import streamlit as st
+
+from tokcore import corpus as corpora
+from tokcore.corpus import Corpus, Texts
+from tokcore.tokenizer.segmenters import DictionaryEntry, segmenter_version
+from tokcore.train.dictionary import read_dictionary
+from tokcore.train.example import drawn_sentences
+from tokcore.train.guide import advise
+from tokcore.train.recipe import MAX_SIZE, MODES, Recipe
+from tokcore.ui.build.state import SMALLEST_SIZE, BuildState
+from tokcore.ui.caching import cached
+from tokcore.ui.corpus.upload import corpus_upload, files_of
+from tokcore.ui.glossary import help_for
+from tokcore.ui.messages import notice
+from tokcore.ui.state import Upload, bind
+from tokcore.ui.uploads import guard_encoding, upload_files
+
+CORPUS_KEY = "build"
+# Subword trainers hold the corpus in memory several times over, and the server is shared.
+MAX_CHARACTERS = 50_000_000
+_EXAMPLE_SENTENCES = 6000
+
+_GOALS = {
+    "smoke test": "A smoke test of my training code",
+    "fine-tune": "Fine-tuning a trained model",
+    "new model": "Training a new model",
+}
+_WRITINGS = {
+    "chinese": "Mostly Chinese",
+    "spaced": "A language with spaces between words",
+    "mixed": "Many languages",
+}
+_ABOUT = {
+    "char": "As in BERT: each Chinese character, digit and punctuation mark is a token.",
+    "word": "Each word that a segmenter finds is a token; a word that is left out is [UNK].",
+    "bpe": "As in GPT: the most frequent pairs are merged, again and again.",
+    "wordpiece": "Chinese by character; other words are cut into pieces marked with ##.",
+    "unigram": "SentencePiece keeps the pieces that best explain the text, spaces or none.",
+}
+_SEGMENTERS = {"rjieba": "rjieba", "thulac": "thulac", "spaces": "Already segmented"}
+_BPE_SOURCES = {"bytes": "Bytes", "characters": "Characters", "files": "Existing files"}
+
+
+def show_guide(state: BuildState) -> None:
+    answers = state.guide
+    with st.expander("Which mode do I need? Answer a few questions", icon=":material/signpost:"):
+        st.radio(
+            "What is it for?",
+            list(_GOALS),
+            index=None,
+            format_func=_GOALS.__getitem__,
+            **bind(answers, "goal"),
+        )
+        if answers.goal is None:
+            return
+        if answers.goal == "new model":
+            st.radio(
+                "What is the text?",
+                list(_WRITINGS),
+                format_func=_WRITINGS.__getitem__,
+                **bind(answers, "writing"),
+            )
+            st.checkbox(
+                "The model must write any text exactly: capitals, spaces, code, emoji",
+                **bind(answers, "exact_text"),
+            )
+            if answers.writing == "chinese" and not answers.exact_text:
+                st.checkbox(
+                    "I have a large corpus, and want each word as one token",
+                    **bind(answers, "whole_words"),
+                )
+        advice = advise(answers.goal, answers.writing, answers.exact_text, answers.whole_words)
+        notice(advice.reason, "good")
+
+        def follow() -> None:
+            state.mode, state.bpe_from = advice.mode or state.mode, "bytes"
+
+        if advice.mode:
+            st.button(f"Use {advice.mode} mode", on_click=follow)
+
+
+def has_upload() -> bool:
+    return bool(files_of(CORPUS_KEY).files)
+
+
+def choose_corpus() -> Corpus | None:
+    """The visitor's, or the example while they have none; None while a question is open."""
+    corpus = corpus_upload(CORPUS_KEY, "Corpus")
+    if has_upload():
+        return corpus and replace(corpus, max_characters=MAX_CHARACTERS)
+    notice(
+        "A JSON array of texts, JSON Lines, CSV or plain text. Until you add yours, the example is "
+        f"{_EXAMPLE_SENTENCES:,} sentences of Chinese words, drawn at random by frequency.",
+        "caption",
+    )
+    return example_corpus()
+
+
+@cache
+def example_corpus() -> Corpus:
+    return Corpus((Texts(tuple(drawn_sentences(_EXAMPLE_SENTENCES)), "the example corpus"),))
+
+
+def choose_mode(state: BuildState) -> Recipe | None:
+    """None where existing files are to be opened, or the dictionary cannot be read."""
+    st.radio("Mode", MODES, horizontal=True, **bind(state, "mode"))
+    notice(_ABOUT[state.mode], "caption")
+    if state.mode == "bpe":
+        st.radio(
+            "Start from",
+            list(_BPE_SOURCES),
+            format_func=_BPE_SOURCES.__getitem__,
+            horizontal=True,
+            help=help_for("byte-level splitting"),
+            **bind(state, "bpe_from"),
+        )
+    if state.opens_files:
+        return None
+    options: dict[str, object] = {"mode": state.mode}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            "Size",
+            SMALLEST_SIZE,
+            MAX_SIZE,
+            step=1000,
+            width=180,
+            help=help_for("vocabulary size"),
+            **bind(state, "size"),
+        )
+        if state.mode == "bpe":
+            st.toggle("Each digit alone", **bind(state, "split_digits"))
+            options |= {"byte_level": state.bpe_from == "bytes", "split_digits": state.split_digits}
+        elif state.mode != "unigram":
+            st.toggle("Lower-case", help=help_for("normalisation"), **bind(state, "lowercase"))
+            options["lowercase"] = state.lowercase
+    if state.mode != "word":
+        return Recipe.checked(**options)
+    dictionary = _choose_segmenter(state)
+    if dictionary is None:
+        return None
+    return Recipe.checked(**options, segmenter=state.segmenter, dictionary=dictionary)
+
+
+def _choose_segmenter(state: BuildState) -> tuple[DictionaryEntry, ...] | None:
+    st.radio(
+        "Segmenter",
+        list(_SEGMENTERS),
+        format_func=_SEGMENTERS.__getitem__,
+        horizontal=True,
+        help=help_for("segmenter"),
+        **bind(state, "segmenter"),
+    )
+    if state.segmenter == "spaces":
+        return ()
+    if state.segmenter == "thulac" and segmenter_version("thulac"):
+        notice("thulac takes about half a minute for each million characters.", "caption")
+    about = "Words to keep whole, one on each line. A frequency may follow, as in jieba."
+    files = upload_files(
+        state, "dictionary", "User dictionary (optional)", multiple=False, help=about
+    )
+    if not files:
+        return ()
+    with guard_encoding(state, "dictionary_encoding"):
+        return _dictionary(files[0], state.dictionary_encoding)
+    return None
+
+
+@cached(entries=1)
+def _dictionary(file: Upload, encoding: str | None) -> tuple[DictionaryEntry, ...]:
+    return read_dictionary(corpora.Upload(file.name, file.data), encoding)
+
+
+def choose_bpe_files(state: BuildState) -> None:
+    upload_files(state, "encoder", "Encoder: encoder.json or vocab.json", multiple=False)
+    upload_files(state, "merges", "Merges: vocab.bpe or merges.txt", multiple=False)

@@ -1,0 +1,43 @@
+"""What was built: the answer, its files, its curves, and a place to try it."""
+
+import streamlit as st
+
+from tokcore.render import build as layout
+from tokcore.tokenizer.saving import zip_files
+from tokcore.ui import document
+from tokcore.ui.build.running import Result
+from tokcore.ui.build.state import BuildState
+from tokcore.ui.messages import guard, notice
+from tokcore.ui.navigation import go_to
+from tokcore.ui.shelf import shelf
+from tokcore.ui.text_input import live_text_area
+from tokcore.ui.token_view import show_splits
+
+
+def show_result(state: BuildState, result: Result) -> None:
+    tokenizer, report = result.tokenizer, result.report
+    document.show(layout.summary(report))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        document.download(
+            "Download the tokenizer",
+            lambda: zip_files(tokenizer.export()),
+            f"{tokenizer.name}.zip",
+            "application/zip",
+            key="build-files",
+        )
+        with guard():
+            if st.button("Analyze with it"):
+                go_to("analyze", tokenizers=[shelf().add(tokenizer)])
+    if report is state.report:
+        notice(f"It can be chosen on every page as {tokenizer.name}.", "caption")
+    if charts := layout.figures(report):
+        for column, chart in zip(st.columns(len(charts)), charts, strict=True):
+            with column:
+                document.show([chart], key=chart.title)
+        notice("On held-out text. The large mark is the size that you chose.", "caption")
+    document.show(layout.comparison(report))
+    if text := live_text_area("Try it", state, "trial", height=68):
+        show_splits([tokenizer], text, key="build-trial", height=120)
+    with st.expander("Figures, files and method"):
+        document.show(layout.details(report))
+        document.downloads(report, f"build-{tokenizer.name}", key="build-report")

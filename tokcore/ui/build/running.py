@@ -1,0 +1,108 @@
+"""Building on request, with a way to stop; until then, the example."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from tokcore import corpus as corpora
+from tokcore.corpus import Corpus
+from tokcore.errors import TokcoreError
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.train.build import open_bpe
+from tokcore.train.recipe import Recipe
+from tokcore.train.report import BuildReport, build_and_measure, describe
+from tokcore.ui.build.inputs import CORPUS_KEY, example_corpus, has_upload
+from tokcore.ui.build.state import BuildState
+from tokcore.ui.caching import cached, fingerprint
+from tokcore.ui.corpus.upload import files_of
+from tokcore.ui.glossary import help_for
+from tokcore.ui.messages import guard, notice, progress
+from tokcore.ui.shelf import MAX_TOKENIZERS, shelf
+from tokcore.ui.state import bind, per_visitor
+
+
+@dataclass(frozen=True)
+class Result:
+    tokenizer: Tokenizer
+    report: BuildReport
+    corpus: Corpus | None
+    """What it was built from, if that is still at hand."""
+
+
+@dataclass
+class _LastBuild:
+    unfinished: bool = False
+    inputs: Hashable = None
+
+
+def build_on_request(
+    state: BuildState, corpus: Corpus | None, recipe: Recipe | None
+) -> Result | None:
+    last = per_visitor("build.last", _LastBuild)
+    inputs = fingerprint([files_of(CORPUS_KEY), recipe, state.size, state.opens_files])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ready = state.opens_files or (corpus is not None and recipe is not None)
+        label = "Open" if state.opens_files else "Build"
+        asked = st.button(label, type="primary", disabled=not ready, key="build-start")
+        stop_slot = st.empty()
+        if not state.opens_files:
+            st.toggle(
+                "Measure every mode", help=help_for("held-out text"), **bind(state, "compare")
+            )
+    # One container whatever is said in it, so that what follows keeps its place.
+    with st.container():
+        if last.unfinished and not asked:
+            notice("The build was stopped, and nothing was changed.", "note")
+        last.unfinished = asked
+        if asked:
+            # Pressing it reruns the page, which ends this run at its next report of progress.
+            stop_slot.button("Stop", icon=":material/stop_circle:")
+            with guard():
+                _keep(state, *_build(state, corpus, recipe))
+                last.inputs = inputs
+            last.unfinished = False
+            stop_slot.empty()
+        with guard():
+            if state.report and state.built in shelf():
+                if last.inputs not in (None, inputs):
+                    notice(f"Below is your last result; press {label} to use these inputs.", "note")
+                at_hand = corpus if last.inputs == inputs else None
+                return Result(shelf().get(state.built), state.report, at_hand)
+            if recipe and not has_upload():
+                with progress("Building the example") as bar:
+                    built = _example(recipe, state.size, state.compare, progress=bar)
+                return Result(*built, example_corpus())
+    return None
+
+
+def _build(
+    state: BuildState, corpus: Corpus | None, recipe: Recipe | None
+) -> tuple[Tokenizer, BuildReport]:
+    if corpus is None or recipe is None:
+        encoder, merges = (
+            corpora.Upload(files[0].name, files[0].data) if files else None
+            for files in (state.encoder, state.merges)
+        )
+        tokenizer = open_bpe(encoder, merges)
+        return tokenizer, describe(tokenizer, "bpe")
+    if len(shelf().refs()) >= MAX_TOKENIZERS:
+        raise TokcoreError(
+            f"You already keep {MAX_TOKENIZERS} tokenizers of your own. Remove one under Upload, "
+            "beside any list of tokenizers, and build again."
+        )
+    with progress(corpus.name) as bar:
+        return build_and_measure(corpus, recipe, state.size, compare=state.compare, progress=bar)
+
+
+def _keep(state: BuildState, tokenizer: Tokenizer, report: BuildReport) -> None:
+    state.built = shelf().add(tokenizer)
+    state.report = report.model_copy(update={"tokenizer": state.built})
+
+
+@cached(entries=6)
+def _example(
+    recipe: Recipe, size: int, compare: bool, *, progress: Progress
+) -> tuple[Tokenizer, BuildReport]:
+    return build_and_measure(example_corpus(), recipe, size, compare=compare, progress=progress)

@@ -1,0 +1,54 @@
+"""The Build page's inputs. A link carries what was built and its report, never the corpus."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tokcore.formats.build_record import Mode
+from tokcore.tokenizer.segmenters import SegmenterName
+from tokcore.train.guide import Goal, Writing
+from tokcore.train.recipe import MAX_SIZE
+from tokcore.train.report import BuildReport
+from tokcore.ui.state import PageState, TokenizerRef, Upload
+
+SMALLEST_SIZE = 10
+
+
+class GuideAnswers(PageState):
+    goal: Goal | None = None
+    writing: Writing = "chinese"
+    exact_text: bool = False
+    whole_words: bool = False
+
+
+class CheckInputs(PageState):
+    subject: Literal["built", "other"] = "built"
+    other: TokenizerRef = ""
+    splitting: Literal["saved", "char", "word", "spaces"] = "saved"
+    config: list[Upload] = Field([], max_length=1)
+    config_encoding: str | None = None
+    vocab_size: int | None = Field(None, ge=1, le=10**9)
+    sample: str = ""
+
+
+class BuildState(PageState):
+    guide: GuideAnswers = GuideAnswers()
+    mode: Mode = "char"
+    size: int = Field(3000, ge=SMALLEST_SIZE, le=MAX_SIZE)
+    lowercase: bool = True
+    segmenter: SegmenterName = "rjieba"
+    dictionary: list[Upload] = Field([], exclude=True)
+    dictionary_encoding: str | None = None
+    bpe_from: Literal["bytes", "characters", "files"] = "bytes"
+    split_digits: bool = False
+    encoder: list[Upload] = Field([], exclude=True)
+    merges: list[Upload] = Field([], exclude=True)
+    compare: bool = False
+    built: TokenizerRef = ""
+    report: BuildReport | None = None
+    trial: str = "我们先为自己的语料建一个词表，再用它训练一个小模型。"
+    check: CheckInputs = CheckInputs()
+
+    @property
+    def opens_files(self) -> bool:
+        return self.mode == "bpe" and self.bpe_from == "files"
