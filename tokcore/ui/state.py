@@ -160,11 +160,14 @@ def bind(state: PageState, name: str, then: Callable[[], object] | None = None) 
         if then:
             then()
 
-    show_in_widget(key, getattr(state, name))
-    return {"key": key, "on_change": write}
+    return show_in_widget(key, getattr(state, name)) | {"on_change": write}
 
 
-def show_in_widget(key: str, value: object) -> None:
+def show_in_widget(key: str, value: object) -> dict[str, Any]:
+    """Arguments that make a widget show a value."""
     # Setting an unchanged value would wipe whatever has been typed since the run began.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    # Persisted values are sent until the browser reports the widget. Otherwise, one that mounts
+    # after two quick runs starts empty, and its next report empties the field.
+    return {"key": key, "persist_state": "session"}

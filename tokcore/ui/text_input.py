@@ -77,15 +77,14 @@ def live_text_area(
             st.session_state[f"{key}.refusal"] = str(error)
 
     text: str = getattr(state, name)
-    show_in_widget(key, _as_browser_shows(text))
     with st.container():
         st.text_area(
             label,
             height=height,
-            key=key,
             on_change=write,
             placeholder=placeholder,
             label_visibility="collapsed" if hide_label else "visible",
+            **show_in_widget(key, _as_browser_shows(text)),
         )
         if refusal := st.session_state.pop(f"{key}.refusal", None):
             notice(refusal, "bad")

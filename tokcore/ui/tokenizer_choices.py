@@ -66,7 +66,6 @@ def _choose(
             st.session_state[f"{widget}.refusal"] = str(error)
 
     known = [] if choice.value is None else [choice.value]
-    show_in_widget(widget, choice.value)
     with st.container(gap="xsmall"):
         st.selectbox(
             f"{plain(ref)}: {_LABELS.get(choice.option, choice.option)}",
@@ -75,9 +74,9 @@ def _choose(
             format_func=lambda value: {True: "yes", False: "no"}.get(value, value),
             placeholder="Choose" + (", or type a pattern" if choice.option == "pattern" else ""),
             accept_new_options=choice.option == "pattern",
-            key=widget,
             on_change=change,
             width=300,
+            **show_in_widget(widget, choice.value),
         )
         notice(choice.reason, "caption")
     if refusal := st.session_state.pop(f"{widget}.refusal", None):

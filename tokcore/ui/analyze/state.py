@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
+from tokcore.ui.analysis.state import ReportOptions
 from tokcore.ui.folders import read_sample
 from tokcore.ui.state import TextState, TokenizerRef
 
@@ -25,6 +26,7 @@ class AnalyzeState(TextState):
     chat: str = read_sample("chat")
     generation_prompt: bool = False
     ids: str = "[15571, 6693, 11, 1917, 0]"
+    report: ReportOptions = Field(default_factory=ReportOptions)
 
     @property
     def markers(self) -> Markers:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from tokcore.render.counts import Count, headline
 from tokcore.tokenizer import Tokenizer
+from tokcore.ui.analysis import show_report
 from tokcore.ui.analyze.context import show_context
 from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.state import AnalyzeState
@@ -41,3 +42,4 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     wait_for_pause()
     splitting = [pane.tokenizer for pane in panes]
     show_context(state, splitting, counts)
+    show_report(state.text, splitting, state.report, state.markers)
