@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pyarrow.parquet as pq
 import pytest
 import tokenizers
@@ -19,6 +20,7 @@ from tokcore.corpus import (
     TokenFrequencies,
     Upload,
     open_corpus,
+    reader,
     summary,
     tally,
     token_frequencies,
@@ -140,6 +142,20 @@ def test_percentiles_are_by_nearest_rank(parts, percent):
     numbers = sorted(number for part in parts for number in part)
     enough = (n for rank, n in enumerate(numbers, 1) if 100 * rank >= percent * len(numbers))
     assert merged.percentile(percent) == next(enough)
+
+
+def test_processes_give_what_threads_give(letters, monkeypatch):
+    texts = Texts(["aba b" * (n % 7) for n in range(200)])
+    expected, children = count_corpus(texts, letters, cores=1), []
+    monkeypatch.setattr(reader, "SHARD_CHARACTERS", 100)
+    before = set(psutil.Process().children())
+
+    def note_children(fraction, message):
+        children.extend(set(psutil.Process().children()) - before)
+
+    assert count_corpus(texts, letters, cores=3, progress=note_children) == expected
+    assert children
+    assert not any(child.is_running() for child in children)
 
 
 def test_the_csv_export_keeps_formulas_as_text(letters, tmp_path):

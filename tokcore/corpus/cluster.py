@@ -5,7 +5,6 @@ give a dead worker's shards to another.
 """
 
 import secrets
-import threading
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +12,6 @@ from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
 
-from tokcore.catalog import load
 from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import Job, ShardCount
 from tokcore.corpus.runners import Counted, in_order
@@ -28,23 +26,12 @@ class _JobPlugin(WorkerPlugin):  # type: ignore[misc]
     """Takes the tokenizers to every worker once, also to one that joins later."""
 
     def __init__(self, job: Job) -> None:
-        self._sources = [tokenizer.source for tokenizer in job.tokenizers]
-        self._skip_bad = job.skip_bad
-        self._job: Job | None = None
-
-    def setup(self, worker: object) -> None:
-        self._lock = threading.Lock()
-
-    def job(self) -> Job:
-        # Not in `setup`, which would hold up the worker's heartbeat.
-        with self._lock:
-            self._job = self._job or Job([load(each) for each in self._sources], self._skip_bad)
-            return self._job
+        self.job = job
 
 
 def _count(plugin: str, shard: Shard) -> ShardCount:
     found: _JobPlugin = get_worker().plugins[plugin]
-    return found.job().count(shard)
+    return found.job.count(shard)
 
 
 class _Cluster:

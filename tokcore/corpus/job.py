@@ -8,12 +8,14 @@ from typing import cast
 
 import numpy as np
 
+from tokcore.catalog import load_all
 from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
 from tokcore.corpus.counts import Counts, Integers, sum_by_key
 from tokcore.corpus.documents import Shard
 from tokcore.corpus.tally import LONGEST_KEPT, SKIPPED_KEPT, Long, Tally, Usage, check_groups
 from tokcore.corpus.words import WordFinder
-from tokcore.tokenizer import Tokenizer
+from tokcore.lazy import lazy
+from tokcore.tokenizer import SourceFiles, Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +54,23 @@ class _Group:
 
 
 class Job:
-    def __init__(self, tokenizers: Sequence[Tokenizer], skip_bad: bool) -> None:
-        self.tokenizers = tokenizers
+    """It can be sent to another process, where it loads its tokenizers at the first count."""
+
+    def __init__(self, tokenizers: Sequence[Tokenizer | SourceFiles], skip_bad: bool) -> None:
+        self._sources = tokenizers
         self.skip_bad = skip_bad
-        self._finders = [WordFinder(tokenizer) for tokenizer in tokenizers]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        sources = [each.source if isinstance(each, Tokenizer) else each for each in self._sources]
+        return Job, (sources, self.skip_bad)
+
+    @lazy
+    def tokenizers(self) -> list[Tokenizer]:
+        return load_all(self._sources)
+
+    @lazy
+    def _finders(self) -> list[WordFinder]:
+        return [WordFinder(tokenizer) for tokenizer in self.tokenizers]
 
     def count(self, shard: Shard) -> ShardCount:
         found = frame_chats(shard, self.tokenizers, self.skip_bad)

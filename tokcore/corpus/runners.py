@@ -1,13 +1,21 @@
 """Counting shards on this machine's cores, in order and in bounded memory."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from typing import Protocol
 
 from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import Job, ShardCount
+from tokcore.tokenizer.isolation import Worker
+
+# Part of a count holds the GIL, so threads fill only a few cores. Processes fill any number, but
+# each has to load the tokenizers, which only a long job repays.
+CORES_FOR_THREADS = 2
+SHARDS_BEFORE_PROCESSES = 32
 
 Counted = Generator[tuple[Shard, ShardCount], None, None]
 
@@ -37,8 +45,44 @@ def in_order(
 
 
 def count_here(job: Job, shards: Iterable[Shard], cores: int) -> Counted:
-    pool = ThreadPoolExecutor(cores, "tokcore-count")
+    pool, processes, numbers = ThreadPoolExecutor(cores, "tokcore-count"), _Processes(job), count()
+
+    def submit(shard: Shard) -> Pending:
+        in_thread = next(numbers) < SHARDS_BEFORE_PROCESSES or cores <= CORES_FOR_THREADS
+        return pool.submit(job.count if in_thread else processes.count, shard)
+
     try:
-        yield from in_order(shards, lambda shard: pool.submit(job.count, shard), lambda: 2 * cores)
+        yield from in_order(shards, submit, lambda: 2 * cores)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        processes.close()
+
+
+class _Processes:
+    """One for each thread that asks."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._workers: dict[int, Worker] = {}
+
+    def count(self, shard: Shard) -> ShardCount:
+        worker = self._workers.setdefault(threading.get_ident(), Worker(memory_bytes=None))
+        if not worker.running:
+            worker.call("Counting", _take_job, self._job, seconds=None)
+        return worker.call("Counting", _count_taken, shard, seconds=None)
+
+    def close(self) -> None:
+        for worker in list(self._workers.values()):
+            worker.close()
+
+
+_taken: list[Job] = []
+"""In a worker process, its job."""
+
+
+def _take_job(job: Job) -> None:
+    _taken[:] = [job]
+
+
+def _count_taken(shard: Shard) -> ShardCount:
+    return _taken[0].count(shard)

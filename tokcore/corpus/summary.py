@@ -171,9 +171,7 @@ def _cost(usage: Usage, price: Price) -> float | None:
 
 
 def _spell(tokenizer: Tokenizer, ids: list[int]) -> str:
-    vocabulary = tokenizer.vocabulary
-    pieces = (vocabulary.token_bytes[row] for row in vocabulary.rows_of(ids).tolist())
-    return b"".join(pieces).decode(errors="replace")
+    return b"".join(tokenizer.bytes_of(ids)).decode(errors="replace")
 
 
 def _histogram(lengths: Counts) -> tuple[LengthBin, ...]:

@@ -9,13 +9,18 @@ import regex
 from numpy.typing import NDArray
 
 from tokcore.corpus.counts import Integers, sum_by_key
+from tokcore.text import code_points
 from tokcore.tokenizer import Batch, Kind, Tokenizer
+from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
+from tokcore.unicode import CharacterTable
 
 MIN_TOKENS = 3
 MAX_TOKENS = 64
 """A longer run of letters is a sentence without spaces, or data."""
 
+# Letters, marks and joiners; and U+FFFD, which stands for part of a character.
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
+_in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
 _WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
 
@@ -61,8 +66,7 @@ class WordFinder:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._vocabulary = tokenizer.vocabulary
-        self._unknown = tokenizer.pipeline.unk_token
-        self._word_suffix = tokenizer.pipeline.word_suffix
+        self._pipeline = tokenizer.pipeline
         self._traits = np.zeros(self._vocabulary.max_id + 1, np.uint8)
 
     def find(self, batch: Batch, used_ids: Integers) -> Words:
@@ -85,21 +89,15 @@ class WordFinder:
     def _learn(self, ids: Integers) -> None:
         """Only the tokens in use are examined: a small corpus uses few."""
         new = ids[self._traits[ids] == _UNSEEN]
-        self._traits[new] = list(map(self._traits_of, self._vocabulary.rows_of(new).tolist()))
-
-    def _traits_of(self, row: int) -> int:
-        vocabulary = self._vocabulary
-        spelling = vocabulary.spellings[row]
-        if vocabulary.kinds[row] == Kind.SPECIAL or spelling == self._unknown:
-            return _SEEN
-        text = vocabulary.token_bytes[row].decode(errors="replace")
-        ends_word = self._word_suffix and spelling.endswith(self._word_suffix)
-        traits = _SEEN
-        if _LETTER.match(text[-1:]) and not ends_word:
-            traits |= _ENDS_IN_LETTER
-        if _LETTER.match(text[:1]) and not vocabulary.keys[row].startswith(b" "):
-            traits |= _CONTINUES
-        return traits
+        rows = self._vocabulary.rows_of(new)
+        spellings = list(map(self._vocabulary.spellings.__getitem__, rows.tolist()))
+        kinds, marked = self._vocabulary.kinds[rows], read_spellings(spellings, self._pipeline)[1]
+        for at in np.flatnonzero(kinds == Kind.BYTE_FALLBACK).tolist():
+            marked[at] = BYTE_FALLBACK[spellings[at]]
+        texts = [data.decode(errors="replace") or " " for data in marked]
+        letters = _in_words(code_points("".join([text[0] + text[-1] for text in texts])))
+        traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
+        self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN
 
 
 def _runs(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:

@@ -43,9 +43,9 @@ def overview(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(how_it_was_read(report), "note")
 
 
-def details(report: CorpusReport) -> Iterator[Block]:
+def details(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
     yield from _lengths(report)
-    yield from _longest(report)
+    yield from _longest(report, overflowing_listed)
     yield from _cost(report)
     if report.by is not None:
         yield from _groups(report)
@@ -67,10 +67,10 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
     )
 
 
-def _longest(report: CorpusReport) -> Iterator[Block]:
+def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
     for count in report.counts:
         over = count.overflowing_documents or 0
-        listed = count.longest[: over or _LONGEST_LISTED]
+        listed = count.longest[: min(over, overflowing_listed) or _LONGEST_LISTED]
         # Where nothing overflows, the tokenizers' lists are much the same.
         if not over and count is not report.counts[0]:
             continue

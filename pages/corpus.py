@@ -1,0 +1,35 @@
+"""What will this data set or request log cost, and what overflows?"""
+
+import streamlit as st
+
+from tokcore.ui.analysis.models import pick_models
+from tokcore.ui.corpus import example, view
+from tokcore.ui.corpus.state import CorpusState
+from tokcore.ui.corpus.upload import corpus_upload, files_of
+from tokcore.ui.messages import notice, progress
+from tokcore.ui.pickers import pick_tokenizers
+from tokcore.ui.state import page_state
+
+state = page_state(CorpusState)
+if shared := state.shared_report:
+    view.show_shared(state, shared)
+    st.stop()
+state.report, state.counted_here = None, True
+
+left, right = st.columns(2)
+with left:
+    corpus = corpus_upload("corpus", "Data set or request log")
+    if not files_of("corpus").files:
+        corpus = example.example_log()
+        notice(example.CAPTION, "caption")
+with right:
+    tokenizers = pick_tokenizers(state, "tokenizers", "Tokenizers")
+    if corpus is None or not tokenizers:
+        st.stop()
+    view.choose_window_and_group(state, corpus)
+state.models = pick_models(tokenizers, state.models, key="corpus")
+
+with progress("Counting") as bar:
+    counted, documents = view.count(corpus, tokenizers, state.by, progress=bar)
+state.report = report = counted.report(state.window, state.models)
+view.show_report(report, documents)

@@ -1,0 +1,1 @@
+"""The Corpus page, and the corpus upload that other pages share."""

@@ -1,0 +1,21 @@
+"""The inputs of the Corpus page."""
+
+from pydantic import Field
+
+from tokcore.catalog.prices import ModelChoice
+from tokcore.corpus.report import CorpusReport
+from tokcore.ui.state import PageState, TokenizerRef
+
+
+class CorpusState(PageState):
+    tokenizers: list[TokenizerRef] = Field(["o200k_base", "llama3"])
+    window: str | None = None
+    by: str | None = None
+    models: dict[str, ModelChoice] = Field({})
+    report: CorpusReport | None = None
+    """A link carries this, and never the corpus."""
+    counted_here: bool = Field(False, exclude=True)
+
+    @property
+    def shared_report(self) -> CorpusReport | None:
+        return None if self.counted_here else self.report

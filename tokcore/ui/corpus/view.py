@@ -1,0 +1,89 @@
+"""Counting on the page, and showing the report."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from tokcore.corpus import BadRecord, Corpus, CorpusReport
+from tokcore.corpus.count import tally_corpus
+from tokcore.corpus.export import DocumentWriter, csv_from_parquet
+from tokcore.corpus.reader import BY_FILE
+from tokcore.corpus.summary import CountedCorpus
+from tokcore.corpus.tally import LONGEST_KEPT
+from tokcore.render.corpus import details, overview
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.caching import cached
+from tokcore.ui.corpus.state import CorpusState
+from tokcore.ui.corpus.upload import with_advice
+from tokcore.ui.document import download, downloads, show
+from tokcore.ui.glossary import help_for
+from tokcore.ui.messages import notice
+from tokcore.ui.state import bind
+
+_WINDOWS = ("512", "2K", "4K", "8K", "16K", "32K", "128K", "1M")
+
+
+def choose_window_and_group(state: CorpusState, corpus: Corpus) -> None:
+    groups = _group_choices(corpus)
+    if state.by not in groups:
+        state.by = None
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Window",
+            list(dict.fromkeys([*_WINDOWS, *filter(None, [state.window])])),
+            index=None,
+            placeholder="Each model's own",
+            accept_new_options=True,
+            help=f"{help_for('context window')} 8K is 8,192 tokens; you can type any number.",
+            width=220,
+            **bind(state, "window"),
+        )
+        if groups:
+            st.selectbox(
+                "Group by", groups, None, placeholder="No groups", width=220, **bind(state, "by")
+            )
+
+
+@cached(entries=2)
+def _group_choices(corpus: Corpus) -> list[str]:
+    return list(
+        dict.fromkeys(corpus.fields().group_choices() + [BY_FILE] * (len(corpus.files) > 1))
+    )
+
+
+@cached(entries=2)
+def count(
+    corpus: Corpus, tokenizers: list[Tokenizer], by: str | None, progress: Progress
+) -> tuple[CountedCorpus, bytes]:
+    """The count, and each document's as Parquet, so that an export needs no second pass."""
+    file, names = io.BytesIO(), [tokenizer.name for tokenizer in tokenizers]
+    try:
+        with DocumentWriter(file, "parquet", names, by is not None) as writer:
+            counted = tally_corpus(corpus, tokenizers, by, writer=writer, progress=progress)
+    except BadRecord as error:
+        raise with_advice(error) from None
+    return counted, file.getvalue()
+
+
+def show_report(report: CorpusReport, documents: bytes | None = None) -> None:
+    show(overview(report))
+    downloads(report, "corpus-report")
+    if documents is not None and report.frequencies:
+        files: list[tuple[str, Callable[[], bytes], str]] = [
+            ("Each document (CSV)", partial(csv_from_parquet, documents), "documents.csv"),
+            ("Each document (Parquet)", lambda: documents, "documents.parquet"),
+            ("Token frequencies", report.frequencies.to_bytes, "frequencies.json"),
+        ]
+        with st.container(horizontal=True):
+            for label, content, name in files:
+                download(label, content, name, "application/octet-stream")
+    show(details(report, LONGEST_KEPT))
+
+
+def show_shared(state: CorpusState, report: CorpusReport) -> None:
+    notice(f"A shared report on {report.corpus}. The corpus itself was not shared.", "note")
+    st.button("Count a corpus of your own", on_click=setattr, args=(state, "report", None))
+    show_report(report)
