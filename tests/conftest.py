@@ -3,6 +3,7 @@ import os
 import sys
 import tempfile
 from functools import cache
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -102,3 +103,11 @@ def cli(capsys, monkeypatch):
         return SimpleNamespace(exit_code=stop.value.code or 0, stdout=out, stderr=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def mistral_data():
+    try:
+        return Path(distribution("mistral-common").locate_file("mistral_common/data"))
+    except PackageNotFoundError:
+        pytest.skip("needs the files of mistral-common: pip install --no-deps mistral-common")

@@ -85,4 +85,4 @@ def spaces_of(code_points: NDArray[np.integer]) -> NDArray[np.bool_]:
 
 
 def without_accents(text: str) -> str:
-    return str(regex.sub(r"\p{Script=Inherited}", "", unicodedata.normalize("NFD", text)))
+    return str(regex.sub(r"(?=\p{M})\p{Script=Inherited}", "", unicodedata.normalize("NFD", text)))

@@ -80,7 +80,7 @@ def _download(address: HubAddress, token: bool | None) -> tuple[dict[str, bytes]
 
     private = token is None
     with _explained(address):
-        info = huggingface_hub.model_info(
+        info = huggingface_hub.HfApi().model_info(
             address.repository, revision=address.revision, timeout=_TIMEOUT_SECONDS, token=token
         )
         commit = str(info.sha)
@@ -120,14 +120,15 @@ def _chosen(address: HubAddress, paths: list[str]) -> dict[str, str]:
 
 def _get(name: str, url: str, token: bool | None) -> bytes:
     """Streamed, so that a large file is dropped at the limit and a GGUF after its metadata."""
-    from huggingface_hub import utils
+    import huggingface_hub
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    headers = utils.build_hf_headers(token=token)
-    session = utils.get_session()
+    headers = build_hf_headers(token=token)
+    session = huggingface_hub.get_session()
     with session.stream("GET", url, headers=headers, follow_redirects=True, timeout=60) as response:
         if response.is_error:
             response.read()
-        utils.hf_raise_for_status(response)
+        huggingface_hub.hf_raise_for_status(response)
         stream = io.BufferedReader(_Chunks(response.iter_bytes()))
         if stream.peek(4).startswith(b"GGUF"):
             return read_header(name, stream)

@@ -38,7 +38,7 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
     as in `vocab.txt?lowercase=false`, and may list files with commas between them.
     """
     if isinstance(source, Tokenizer):
-        return load(source.source, **options) if options else source
+        return _read(source.source, options, keep=False) if options else source
     if isinstance(source, SourceFiles):
         return _read(source, options, keep=False)
     if isinstance(source, str):

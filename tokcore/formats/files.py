@@ -117,7 +117,7 @@ class File:
             raise TokcoreError(
                 f"{self.name} only lists a SentencePiece vocabulary; give its .model file."
             )
-        if lines[0].startswith("#version") or all(map(_MERGE_LINE.fullmatch, whole)):
+        if lines[0].startswith("#version") or all(map(_MERGE_LINE.fullmatch, lines)):
             return Form.MERGES
         if sum(" " in line.strip() for line in whole) * 10 <= len(whole):
             text = webencodings.decode(self.data, "utf-8")[0]

@@ -38,6 +38,7 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
     published = published_start(data)
     if published and published.size_bytes == len(data):
         return _published(published, ranks.copy, companions, options)
+    shown: tuple[str, str] | None
     if published:
         shown = published.pattern, f"the file extends {published.name}"
     else:

@@ -23,7 +23,7 @@ from tokcore.tokenizer.spelling import BYTE_ALPHABET, unspell_bytes
 _WORD_END = "</w>"
 _MARKER = re.compile(r"<[^<>]+>|\[[A-Z_]+\]")
 _ENOUGH_TO_SHOW_DIGITS = 10_000
-_MAX_UNMERGED_SHARE = 0.05
+_MAX_UNMERGED = 10
 
 
 def read(selection: Selection, companions: Companions, options: LoadOptions) -> Contents:
@@ -33,6 +33,7 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
             f"{name} is a vocabulary without its merges; add merges.txt or vocab.bpe."
         )
     limits.check(name, len(vocab), limits.MAX_TOKENS, "tokens")
+    limits.check_tokens(name, vocab)
     merges = _read_merges(selection.merges)
     prefix = "##" if any(a + b not in vocab and b[:2] == "##" for a, b in merges[:50]) else ""
     merged = [left + right.removeprefix(prefix) for left, right in merges]
@@ -59,7 +60,7 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
 
 
 def _read_merges(file: File) -> list[list[str]]:
-    merges = []
+    merges: list[list[str]] = []
     for number, line in enumerate(file.lines(limits.MAX_MERGES, "merges"), 1):
         # Only this one is a comment: `# #` is a merge.
         if not line.strip(" \t\r") or (line.startswith("#version") and not merges):
@@ -79,8 +80,11 @@ def _check_match(selection: Selection, merged: list[str], unmerged: set[str]) ->
     )
     if stray := next((token for token in merged if token not in vocab), None):
         raise TokcoreError(f"{names}: a merge makes {stray!r}, which the vocabulary lacks.")
-    stranded = sum(len(t.removeprefix("##").removesuffix(_WORD_END)) > 1 for t in unmerged)
-    if stranded > max(10, _MAX_UNMERGED_SHARE * len(vocab)):
+    joined = (t for t in unmerged if len(t.removeprefix("##").removesuffix(_WORD_END)) > 1)
+    stranded = sum(
+        any(t[:cut] in vocab and t[cut:] in vocab for cut in range(len(t))) for t in joined
+    )
+    if stranded > _MAX_UNMERGED:
         raise TokcoreError(f"{names}: no merge makes {stranded:,} tokens. Is it cut off?")
 
 

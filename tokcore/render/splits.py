@@ -20,8 +20,11 @@ def _blocks(split: TokenizerSplit, characters: int) -> list[Block]:
         facts.append(("Lost", f"{split.lost_share:.1%} of the characters ({lost})"))
     if split.normalisation:
         facts.append(("Changes", ", ".join(split.normalisation)))
-    blocks = [Heading(f"{split.tokenizer}: {split.tokens:,} tokens{rate}"), Facts(facts)]
+    blocks: list[Block] = [
+        Heading(f"{split.tokenizer}: {split.tokens:,} tokens{rate}"),
+        Facts(facts),
+    ]
     if split.typed_markers:
         typed = ", ".join(split.typed_markers[:3])
         return [*blocks, Paragraph(f"{typed} counts as text; see --markers.", "note")]
-    return [*blocks]
+    return blocks

@@ -48,6 +48,8 @@ class Fate(IntEnum):
     ACCENT = 4
     CASE_AND_ACCENT = 5
     REPLACED = 6
+    STRIPPED = 7
+    """An accent that is written as a character of its own."""
 
 
 def _fate(character: str, result: str, is_space: bool) -> Fate:
@@ -60,6 +62,8 @@ def _fate(character: str, result: str, is_space: bool) -> Fate:
         return Fate.CASE
     # Only marks that belong to no script are accents: without its vowel signs, Hindi is lost.
     bare = without_accents(character)
+    if not bare and not result:
+        return Fate.STRIPPED
     if bare != character and result in (bare, bare.lower()):
         return Fate.ACCENT if result == bare else Fate.CASE_AND_ACCENT
     return Fate.REPLACED if result else Fate.DROPPED

@@ -9,6 +9,7 @@ from tokcore.lazy import lazy
 Json = dict[str, Any]
 
 _MEMBERS = ("normalizers", "pretokenizers", "processors", "decoders")
+_KEEPING_CUTS = ("ByteLevel", "Digits", "Punctuation", "Split")
 
 
 def steps(stage: Json | None) -> list[Json]:
@@ -92,6 +93,21 @@ class Pipeline:
         """Whether a token without a mark starts a word, as in WordPiece."""
         marks_spaces = self.byte_level or self.space_mark
         return not marks_spaces and bool(self.continuing_prefix or self.model_type == "WordLevel")
+
+    @lazy
+    def spells_text(self) -> bool:
+        """Whether the tokens' bytes, end to end, are the text's, once that is in NFC."""
+        cuts = steps(self.pre_tokenizer)
+        ordinary = [token for token in self.added_tokens if not token.get("special")]
+        return (
+            self.model_type == "BPE"
+            and not (self.continuing_prefix or self.word_suffix)
+            and all(step.get("type") == "NFC" for step in steps(self.normalizer))
+            and [step.get("type") for step in cuts].count("ByteLevel") == 1
+            and all(step.get("type") in _KEEPING_CUTS for step in cuts)
+            and not any(s.get("add_prefix_space") or s.get("behavior") == "Removed" for s in cuts)
+            and not any(token.get("lstrip") or token.get("rstrip") for token in ordinary)
+        )
 
     @lazy
     def post_processor_tokens(self) -> dict[str, int]:

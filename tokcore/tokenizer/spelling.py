@@ -21,7 +21,7 @@ _BYTE_OF_LETTER = codecs.charmap_build(BYTE_ALPHABET)
 
 def spell_bytes(token_bytes: bytes) -> str:
     """`b" the"` as `Ġthe`."""
-    return codecs.charmap_decode(token_bytes, "strict", BYTE_ALPHABET)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(token_bytes, "strict", BYTE_ALPHABET)[0]
 
 
 def unspell_bytes(spelling: str) -> bytes:

@@ -15,7 +15,7 @@ from tokcore.unicode import spaces_of
 _WHITE_SPACE = re.compile(r"\s+")
 _KINDS_OF_CHANGE = {
     "case": [Fate.CASE, Fate.CASE_AND_ACCENT],
-    "accents": [Fate.ACCENT, Fate.CASE_AND_ACCENT],
+    "accents": [Fate.ACCENT, Fate.CASE_AND_ACCENT, Fate.STRIPPED],
     "other": [Fate.REPLACED],
 }
 
@@ -57,7 +57,7 @@ class Split:
 
     @lazy
     def skipped(self) -> Offsets:
-        """Rows of (start, end): white space that no token covers. It counts as normalisation."""
+        """Rows of (start, end): white space and stray accents that normalisation left out."""
         return _runs(~self._covered & ~self._dropped)
 
     @lazy
@@ -110,7 +110,8 @@ class Split:
         if self._lossless:
             return np.zeros(len(self.text), dtype=np.bool_)
         dropped: NDArray[np.bool_] = self._fates == Fate.DROPPED
-        return dropped | (~self._covered & np.not_equal(self._fates, Fate.SPACE))
+        normalised = (self._fates == Fate.SPACE) | (self._fates == Fate.STRIPPED)
+        return dropped | ~(self._covered | normalised)
 
 
 def _runs(mask: NDArray[np.bool_]) -> Offsets:

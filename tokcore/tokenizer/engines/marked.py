@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -27,6 +28,16 @@ class MarkedEngine(Engine):
 
     @abstractmethod
     def _spans_plain(self, text: str) -> Spans: ...
+
+    @abstractmethod
+    def _decode_plain(self, ids: list[int]) -> str: ...
+
+    def decode(self, ids: list[int]) -> str:
+        markers = {token["id"]: token["content"] for token in self._added_tokens}
+        return "".join(
+            "".join(map(markers.__getitem__, run)) if marks else self._decode_plain(list(run))
+            for marks, run in groupby(ids, markers.__contains__)
+        )
 
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
         markers = self._markers(special)

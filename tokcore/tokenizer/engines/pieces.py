@@ -1,7 +1,6 @@
 """SentencePiece models, on sentencepiece."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 import sentencepiece
@@ -19,7 +18,6 @@ class PieceEngine(MarkedEngine):
         # The library finds the model's own user-defined pieces, after normalising.
         markers = [token for token in added_tokens if token["special"] or token["id"] >= size]
         super().__init__(markers)
-        self._marker_of_id = {token["id"]: token["content"] for token in markers}
         self._is_byte = np.array(self._processor.is_byte(list(range(size))), dtype=np.bool_)
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
@@ -32,14 +30,8 @@ class PieceEngine(MarkedEngine):
         empty_bytes = self._is_byte[ids] & (starts == ends) & (ends < len(text))
         return mended(text, Spans(ids, starts, ends + empty_bytes))
 
-    def decode(self, ids: list[int]) -> str:
-        markers = self._marker_of_id
-        if markers.keys().isdisjoint(ids):
-            return str(self._processor.decode(ids))
-        return "".join(
-            "".join(map(markers.__getitem__, run)) if marks else self._processor.decode(list(run))
-            for marks, run in groupby(ids, markers.__contains__)
-        )
+    def _decode_plain(self, ids: list[int]) -> str:
+        return str(self._processor.decode(ids))
 
     def normalise(self, characters: str) -> list[str]:
         probes = self._processor.normalize([PROBE_EDGE + each + PROBE_EDGE for each in characters])

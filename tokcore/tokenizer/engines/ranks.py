@@ -29,16 +29,19 @@ class RankEngine(MarkedEngine):
         super().__init__(added_tokens)
         self._ranks = ranks
         self._pattern = pattern
-        self._bytes_of_id = dict(zip(ranks.values(), ranks, strict=True))
-        self._bytes_of_id.update((token["id"], token["content"].encode()) for token in added_tokens)
-        self._separator_id = max(self._bytes_of_id) + 1
+        ids = np.fromiter(ranks.values(), np.int64, len(ranks))
+        self._separator_id = int(ids.max()) + 1
         self._lengths = np.zeros(self._separator_id, dtype=np.int64)
-        self._lengths[list(self._bytes_of_id)] = list(map(len, self._bytes_of_id.values()))
-        self._encoding = self._build(pattern)
+        self._lengths[ids] = np.fromiter(map(len, ranks), np.int64, len(ranks))
+        self._encoding = self._build(_SPACES)
         # A pattern of the user's may leave characters out.
         self.lossless = is_published(pattern)
 
-    def _build(self, pattern: str) -> tiktoken.Encoding:
+    def _build(self, spaces: str) -> tiktoken.Encoding:
+        pattern = self._pattern.replace(_SPACES, spaces)
+        if is_published(self._pattern):
+            # As one group, all that needs no look-ahead is a single step for the regex engine.
+            pattern = "(?:" + pattern.replace(spaces, f"){spaces}")
         separator = {_SEPARATOR: self._separator_id}
         return tiktoken.Encoding(
             "", pat_str=pattern, mergeable_ranks=self._ranks, special_tokens=separator
@@ -46,7 +49,7 @@ class RankEngine(MarkedEngine):
 
     @lazy
     def _encoding_for_long_spaces(self) -> tiktoken.Encoding:
-        return self._build(self._pattern.replace(_SPACES, _LONG_SPACES))
+        return self._build(_LONG_SPACES)
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
         joined = _SEPARATOR.join(texts)
@@ -67,15 +70,15 @@ class RankEngine(MarkedEngine):
         """Where the pattern left characters out, find each token after the one before it."""
         data, done, places = text.encode(), 0, []
         for token in ids:
-            start = data.index(self._bytes_of_id[token], done)
-            done = start + len(self._bytes_of_id[token])
+            start = data.index(self._encoding.decode_single_token_bytes(token), done)
+            done = start + int(self._lengths[token])
             places.append((start, done - 1))
         _, first, last = spans = Spans.of_pairs(ids, places)
         begun = characters_begun(data)
         return Spans(spans.ids, begun[first].astype(np.int64) - 1, begun[last].astype(np.int64))
 
-    def decode(self, ids: list[int]) -> str:
-        return b"".join(map(self._bytes_of_id.__getitem__, ids)).decode(errors="replace")
+    def _decode_plain(self, ids: list[int]) -> str:
+        return self._encoding.decode(ids)
 
     def normalise(self, characters: str) -> list[str]:
         lengths = self._encode_plain(list(characters)).lengths.tolist()

@@ -37,9 +37,8 @@ class SpecEngine(Engine):
             for byte, letter in enumerate(BYTE_ALPHABET if pipeline.byte_level else "")
             if self._for_text.model.token_to_id(letter) is None
         ]
-        self._spells_text = _spells_text(pipeline)
         self.lossless = (
-            self._spells_text
+            pipeline.spells_text
             and pipeline.normalizer is None
             and not self._missing_bytes
             and [step["type"] for step in steps(pipeline.decoder)] == ["ByteLevel"]
@@ -76,28 +75,29 @@ class SpecEngine(Engine):
     def _for_markers(self) -> Any:
         return self._build({})
 
-    def _library(self, texts: Sequence[str], special: bool) -> tuple[Any, bool]:
-        """The library's tokenizer for these texts, and whether they may be cut."""
-        if special and any(
-            token["content"] in text or token.get("normalized")
-            for token in self._pipeline.added_tokens
-            for text in texts
-        ):
-            return self._for_markers, False
-        return self._for_text, True
+    def _has_markers(self, texts: Sequence[str]) -> bool:
+        specials = [token for token in self._pipeline.added_tokens if token.get("special")]
+        return any(
+            token.get("normalized") or any(token["content"] in text for text in texts)
+            for token in specials
+        )
 
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
-        library, may_cut = self._library(texts, special)
-        if not may_cut or max(map(len, texts), default=0) <= PART_CHARACTERS:
-            return _encode(library, texts)
+        if special and self._has_markers(texts):
+            return _encode(self._for_markers, texts)
+        if max(map(len, texts), default=0) <= PART_CHARACTERS:
+            return self._encode_parts(texts)
         parts = [cut(text, self._cuts) for text in texts]
-        batch = _encode(library, [part for each in parts for _, part in each])
+        batch = self._encode_parts([part for each in parts for _, part in each])
         firsts = np.cumsum([0, *map(len, parts[:-1])])
         return Batch(batch.ids, np.add.reduceat(batch.lengths, firsts))
 
+    def _encode_parts(self, texts: Sequence[str]) -> Batch:
+        return _encode(self._for_text, texts)
+
     def spans(self, text: str, special: bool) -> Spans:
         unchanged = self._pipeline.normalizer is None or unicodedata.is_normalized("NFC", text)
-        if self._spells_text and unchanged:
+        if self._pipeline.spells_text and unchanged:
             ids = self.encode_batch([text], special).ids
             if spans := spans_from_lengths(text, ids, self._lengths, self._missing_bytes):
                 return spans
@@ -114,9 +114,10 @@ class SpecEngine(Engine):
         ]
 
     def _library_spans(self, text: str, special: bool) -> Spans:
-        library, may_cut = self._library([text], special)
-        starts, parts = zip(*cut(text, self._cuts if may_cut else None), strict=True)
-        return Spans.joined(list(zip(starts, _spans(library, parts), strict=True)))
+        if special and self._has_markers([text]):
+            return _spans(self._for_markers, [text])[0]
+        starts, parts = zip(*cut(text, self._cuts), strict=True)
+        return Spans.joined(list(zip(starts, _spans(self._for_text, parts), strict=True)))
 
     def _realigned(self, text: str, special: bool, spans: Spans) -> Spans:
         """After a character that BPE drops, the library's offsets lag; so ask without it."""
@@ -173,28 +174,6 @@ class SpecEngine(Engine):
         if fallbacks and all(fallbacks[byte] in known for byte in character.encode()):
             return True
         return character == " " or character in known or character + pipeline.word_suffix in known
-
-
-def _spells_text(pipeline: Pipeline) -> bool:
-    """Whether the tokens' bytes, end to end, are the text's, once that is in NFC."""
-    pre_tokenizers = steps(pipeline.pre_tokenizer)
-    return (
-        pipeline.model_type == "BPE"
-        and not (pipeline.continuing_prefix or pipeline.word_suffix)
-        and all(step.get("type") == "NFC" for step in steps(pipeline.normalizer))
-        and [step.get("type") for step in pre_tokenizers].count("ByteLevel") == 1
-        and all(
-            step.get("type") in ("ByteLevel", "Digits", "Punctuation", "Split")
-            and not step.get("add_prefix_space")
-            and step.get("behavior") != "Removed"
-            for step in pre_tokenizers
-        )
-        and not any(
-            token.get("lstrip") or token.get("rstrip")
-            for token in pipeline.added_tokens
-            if not token.get("special")
-        )
-    )
 
 
 def _groups(texts: Sequence[str]) -> Iterator[list[str]]:

@@ -1,0 +1,152 @@
+import json
+
+import pytest
+
+from tokcore import TokcoreError, load
+from tokcore.catalog import hub_cache, load_all, load_public, offered_names
+from tokcore.errors import UnreachableError
+
+COMMIT = "a" * 40
+VOCAB = b"[UNK]\ncat\ndog\n"
+
+
+def publish(site, repository, files, commit=COMMIT, guard=lambda reply: reply):
+    listing = {"id": repository, "sha": commit, "siblings": [{"rfilename": name} for name in files]}
+    for path in ("", f"/revision/{commit}", "/revision/main"):
+        site.routes[f"/api/models/{repository}{path}"] = 200, {}, json.dumps(listing).encode()
+    for name, data in files.items():
+        site.routes[f"/{repository}/resolve/{commit}/{name}"] = guard((200, {}, data))
+
+
+def test_openai_files_are_downloaded_once_and_checked(site, shared_data):
+    data = (shared_data / "tiktoken" / "r50k_base.tiktoken").read_bytes()
+    with pytest.raises(UnreachableError, match=r"tokcore fetch.*TOKCORE_TOKENIZERS"):
+        load("r50k_base")
+    site.routes["/r50k_base.tiktoken"] = 200, {}, data[:-100]
+    with pytest.raises(TokcoreError, match="published hash"):
+        load("r50k_base")
+    site.routes["/r50k_base.tiktoken"] = 200, {}, data
+    assert load("r50k_base").vocab_size == 50_257
+    site.routes.clear()
+    assert load("r50k_base").vocab_size == 50_257
+
+
+def test_fetch_prepares_for_offline_use(site, shared_data, cli):
+    data = (shared_data / "tiktoken" / "p50k_base.tiktoken").read_bytes()
+    site.routes["/p50k_base.tiktoken"] = 200, {}, data
+    publish(site, "google-bert/bert-base-uncased", {"vocab.txt": VOCAB})
+    result = cli("fetch", "p50k_base", "bert", "o200k_base")
+    assert (result.exit_code, result.stdout.count("is ready")) == (2, 2)
+    assert "o200k_base" in result.stderr
+    site.requests.clear()
+    assert [each.vocab_size for each in load_all(["p50k_base", "bert"])] == [50_281, 3]
+    assert site.requests == []
+
+
+def test_llama_needs_no_network_and_the_default_lineup_goes_on_without_the_rest(site, cli):
+    site.routes["/api/models/google-bert/bert-base-uncased"] = 503, {}, b""
+    result = cli("split", "--ids", "--text", "hello world")
+    assert (result.exit_code, result.stdout) == (0, "15339 1917\n")
+    assert len(result.stderr.splitlines()) == 3
+
+
+def test_the_operators_folders_come_first(site, tmp_path, monkeypatch):
+    (tmp_path / "ours.txt").write_bytes(VOCAB)
+    (tmp_path / "cl100k_base.tiktoken").write_bytes(b"IQ== 0\n")
+    monkeypatch.setenv("TOKCORE_TOKENIZERS", str(tmp_path))
+    assert "ours" in offered_names()
+    assert load_public("ours").encode("dog") == [2]
+    with pytest.raises(TokcoreError, match="not the published one"):
+        load("gpt-4")
+    assert site.requests == []
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        ("gpt-4o", "o200k_base"),
+        ("GPT-4o-mini", "o200k_base"),
+        ("gpt-3.5-turbo", "cl100k_base"),
+        ("Llama-3.1-8B-Instruct", "llama3"),
+    ],
+)
+def test_a_models_name_gives_its_tokenizer(tokenizer, model, name):
+    assert tokenizer(model).name == name
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("claude-sonnet-4", "not public, so no exact count"),
+        ("lama3", "did you mean llama3"),
+        ("./missing.json", "no such file"),
+        ("x" * 5000, "no known tokenizer"),
+        ([], "A source is"),
+        (None, "A source is"),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_what_is_no_source(source, message):
+    with pytest.raises(TokcoreError, match=message):
+        load(source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "me/model",
+        f"me/model@{COMMIT}",
+        "https://huggingface.co/me/model",
+        "huggingface.co/me/model/tree/main",
+        "https://huggingface.co/me/model/blob/main/vocab.txt?download=true",
+    ],
+)
+def test_hub_addresses_fetch_no_weights_or_code(site, source):
+    others = {"model.safetensors": b"", "tokenization_x.py": b"", "README.md": b""}
+    publish(site, "me/model", {"vocab.txt": VOCAB, "chat_template.jinja": b"A"} | others)
+    loaded = load(source)
+    assert (loaded.encode("dog"), loaded.source.origin.revision) == ([2], COMMIT)
+    assert loaded.chat_templates == {"default": "A"}
+    assert not any(name in path for path, _ in site.requests for name in others)
+
+
+def test_a_moved_branch_is_followed_and_the_cache_serves_when_the_hub_is_down(site, monkeypatch):
+    monkeypatch.setattr(hub_cache, "_FRESH_SECONDS", 0)
+    publish(site, "me/model", {"vocab.txt": VOCAB})
+    load("me/model")
+    publish(site, "me/model", {"vocab.txt": b"[UNK]\ndog\n"}, "b" * 40)
+    assert load("me/model").encode("dog") == [1]
+    site.routes["/api/models/me/model"] = 503, {}, b""
+    assert load("me/model").encode("dog") == [1]
+    assert load_public("me/model", COMMIT).encode("dog") == [2]
+
+
+def test_visitors_never_get_the_operators_token_or_what_it_fetched(site, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    refusal = 401, {"X-Error-Code": "GatedRepo"}, b""
+    publish(site, "me/gated", {"vocab.txt": VOCAB}, guard=lambda ok: lambda t: ok if t else refusal)
+    assert load("me/gated").vocab_size == 3
+    site.requests.clear()
+    with pytest.raises(TokcoreError, match="is gated"):
+        load_public("me/gated")
+    assert {token for _, token in site.requests} == {None}
+
+
+def test_visitors_cannot_name_paths_or_other_sites(site, tmp_path, monkeypatch):
+    (tmp_path / "me" / "model").mkdir(parents=True)
+    (tmp_path / "me" / "model" / "vocab.txt").write_bytes(VOCAB)
+    monkeypatch.chdir(tmp_path)
+    for name in (str(tmp_path / "me/model"), "./me/model", "http://127.0.0.1:0/a/b", "a/b@../../c"):
+        with pytest.raises(TokcoreError, match="no known tokenizer"):
+            load_public(name)
+    assert site.requests == []
+    with pytest.raises(TokcoreError, match="not found on the Hub"):
+        load_public("me/model")
+
+
+def test_the_hub_cache_is_bounded(site, monkeypatch, tmp_path):
+    monkeypatch.setattr(hub_cache, "MAX_BYTES", 5 * 4096)
+    for number in range(6):
+        publish(site, f"me/model{number}", {"vocab.txt": VOCAB})
+        load(f"me/model{number}")
+    assert len(list((tmp_path / "home" / "cache" / "hub").iterdir())) == 5

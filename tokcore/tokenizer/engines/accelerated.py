@@ -1,0 +1,113 @@
+"""tokenizer.json on a faster library, for the pipelines and characters where the ids are the same."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.lazy import lazy
+from tokcore.text import code_points
+from tokcore.tokenizer.engine import Batch, Offsets
+from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.engines.spec import SpecEngine
+from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.vocabulary import Vocabulary
+from tokcore.unicode import CharacterTable
+
+_LEAST_CHARACTERS = 10_000
+_CHARACTERS_A_TOKEN = 8
+"""Preparing a shortcut costs about as much as encoding this much for each vocabulary entry."""
+
+
+class Shortcut(ABC):
+    """A faster way to the same ids."""
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str]) -> Batch: ...
+
+    @abstractmethod
+    def probes(self, character: str) -> list[str]:
+        """Texts on which it has to agree with the reference before it is given this character."""
+
+    def refuses(self, character: str) -> bool:
+        return False
+
+    def word_places(
+        self, text: str, breaks: Offsets, batch: Batch
+    ) -> tuple[Offsets, Offsets] | None:
+        """For each token, where its whole word is, if that can be told without encoding again."""
+        return None
+
+
+class AcceleratedEngine(SpecEngine):
+    def __init__(
+        self, spec: Json, vocabulary: Vocabulary, prepare: Callable[[Json, Any], Shortcut | None]
+    ) -> None:
+        super().__init__(spec, vocabulary)
+        self._prepare = prepare
+        self._characters_until_worthwhile = _CHARACTERS_A_TOKEN * len(vocabulary)
+        self._added = finder([t for t in self._pipeline.added_tokens if not t.get("special")])
+        self._doubtful = CharacterTable(self._disagreements)
+
+    @lazy
+    def shortcut(self) -> Shortcut | None:
+        return self._prepare(self._spec, self._for_text)
+
+    def _encode_parts(self, texts: Sequence[str]) -> Batch:
+        size = sum(map(len, texts))
+        if size >= _LEAST_CHARACTERS:
+            self._characters_until_worthwhile -= size
+            if self._characters_until_worthwhile <= 0:
+                return self.encode_by_shortcut(texts)
+        return super()._encode_parts(texts)
+
+    def encode_by_shortcut(self, texts: Sequence[str]) -> Batch:
+        """The reference still encodes each text that holds something doubtful."""
+        if self.shortcut is None:
+            return super()._encode_parts(texts)
+        doubtful = self._doubtful_texts(texts)
+        if not doubtful.any():
+            return self.shortcut.encode(texts)
+        fast, slow = ([texts[n] for n in np.flatnonzero(each)] for each in (~doubtful, doubtful))
+        sure, rest = self.shortcut.encode(fast), super()._encode_parts(slow)
+        lengths = np.empty(len(texts), dtype=np.int64)
+        lengths[~doubtful], lengths[doubtful] = sure.lengths, rest.lengths
+        ids, from_rest = np.empty(lengths.sum(), dtype=np.uint32), np.repeat(doubtful, lengths)
+        ids[~from_rest], ids[from_rest] = sure.ids, rest.ids
+        return Batch(ids, lengths)
+
+    def _doubtful_texts(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        places = np.flatnonzero(self._doubtful(code_points("".join(texts))))
+        doubtful = np.zeros(len(texts), dtype=np.bool_)
+        doubtful[np.searchsorted(np.cumsum(list(map(len, texts))), places, "right")] = True
+        if self._added:
+            doubtful |= np.array([bool(self._added.search(text)) for text in texts], dtype=np.bool_)
+        if self._pipeline.spells_text and self._pipeline.normalizer:
+            normalise = self._for_text.normalizer.normalize_str
+            changed = [not text.isascii() and normalise(text) != text for text in texts]
+            doubtful |= np.array(changed, dtype=np.bool_)
+        return doubtful
+
+    def _disagreements(self, characters: str) -> list[bool]:
+        """Libraries are built on different versions of Unicode, so each character is tried."""
+        assert self.shortcut
+        doubtful = list(map(self.shortcut.refuses, characters))
+        tried = [
+            (number, probe)
+            for number, character in enumerate(characters)
+            for probe in ([] if doubtful[number] else self.shortcut.probes(character))
+        ]
+        probes = [probe for _, probe in tried]
+        ours, theirs = self.shortcut.encode(probes), super()._encode_parts(probes)
+        for (number, _), our, their in zip(tried, ours, theirs, strict=True):
+            doubtful[number] |= our.tobytes() != their.tobytes()
+        return doubtful
+
+    def places_of(self, token: int, texts: Sequence[str], batch: Batch) -> tuple[Offsets, Offsets]:
+        if self._characters_until_worthwhile <= 0 and self.shortcut:
+            breaks = np.cumsum(list(map(len, texts)))
+            if words := self.shortcut.word_places("".join(texts), breaks, batch):
+                return words[0][batch.ids == token], words[1][batch.ids == token]
+        return super().places_of(token, texts, batch)
