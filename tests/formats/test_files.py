@@ -90,7 +90,7 @@ def test_casing_comes_from_the_user_then_the_config_then_the_content(small_files
     assert "lower-cased" in upload(files).notes[0]
     assert upload(configured).encode("The") == [1]
     assert upload(configured, lowercase=True).encode("The") == [4]
-    assert not upload({"vocab.txt": "[UNK]\n山\n水\n"}).can_split
+    assert upload({"vocab.txt": "[UNK]\n山\nが\n"}).encode("山が") == [1, 2]
 
 
 def test_a_bare_rank_file_is_examined_but_asks_how_to_split(small_files, tmp_path):

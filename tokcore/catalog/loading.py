@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain, count
 from os.path import exists, expanduser
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -62,7 +63,17 @@ def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
     one = isinstance(sources, Tokenizer | SourceFiles | str | os.PathLike)
     listed: list[Source] = [sources] if one else list(sources)  # type: ignore[list-item, arg-type]
     with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(load, listed))
+        return with_distinct_names(pool.map(load, listed))
+
+
+def with_distinct_names(tokenizers: Iterable[Tokenizer]) -> list[Tokenizer]:
+    """Reports tell tokenizers apart by name, so a second `x` becomes `x (2)`."""
+    named: dict[str, Tokenizer] = {}
+    for tokenizer in tokenizers:
+        numbered = (f"{tokenizer.name} ({number})" for number in count(2))
+        name = next(name for name in chain([tokenizer.name], numbered) if name not in named)
+        named[name] = tokenizer if name == tokenizer.name else tokenizer.renamed(name)
+    return list(named.values())
 
 
 def _without_options(source: str) -> tuple[str, dict[str, object]]:

@@ -69,6 +69,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
     from concurrent.futures import ThreadPoolExecutor
 
     from tokcore.catalog import DEFAULT_LINEUP, load
+    from tokcore.catalog.loading import with_distinct_names
 
     with ThreadPoolExecutor(8) as pool:
         loads = [pool.submit(load, source) for source in sources or DEFAULT_LINEUP]
@@ -80,7 +81,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
         tokenizers.append(tokenizer := each.result())
         for note in () if tokenizer.source.origin else tokenizer.notes:
             warn(f"{tokenizer.name}: {note}")
-    return tokenizers
+    return with_distinct_names(tokenizers)
 
 
 def emit(report: Report, as_json: bool = False, output: Path | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Callable
 
 from tokcore.errors import refusing
 from tokcore.formats import limits
@@ -13,11 +14,11 @@ def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def unzip(name: str, data: bytes) -> dict[str, bytes]:
-    """The files that may belong to a tokenizer, by their paths."""
+def unzip(name: str, data: bytes, wanted: Callable[[str], bool] = may_belong) -> dict[str, bytes]:
+    """The wanted files, by their paths."""
     limits.check(name, data.count(b"PK\x01\x02"), 50 * limits.MAX_FILES, "entries")
     with refusing(f"{name} is a damaged or cut-off zip"), zipfile.ZipFile(io.BytesIO(data)) as zip_:
-        entries = [e for e in zip_.infolist() if not e.is_dir() and may_belong(_path(e))]
+        entries = [e for e in zip_.infolist() if not e.is_dir() and wanted(_path(e))]
         limits.check(name, len(entries), limits.MAX_FILES, "files")
         size = sum(entry.file_size for entry in entries)
         limits.check_size(name, size, limits.MAX_UNZIPPED_BYTES, "MB unzipped")

@@ -1,7 +1,8 @@
 """What files leave open: the user's answer, else what the content shows, else a question."""
 
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Collection, Sequence
 
 from tokcore.tokenizer import Choice, LoadOptions
 from tokcore.tokenizer.patterns import PATTERNS
@@ -24,7 +25,7 @@ def pattern_choice(
     return Choice("pattern", None, question, names)
 
 
-def lowercase_choice(options: LoadOptions, configured: object, tokens: Iterable[str]) -> Choice:
+def lowercase_choice(options: LoadOptions, configured: object, tokens: Collection[str]) -> Choice:
     if options.lowercase is not None:
         lowercase, reason = options.lowercase, "you chose that"
     elif isinstance(configured, bool):
@@ -33,8 +34,9 @@ def lowercase_choice(options: LoadOptions, configured: object, tokens: Iterable[
         lowercase = sum(token != token.lower() for token in cased) < _CAPITALS_SHARE * len(cased)
         reason = f"the vocabulary has {'next to no capitals' if lowercase else 'capitals'}"
     else:
-        question = "Say whether text is lower-cased (lowercase=true or false): no token has case."
-        return Choice("lowercase", None, question, (True, False))
+        # Cased letters are unknown either way; but lower-casing also takes kana and Hangul apart.
+        lowercase = unicodedata.is_normalized("NFD", "".join(tokens))
+        reason = f"no token has case, and {'none' if lowercase else 'some'} would lose a mark"
     done = "Text is lower-cased" if lowercase else "Text keeps its case"
     return Choice("lowercase", lowercase, f"{done}, since {reason}.", (True, False))
 

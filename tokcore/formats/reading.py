@@ -40,6 +40,8 @@ def read(source: SourceFiles) -> Tokenizer:
     with refusing(f"{selection.main.name} is a damaged {selection.form.value}"):
         saved = companions.config.get(OPTIONS_KEY, {})
         options = LoadOptions().updated(saved | source.options.given())
+        if options.segmenter and not options.mode:
+            options = replace(options, mode="word")
         source = replace(source, files=_used(selection), options=options)
         if selection.form == Form.VOCAB_TXT and options.mode:
             return _read_segmented(source)

@@ -7,7 +7,7 @@ import numpy as np
 from tokcore.formats import limits
 from tokcore.formats.companions import Companions
 from tokcore.formats.files import UNKNOWN_TOKENS
-from tokcore.formats.open_questions import lowercase_choice, refusal_of
+from tokcore.formats.open_questions import lowercase_choice
 from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.tokenizer import LoadOptions, Vocabulary
@@ -36,7 +36,6 @@ class WordPieceContents(SpecContents):
         roles = {role: token for role, token in roles.items() if token in vocab}
         self.config = roles | {"unk_token": unk_token}
         self.choices = [lowercase_choice(options, config.get("do_lower_case"), tokens)]
-        self.refusal = refusal_of(self.choices)
         ends = {end: roles.get(f"{end}_token") for end in ("cls", "sep")}
         frame = {end: [token, vocab[token]] for end, token in ends.items() if token}
         spec = new_spec(

@@ -10,6 +10,7 @@ import time
 import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any, TypeVar
 
 from tokcore.errors import TokcoreError, refusing
@@ -72,13 +73,15 @@ class Worker:
     def _start(self) -> subprocess.Popen[bytes]:
         self.close()
         # Not multiprocessing, which would run the caller's script again.
-        program = f"from {__name__} import _serve; _serve({self._memory_bytes}, {os.getpid()})"
+        program = (
+            f"import sys; sys.path += {[str(Path(entry).absolute()) for entry in sys.path]!r}\n"
+            f"from {__name__} import _serve; _serve({self._memory_bytes}, {os.getpid()})"
+        )
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", program],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         )
         self._finalizer = weakref.finalize(self, _kill, self._process, os.getpid())
         return self._process

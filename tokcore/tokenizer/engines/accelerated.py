@@ -1,4 +1,4 @@
-"""tokenizer.json on a faster library, for the pipelines and characters where the ids are the same."""
+"""tokenizer.json on a faster library, for pipelines and characters where the ids are the same."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
