@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tokcore.compare.excerpts import readable
+from tokcore.compare.matching import spell_alike
 from tokcore.compare.splits import runs_differ
 from tokcore.compare.traits import Rows
-from tokcore.compare.wording import readable
 from tokcore.tokenizer import Split, Tokenizer
 
 
@@ -34,7 +35,7 @@ class _Side:
 
     def tokens(self, ids: tuple[int, ...]) -> tuple[str, ...]:
         rows = self.tokenizer.vocabulary.rows_of(ids).tolist()
-        return tuple(readable(self.tokenizer, row) for row in rows)
+        return tuple(readable(self.tokenizer, rows))
 
 
 class Alignment:
@@ -83,9 +84,8 @@ def _cuts(split: Split) -> Rows:
 
 def _comparable(base: _Side, other: _Side) -> list[Rows]:
     """Each token as a number that means the same on both sides."""
-    pipelines = [side.tokenizer.pipeline for side in (base, other)]
     # Families mark the start of a word in their own ways, which is no difference in the split.
-    alike = len({(each.implies_word_starts, each.space_mark) for each in pipelines}) == 1
+    alike = spell_alike(base.tokenizer, other.tokenizer)
     numbers: dict[bytes, int] = {}
     sides = []
     for side in (base, other):

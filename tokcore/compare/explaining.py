@@ -3,15 +3,15 @@
 from typing import ClassVar
 
 from tokcore.catalog import Source, load
+from tokcore.compare.excerpts import readable
 from tokcore.compare.report import Tokens
 from tokcore.compare.tracing import Tracer
-from tokcore.compare.wording import readable
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen, Report
 from tokcore.text import well_formed
 from tokcore.tokenizer import Kind, Split, Tokenizer
 from tokcore.tokenizer.pipeline import steps
-from tokcore.tokenizer.stages import Prepared, prepare
+from tokcore.tokenizer.stages import Prepared, cutting_steps, prepare
 
 MAX_CHARACTERS = 200
 
@@ -47,7 +47,12 @@ def explain_split(tokenizer: Source, text: str, tracer: Tracer | None = None) ->
     tracer = tracer or Tracer(tokenizer)
     explained: list[ExplainedStep] = []
     traced: list[str] = []
-    for part, is_added in _parts(tokenizer, split):
+    parts = _parts(tokenizer, split)
+    if cutting_steps(tokenizer.pipeline) != steps(tokenizer.pipeline.pre_tokenizer):
+        words = _segmented(tokenizer, split)
+        explained.append(ExplainedStep(stage="segmenter", action="Find the words", pieces=words))
+        parts = [(" ".join(words), False)]
+    for part, is_added in parts:
         if is_added:
             explained.append(
                 ExplainedStep(stage="added token", action="Matched first", pieces=[part])
@@ -65,7 +70,7 @@ def explain_split(tokenizer: Source, text: str, tracer: Tracer | None = None) ->
         tokenizer=tokenizer.name,
         text=text,
         steps=[step for step in explained if verified or step.stage != "model"],
-        result=Tokens(ids=split.ids.tolist(), tokens=[readable(tokenizer, row) for row in rows]),
+        result=Tokens(ids=split.ids.tolist(), tokens=readable(tokenizer, rows)),
         verified=verified,
     )
 
@@ -82,15 +87,28 @@ def _parts(tokenizer: Tokenizer, split: Split) -> list[tuple[str, bool]]:
     return [part for part in (*parts, (split.text[done:], False)) if part[0]]
 
 
+def _segmented(tokenizer: Tokenizer, split: Split) -> list[str]:
+    """The words that a segmenter found, read back from the tokens."""
+    vocabulary, prefix = tokenizer.vocabulary, tokenizer.pipeline.continuing_prefix
+    words: list[str] = []
+    for row, start, end in zip(
+        vocabulary.rows_of(split.ids), split.starts, split.ends, strict=True
+    ):
+        if not (words and vocabulary.spellings[row].startswith(prefix)):
+            words.append("")
+        words[-1] += split.text[start:end]
+    return words
+
+
 def _before_model(tokenizer: Tokenizer, prepared: Prepared) -> list[ExplainedStep]:
     pipeline = tokenizer.pipeline
     stages = (
-        ("normalizer", pipeline.normalizer, [[text] for text in prepared.normalised]),
-        ("pre-tokenizer", pipeline.pre_tokenizer, prepared.cuts),
+        ("normalizer", steps(pipeline.normalizer), [[text] for text in prepared.normalised]),
+        ("pre-tokenizer", cutting_steps(pipeline), prepared.cuts),
     )
     explained = []
     for stage, described, results in stages:
-        names = [str(step.get("type")) for step in steps(described)]
+        names = [str(step.get("type")) for step in described]
         explained += [
             ExplainedStep(
                 stage=stage,

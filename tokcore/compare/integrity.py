@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.presets import select_preset, spelt_as
 from tokcore.formats.merge_order import stores_merges
+from tokcore.formats.merge_table import merge_table
 from tokcore.tokenizer import Kind, Tokenizer
 
 NEVER_IN_UTF8 = frozenset({0xC0, 0xC1, *range(0xF5, 0x100)})
@@ -14,7 +16,7 @@ def covered_bytes(tokenizer: Tokenizer) -> set[int]:
     vocabulary = tokenizer.vocabulary
     single = select_preset(tokenizer, "byte_alphabet") | (vocabulary.kinds == Kind.BYTE_FALLBACK)
     rows = np.flatnonzero(single & vocabulary.in_model).tolist()
-    return {vocabulary.token_bytes[row][0] for row in rows}
+    return {data[0] for data in bytes_at(tokenizer, rows)}
 
 
 def missing_bytes(tokenizer: Tokenizer) -> list[int]:
@@ -30,15 +32,7 @@ def encodes_any_text(tokenizer: Tokenizer) -> bool:
 
 def dangling_merges(tokenizer: Tokenizer) -> list[tuple[str, str]]:
     """Merges whose parts or result the model's vocabulary lacks."""
-    if not stores_merges(tokenizer):
-        return []
-    vocabulary, skip = tokenizer.vocabulary, len(tokenizer.pipeline.continuing_prefix)
-    known = {vocabulary.spellings[row] for row in np.flatnonzero(vocabulary.in_model).tolist()}
-    return [
-        (left, right)
-        for left, right in tokenizer.merges
-        if left not in known or right not in known or left + right[skip:] not in known
-    ]
+    return list(merge_table(tokenizer).dangling.values()) if stores_merges(tokenizer) else []
 
 
 def lacks_unk_token(tokenizer: Tokenizer) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from tokcore.compare import integrity
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.matching import Matching
 from tokcore.compare.presets import select_preset
 from tokcore.compare.report import Losses
@@ -19,9 +20,7 @@ _EXAMPLES = 10
 def losses_of(matching: Matching) -> Losses:
     base, other = matching.base, matching.other
     characters = _lost_characters(matching)
-    # Between unrelated tokenizers a fault of the files is no loss, and Inspect shows it.
-    dangling = integrity.dangling_merges(other) if matching.related else []
-    if dangling:
+    if dangling := integrity.dangling_merges(other):
         old = set(integrity.dangling_merges(base))
         dangling = [merge for merge in dangling if merge not in old]
     stale = integrity.stale_post_processor(base)
@@ -78,7 +77,6 @@ def _not_normalised_away(other: Tokenizer, lost: list[str], remaining: set[str])
 def _characters(tokenizer: Tokenizer, among: Mask | bool) -> dict[str, None]:
     """Those that have a token of their own, in id order."""
     rows = np.flatnonzero(select_preset(tokenizer, "single_characters") & among).tolist()
-    token_bytes = tokenizer.vocabulary.token_bytes
     # `▁a` alone does not spell the letter inside a word.
-    texts = (token_bytes[row].decode() for row in rows)
+    texts = (data.decode() for data in bytes_at(tokenizer, rows))
     return dict.fromkeys(text for text in texts if len(text) == 1)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
+from operator import attrgetter
 
 import numpy as np
 
@@ -66,22 +67,33 @@ class Matching:
 
 
 def match(base: Tokenizer, other: Tokenizer) -> Matching:
-    base_keys, other_keys = base.vocabulary.keys, other.vocabulary.keys
-    rows = places_in(base_keys, other_keys)
-    if len(set(other_keys)) < len(other_keys) or np.bincount(rows[rows >= 0]).max(initial=0) > 1:
-        rows = places_in(_numbered(base_keys), _numbered(other_keys))
-    return Matching(base, other, rows)
+    ours, theirs = base.vocabulary, other.vocabulary
+    if not spell_alike(base, other):
+        return Matching(base, other, _places(ours.keys, theirs.keys))
+    # Here the spellings say the same, and they are at hand.
+    rows = _places(ours.spellings, theirs.spellings)
+    return Matching(base, other, np.where(ours.kinds == theirs.kinds[rows], rows, -1))
 
 
-def places_in(items: Sequence[Hashable], others: Sequence[Hashable]) -> Rows:
-    """Each item's place among the others, or -1."""
+def spell_alike(base: Tokenizer, other: Tokenizer) -> bool:
+    marks = attrgetter(
+        "byte_level", "space_mark", "continuing_prefix", "word_suffix", "implies_word_starts"
+    )
+    return bool(marks(base.pipeline) == marks(other.pipeline))
+
+
+def _places(tokens: Sequence[Hashable], others: Sequence[Hashable]) -> Rows:
+    """Each token's place among the others, or -1."""
     place_of = dict(zip(others, range(len(others)), strict=True))
-    return np.fromiter(map(place_of.get, items, repeat(-1)), np.intp, len(items))
+    rows = np.fromiter(map(place_of.get, tokens, repeat(-1)), np.intp, len(tokens))
+    if len(place_of) < len(others) or np.bincount(rows[rows >= 0]).max(initial=0) > 1:
+        return _places(_numbered(tokens), _numbered(others))
+    return rows
 
 
-def _numbered(keys: Sequence[bytes]) -> list[tuple[bytes, int]]:
+def _numbered(keys: Sequence[Hashable]) -> list[tuple[Hashable, int]]:
     """A token that is stored twice pairs first with first and second with second."""
-    seen: Counter[bytes] = Counter()
+    seen: Counter[Hashable] = Counter()
     numbered = []
     for key in keys:
         seen[key] += 1

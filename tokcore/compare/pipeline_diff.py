@@ -1,17 +1,15 @@
 """What differs stage by stage: settings, merges, scores, added tokens and templates."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tokcore.compare.matching import Matching, places_in
-from tokcore.compare.profile import spellings_at
+from tokcore.compare.matching import Matching
+from tokcore.compare.merges_diff import merges_diff
 from tokcore.compare.report import Change, StageDiff
 from tokcore.compare.sections import Presence, presence
 from tokcore.compare.traits import Rows
 from tokcore.compare.wording import counted, some
-from tokcore.formats.merge_order import merges_follow_ids
-from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.settings import Step, added_token_flags, settings_of, token_roles
 
 SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
@@ -27,7 +25,7 @@ def pipeline_diff(matching: Matching) -> list[StageDiff]:
     ours, theirs = settings_of(base.pipeline), settings_of(other.pipeline)
     stages = [_steps_diff(stage, ours[stage], theirs[stage]) for stage in ours]
     flags = added_token_flags(base.pipeline), added_token_flags(other.pipeline)
-    stages += [_merges_diff(matching), _scores_diff(matching), _shared_diff("added_tokens", *flags)]
+    stages += [merges_diff(matching), _scores_diff(matching), _shared_diff("added_tokens", *flags)]
     return [
         *sorted(stages, key=lambda diff: _ORDER.index(diff.stage)),
         _shared_diff("token_roles", token_roles(base.config), token_roles(other.config)),
@@ -85,74 +83,6 @@ def _templates_diff(base: Mapping[str, str], other: Mapping[str, str]) -> StageD
         if base.get(name) != other.get(name)
     ]
     return StageDiff(stage="chat_template", status=status, summary=status, changes=changes)
-
-
-def merge_places(base: Tokenizer, other: Tokenizer) -> Rows:
-    """For each merge of the base, its place among the other's, or -1."""
-    alike = (
-        len({(each.pipeline.byte_level, each.pipeline.space_mark) for each in (base, other)}) == 1
-    )
-    return places_in(*(each.merges if alike else _by_bytes(each) for each in (base, other)))
-
-
-def _by_bytes(tokenizer: Tokenizer) -> Sequence[Hashable]:
-    key_of = dict(zip(tokenizer.vocabulary.spellings, tokenizer.vocabulary.keys, strict=True))
-    return [(key_of.get(left, left), key_of.get(right, right)) for left, right in tokenizer.merges]
-
-
-def _merges_diff(matching: Matching) -> StageDiff:
-    base, other = matching.base, matching.other
-    if merges_follow_ids(base) and merges_follow_ids(other):
-        in_order = matching.ordinary_in_order
-        same = in_order and matching.kept.all() and not matching.introduced.any()
-        return StageDiff(
-            stage="merges",
-            status="identical" if same else "changed",
-            summary=f"implied by the ids, in {'the same' if in_order else 'another'} order",
-            follows_vocabulary=in_order and not same,
-        )
-    status = presence(base.merges, other.merges)
-    sizes = f"{len(base.merges):,} → {len(other.merges):,}"
-    if status != "changed":
-        return StageDiff(stage="merges", status=status, summary=sizes)
-    places = merge_places(base, other)
-    shared = np.flatnonzero(places >= 0)
-    removed = np.flatnonzero(places < 0).tolist()
-    introduced = np.flatnonzero(
-        np.bincount(places[shared], minlength=len(other.merges)) == 0
-    ).tolist()
-    reordered = shared[1:][np.diff(places[shared]) < 0].tolist()
-    changes = [
-        *(_merge_change(base, n, n, -1) for n in removed[:_EXAMPLES]),
-        *(_merge_change(other, n, -1, n) for n in introduced[:_EXAMPLES]),
-        *(_merge_change(base, n, n, int(places[n])) for n in reordered[:_EXAMPLES]),
-    ]
-    return StageDiff(
-        stage="merges",
-        status=status,
-        summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} introduced, "
-        f"{len(shared):,} shared in {'another' if reordered else 'the same'} order)",
-        changes=changes,
-        follows_vocabulary=not reordered
-        and _all_touch(base, removed, spellings_at(base, ~matching.kept))
-        and _all_touch(other, introduced, spellings_at(other, matching.introduced)),
-    )
-
-
-def _merge_change(owner: Tokenizer, place: int, base_place: int, other_place: int) -> Change:
-    base, other = (f"rank {n:,}" if n >= 0 else "none" for n in (base_place, other_place))
-    return Change(name=" + ".join(owner.merges[place]), base=base, other=other)
-
-
-def _all_touch(tokenizer: Tokenizer, places: list[int], spellings: list[str]) -> bool:
-    """Whether each of these merges takes or makes one of these tokens."""
-    tokens, merges, skip = (
-        set(spellings),
-        tokenizer.merges,
-        len(tokenizer.pipeline.continuing_prefix),
-    )
-    pairs = map(merges.__getitem__, places)
-    return not any(tokens.isdisjoint((left, right, left + right[skip:])) for left, right in pairs)
 
 
 def score_shifts(matching: Matching) -> Rows:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.matching import Matching
 from tokcore.compare.presets import ALWAYS_KEPT, PRESETS, select_preset, spelt_as
 from tokcore.compare.report import Group, IdDiff, Usage
@@ -75,6 +76,7 @@ def profile_diff(matching: Matching, presets: Sequence[str], examples: int) -> P
     traits, vocabulary = traits_of(base), base.vocabulary
     asked = {name for name in presets if name.strip().lower() not in PRESETS}
     members = {name: select_preset(base, name) for name in sorted({*PRESETS, *asked})}
+    lowest = np.flatnonzero(~kept)[:examples].tolist()
     return ProfileDiff(
         presets=[
             PresetDiff(
@@ -93,9 +95,9 @@ def profile_diff(matching: Matching, presets: Sequence[str], examples: int) -> P
             RemovedToken(
                 token=vocabulary.spellings[row],
                 token_id=int(vocabulary.ids[row]),
-                surface=traits.surface(row),
+                surface=data.decode() if traits.is_text[row] else None,
             )
-            for row in np.flatnonzero(~kept)[:examples].tolist()
+            for row, data in zip(lowest, bytes_at(base, lowest), strict=True)
         ],
     )
 

@@ -1,12 +1,14 @@
 """The search for a short text that two tokenizers split differently."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, permutations
 
 import numpy as np
 
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.matching import Matching
-from tokcore.compare.pipeline_diff import SPLITTING_STAGES, merge_places, score_shifts
+from tokcore.compare.merges_diff import merge_places
+from tokcore.compare.pipeline_diff import SPLITTING_STAGES, score_shifts
 from tokcore.compare.probes import EVERYDAY, completions
 from tokcore.compare.report import Proof, StageDiff
 from tokcore.compare.splits import BothSplits, split_both
@@ -57,13 +59,13 @@ def shortened(splits: BothSplits) -> Proof | None:
 
 def _clearest(splits: BothSplits) -> Proof | None:
     """The first that anyone can see: not merely one whose word marks differ."""
-    proofs = [splits.proof(number) for number in np.flatnonzero(splits.differs)[:100].tolist()]
-
-    def looks_different(proof: Proof) -> bool:
+    first = None
+    for proof in map(splits.proof, np.flatnonzero(splits.differs)[:100].tolist()):
         ours, theirs = ([t.strip(" #") for t in side.tokens] for side in (proof.base, proof.other))
-        return ours != theirs
-
-    return next(filter(looks_different, proofs), proofs[0] if proofs else None)
+        if ours != theirs:
+            return proof
+        first = first or proof
+    return first
 
 
 def _candidates(
@@ -88,7 +90,8 @@ def _candidates(
         ),
     ]
     if "merges" in stages and stores_merges(base) and stores_merges(other):
-        suspects += [*_disturbed_merges(base, other), *_disturbed_merges(other, base)]
+        for tokenizer, places in zip((base, other), merge_places(matching), strict=True):
+            suspects += _disturbed_merges(tokenizer, places)
     yield suspects
     few = suspects[:_MANY]
     yield [before + text + after for before in _NEIGHBOURS for after in _NEIGHBOURS for text in few]
@@ -103,22 +106,23 @@ def _plain_words(tokenizer: Tokenizer, among: Mask) -> list[str]:
         return []
     traits = traits_of(tokenizer)
     words = among & traits.categories.mask("letter") & (traits.lengths >= _PLAIN_WORD_CHARACTERS)
-    rows = np.flatnonzero(words)[: _FEW * 10].tolist()
-    keys = tokenizer.vocabulary.keys
     # The longest of the common ones are whole words rather than steps on the way to one.
-    rows.sort(key=lambda row: (not keys[row].startswith(b" "), -len(keys[row])))
-    texts = _texts(tokenizer, np.array(rows[:_FEW], dtype=np.intp))
+    texts = sorted(_texts(tokenizer, np.flatnonzero(words)[: _FEW * 10]), key=len, reverse=True)
+    texts = sorted(texts, key=lambda text: not text.startswith(" "))[:_FEW]
     return [form for text in texts for form in (text.strip(), text)]
 
 
 def _texts(tokenizer: Tokenizer, rows: Rows) -> list[str]:
-    token_bytes = tokenizer.vocabulary.token_bytes
-    return [text for row in rows.tolist() for text in islice(completions(token_bytes[row]), 1)]
+    return _completed(bytes_at(tokenizer, rows.tolist()))
 
 
-def _disturbed_merges(tokenizer: Tokenizer, counterpart: Tokenizer) -> list[str]:
+def _completed(tokens: Iterable[bytes]) -> list[str]:
+    return [text for data in tokens for text in islice(completions(data), 1)]
+
+
+def _disturbed_merges(tokenizer: Tokenizer, places: Rows) -> list[str]:
     """What a lost merge made, and where a merge that moved competes with another for a token."""
-    places, merges = merge_places(tokenizer, counterpart), tokenizer.merges
+    merges = tokenizer.merges
     runs: list[Sequence[str]] = [merges[n] for n in np.flatnonzero(places < 0)[:_MANY].tolist()]
     shared = np.flatnonzero(places >= 0).tolist()
     swaps = (pair for pair in pairwise(shared) if places[pair[0]] > places[pair[1]])
@@ -128,5 +132,4 @@ def _disturbed_merges(tokenizer: Tokenizer, counterpart: Tokenizer) -> list[str]
     for left, right in moved:
         runs += islice(((left, right, b) for a, b in merges if a == right), 100)
         runs += islice(((a, left, right) for a, b in merges if b == left), 100)
-    joined = (b"".join(read_spellings(run, tokenizer.pipeline)[0]) for run in runs)
-    return [text for data in joined for text in islice(completions(data), 1)]
+    return _completed(b"".join(read_spellings(run, tokenizer.pipeline)[0]) for run in runs)

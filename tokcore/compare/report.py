@@ -69,7 +69,7 @@ class Losses(Frozen):
     """Characters that had a token, and that the other has neither a token nor bytes for."""
     character_examples: list[str]
     dangling_merges: int
-    """New faults of an edit: merges whose parts or result are gone."""
+    """New faults: merges whose parts or result are gone."""
     dangling_examples: list[str]
     stale_ids: list[str]
     """New faults: tokens that the post-processor or padding adds under a wrong id."""

@@ -8,6 +8,7 @@ from tokcore.compare.presets import script_group
 from tokcore.compare.traits import Rows, traits_of
 from tokcore.text import well_formed
 from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.spelling import show_bytes
 
 _IDS = re.compile(r"\s*([0-9]{1,15})(?:\s*(?:-|\.\.)\s*([0-9]{1,15}))?\s*")
 _SCRIPT = "script:"
@@ -37,15 +38,16 @@ def search_vocabulary(
 
 
 def _by_text(tokenizer: Tokenizer, query: str, rows: Rows) -> Rows:
-    spellings, surfaces = tokenizer.vocabulary.spellings, traits_of(tokenizer).surfaces
-    folded, bare = query.casefold(), query.strip()
-    # Stored letters such as Ã stand for bytes, so they count only where the text has no match.
-    found = [row for row in rows.tolist() if folded in (surfaces[row] or "").casefold()]
-    found = found or [row for row in rows.tolist() if query in spellings[row]]
+    spellings, token_bytes = tokenizer.vocabulary.spellings, tokenizer.vocabulary.token_bytes
+    folded, bare, listed = query.casefold(), query.strip(), rows.tolist()
+    found = [row for row in listed if folded in show_bytes(token_bytes[row]).casefold()]
+    # Stored letters such as Ã stand for bytes, so a part of one counts only as a last resort.
+    stored = [row for row in listed if query in spellings[row]]
+    found = sorted({*found, *(row for row in stored if not found or spellings[row] == query)})
 
-    def distance(row: int) -> tuple[bool, bool, bool]:
-        text = surfaces[row] or spellings[row]
-        same = query in (text, spellings[row])
-        return not same, text.strip() != bare, text.strip().casefold() != bare.casefold()
+    def distance(row: int) -> tuple[bool, bool, bool, bool]:
+        text = show_bytes(token_bytes[row])
+        is_near = text.strip().casefold() == bare.casefold()
+        return text != query, spellings[row] != query, text.strip() != bare, not is_near
 
     return np.array(sorted(found, key=distance), dtype=np.intp)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tokcore.compare.excerpts import readable
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import Proof, Tokens
 from tokcore.compare.sections import EncodingDiff
 from tokcore.compare.traits import Mask, Rows
-from tokcore.compare.wording import readable
 from tokcore.errors import TokcoreError
 from tokcore.formats.narrowing import Sparing
 from tokcore.lazy import lazy
@@ -85,4 +85,4 @@ def _tokens(tokenizer: Tokenizer, batch: Batch, number: int) -> Tokens:
     start = int(batch.lengths[:number].sum())
     ids = batch.ids[start : start + batch.lengths[number]]
     rows = tokenizer.vocabulary.rows_of(ids).tolist()
-    return Tokens(ids=ids.tolist(), tokens=[readable(tokenizer, row) for row in rows])
+    return Tokens(ids=ids.tolist(), tokens=readable(tokenizer, rows))

@@ -4,12 +4,13 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.lazy import lazy
+from tokcore.compare.excerpts import bytes_at
 from tokcore.text import code_points
 from tokcore.tokenizer import Kind, Tokenizer, Vocabulary
 from tokcore.unicode import CATEGORIES, SCRIPTS, categories_of, scripts_of
@@ -24,6 +25,7 @@ CATEGORY_GROUPS = (*CATEGORIES, PARTIAL_BYTES)
 _LETTER, _MARK, _SPACE, _OTHER = map(CATEGORIES.index, ("letter", "mark", "whitespace", "other"))
 _COMMON, _INHERITED = map(SCRIPTS.index, ("COMMON", "INHERITED"))
 _NO_SCRIPT = 255
+_TOKENS_AT_ONCE = 2**14
 _ESCAPED_BYTES = range(0xDC80, 0xDD00)
 
 
@@ -75,7 +77,7 @@ class Traits:
 
     is_text: Mask
     """False for a byte-fallback token, and for bytes that are no text by themselves."""
-    lengths: NDArray[np.int64]
+    lengths: NDArray[np.int32]
     """In characters; a stray byte counts as one."""
     solid_lengths: NDArray[np.int32]
     """The same without white space."""
@@ -85,27 +87,43 @@ class Traits:
     scripts: Labels
     categories: Labels
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._token_bytes = vocabulary.token_bytes
-        points, self._starts = _end_to_end(self._token_bytes)
-        self.lengths = np.diff(self._starts, append=len(points)) - 1
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        vocabulary, rows = tokenizer.vocabulary, range(tokenizer.vocab_size)
+        parts = [
+            _Part(bytes_at(tokenizer, rows[start : start + _TOKENS_AT_ONCE]))
+            for start in rows[::_TOKENS_AT_ONCE]
+        ]
+
+        def column(name: str) -> Any:
+            return np.concatenate([getattr(part, name) for part in parts])
+
+        self.is_text = column("decodes") & (vocabulary.kinds != Kind.BYTE_FALLBACK)
+        self.lengths, self.solid_lengths = column("lengths"), column("solid_lengths")
+        self.has_inner_space, self.ascii_classes = (
+            column("has_inner_space"),
+            column("ascii_classes"),
+        )
+        self.scripts = self._labels(SCRIPT_GROUPS, column("scripts"))
+        self.categories = self._labels(CATEGORY_GROUPS, column("categories"))
+
+    def _labels(self, names: Sequence[str], codes: NDArray[np.uint8]) -> Labels:
+        codes[~self.is_text] = names.index(PARTIAL_BYTES)
+        return Labels(names, codes)
+
+
+class _Part:
+    """The columns for some of the tokens. Arrays over all characters at once would be large."""
+
+    def __init__(self, token_bytes: Sequence[bytes]) -> None:
+        points, self._starts = _end_to_end(token_bytes)
+        self.lengths = np.diff(self._starts, append=len(points)).astype(np.int32) - 1
         real = np.ones(len(points), dtype=np.bool_)
         real[self._starts + self.lengths] = False
-        stray = (points >= _ESCAPED_BYTES.start) & (points < _ESCAPED_BYTES.stop)
-        self.is_text = ~self._any(stray) & (vocabulary.kinds != Kind.BYTE_FALLBACK)
+        self.decodes = ~self._any((points >= _ESCAPED_BYTES.start) & (points < _ESCAPED_BYTES.stop))
         categories = categories_of(points)
         self._measure_shapes(points, categories, real)
-        self.scripts = self._labels(SCRIPT_GROUPS, self._script_codes(points, categories))
-        self.categories = self._labels(CATEGORY_GROUPS, self._majority(points, categories, real))
-
-    def surface(self, row: int) -> str | None:
-        """The token's text, if it is text."""
-        return self._token_bytes[row].decode() if self.is_text[row] else None
-
-    @lazy
-    def surfaces(self) -> list[str | None]:
-        pairs = zip(self._token_bytes, self.is_text.tolist(), strict=True)
-        return [data.decode() if is_text else None for data, is_text in pairs]
+        self.scripts = self._script_codes(points, categories)
+        self.categories = self._majority(points, categories, real)
 
     def _any(self, mask: Mask) -> Mask:
         return np.logical_or.reduceat(mask, self._starts)
@@ -113,10 +131,6 @@ class Traits:
     def _count(self, mask: Mask) -> NDArray[np.int32]:
         counts: NDArray[np.int32] = np.add.reduceat(mask, self._starts, dtype=np.int32)
         return counts
-
-    def _labels(self, names: Sequence[str], codes: NDArray[np.uint8]) -> Labels:
-        codes[~self.is_text] = names.index(PARTIAL_BYTES)
-        return Labels(names, codes)
 
     def _measure_shapes(
         self, points: NDArray[np.uint32], categories: NDArray[np.uint8], real: Mask
@@ -173,5 +187,5 @@ _known: WeakKeyDictionary[Vocabulary, Traits] = WeakKeyDictionary()
 def traits_of(tokenizer: Tokenizer) -> Traits:
     vocabulary = tokenizer.vocabulary
     if vocabulary not in _known:
-        _known[vocabulary] = Traits(vocabulary)
+        _known[vocabulary] = Traits(tokenizer)
     return _known[vocabulary]

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from tokcore.tokenizer import Kind, Tokenizer
-from tokcore.tokenizer.spelling import show_bytes
-
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -30,11 +27,3 @@ def quoted(text: str) -> str:
 
 def hex_bytes(values: Sequence[int]) -> list[str]:
     return [f"0x{value:02X}" for value in values]
-
-
-def readable(tokenizer: Tokenizer, row: int) -> str:
-    """A token as its text, but as stored where the spelling says more."""
-    vocabulary = tokenizer.vocabulary
-    if vocabulary.kinds[row] != Kind.NORMAL or tokenizer.pipeline.implies_word_starts:
-        return vocabulary.spellings[row]
-    return show_bytes(vocabulary.token_bytes[row])

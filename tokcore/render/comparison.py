@@ -160,13 +160,13 @@ def _by_use(usage: Usage) -> str:
 def _charts(report: ComparisonReport) -> list[Block]:
     profile, usage, new = report.profile, report.usage, report.introduced_by_script
     charts: list[Block] = [
-        Chart("Survival by script", lambda: figures.survival(profile.scripts)),
+        Chart("Survival by script", lambda: figures.survival(profile.scripts, None)),
         Chart("Removed tokens by decile of the base's ids", lambda: figures.deciles(profile)),
         Chart("Survival by category", lambda: figures.survival(profile.categories)),
         Chart("Survival by preset", lambda: figures.survival(profile.presets, None)),
     ]
     if new:
-        charts.append(Chart("Introduced by script", lambda: figures.group_sizes(new)))
+        charts.append(Chart("Introduced by script", lambda: figures.group_sizes(new, None)))
     if usage and usage.scripts:
         charts.append(Chart("Survival weighted by use", lambda: figures.by_use(profile, usage)))
     return charts

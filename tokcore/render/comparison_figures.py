@@ -96,7 +96,7 @@ def group_sizes(groups: Sequence[Group], shown: int | None = LARGEST_GROUPS) -> 
         "Tokens",
         names,
         sizes,
-        marker={"color": charts.GOOD},
+        marker={"color": charts.ACCENT},
         customdata=[[name] for name in charts.labels(names)],
         text=[f"{size:,}" for size in sizes],
         textposition="outside",

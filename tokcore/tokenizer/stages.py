@@ -9,6 +9,7 @@ from tokcore.errors import refusing
 from tokcore.tokenizer.engines.isolated import needs_isolation
 from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+from tokcore.tokenizer.style import SEGMENTER_STEP
 
 _SECONDS = 5.0
 _TEXTS_A_SECOND = 5_000
@@ -28,9 +29,14 @@ class Prepared(NamedTuple):
         return self.cuts[-1]
 
 
+def cutting_steps(pipeline: Pipeline) -> list[Json]:
+    """The pre-tokenizer's steps, less a word segmenter, which only the engine can run."""
+    return [step for step in steps(pipeline.pre_tokenizer) if step.get("type") != SEGMENTER_STEP]
+
+
 def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[Prepared]:
     """Needs no vocabulary, so it is quick however large that is."""
-    arguments = steps(pipeline.normalizer), steps(pipeline.pre_tokenizer), texts
+    arguments = steps(pipeline.normalizer), cutting_steps(pipeline), texts
     if not needs_isolation(pipeline):
         with refusing("The normalizer or pre-tokenizer does not work"):
             return _prepare(*arguments)

@@ -42,29 +42,36 @@ class _Chart:
 def show_groups(
     matching: Matching, report: ComparisonReport, listing: Listing, key: str, rows: int = 3
 ) -> None:
-    for position, pair in enumerate(_charts(matching, report)[:rows]):
+    scripts = max(len(report.profile.scripts), len(report.introduced_by_script))
+    for position, pair in enumerate(_charts(matching, report, listing.all_scripts)[:rows]):
         for column, chart in zip(st.columns(2, gap="medium"), pair, strict=True):
             with column:
                 _show_chart(chart, listing, position, key)
+        with st.container():
+            if position == 0 and scripts > figures.LARGEST_GROUPS:
+                st.toggle("Show every script", **bind(listing, "all_scripts"))
         with st.container():
             if position == min(listing.below, rows - 1):
                 with st.container(border=True), guard():
                     _show_listing(matching, report, listing)
 
 
-def _charts(matching: Matching, report: ComparisonReport) -> list[tuple[_Chart, _Chart]]:
+def _charts(
+    matching: Matching, report: ComparisonReport, all_scripts: bool
+) -> list[tuple[_Chart, _Chart]]:
     profile, new = report.profile, report.introduced_by_script
-    shown = min(len(profile.scripts), figures.LARGEST_GROUPS)
+    shown = None if all_scripts else figures.LARGEST_GROUPS
+    bars = min(max(len(profile.scripts), 6), figures.LARGEST_GROUPS)
     scripts = _Chart(
-        "Survival by script" + _of_all(len(profile.scripts)),
-        lambda: figures.survival(profile.scripts),
+        "Survival by script" + _of_all(len(profile.scripts), shown),
+        lambda: figures.survival(profile.scripts, shown),
         "script",
         _SURVIVAL,
         "Script",
     )
     deciles = _Chart(
         "Removed tokens by decile",
-        lambda: figures.deciles(profile, charts.bar_height(max(shown, 6))),
+        lambda: figures.deciles(profile, charts.bar_height(bars)),
         "decile",
         ("removed",),
         "Decile",
@@ -76,8 +83,8 @@ def _charts(matching: Matching, report: ComparisonReport) -> list[tuple[_Chart, 
         "Survival by preset", lambda: figures.survival(profile.presets, None), "preset", _SURVIVAL
     )
     introduced = _Chart(
-        "Introduced by script" + _of_all(len(new)),
-        (lambda: figures.group_sizes(new)) if new else None,
+        "Introduced by script" + _of_all(len(new), shown),
+        (lambda: figures.group_sizes(new, shown)) if new else None,
         "script",
         ("introduced",),
     )
@@ -88,9 +95,8 @@ def _charts(matching: Matching, report: ComparisonReport) -> list[tuple[_Chart, 
     return [(scripts, deciles), (categories, presets), (introduced, ids)]
 
 
-def _of_all(groups: int) -> str:
-    largest = figures.LARGEST_GROUPS
-    return f" (the {largest} largest of {groups})" if groups > largest else ""
+def _of_all(groups: int, shown: int | None) -> str:
+    return f" (the {shown} largest of {groups})" if shown and groups > shown else ""
 
 
 def _show_chart(chart: _Chart, listing: Listing, position: int, key: str) -> None:

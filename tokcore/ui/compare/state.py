@@ -14,6 +14,7 @@ class Listing(PageState):
     """Until it is chosen, the first that has any tokens."""
     group: str = Field(ALL, max_length=80)
     query: str = ""
+    all_scripts: bool = False
     below: int = Field(0, ge=0, le=2)
     """The row of charts that was clicked last, under which the table stands."""
 

@@ -44,7 +44,7 @@ def show_token_table(
         notice("No token matches.", "caption")
         return
     frame = token_frame(tokenizer, rows[:ROWS_SHOWN], further)
-    numbers = st.column_config.NumberColumn(format="plain", alignment="left")
+    numbers = st.column_config.NumberColumn(format="%d", alignment="left")
     st.dataframe(
         frame,
         hide_index=True,

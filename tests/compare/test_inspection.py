@@ -1,0 +1,179 @@
+import io
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tokcore import TokcoreError, build_vocab, inspect_tokenizer, load
+from tokcore.compare import check_health, explain_split
+from tokcore.compare.reachability import unreachable_tokens
+from tokcore.compare.search import search_vocabulary
+from tokcore.compare.tracing import Tracer
+from tokcore.tokenizer import SourceFiles
+
+KINDS = ["bpe", "wordpiece", "unigram"]
+
+
+def health(tokenizer, text=None):
+    return {check.name: check for check in check_health(tokenizer, text)}
+
+
+def test_a_sound_tokenizer(spec, loaded):
+    report = inspect_tokenizer(loaded(spec("bpe"), config={"eos_token": "<end>"}), "the cat")
+    assert {check.status for check in report.health} == {"ok"}
+    assert [(t.id, t.token, t.roles) for t in report.added_tokens] == [(0, "<end>", ["eos_token"])]
+    assert sum(group.tokens for group in report.scripts) == report.vocab_size == 340
+    assert report.merges == len(spec("bpe")["model"]["merges"])
+
+
+def test_faults_are_found_with_examples(spec, loaded, without):
+    damaged = without(spec("bpe"), {"~", "Ġcat"}, mend=False)
+    damaged["model"]["vocab"] |= {"QX": 5, "XZ": 400}
+    damaged["truncation"] = {"max_length": 128, "strategy": "LongestFirst", "stride": 0}
+    checks = health(loaded(damaged))
+    assert (checks["missing_bytes"].status, checks["missing_bytes"].examples) == (
+        "failed",
+        ["0x7E"],
+    )
+    assert checks["duplicate_ids"].examples == ["5 is both % and QX"]
+    assert checks["id_gaps"].examples == ["338 to 399"]
+    assert [e.replace(" + ", "") for e in checks["dangling_merges"].examples] == ["Ġcat"]
+    assert "max_length=128" in checks["stored_limits"].examples[0]
+    assert (checks["encodes"].status, checks["round_trips"].status) == ("failed", "skipped")
+
+
+def test_stale_ids_and_a_missing_unknown_token(spec, loaded, without):
+    checks = health(loaded(without(spec("wordpiece"), {"[UNK]"}, mend=False)))
+    assert (checks["encodes"].examples, checks["stale_ids"].count) == (["[UNK]"], 2)
+
+
+def test_round_trips_quote_the_change(spec, loaded):
+    check = health(loaded(spec("wordpiece")), "The cat")["round_trips"]
+    assert (check.status, check.examples[0]) == ("warning", '"The cat" → "the cat"')
+
+
+def test_renyi_efficiency(spec, loaded):
+    tokenizer = loaded(spec("wordpiece"))
+    entropy = math.log(0.75**2.5 + 0.25**2.5) / (1 - 2.5)
+    value = health(tokenizer, "cat cat the cat")["renyi_efficiency"].value
+    assert value == pytest.approx(entropy / math.log(tokenizer.vocab_size))
+    assert health(tokenizer)["renyi_efficiency"].status == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("kind", "causes"),
+    [
+        ("bpe", {"QX": "no merges", "aĠb": "pre-tokenizer", "ÿÿ": "no text"}),
+        ("wordpiece", {"Cat": "normalizer", "a.b": "pre-tokenizer", "##中": "pre-tokenizer"}),
+        ("unigram", {"ﬁ": "normalizer", "a▁b": "pre-tokenizer", "at": "scores better"}),
+    ],
+)
+def test_unreachable_tokens_have_their_cause(spec, loaded, kind, causes):
+    described = spec(kind)
+    known = unreachable_tokens(loaded(described))
+    vocab = described["model"]["vocab"]
+    for token in causes:
+        vocab.append([token, -90.0]) if kind == "unigram" else vocab.update({token: len(vocab)})
+    tokenizer = loaded(described)
+    found = {
+        tokenizer.vocabulary.spellings[row]: cause
+        for row, cause in unreachable_tokens(tokenizer).items()
+        if row not in known
+    }
+    assert found.keys() == causes.keys()
+    assert all(causes[token] in found[token] for token in causes)
+
+
+@pytest.mark.parametrize("name", ["o200k_base", "bert", "google-t5/t5-small"])
+def test_real_text_reaches_no_unreachable_token(tokenizer, flores, name):
+    real = tokenizer(name)
+    lines = [line for code in ("eng_Latn", "fra_Latn", "zho_Hans") for line in flores(code)]
+    used = set(real.vocabulary.rows_of(real.encode_batch([*lines, "so I'm here"]).ids).tolist())
+    found = unreachable_tokens(real)
+    assert used.isdisjoint(found)
+    assert bool(found) == (name != "o200k_base")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@given(st.text("the catsmoring Ük☃.кошка\n", max_size=16))
+def test_explanations_end_in_the_reference_split(spec, loaded, reference, kind, text):
+    explanation = explain_split(loaded(spec(kind)), text)
+    assert explanation.verified
+    assert (
+        explanation.result.ids == reference(spec(kind)).encode(text, add_special_tokens=False).ids
+    )
+
+
+def test_a_word_piece_explanation(spec, loaded):
+    steps = explain_split(loaded(spec("wordpiece")), "These!").steps
+    assert [(step.stage, step.pieces) for step in steps] == [
+        ("normalizer", ["these!"]),
+        ("pre-tokenizer", ["these", "!"]),
+        ("model", ["the"]),
+        ("model", ["the", "##se"]),
+        ("model", ["!"]),
+    ]
+
+
+def test_added_tokens_are_matched_before_the_model(spec, loaded, reference):
+    library = reference(spec("bpe"))
+    library.add_tokens(["ats"])
+    tokenizer = load(SourceFiles("added", {"tokenizer.json": library.to_str().encode()}))
+    explanation = explain_split(tokenizer, "the cats sat")
+    assert explanation.verified
+    assert [step.pieces for step in explanation.steps if step.stage == "added token"] == [["ats"]]
+
+
+@pytest.mark.parametrize("model_type", ["bpe", "unigram"])
+def test_sentencepiece_models_are_explained_and_checked(flores, model_type):
+    import sentencepiece
+
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(flores("eng_Latn")[:200]),
+        model_writer=model,
+        vocab_size=600,
+        model_type=model_type,
+        byte_fallback=True,
+        minloglevel=2,
+    )
+    tokenizer = load(SourceFiles("pieces", {"tokenizer.model": model.getvalue()}))
+    tracer = Tracer(tokenizer)
+    assert all(explain_split(tokenizer, t[:60], tracer).verified for t in flores("deu_Latn")[:30])
+    assert inspect_tokenizer(tokenizer).ok
+
+
+def test_rank_files_are_explained(tokenizer, flores):
+    llama = tokenizer("llama3")
+    tracer = Tracer(llama)
+    lines = [
+        line[:80] for code in ("vie_Latn", "hin_Deva", "eng_Latn") for line in flores(code)[:20]
+    ]
+    assert all(explain_split(llama, line, tracer).verified for line in lines)
+    with pytest.raises(TokcoreError, match="at most 200"):
+        explain_split(llama, "a" * 201)
+
+
+def test_a_segmenters_words_are_explained():
+    built = build_vocab(["我们喜欢北京", "北京欢迎我们"] * 3, "word", 50)
+    explanation = explain_split(built, "我们喜欢北京")
+    assert explanation.verified
+    assert explanation.steps[0].pieces == ["我们", "喜欢", "北京"]
+
+
+def test_search(spec, loaded):
+    tokenizer = loaded(spec("unigram"))
+
+    def found(query, script=None):
+        return [
+            tokenizer.vocabulary.spellings[r] for r in search_vocabulary(tokenizer, query, script)
+        ]
+
+    assert found("THER") == ["ther", "▁other", "▁mother"]
+    assert found("▁cat") == found(" cat") == found("3") == ["▁cat"]
+    assert found("3-4") == ["▁cat", "▁sat"]
+    assert found("2") == ["▁the", "2"]
+    assert found("ош", "Cyrillic") == ["▁кошка"]
+    assert found("script:cyrl")[0] == "▁кошка"
+    assert found("(", "Latin") == found("9" * 30) == []

@@ -1,0 +1,89 @@
+"""What became of the merges. A merge is its two tokens, however a file writes it."""
+
+import numpy as np
+
+from tokcore.compare.matching import Matching
+from tokcore.compare.report import Change, StageDiff
+from tokcore.compare.sections import presence
+from tokcore.compare.traits import Mask, Rows
+from tokcore.formats.merge_order import merges_follow_ids
+from tokcore.formats.merge_table import MergeTable, merge_table
+
+_EXAMPLES = 5
+
+
+def merge_places(matching: Matching) -> tuple[Rows, Rows]:
+    """For each merge of the base its place among the other's, or -1; and the other way round."""
+    size = matching.base.vocab_size + matching.other.vocab_size
+    # A removed token gets a number that the other has no row for.
+    numbers = np.where(matching.kept, matching.other_rows, size - 1 - np.arange(len(matching.kept)))
+    ours = _codes(merge_table(matching.base), numbers, size)
+    theirs = _codes(merge_table(matching.other), np.arange(matching.other.vocab_size), size)
+    return _places(ours, theirs), _places(theirs, ours)
+
+
+def _codes(table: MergeTable, numbers: Rows, size: int) -> Rows:
+    codes: Rows = numbers[table.rows[:, 0]] * size + numbers[table.rows[:, 1]]
+    for place, pair in table.dangling.items():
+        codes[place] = -1 - abs(hash(pair)) // 2
+    return codes
+
+
+def _places(codes: Rows, among: Rows) -> Rows:
+    if not len(among):
+        return np.full(len(codes), -1)
+    order = np.argsort(among, kind="stable")
+    # Of a merge that is listed twice, the later counts.
+    places = order[np.searchsorted(among[order], codes, "right") - 1]
+    return np.where(among[places] == codes, places, -1)
+
+
+def merges_diff(matching: Matching) -> StageDiff:
+    if merges_follow_ids(matching.base) and merges_follow_ids(matching.other):
+        return _implied_diff(matching)
+    base, other = merge_table(matching.base), merge_table(matching.other)
+    sizes = f"{len(base):,} → {len(other):,}"
+    if not (len(base) and len(other)):
+        return StageDiff(stage="merges", status=presence(len(base), len(other)), summary=sizes)
+    places, reverse = merge_places(matching)
+    removed, introduced = np.flatnonzero(places < 0), np.flatnonzero(reverse < 0)
+    # Going there and back finds the copy that counts.
+    shared = np.flatnonzero((places >= 0) & (reverse[places] == np.arange(len(base))))
+    reordered = shared[1:][np.diff(places[shared]) < 0]
+    if not (len(removed) or len(introduced) or len(reordered)):
+        return StageDiff(stage="merges", status="identical", summary=sizes)
+    return StageDiff(
+        stage="merges",
+        status="changed",
+        summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} introduced, "
+        f"{len(shared):,} shared in {'another' if len(reordered) else 'the same'} order)",
+        changes=[
+            *(_change(base.pair(n), n, -1) for n in removed[:_EXAMPLES].tolist()),
+            *(_change(other.pair(n), -1, n) for n in introduced[:_EXAMPLES].tolist()),
+            *(_change(base.pair(n), n, places[n]) for n in reordered[:_EXAMPLES].tolist()),
+        ],
+        follows_vocabulary=not len(reordered)
+        and _all_touch(base, removed, ~matching.kept)
+        and _all_touch(other, introduced, matching.introduced),
+    )
+
+
+def _implied_diff(matching: Matching) -> StageDiff:
+    in_order = matching.ordinary_in_order
+    same = in_order and matching.kept.all() and not matching.introduced.any()
+    return StageDiff(
+        stage="merges",
+        status="identical" if same else "changed",
+        summary=f"implied by the ids, in {'the same' if in_order else 'another'} order",
+        follows_vocabulary=in_order and not same,
+    )
+
+
+def _change(pair: tuple[str, str], base_place: int, other_place: int) -> Change:
+    base, other = (f"merge {n:,}" if n >= 0 else "none" for n in (base_place, other_place))
+    return Change(name=" + ".join(pair), base=base, other=other)
+
+
+def _all_touch(table: MergeTable, places: Rows, tokens: Mask) -> bool:
+    """Whether each of these merges takes or makes one of these tokens, or a missing one."""
+    return bool(np.append(tokens, True)[table.rows[places]].any(axis=1).all())
