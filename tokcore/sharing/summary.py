@@ -35,7 +35,7 @@ def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
     """Where the content is kept and who can open it, as labelled lines."""
     if not link.delete_url:
         kept = "In the link itself, so it cannot be taken back. Nothing is stored on the server."
-        who = "Anyone who has the link, on any tokcore installation."
+        who = "Anyone who has the link. From ?s= on, it fits any tokcore installation."
     else:
         kept = "On this server, until you or its operator delete it."
         gate = "can sign in here" if needs_sign_in else "can reach this server"

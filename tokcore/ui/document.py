@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from threading import Event
 from typing import assert_never
 
 import streamlit as st
 
-from tokcore.errors import TokcoreError
 from tokcore.render import charts
 from tokcore.render.cells import UNKNOWN, cell_text, visible, visible_lines
 from tokcore.render.csv import to_csv
@@ -29,12 +27,10 @@ from tokcore.render.html import asset, block_html, to_html
 from tokcore.render.markdown import escape, to_markdown
 from tokcore.report import Report
 from tokcore.ui.messages import notice
-from tokcore.ui.state import per_visitor, visit
+from tokcore.ui.state import per_visitor
 
 LONGEST_PLAIN_TABLE = 25
 """A longer table scrolls, sorts and can be searched."""
-
-_OFFER_WAIT_SECONDS = 45
 
 _FORMATS: dict[str, tuple[str, str, Callable[[Report], str]]] = {
     "HTML": ("html", "text/html", lambda report: to_html(report.document())),
@@ -46,17 +42,11 @@ LazyReport = Report | Callable[[], Report]
 
 
 @dataclass
-class _Offer:
-    """A page's report, for the Share dialog, which is drawn before the page has made it."""
+class _Drawn:
+    """What the present run has put on the page."""
 
-    report: LazyReport
-    name: str
-    current: Event = field(default_factory=Event)
-
-    def wait(self) -> Report:
-        if not self.current.wait(_OFFER_WAIT_SECONDS):
-            raise TokcoreError("The page shows no report.")
-        return _made(self.report)
+    tables: int = 0
+    reports: dict[str, tuple[LazyReport, str]] = field(default_factory=dict)
 
 
 def show(blocks: Iterable[Block], key: str = "") -> None:
@@ -90,36 +80,29 @@ def show(blocks: Iterable[Block], key: str = "") -> None:
 
 def downloads(report: LazyReport, name: str, key: str = "report") -> None:
     """A row of buttons for a report, or for a function that makes it without Streamlit."""
-    offer = _offers().setdefault(visit().page, _Offer(report, name))
-    offer.report, offer.name = report, name
-    offer.current.set()
+    _drawn().reports[key] = report, name
     with st.container(horizontal=True):
         for kind in _FORMATS:
-            _report_download(report, name, kind, key=f"{key}-{kind}")
+            report_download(kind, report, name, kind, key=f"{key}-{kind}")
 
 
 def start_run() -> None:
-    """Forget the last run's tables, and its report: the inputs may have changed since."""
-    _drawn().clear()
-    if offer := _offers().get(visit().page):
-        offer.current.clear()
+    drawn = _drawn()
+    drawn.tables, drawn.reports = 0, {}
 
 
-def offered_html(label: str) -> None:
-    """A button for the HTML file of this page's report, if the page has one."""
-    if offer := _offers().get(visit().page):
-        _report_download(offer.wait, offer.name, "HTML", key="offered-html", label=label)
+def page_report() -> tuple[LazyReport, str] | None:
+    """The first report that the page has offered for download, and its name."""
+    return next(iter(_drawn().reports.values()), None)
 
 
-def _report_download(
-    report: LazyReport, name: str, kind: str, *, key: str, label: str = ""
-) -> None:
+def report_download(label: str, report: LazyReport, name: str, kind: str, key: str) -> None:
     suffix, mime, write = _FORMATS[kind]
 
     def content() -> str:
-        return write(_made(report))
+        return write(report if isinstance(report, Report) else report())
 
-    download(label or kind, content, f"{name}.{suffix}", mime, key=key)
+    download(label, content, f"{name}.{suffix}", mime, key=key)
 
 
 def csv_download(
@@ -143,16 +126,8 @@ def download(
     )
 
 
-def _offers() -> dict[str, _Offer]:
-    return per_visitor("offers", dict)
-
-
-def _drawn() -> list[str]:
-    return per_visitor("tables", list)
-
-
-def _made(report: LazyReport) -> Report:
-    return report if isinstance(report, Report) else report()
+def _drawn() -> _Drawn:
+    return per_visitor("drawn", _Drawn)
 
 
 def _long_table(table: Table) -> None:
@@ -170,5 +145,6 @@ def _long_table(table: Table) -> None:
             config[name] = st.column_config.NumberColumn(title, format="localized")
     st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder=UNKNOWN)
     # The grid's own CSV is hidden, since it would let a spreadsheet run a token as a formula.
-    _drawn().append(key := f"table-csv-{len(_drawn())}")
+    _drawn().tables += 1
+    key = f"table-csv-{_drawn().tables}"
     download("CSV", lambda: to_csv(table.columns, table.rows), "table.csv", "text/csv", key)

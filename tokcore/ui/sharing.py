@@ -10,6 +10,9 @@ from tokcore.ui.document import start_run
 from tokcore.ui.messages import guard, notice
 from tokcore.ui.state import per_visitor
 
+OPEN_DIALOG = "share-dialog"
+"""In the session while the dialog is open: True, until it has something to show."""
+
 
 @dataclass
 class _Arrival:
@@ -21,13 +24,14 @@ class _Arrival:
 
 
 def share_button() -> None:
-    pressed = st.button("Share", icon=":material/share:", type="primary", key="share")
     start_run()
-    # The dialog's code is imported at first use, to keep it out of a cold start.
-    if pressed or st.session_state.get("share-dialog"):
+    if st.button("Share", icon=":material/share:", type="primary", key="share"):
+        st.session_state[OPEN_DIALOG] = True
+    # Drawn at each run until it is dismissed, or a page that reruns by itself would close it.
+    if OPEN_DIALOG in st.session_state:
         from tokcore.ui.sharing_dialog import show_dialog
 
-        show_dialog(fresh=pressed)
+        show_dialog()
 
 
 def open_link() -> None:

@@ -20,13 +20,20 @@ from tokcore.sharing.links import Link, delete_link, make_link, stored_id
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.store import Store
 from tokcore.sharing.summary import contents, readers
-from tokcore.ui.document import offered_html, show
+from tokcore.ui.document import LazyReport, page_report, report_download, show
+from tokcore.ui.folders import read_asset
 from tokcore.ui.messages import guard, notice
+from tokcore.ui.sharing import OPEN_DIALOG
 from tokcore.ui.sign_in import needs_sign_in
 from tokcore.ui.snapshot import take_snapshot
 from tokcore.ui.state import per_visitor
 
-OPEN_DIALOG = "share-dialog"
+_copy_button = st.components.v2.component(
+    "tokcore_copy",
+    html='<input readonly tabindex="-1" aria-hidden="true"><button aria-live="polite"></button>',
+    css=read_asset("sharing/copy.css"),
+    js=read_asset("sharing/copy.js"),
+)
 
 
 @dataclass
@@ -37,30 +44,41 @@ class _Share:
     deleted: bool = False
 
 
-def show_dialog(fresh: bool) -> None:
-    """A page that reruns by itself would close the dialog, so each run draws it until dismissed."""
-    if fresh:
-        st.session_state[OPEN_DIALOG] = True
-    _dialog()
-
-
 def _close() -> None:
     st.session_state.pop(OPEN_DIALOG, None)
 
 
 @st.dialog("Share this page", width="medium", on_dismiss=_close)
-def _dialog() -> None:
+def show_dialog() -> None:
     if st.session_state.get(OPEN_DIALOG) is True:
-        with st.spinner("Making the link"):
-            st.session_state[OPEN_DIALOG] = _share_page()
-    outcome: _Share | str | None = st.session_state.get(OPEN_DIALOG)
+        with st.container(key="loading-link"):
+            notice("Making the link, once the page has its results…", "caption")
+            _share_after_this_run([])
+    elif OPEN_DIALOG in st.session_state:
+        _show_outcome(*st.session_state[OPEN_DIALOG])
+
+
+@st.fragment(run_every=0.1)
+def _share_after_this_run(calls: list[None]) -> None:
+    """A page writes results such as a corpus report into its state as it runs, after the dialog.
+
+    A fragment's own rerun waits for the page's run to end.
+    """
+    calls.append(None)
+    if len(calls) > 1 and st.session_state.get(OPEN_DIALOG) is True:
+        st.session_state[OPEN_DIALOG] = _share_page(), page_report()
+        st.rerun()
+
+
+def _show_outcome(outcome: _Share | str, report: tuple[LazyReport, str] | None) -> None:
     if isinstance(outcome, str):
         notice(f"No link was made. {outcome}", "bad")
-    elif outcome and outcome.deleted:
+    elif outcome.deleted:
         notice("The share is deleted, and its link no longer works.", "good")
-    elif outcome:
+    else:
         _show_link(outcome)
-    offered_html("Download as one HTML file")
+    if report:
+        report_download("Download as one HTML file", *report, "HTML", key="share-html")
     if isinstance(outcome, _Share) and outcome.link.delete_url and not outcome.deleted:
         with st.expander("Delete this share"):
             _show_deletion(outcome)
@@ -108,11 +126,13 @@ def _base_url() -> str:
 
 
 def _show_link(share: _Share) -> None:
-    st.code(share.link.url, language=None)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.code(share.link.url, language=None)
+        _copy_button(data={"label": "Copy link", "text": share.link.url}, width="content")
     if is_this_machine(host_of(share.link.url)):
         notice(
-            "This link works on this machine only. To show someone else, send the HTML file, or "
-            "serve your team with: tokcore serve --host … --public-url …",
+            "This link works on this machine only. To show someone else, send a report's HTML "
+            "file, or start tokcore serve with --host and --public-url.",
             "warning",
         )
     show([Facts([("It holds", share.contents), *readers(share.link, needs_sign_in())])])
