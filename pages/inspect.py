@@ -1,8 +1,8 @@
 import streamlit as st
 
 from tokcore.ui.document import downloads
-from tokcore.ui.inspect import view
-from tokcore.ui.inspect.state import InspectState
+from tokcore.ui.inspection import view
+from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.pickers import pick_tokenizer
 from tokcore.ui.state import page_state
 from tokcore.ui.text_input import text_input

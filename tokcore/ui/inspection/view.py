@@ -17,7 +17,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.caching import cached
 from tokcore.ui.compare.tables import show_token_table
 from tokcore.ui.document import show
-from tokcore.ui.inspect.state import InspectState
+from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.messages import guard, notice, progress
 from tokcore.ui.state import bind
 
