@@ -125,6 +125,23 @@ def test_a_csv_without_a_header_does_not_lose_its_first_row_silently():
         read("a.csv", "The first text.\nThe second text.\n")
 
 
+def test_a_space_after_every_separator_is_no_part_of_the_text():
+    assert read("a.csv", 'id, text\n1, "a, b"\n2, c\n') == ["a, b", "c"]
+    assert read("a.csv", "id,text\n1, c\n") == [" c"]
+
+
+def test_a_label_is_not_taken_for_the_text():
+    with pytest.raises(FieldError, match="'lang'"):
+        read("a.csv", "id,lang\n1,en\n")
+
+
+def test_a_binary_file_among_whole_files_can_be_skipped():
+    files = [Upload("a.py", b"pass\n"), Upload("b.so", b"\x7fELF" + bytes(60))]
+    (shard,) = open_corpus(files, format="files", skip_bad=True).shards()
+    assert shard.documents == ["pass\n"]
+    assert shard.skipped[0].startswith("b.so: it holds NUL bytes")
+
+
 def test_a_tab_separated_file_may_hold_bare_quotation_marks():
     assert read("a.tsv", 'id\ttext\n1\t"Hi," I said\n2\tBye\n') == ['"Hi," I said', "Bye"]
 

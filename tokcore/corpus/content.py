@@ -83,7 +83,7 @@ class Content:
         with refusing(f"{self.name} cannot be read"):
             blocks = webencodings.iter_decode(pieces, encoding or "utf-8", "tokcore-mark")[0]
         while block := self._next(blocks):
-            if encoding is None and line == 1 and "\0" in block[:256]:
+            if encoding is None and line == 1 and block.count("\0", 0, 256) > len(block[:256]) / 8:
                 raise EncodingError(
                     f"{self.name} holds NUL bytes, so it is binary or UTF-16 without a byte-order "
                     "mark: if it is text, give its encoding, such as utf-16le."
@@ -148,6 +148,6 @@ def _split(piece: str) -> list[str]:
 
 def record_too_large(name: str) -> TokcoreError:
     return TokcoreError(
-        f"{name} holds a document of over {MAX_RECORD_CHARACTERS >> 20} million characters, "
+        f"{name} holds a document of over {MAX_RECORD_CHARACTERS // 10**6} million characters, "
         "which is the limit: split it."
     )

@@ -24,6 +24,8 @@ Row = tuple[int, list[str]]
 class _Layout:
     separator: str
     quoted: bool
+    spaced: bool
+    """Whether a space follows each separator, in the header too, and so is no part of a text."""
     header_line: int
     header: list[str]
     fit: tuple[bool, bool, float]
@@ -42,7 +44,7 @@ def csv_records(blocks: Iterable[str], name: str, wanted: str | None = None) -> 
     layouts = [_layout(sample, separator, wanted) for separator in separators]
     layout = max(layouts, key=lambda layout: layout.fit)
     names = _column_names(layout.header)
-    for line, cells in _rows(chain(sample, lines), layout.separator, layout.quoted):
+    for line, cells in _rows(chain(sample, lines), layout.separator, layout.quoted, layout.spaced):
         if line <= layout.header_line:
             continue
         if isinstance(cells, Fault):
@@ -65,10 +67,13 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 
 def _rows(
-    lines: Iterable[str], separator: str, quoted: bool
+    lines: Iterable[str], separator: str, quoted: bool, spaced: bool = False
 ) -> Iterator[tuple[int, list[str] | Fault]]:
     """The rows that hold something, each with the line on which it starts."""
-    reader = csv.reader(lines, delimiter=separator, quotechar='"' if quoted else None, strict=True)
+    quote = '"' if quoted else None
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=spaced, strict=True
+    )
     while True:
         line = reader.line_num + 1
         try:
@@ -93,13 +98,14 @@ def _layout(sample: list[str], separator: str, wanted: str | None) -> _Layout:
         found = list(islice(_rows(sample, separator, False), _SAMPLE_ROWS))
     rows = [(line, cells) for line, cells in found if isinstance(cells, list)]
     if not rows:
-        return _Layout(separator, quoted, 0, [], (False, False, 0.0))
+        return _Layout(separator, quoted, False, 0, [], (False, False, 0.0))
     key = (wanted or "text").strip().casefold()
     at = _header_row(rows, key)
     line, header = rows[at]
     agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / len(found)
     fit = (_has(header, key), len(header) > 1 and agreeing > 0.4, agreeing)
-    return _Layout(separator, quoted, line, header, fit)
+    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    return _Layout(separator, quoted, spaced, line, header, fit)
 
 
 def _header_row(rows: list[Row], key: str) -> int:

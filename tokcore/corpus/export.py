@@ -68,7 +68,12 @@ class DocumentWriter:
 
     def write(self, shard: Shard, count: ShardCount) -> None:
         rows = count.rows.tolist()
-        about = [[each.name for each in shard.readings], shard.numbers, shard.ids, shard.groups]
+        about: list[Sequence[Any]] = [
+            [each.name for each in shard.readings],
+            shard.numbers,
+            shard.ids,
+            shard.groups,
+        ]
         found = [[column[row] for row in rows] for column in about[: 3 + self._grouped]]
         found += [column.tolist() for column in (count.characters, *count.tokens)]
         self.write_columns(found)

@@ -105,7 +105,7 @@ class Fields:
         choices = self._holding_text()
         usual = [path for path in choices if path[-1].strip().casefold() in _USUAL]
         unlabelled = [path for path in choices if not _LABEL.fullmatch(path[-1].casefold())]
-        likely = usual or unlabelled or choices
+        likely = usual or unlabelled or (choices if len(self._values) == 1 else [])
         if len(likely) != 1:
             raise self._ask(f"Which field of {self._name} holds the text?")
         if self._from_csv and not usual and not self._has_header(likely[0]):

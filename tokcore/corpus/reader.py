@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -13,8 +12,9 @@ from typing import TYPE_CHECKING, TypeAlias, get_args
 from tokcore.corpus.content import UNDECODABLE
 from tokcore.corpus.documents import BadRecord, Fault, Format, NoDocuments, Reading, Shard
 from tokcore.corpus.fields import FieldPath, Fields, document_at, listed, value_at
-from tokcore.corpus.files import File, FileSource, Stream, Texts, Upload, find_files, matches
-from tokcore.corpus.records import Records, format_by_name, open_records
+from tokcore.corpus.files import File, FileSource, Texts, Upload
+from tokcore.corpus.records import Records, open_records
+from tokcore.corpus.sources import find_sources
 from tokcore.errors import TokcoreError
 from tokcore.text import well_formed
 
@@ -169,7 +169,7 @@ def open_corpus(
     """Find a corpus's files. A list of strings is texts, unless each of them names files."""
     if format is not None and format not in get_args(Format):
         raise TokcoreError(f"{format!r} is not a format. Choose from {listed(get_args(Format))}.")
-    corpus = source if isinstance(source, Corpus) else Corpus(_find(source, always_paths))
+    corpus = source if isinstance(source, Corpus) else Corpus(find_sources(source, always_paths))
     return replace(
         corpus,
         field=corpus.field if field is None else field,
@@ -190,37 +190,6 @@ def read_texts(
     """A whole corpus, in memory."""
     corpus = open_corpus(source, field, encoding=encoding, format=format, skip_bad=skip_bad)
     return list(corpus.texts())
-
-
-def _find(
-    source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool
-) -> tuple[File | Texts, ...]:
-    if isinstance(source, str | os.PathLike | Upload | Stream | Texts):
-        items, always_paths = [source], True
-    elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        items = list(source)
-    else:
-        raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
-    if not items:
-        raise TokcoreError("The corpus is empty: give at least one file or text.")
-    if not all(_names_files(item, always_paths) for item in items):
-        return (Texts(items),)
-    found = ([item] if isinstance(item, Texts) else find_files(item) for item in items)
-    # A glob such as data/** matches a folder and the files in it; each counts once.
-    unique: dict[object, File | Texts] = {}
-    for file in chain.from_iterable(found):
-        in_memory = isinstance(file, Upload | Stream | Texts)
-        unique.setdefault(id(file) if in_memory else os.path.realpath(file.name), file)
-    return tuple(unique.values())
-
-
-def _names_files(item: object, always_paths: bool) -> bool:
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike | Upload | Stream | Texts)
-    if always_paths or os.path.exists(item):  # noqa: PTH110
-        return True
-    one_word = len(item.split()) == 1
-    return one_word and (format_by_name(item) is not None or ("/" in item and bool(matches(item))))
 
 
 def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:

@@ -12,7 +12,7 @@ from tokcore.corpus.documents import Fault, Format, Record
 from tokcore.corpus.fields import is_chat, unwrapped
 from tokcore.corpus.files import File
 from tokcore.corpus.json_records import json_items, json_lines, parse_line
-from tokcore.errors import refusing
+from tokcore.errors import TokcoreError, refusing
 
 _SUFFIX = re.compile(r"\.(\w+?)(?:\.\d+)?(?:\.(?:gz|gzip|zst|zstd|bz2|xz))?$")
 SUFFIX_FORMATS: dict[str, Format] = {
@@ -66,6 +66,9 @@ def open_records(
             yield _Parquet(content, file.size or 0).records()
             return
         blocks = content.blocks(encoding, lenient)
+        if named == "files":
+            yield Records(named, _whole(blocks, file.name, lenient), lambda: content.position)
+            return
         head = next(blocks, "")
         blocks = chain([head], blocks)
         if named in ("json", "jsonl") or (named is None and _JSON_START.match(head)):
@@ -82,8 +85,6 @@ def _parse(format: Format, blocks: Iterable[str], name: str, field: str | None) 
             return _unwrap(json_items(blocks, name), field)
         case "csv":
             return csv_records(blocks, name, field)
-        case "files":
-            return _whole(blocks, name)
         case _:
             numbered = enumerate(lines_of(blocks, name), 1)
             return (record for record in numbered if record[1] and not record[1].isspace())
@@ -107,14 +108,20 @@ def _unwrap(rows: Iterator[Record], field: str | None) -> Iterator[Record]:
     return chain(first, rows) if items is None else enumerate(items, 1)
 
 
-def _whole(blocks: Iterable[str], name: str) -> Iterator[Record]:
+def _whole(blocks: Iterable[str], name: str, lenient: bool) -> Iterator[Record]:
     held, length = [], 0
-    for block in blocks:
-        held.append(block)
-        length += len(block)
-        if length > MAX_RECORD_CHARACTERS:
-            raise record_too_large(name)
-    yield 1, "".join(held)
+    try:
+        for block in blocks:
+            held.append(block)
+            length += len(block)
+            if length > MAX_RECORD_CHARACTERS:
+                raise record_too_large(name)
+    except TokcoreError as error:
+        if not lenient:
+            raise
+        yield 1, Fault(str(error).replace(name, "it", 1).rstrip("."))
+    else:
+        yield 1, "".join(held)
 
 
 class _Parquet:
