@@ -11,28 +11,32 @@ from tokcore.ui.text_input import text_input
 
 state = page_state(EditState)
 source = pick_tokenizer(state, "tokenizer", "Tokenizer to edit")
-if source is None:
-    st.stop()
-bench = bench_for(state)
-with st.container():
-    editor = bench.editor_for(source)
-    if editor.changes:
-        show_applied(bench, editor)
-
+applied = st.container()
 form, sample = st.columns(2, gap="large")
 with sample:
     text = text_input(state, "Your text", height=200)
+if source is None:
+    st.stop()
+
+bench = bench_for(state)
+with applied:
+    editor = bench.editor_for(source)
+    if editor.changes:
+        show_applied(bench, editor)
 proposal = trial = None
 with form, guard():
     proposal = next_step(bench, editor)
 with st.container(), guard():
     trial = preview(bench, editor, proposal) if proposal else None
 
-picture = st.container()
-if trial or editor.changes:
-    before, after = (editor.tokenizer, trial) if trial else (source, editor)
-    show_effect(text, before, after.tokenizer)
-    show_details(bench, before, after, after.changes[len(editor.changes) if trial else 0 :])
-if proposal and proposal.picture:
-    with picture:
-        proposal.picture()
+effect, picture, details = st.container(), st.container(), st.container()
+before, after = (editor, trial) if trial else (editor.unedited(), editor)
+with effect:
+    if after.changes:
+        show_effect(text, before, after, pending=trial is not None)
+with details:
+    if after.changes:
+        show_details(text, before, after)
+with picture:
+    if proposal and proposal.picture:
+        proposal.picture(trial.changes[-1].size_after if trial else None)

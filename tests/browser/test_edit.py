@@ -45,7 +45,7 @@ def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
     app.choose("Tokenizer to edit", "FacebookAI/xlm-roberta-base").type("Your text", text)
     app.upload("Corpus files", *files)
     assert "from 250,002 to" in app.text() and "Your text stays at" in app.text()
-    point = app.page.locator("[class*=st-key-edit-point-] button").filter(visible=True).nth(3)
+    point = app.page.locator("[class*=st-key-edit-point-] button").filter(visible=True).nth(4)
     size = point.inner_text()
     point.click()
     assert f"from 250,002 to {size}" in app.idle().text()

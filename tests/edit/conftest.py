@@ -170,7 +170,7 @@ def check_sound():
         assert after.encode("").ids == [new_ids[token] for token in before.encode("").tokens]
         if (unk_id := old["model"].get("unk_id")) is not None:
             assert after.id_to_token(new["model"]["unk_id"]) == before.id_to_token(unk_id)
-        for left, right in new["model"].get("merges", ()):
+        for left, right in json.loads(after.to_str())["model"].get("merges", ()):
             assert {left, right, left + right} <= new_ids.keys()
 
         id_map = json.loads(files["id_map.json"])

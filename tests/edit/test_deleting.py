@@ -134,7 +134,7 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
         (lambda e: e.delete_k_least_frequent_tokens(1.5), "for k, input should be a valid integer"),
         (lambda e: e.delete_k_least_frequent_tokens(1, exclude=["zzzzq"]), "no token 'zzzzq'"),
         (lambda e: e.delete_unwanted_tokens([""]), "No token contains"),
-        (lambda e: e.delete_pattern("("), "not a regular expression"),
+        (lambda e: e.delete_pattern("("), r"The pattern '\(' failed \(missing"),
         (lambda e: e.delete_pattern("^Ġ"), "without marks"),
         (lambda e: e.delete_scripts("Klingon"), "Klingon"),
         (lambda e: e.trim_to_corpus(["a cat"], size=100), "smallest size is 257"),
@@ -151,8 +151,8 @@ def test_a_refusal_says_why_and_changes_nothing(gpt2, edit, message):
 
 
 def test_a_slow_pattern_is_stopped(small, monkeypatch):
-    monkeypatch.setattr("tokcore.edit.deleting.PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("tokcore.edit.deleting.PATTERN_SECONDS", 1)
     editor = Editor(small("wordpiece"))
     editor.add_tokens("a" * 60 + "b")
-    with pytest.raises(TokcoreError, match="repeats inside repeats"):
+    with pytest.raises(TokcoreError, match="was stopped"):
         editor.delete_pattern("^(a|aa)+$")

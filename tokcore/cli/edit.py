@@ -99,7 +99,7 @@ def command(
         editor.delete_inappropriate_merges(other)
     with common.progress() as progress:
         shared: dict[str, Any] = {"progress": progress}
-        sparing = shared | ({"characters": characters} if characters else {})
+        sparing: dict[str, Any] = shared | ({"characters": characters} if characters else {})
         if delete_rarest is not None:
             editor.delete_k_least_frequent_tokens(delete_rarest, exclude or (), texts, **sparing)
         if trim:

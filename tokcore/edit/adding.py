@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tokcore.edit.builder import Builder
+from tokcore.edit.builder import LONGEST_TOKEN, Builder
 from tokcore.edit.reports import Change, counted, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
 from tokcore.edit.version import Version
@@ -75,7 +75,9 @@ def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
             present += 1
             continue
         joined = draft.join(left, right)
-        if joined not in growing and version.speller.text(joined) is not None:
+        # A part of a character cannot be tried on the pre-tokenizer.
+        checkable = version.speller.text(joined) is not None or len(joined) > LONGEST_TOKEN
+        if joined not in growing and checkable:
             builder.admit(joined, joined, normalise=False)
         results.append(growing.add_merge(left, right))
     idle = [result for result in results if growing.split(result) != [result]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from tokcore.edit.containing import Haystack
 from tokcore.edit.reports import Change, quoted
@@ -11,7 +11,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft
 from tokcore.lazy import lazy
-from tokcore.tokenizer.spelling import BYTE_ALPHABET
+from tokcore.tokenizer.spelling import BYTE_ALPHABET, BYTE_FALLBACK
 
 LONGEST_TOKEN = 256
 _INSIDE_A_CHARACTER = frozenset(BYTE_ALPHABET[0x80:0xC0])
@@ -60,9 +60,10 @@ class Builder:
             reason = "the normalizer or pre-tokenizer never lets it through as it is"
         raise TokcoreError(f"{quoted([token])} cannot be added: {reason}.")
 
-    def build(self, spelling: str) -> bool:
+    def build(self, spelling: str, *, alone: bool = True) -> bool:
+        """With `alone`, a piece from inside a word should also win where it is the whole word."""
         if self._draft.model_type == "Unigram":
-            return self._score(spelling)
+            return self._score(spelling, alone)
         while self._draft.model_type == "BPE" and len(pieces := self.growing.split(spelling)) > 1:
             at = self._first_to_join(pieces)
             self._passed.append(self.growing.add_merge(pieces[at], pieces[at + 1]))
@@ -77,30 +78,45 @@ class Builder:
                     return at
         return 0
 
-    def _score(self, spelling: str) -> bool:
+    def _score(self, spelling: str, alone: bool) -> bool:
         """Score a Unigram piece so that it wins on its own text, and hides no other piece."""
         growing, space = self.growing, self._speller.space
         if spelling in growing:
             return True
-        needed = growing.best_path(spelling)[1] + _MARGIN
-        alone = needed
-        if space in growing and not spelling.startswith(space):
-            alone = growing.best_path(space + spelling)[1] - growing.scores[space] + _MARGIN
-        around = [
-            *(self._draft.spellings[row] for row in self._old_pieces(spelling)),
-            *(piece for piece in growing.new_tokens if spelling in piece),
-        ]
-        emitted = [piece for piece in around if growing.split(piece) == [piece]]
-        for score in (max(needed, alone), needed):
-            growing.add_token(spelling, max(score, growing.lowest_score))
-            if all(growing.split(piece) == [piece] for piece in emitted):
+        needed = wished = max(growing.best_path(spelling)[1] + _MARGIN, growing.lowest_score)
+        if alone and space in growing and not spelling.startswith(space):
+            wished = growing.best_path(space + spelling)[1] - growing.scores[space] + _MARGIN
+        for score in (max(needed, wished), needed):
+            at_risk = self._outscored(spelling, score)
+            growing.add_token(spelling, score)
+            if all(growing.split(piece) == [piece] for piece in at_risk):
                 return True
             growing.remove_token(spelling)
         return False
 
+    def _outscored(self, spelling: str, score: float) -> list[str]:
+        """The emitted pieces that could lose to this one and a neighbour."""
+        growing = self.growing
+        ceiling = score + max(self._top_score, score)
+        if ceiling < growing.lowest_score:
+            return []
+        around = [self._draft.spellings[row] for row in self._old_pieces.containing(spelling)]
+        around += [piece for piece in growing.new_tokens if spelling in piece]
+        return [
+            p for p in around if growing.scores.get(p, 0) <= ceiling and growing.split(p) == [p]
+        ]
+
     @lazy
-    def _old_pieces(self) -> Callable[[str], Iterable[int]]:
-        return Haystack(self._draft.spellings).containing
+    def _top_score(self) -> float:
+        unscored = self.added_tokens | BYTE_FALLBACK.keys()
+        return max(
+            (score for piece, score in self.growing.scores.items() if piece not in unscored),
+            default=0.0,
+        )
+
+    @lazy
+    def _old_pieces(self) -> Haystack:
+        return Haystack(self._draft.spellings)
 
     def finish(self, action: str, wanted: Iterable[str], notes: list[str]) -> tuple[Draft, Change]:
         draft, asked = self.growing.result(), set(wanted)

@@ -10,6 +10,7 @@ import numpy as np
 from tokcore.corpus import Texts
 from tokcore.edit.arguments import count_uses
 from tokcore.edit.extending import extend, learn
+from tokcore.edit.narrowing import Narrower
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.edit.steps import Trim
 from tokcore.edit.trimming import trim_order
@@ -17,6 +18,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft
 from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
 from tokcore.train.holdout import hold_out
 
 _POINTS = 6
@@ -70,13 +72,15 @@ def _curve(
     amounts: Sequence[int],
     progress: Progress | None,
 ) -> SizeCurve:
-    current = _measure(version, held_out)
+    narrower = Narrower(version, held_out)
+    current = _measure(version.tokenizer, len(version.draft), held_out)
     points = {current.size: current}
     for index, amount in enumerate(amounts):
         if progress:
             progress(index / len(amounts), f"Measuring size {index + 1} of {len(amounts)}")
-        point = _measure(version.changed_to(edited(amount)), held_out)
-        points[point.size] = point
+        draft = edited(amount)
+        narrow = narrower.narrowed(version.changed_to(draft))
+        points[len(draft)] = _measure(narrow.tokenizer, len(draft), held_out)
     return SizeCurve(
         tokenizer=version.tokenizer.name,
         kind=kind,
@@ -86,11 +90,11 @@ def _curve(
     )
 
 
-def _measure(version: Version, texts: list[str]) -> CurvePoint:
-    batch = version.tokenizer.encode_batch(texts)
-    loss = version.tokenizer.measure_loss(texts, batch)
+def _measure(tokenizer: Tokenizer, size: int, texts: list[str]) -> CurvePoint:
+    batch = tokenizer.encode_batch(texts)
+    loss = tokenizer.measure_loss(texts, batch)
     return CurvePoint(
-        size=len(version.draft),
+        size=size,
         tokens=len(batch.ids),
         unknown_tokens=loss.unknown_tokens,
         lossy=loss.lossy,

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import chain
 
 import numpy as np
-import regex
 
 from tokcore.compare.presets import select_preset
 from tokcore.edit import steps
@@ -15,8 +14,10 @@ from tokcore.edit.containing import Haystack
 from tokcore.edit.merge_graph import stranded_by
 from tokcore.edit.reports import Change, counted, quoted
 from tokcore.edit.version import Version
-from tokcore.errors import TokcoreError, refusing
+from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft, Mask
+from tokcore.tokenizer.isolation import Worker
+from tokcore.tokenizer.searching import matching
 from tokcore.tokenizer.spelling import read_spellings
 
 PATTERN_SECONDS = 10
@@ -63,22 +64,17 @@ def delete_scripts(version: Version, step: steps.DeleteScripts) -> tuple[Draft, 
 
 
 def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, Change]:
-    with refusing(f"{step.pattern!r} is not a regular expression"):
-        search = regex.compile(step.pattern).search
     draft = version.draft
     texts = draft.spellings
     if not step.stored:
         token_bytes = read_spellings(texts, draft.pipeline)[0]
         texts = [data.decode(errors="replace").strip(" ") or data.decode() for data in token_bytes]
-    deadline = time.monotonic() + PATTERN_SECONDS
-    try:
-        chosen = np.array(
-            [bool(search(text, timeout=max(deadline - time.monotonic(), 0))) for text in texts]
+    # A pattern can take any time and memory, even to compile.
+    with closing(Worker()) as worker:
+        task = f"The pattern {quoted([step.pattern])}"
+        chosen = draft.mask(
+            worker.call(task, matching, step.pattern, texts, seconds=PATTERN_SECONDS)
         )
-    except TimeoutError:
-        raise TokcoreError(
-            f"The pattern took over {PATTERN_SECONDS} seconds; avoid repeats inside repeats."
-        ) from None
     if not chosen.any():
         where = "stored spelling" if step.stored else "text, without marks such as Ġ, ▁ or ##,"
         raise TokcoreError(f"No token's {where} matches {step.pattern}")
@@ -91,7 +87,7 @@ def delete_overlap(version: Version, step: steps.DeleteOverlap) -> tuple[Draft, 
 
 def delete_merges(version: Version, step: steps.DeleteMerges) -> tuple[Draft, Change]:
     version.require_merges()
-    inside = version.mask_of(step.vocab)[version.draft.merges].all(axis=1)
+    inside = np.asarray(version.mask_of(step.vocab)[version.draft.merges].all(axis=1))
     action = f"Delete the merges that leave {step.other}"
     return remove(version, action, version.draft.mask([]), inside)
 

@@ -72,13 +72,14 @@ def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
     for spelling in learnt:
         if len(growing.new_tokens) >= step.count:
             break
+        if not 0 < len(spelling) <= LONGEST_TOKEN:
+            continue
         needs = 1
         if draft.model_type == "BPE":
             pieces = growing.split(spelling)
             needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in growing})
-        fits = len(growing.new_tokens) + needs <= step.count and 0 < len(spelling) <= LONGEST_TOKEN
-        if fits and _can_occur(version, spelling):
-            builder.build(spelling)
+        if len(growing.new_tokens) + needs <= step.count and _can_occur(version, spelling):
+            builder.build(spelling, alone=False)
     notes = []
     if len(growing.new_tokens) < step.count:
         notes.append(

@@ -16,7 +16,7 @@ from tokcore.edit.spelling import Speller
 from tokcore.edit.steps import Recipe, Step, read_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
-from tokcore.formats.draft_reading import read_draft
+from tokcore.formats.draft_reading import editable_spec, read_draft
 from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot, spec_of
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
@@ -38,7 +38,7 @@ class History:
         self._foreign = snapshot(tokenizer) if is_foreign(tokenizer) else None
         if self._foreign is None:
             source = load(tokenizer)
-            spec = source.to_spec(exact=False)
+            spec = editable_spec(source)
         else:
             source = read_foreign(tokenizer, spec := spec_of(tokenizer))
         self.source = source
@@ -49,7 +49,7 @@ class History:
             self._notes.append(f"The edit starts from the nearest tokenizer.json, as {reason}")
         if unusable := len(spec["model"].get("merges", ())) - len(draft.merges):
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
-        name = source.name.removesuffix("-edited") + "-edited"
+        name = source.name.rpartition("/")[2].removesuffix("-edited") + "-edited"
         as_it_is = None if self._notes else source
         self._first = Version(name, draft, Speller(draft), source.chat_templates, as_it_is)
         self._done: tuple[_Done, ...] = ()
@@ -75,6 +75,12 @@ class History:
     def copy(self) -> Self:
         """A cheap copy to try steps on."""
         return copy.copy(self)
+
+    def unedited(self) -> Self:
+        """A copy without the steps."""
+        first = self.copy()
+        first._done = ()
+        return first
 
     def undo(self) -> Change:
         """Take the last step back, and give what it had done."""

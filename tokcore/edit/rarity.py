@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ OWN_RANKS = {"BPE": "merge rank", "Unigram": "score"}
 
 def removal_order(version: Version, uses: Uses | None, kept: Mask, limit: int) -> Rows:
     """Up to `limit` rows. A token's turn comes once nothing that is left is merged from it."""
-    keys = [-version.draft.ids, _own_rank(version)]
+    keys: list[NDArray[Any]] = [-version.draft.ids, _own_rank(version)]
     if uses is not None:
         keys += [_in_corpus_letters(version, uses), _with_parts(version.parts, uses)]
     by_rarity = np.lexsort(keys)
@@ -80,7 +81,7 @@ def needed_characters(version: Version, uses: Uses | None, which: Characters) ->
         return singles
     alphabet = set(draft.select(singles))
     spellable = map(alphabet.issuperset, map(draft.symbols, draft.spellings))
-    needed = singles | ~np.fromiter(spellable, bool, len(draft))
+    needed: Mask = singles | ~np.fromiter(spellable, bool, len(draft))
     if which == "corpus" and uses is not None:
         needed &= _in_corpus_letters(version, uses)
     return needed

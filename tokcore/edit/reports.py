@@ -110,6 +110,10 @@ class SizeCurve(Report):
     points: tuple[CurvePoint, ...]
     """By size, the current one among them."""
 
+    def amount(self, size: int) -> int:
+        """What to ask for to get this size: a trim takes the size, an extension the difference."""
+        return size if self.kind == "trim" else size - self.current.size
+
 
 class EditReport(Report):
     """All the steps so far."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -100,10 +100,10 @@ class Draft:
     def select(self, mask: Mask) -> list[str]:
         return list(compress(self.spellings, mask.tolist()))
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> Iterator[Pair]:
         spelling = self.spellings.__getitem__
         left, right = self.merges[:, :2].T.tolist()
-        return list(zip(map(spelling, left), map(spelling, right), strict=True))
+        return zip(map(spelling, left), map(spelling, right), strict=True)
 
     def unmarked(self, spelling: str) -> tuple[bool, str, bool]:
         """Whether a spelling has the prefix, what lies between, and whether it has the suffix."""
@@ -181,5 +181,7 @@ class Draft:
         else:
             model["vocab"] = dict(zip(self.spellings, self.ids[:size].tolist(), strict=False))
         if self.model_type == "BPE":
-            model["merges"] = self.pairs()
+            # Strings are much quicker to write and read than pairs, but cannot hold a space.
+            spaced = " " in "".join(self.select(self.mask(self.merges[:, 2])))
+            model["merges"] = list(self.pairs() if spaced else map(" ".join, self.pairs()))
         return deepcopy(self.frame) | {"model": model}

@@ -8,8 +8,15 @@ import numpy as np
 
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft, Rows
+from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.vocabulary import Vocabulary
+
+
+def editable_spec(source: Tokenizer) -> Json:
+    """The nearest tokenizer.json; but without its segmenter, a word vocabulary is useless."""
+    segmented = any(step.get("type") == "Segmenter" for step in source.pipeline.input_steps)
+    return source.to_spec(exact=segmented)
 
 
 def read_draft(name: str, spec: Json, config: Json) -> Draft:

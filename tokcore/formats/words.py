@@ -1,31 +1,44 @@
-"""What a draft's normalizer and pre-tokenizer hand to its model."""
+"""What a pipeline's normalizer and pre-tokenizer hand to its model."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import lru_cache, partial
 
 from tokcore.errors import refusing
 from tokcore.formats.draft import Draft
+from tokcore.tokenizer.engines.isolated import needs_isolation
+from tokcore.tokenizer.isolation import Worker
 
 Words = Callable[[str], list[str]]
 """Cuts a text into the stretches, spelt as stored, that no token can cross."""
 
+_TASK = "The pre-tokenizer"
+_SECONDS = 10
+
 
 def word_splitter(draft: Draft) -> Words:
-    import tokenizers
+    no_cuts = {"type": "Sequence", "pretokenizers": []}
+    frame = draft.frame
+    stages = json.dumps(
+        {
+            "normalizer": frame.get("normalizer"),
+            "pre_tokenizer": frame.get("pre_tokenizer") or no_cuts,
+        }
+    )
+    if needs_isolation(draft.pipeline):
+        return partial(Worker().call, _TASK, _cut, stages, seconds=_SECONDS)
+    return partial(_cut, stages)
 
-    stages = {stage: draft.frame.get(stage) for stage in ("normalizer", "pre_tokenizer")}
-    empty = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
-    with refusing("The normalizer or pre-tokenizer cannot be built"):
-        engine = tokenizers.Tokenizer.from_str(json.dumps(stages | {"model": empty}))
-    normalizer, pre_tokenizer = engine.normalizer, engine.pre_tokenizer
 
-    def words(text: str) -> list[str]:
-        if normalizer is not None:
-            text = normalizer.normalize_str(text)
-        if pre_tokenizer is None:
-            return [text] if text else []
-        return [word for word, _ in pre_tokenizer.pre_tokenize_str(text)]
+def _cut(stages: str, text: str) -> list[str]:
+    with refusing(f"{_TASK} failed"):
+        return _cutter(stages)(text)
 
-    return words
+
+@lru_cache(maxsize=4)
+def _cutter(stages: str) -> Words:
+    from tokcore.tokenizer.trainers import word_cutter
+
+    return word_cutter(json.loads(stages))

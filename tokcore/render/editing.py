@@ -35,10 +35,10 @@ def outcome(report: EditReport) -> str:
     )
 
 
-def headline(change: Change) -> str:
+def headline(change: Change, subject: str = "This step") -> str:
     if change.size_before == change.size_after:
-        return f"This step {change.summary}."
-    return f"This step {change.summary}: from {change.size_before:,} to {change.size_after:,}."
+        return f"{subject} {change.summary}."
+    return f"{subject} {change.summary}: from {change.size_before:,} to {change.size_after:,}."
 
 
 def effect(on_text: TextEffect) -> Paragraph:

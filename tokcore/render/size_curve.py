@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.render import charts
-from tokcore.render.document import Chart, Document, Paragraph, Table
+from tokcore.render.document import Block, Chart, Document, Paragraph, Table
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -15,8 +15,12 @@ TITLE = "Tokens on held-out text against vocabulary size"
 
 
 def document(curve: SizeCurve) -> Document:
-    blocks = [Chart(TITLE, lambda: figure(curve)), table(curve), Paragraph(method(curve), "note")]
-    return Document(f"Sizes for {curve.tokenizer}", blocks)  # type: ignore[arg-type]
+    blocks: list[Block] = [
+        Chart(TITLE, lambda: figure(curve)),
+        table(curve),
+        Paragraph(method(curve), "note"),
+    ]
+    return Document(f"Sizes for {curve.tokenizer}", blocks)
 
 
 def method(curve: SizeCurve) -> str:
@@ -44,15 +48,16 @@ def table(curve: SizeCurve) -> Table:
 
 
 def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
-    """A trim by its size, an extension by its number of new tokens; `chosen` is marked."""
-    trim = curve.kind == "trim"
+    """A trim by its size, an extension by its number of new tokens; the `chosen` size is marked."""
+    amounts = [curve.amount(point.size) for point in curve.points]
+    at = chosen and curve.amount(chosen)
     line = {
         "type": "scatter",
         "mode": "lines+markers+text",
-        "x": [point.size - (0 if trim else curve.current.size) for point in curve.points],
+        "x": amounts,
         "y": [point.tokens for point in curve.points],
         "text": [_against_today(curve, point) for point in curve.points],
-        "textposition": "top center",
+        "textposition": "top right",
         "cliponaxis": False,
         "line": {"color": charts.ACCENT},
         "marker": {
@@ -63,13 +68,20 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         "unselected": {"marker": {"opacity": 1}},
         "hovertemplate": "%{x:,}: %{y:,} tokens, %{text}<extra></extra>",
     }
-    mark = {"type": "line", "x0": chosen, "x1": chosen, "yref": "paper", "y0": 0, "y1": 1}
-    across = {"title": "Vocabulary size", "type": "log"} if trim else {"title": "New tokens"}
+    mark = {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1}
+    across: dict[str, object] = {"title": "New tokens", "tickformat": ","}
+    if curve.kind == "trim":
+        across = {
+            "title": "Vocabulary size",
+            "type": "log",
+            "tickvals": amounts,
+            "tickformat": ".2s",
+        }
     return charts.figure(
         [line],
         height=320,
         xaxis=across,
-        yaxis={"title": "Held-out tokens"},
+        yaxis={"title": "Held-out tokens", "tickformat": ","},
         shapes=[mark | {"line": {"color": charts.MUTED, "dash": "dot"}}] if chosen else [],
         showlegend=False,
     )

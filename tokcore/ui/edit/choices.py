@@ -21,8 +21,8 @@ class Proposal(NamedTuple):
     inputs: Hashable
     """Everything that it depends on."""
     make: Callable[[Editor, Progress], object]
-    picture: Callable[[], None] | None = None
-    """Slow to draw, so it comes after the answer."""
+    picture: Callable[[int | None], None] | None = None
+    """Takes the size that the step gives. It is slow to draw, so it comes after the answer."""
 
 
 def choose(label: str, state: EditState, name: str, titles: Mapping[str, str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 
 import streamlit as st
 
@@ -65,7 +66,7 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
         return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
 
     inputs = ("trim", _identity(corpus), keep, characters)
-    return Proposal((inputs, amount), make, lambda: show_curve(bench, inputs, curve))
+    return Proposal((inputs, amount), make, partial(show_curve, bench, inputs, curve))
 
 
 def extend(bench: Bench, editor: Editor) -> Proposal | None:
@@ -88,7 +89,7 @@ def extend(bench: Bench, editor: Editor) -> Proposal | None:
         return editor.extend_curve(corpus, progress=report)
 
     inputs = ("extend", corpus.digest())
-    return Proposal((inputs, count), make, lambda: show_curve(bench, inputs, curve))
+    return Proposal((inputs, count), make, partial(show_curve, bench, inputs, curve))
 
 
 def rarest(bench: Bench, editor: Editor) -> Proposal | None:
@@ -120,7 +121,9 @@ def _choose_characters(state: EditState, editor: Editor) -> None:
     # Bytes spell every character, and are always kept.
     if not (editor.source.pipeline.byte_level or editor.source.pipeline.byte_fallback):
         label = "Single characters to keep"
-        st.selectbox(label, _CHARACTERS, format_func=_CHARACTERS.get, **bind(state, "characters"))
+        st.selectbox(
+            label, _CHARACTERS, format_func=_CHARACTERS.__getitem__, **bind(state, "characters")
+        )
 
 
 def _corpus(bench: Bench, *, frequencies: bool) -> Corpus | TokenFrequencies | None:

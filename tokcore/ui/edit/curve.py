@@ -16,7 +16,9 @@ from tokcore.ui.glossary import help_for
 from tokcore.ui.messages import notice, progress
 
 
-def show_curve(bench: Bench, inputs: Hashable, measure: Callable[[Progress], SizeCurve]) -> None:
+def show_curve(
+    bench: Bench, inputs: Hashable, measure: Callable[[Progress], SizeCurve], size: int | None
+) -> None:
     def measured() -> SizeCurve | str:
         try:
             with progress("Sizes") as report:
@@ -30,7 +32,7 @@ def show_curve(bench: Bench, inputs: Hashable, measure: Callable[[Progress], Siz
         notice(curve, "caption")
         return
     trimming = curve.kind == "trim"
-    amounts = [point.size - (0 if trimming else curve.current.size) for point in curve.points]
+    amounts = [curve.amount(point.size) for point in curve.points if point != curve.current]
 
     def pick(amount: int | None) -> None:
         if amount and trimming:
@@ -42,9 +44,8 @@ def show_curve(bench: Bench, inputs: Hashable, measure: Callable[[Progress], Siz
         for point in st.session_state["edit-curve"].selection.points:
             pick(int(point["x"]))
 
-    chosen = (state.size if state.target == "size" else None) if trimming else state.count
     st.markdown(f"**{size_curve.TITLE}**", help=help_for("held-out text"))
-    figure = size_curve.figure(curve, chosen)
+    figure = size_curve.figure(curve, size)
     st.plotly_chart(
         figure,
         key="edit-curve",
@@ -55,7 +56,7 @@ def show_curve(bench: Bench, inputs: Hashable, measure: Callable[[Progress], Siz
     )
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption("Pick a point:", width="content")
-        for amount in filter(None, amounts):
+        for amount in amounts:
             st.button(
                 f"{amount:,}",
                 key=f"edit-point-{amount}",

@@ -38,7 +38,13 @@ _SPELLING = "One a line, as plain text (a space at the start counts) or as store
 def next_step(bench: Bench, editor: Editor) -> Proposal | None:
     """None until the inputs make a step."""
     state = bench.state
-    st.pills("Next step", list(_ACTIONS), format_func=_ACTIONS.get, **bind(state, "action"))
+    st.pills(
+        "Next step",
+        list(_ACTIONS),
+        format_func=_ACTIONS.__getitem__,
+        wrap=True,
+        **bind(state, "action"),
+    )
     match state.action:
         case "add":
             return _add(state)
@@ -73,7 +79,10 @@ def _add(state: EditState) -> Proposal | None:
 def _delete(bench: Bench, editor: Editor) -> Proposal | None:
     state = bench.state
     st.selectbox(
-        "What to delete", list(_DELETIONS), format_func=_DELETIONS.get, **bind(state, "deletion")
+        "What to delete",
+        list(_DELETIONS),
+        format_func=_DELETIONS.__getitem__,
+        **bind(state, "deletion"),
     )
     match state.deletion:
         case "tokens" | "containing":

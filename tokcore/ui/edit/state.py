@@ -8,19 +8,21 @@ from tokcore.edit.reports import SizeCurve
 from tokcore.edit.steps import MAX_NEW_TOKENS, Characters, Step
 from tokcore.ui.state import TextState, TokenizerRef, Upload
 
+MAX_STEPS = 100
+
 Action = Literal["add", "extend", "delete", "trim", "recipe"]
 Deletion = Literal["tokens", "containing", "script", "pattern", "rarest", "overlap", "merges"]
 
 
 class EditState(TextState):
     tokenizer: TokenizerRef = "llama3"
-    steps: list[Step] = Field([])
+    steps: list[Step] = Field([], max_length=MAX_STEPS)
     """Those that are applied."""
     action: Action | None = "add"
     """The kind of step that is previewed."""
 
     addition: Literal["words", "tokens", "merges"] = "words"
-    to_add: str = "tokenizer\nmyocardial\nhyperkalaemia"
+    to_add: str = "rarer\nMorgen\n早上好"
     skip_refused: bool = False
 
     deletion: Deletion = "tokens"

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import streamlit as st
 
-from tokcore.edit import Change, Editor
+from tokcore.edit import Editor
 from tokcore.edit.reports import TextEffect
+from tokcore.errors import TokcoreError
 from tokcore.render import editing
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
-from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.saving import zip_files
-from tokcore.ui.compare.view import show_comparison
+from tokcore.ui.compare.view import compared, show_comparison, show_verdict
 from tokcore.ui.document import download, downloads, show
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal
+from tokcore.ui.edit.state import MAX_STEPS
 from tokcore.ui.edit.token_table import show_token_table
 from tokcore.ui.messages import guard, notice, progress
 from tokcore.ui.navigation import go_to
@@ -25,14 +26,13 @@ from tokcore.ui.token_view import Pane, show_tokens
 def show_applied(bench: Bench, editor: Editor) -> None:
     """The steps so far, with the ways to take them back and to take them home."""
 
-    def undo(count: int) -> None:
-        earlier = editor.copy()
-        for _ in range(count):
-            earlier.undo()
+    def go_back(earlier: Editor) -> None:
         bench.adopt(earlier)
         if not earlier.changes:
             bench.unshelve(earlier)
 
+    previous = editor.copy()
+    previous.undo()
     report, name = editor.report(), editor.version.name
     with st.container(border=True, key="edit-applied"):
         notice(editing.outcome(report), "good")
@@ -48,8 +48,8 @@ def show_applied(bench: Bench, editor: Editor) -> None:
             )
             download("Recipe", editor.recipe().to_json, f"{name}-recipe.json", "application/json")
             compare = st.button("Open in Compare", icon=":material/difference:")
-            st.button("Undo", icon=":material/undo:", on_click=undo, args=(1,))
-            st.button("Undo all", type="tertiary", on_click=undo, args=(len(editor.changes),))
+            st.button("Undo", icon=":material/undo:", on_click=go_back, args=(previous,))
+            st.button("Undo all", type="tertiary", on_click=go_back, args=(editor.unedited(),))
         with guard():
             ref = bench.remember("ref", None, lambda: bench.shelve(editor))
             notice(f"You can choose it as {ref} on every page.", "caption")
@@ -65,6 +65,8 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
         trial = editor.copy()
         with progress("Trying the step") as report:
             proposal.make(trial, report)
+        if len(trial.changes) > MAX_STEPS:
+            raise TokcoreError(f"The page holds {MAX_STEPS} steps; use `tokcore edit` for more.")
         return trial
 
     inputs = (state.action, state.addition, state.deletion, proposal.inputs)
@@ -75,37 +77,46 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
         bench.adopt(trial)
         state.action = None
 
-    for change in changes:
-        notice(editing.headline(change), "lead")
-        show([Paragraph(warning, "warning") for warning in change.warnings])
-    st.button(
-        "Apply",
-        type="primary",
-        icon=":material/check:",
-        on_click=apply,
-        disabled=not any(change.changes_anything for change in changes),
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):
+            for change in changes:
+                subject = "This step" if len(changes) == 1 else f"{change.action}: this"
+                notice(visible(editing.headline(change, subject)), "lead")
+        idle = not any(change.changes_anything for change in changes)
+        st.button("Apply", type="primary", icon=":material/check:", on_click=apply, disabled=idle)
+    show([Paragraph(warning, "warning") for change in changes for warning in change.warnings])
+    show([Paragraph(note, "note") for note in trial.report().notes])
     return trial
 
 
-def show_effect(text: str, before: Tokenizer, after: Tokenizer) -> None:
+def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> None:
+    if not pending:
+        st.subheader("What the steps do together", anchor=False)
     if not text:
         return
     with st.spinner("Building the edited tokenizer"):
-        splits = [split_text(tokenizer, text) for tokenizer in (before, after)]
-    show([editing.effect(TextEffect.of([(len(split), split.loss) for split in splits]))])
-    panes = [Pane(before, text, splits[0], "Before"), Pane(after, text, splits[1], "After")]
+        panes = [
+            Pane(editor.tokenizer, text, split_text(editor.tokenizer, text), title)
+            for editor, title in ((before, "Before"), (after, "After"))
+        ]
+    counts = [(len(pane.split), pane.split.loss) for pane in panes if pane.split is not None]
+    show([editing.effect(TextEffect.of(counts))])
     show_tokens(panes, key="edit", height=240)
 
 
-def show_details(
-    bench: Bench, before: Tokenizer, editor: Editor, changes: tuple[Change, ...]
-) -> None:
-    state = bench.state
-    show_comparison(before, editor.tokenizer, state.text, key="edit", brief=True)
-    st.subheader("Tokens that change", anchor=False)
-    for change in changes:
-        show(editing.facts(change))
-    show_token_table(changes, editor.source.pipeline)
-    text = state.text
-    downloads(lambda: editor.report(text), f"{editor.version.name}-report")
+def show_details(text: str, before: Editor, after: Editor) -> None:
+    changes = after.changes[len(before.changes) :]
+    st.subheader("What changes", anchor=False)
+    if len(changes) == 1:
+        show(editing.facts(changes[0]))
+    show_token_table(changes, after.source.pipeline)
+    base, other = before.tokenizer, after.tokenizer
+    if other.name == base.name:
+        other = other.renamed("the preview")
+    if any(change.removed for change in changes):
+        show_comparison(base, other, text, key="edit", brief=True)
+    else:
+        # Its charts are of what was removed.
+        show_verdict(compared(base, other, text)[1])
+    st.subheader("Report of the edit", anchor=False)
+    downloads(lambda: after.report(text), f"{after.version.name}-report")
