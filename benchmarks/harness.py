@@ -1,5 +1,6 @@
 """What the benchmarks share: rows, clocks, peak memory and texts."""
 
+import base64
 import os
 import statistics
 import subprocess
@@ -9,6 +10,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -134,3 +136,14 @@ def hub_folder(repository):
 
     patterns = ["*token*", "vocab.*", "merges.txt", "*.model", "config.json", "*.jinja"]
     return Path(snapshot_download(repository, allow_patterns=patterns, ignore_patterns=["*/*"]))
+
+
+def openai_encoding(name):
+    """tiktoken's own definition of an encoding, with its ranks read from the shared data."""
+    import tiktoken
+    from tiktoken_ext import openai_public
+
+    lines = (SHARED_DATA / "tiktoken" / f"{name}.tiktoken").read_bytes().splitlines()
+    ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, lines)}
+    with mock.patch.object(openai_public, "load_tiktoken_bpe", return_value=ranks):
+        return tiktoken.Encoding(**getattr(openai_public, name)())

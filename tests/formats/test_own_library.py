@@ -13,8 +13,8 @@ import tiktoken
 import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
-from tiktoken_ext import openai_public
 
+from benchmarks.harness import openai_encoding
 from tests.odd_text import odd_texts
 from tokcore import load
 from tokcore.tokenizer.engines import spec as spec_engine
@@ -44,15 +44,6 @@ def library_encoder(path):
     return lambda text: library.encode(text, add_special_tokens=False).ids
 
 
-def rank_encoder(path, name):
-    def read(*_, **__):
-        pairs = map(bytes.split, path.read_bytes().splitlines())
-        return {base64.b64decode(token): int(rank) for token, rank in pairs}
-
-    with mock.patch.object(openai_public, "load_tiktoken_bpe", read):
-        return tiktoken.Encoding(**getattr(openai_public, name)()).encode_ordinary
-
-
 def tekken_encoder(path):
     stored = json.loads(path.read_bytes())
     config = stored["config"]
@@ -75,7 +66,7 @@ def pair(request):
         return load(name), library.model.encode_ordinary
     if kind == "openai":
         path = fixture("shared_data") / "tiktoken" / f"{name}.tiktoken"
-        return load(path), rank_encoder(path, name)
+        return load(path), openai_encoding(name).encode_ordinary
     if kind == "tekken":
         return load(fixture("mistral_data") / name), tekken_encoder(fixture("mistral_data") / name)
     if kind in ("mistral", "pieces"):

@@ -1,6 +1,7 @@
 """tokenizer.json, the format of `tokenizers`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 
@@ -11,7 +12,9 @@ from numpy.typing import NDArray
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.companions import Companions
+from tokcore.formats.files import File
 from tokcore.formats.selection import Selection
+from tokcore.lazy import lazy
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
@@ -21,7 +24,8 @@ _MODEL_TYPES = ("BPE", "Unigram", "WordLevel", "WordPiece")
 
 
 def read(selection: Selection, companions: Companions, options: LoadOptions) -> Contents:
-    return SpecContents(selection.main.name, selection.main.json)
+    # A copy of the file, since this one keeps what it has parsed.
+    return SpecContents(selection.main.name, selection.main.json, replace(selection.main))
 
 
 def new_spec(model: Json, added_tokens: Sequence[Json] = (), **stages: Json | None) -> Json:
@@ -65,9 +69,10 @@ class SpecContents(Contents):
 
     format = "tokenizer.json"
 
-    def __init__(self, name: str, spec: Json) -> None:
+    def __init__(self, name: str, spec: Json, file: File | None = None) -> None:
         model = spec["model"]
-        self._spec = spec
+        self._parsed: Json | None = spec
+        self._file = file
         self.notes: list[str] = []
         model.setdefault("type", _implied_type(model))
         if model["type"] not in _MODEL_TYPES:
@@ -90,6 +95,22 @@ class SpecContents(Contents):
         self.pipeline = Pipeline.of_spec(spec)
         _check_stages(self.pipeline)
 
+    @property
+    def _spec(self) -> Json:
+        if self._parsed is None:
+            assert self._file
+            self._parsed = SpecContents(self._file.name, replace(self._file).json)._spec
+        return self._parsed
+
+    @_spec.setter
+    def _spec(self, spec: Json) -> None:
+        self._parsed, self._file = spec, None
+
+    def release(self) -> None:
+        if self._file:
+            self.read_scores()
+            self._parsed = None
+
     def _with_real_ids(self, added: list[Json]) -> list[Json]:
         """`tokenizers` ignores an added token's stored id: it looks it up, or counts on."""
         tokens = {token["content"]: token for token in added if token["content"]}
@@ -111,13 +132,17 @@ class SpecContents(Contents):
         return Vocabulary(self._spellings, self._ids, self.pipeline)
 
     def read_merges(self) -> list[tuple[str, str]]:
+        return [(left, right) for left, right in self.iter_merges()]
+
+    def iter_merges(self) -> Iterator[Sequence[str]]:
         merges = self._spec["model"].get("merges", ())
-        pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
-        return [(left, right) for left, right in pairs]
+        return (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
 
     def read_scores(self) -> NDArray[np.float64] | None:
-        if self.pipeline.model_type != "Unigram":
-            return None
+        return self._scores.copy() if self.pipeline.model_type == "Unigram" else None
+
+    @lazy
+    def _scores(self) -> NDArray[np.float64]:
         scores = np.full(len(self.vocabulary), np.nan)
         scores[self.vocabulary.in_model] = list(map(itemgetter(1), self._spec["model"]["vocab"]))
         return scores

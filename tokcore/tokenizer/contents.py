@@ -1,7 +1,7 @@
 """What a format's reader gives. Each part is worked out when it is first asked for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,13 @@ class Contents(ABC):
 
     def read_merges(self) -> list[tuple[str, str]]:
         return []
+
+    def iter_merges(self) -> Iterator[Sequence[str]]:
+        """The same, for one pass. A format that can spares the memory of a list."""
+        return iter(self.merges)
+
+    def release(self) -> None:  # noqa: B027
+        """Let go of what can be read again. Not for a tokenizer that other threads use."""
 
     def read_scores(self) -> NDArray[np.float64] | None:
         return None

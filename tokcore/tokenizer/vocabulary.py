@@ -85,11 +85,21 @@ class Vocabulary:
         rows[self.ids] = np.arange(len(self))
         return rows
 
+    def read_rows(self, rows: Sequence[int]) -> tuple[list[bytes], list[bytes]]:
+        """`token_bytes` and `keys` of some rows, without working out and keeping every row's."""
+        spellings = list(map(self.spellings.__getitem__, rows))
+        return self._read(spellings, self.kinds[np.asarray(rows, dtype=np.intp)])
+
     @lazy
     def _bytes_and_keys(self) -> tuple[list[bytes], list[bytes]]:
-        token_bytes, keys = map(list, read_spellings(self.spellings, self._pipeline))
-        for row in np.flatnonzero(self.kinds).tolist():
-            spelling, kind = self.spellings[row], self.kinds[row]
+        return self._read(self.spellings, self.kinds)
+
+    def _read(
+        self, spellings: Sequence[str], kinds: NDArray[np.uint8]
+    ) -> tuple[list[bytes], list[bytes]]:
+        token_bytes, keys = map(list, read_spellings(spellings, self._pipeline))
+        for row in np.flatnonzero(kinds).tolist():
+            spelling, kind = spellings[row], kinds[row]
             is_byte = kind == Kind.BYTE_FALLBACK
             token_bytes[row] = BYTE_FALLBACK[spelling] if is_byte else spelling.encode()
             # No text holds these two bytes, so no normal token has such a key.
