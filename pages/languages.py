@@ -22,8 +22,11 @@ if text and tokenizers:
     report = report_for(tokenizers, text, state)
     with st.container(gap="xsmall"):
         sections.show_answer(report, state)
-    sections.show_sentence(tokenizers, text, state)
-    sections.show_charts(report, state)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        tokenizer = inputs.choose_tokenizer(state, tokenizers)
+        inputs.choose_sentence(state, text)
+    sections.show_sentence(tokenizer, text, state)
+    sections.show_charts(report, tokenizer, state)
     evenness, window = st.columns(2, gap="medium")
     with evenness:
         sections.show_evenness(report)

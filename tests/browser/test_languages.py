@@ -54,3 +54,16 @@ def test_offline_on_a_phone(start_server, visit, path):
     assert all(app.token_counts().values()) and app.token_counts()
     main = app.page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_flores_is_offered_until_it_is_in_the_cache(start_server, visit, shared_data):
+    server = start_server()
+    app = visit(server).open("/languages").click("FLORES-200")
+    assert "tokcore fetch flores" in app.text()
+    folder = server.home / "cache" / "flores200-dev"
+    folder.mkdir(parents=True)
+    for name in "eng_Latn.dev", "hin_Deva.dev":
+        (folder / name).symlink_to(shared_data / "flores200-dev" / name)
+    app.click("Built-in passage").click("FLORES-200")
+    assert f"Hindi takes {123_680 / 25_801:.2f}×" in app.text()
+    assert "CC BY-SA" in app.text()

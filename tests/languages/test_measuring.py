@@ -11,6 +11,8 @@ from tokcore.languages.measure import gini
 from tokcore.languages.passage import passage, passage_languages
 from tokcore.render.language_figures import heat_map, ranking
 from tokcore.render.languages import language_verdict, verdict
+from tokcore.ui.languages.state import LanguagesState
+from tokcore.ui.state import Attachments, Upload
 
 PUBLISHED_LANGUAGES = ["eng_Latn", "deu_Latn", "hin_Deva", "zho_Hans", "shn_Mymr"]
 PUBLISHED_TOTALS = {
@@ -165,3 +167,11 @@ def test_a_languages_label_stays_text():
     for figure in heat_map(report, [label]), ranking(report, "llama3", [label]):
         drawn = json.dumps(json.loads(figure.to_json()))
         assert "<img" not in drawn and "%{y}" not in drawn
+
+
+@pytest.mark.parametrize(("source", "carried"), [("files", [b"secret"]), ("passage", [])])
+def test_a_link_carries_uploads_only_while_they_are_shown(source, carried):
+    state = LanguagesState(source=source, files=[Upload(name="en.txt", data=b"secret")])
+    attachments = Attachments()
+    state.model_dump(mode="json", context=attachments)
+    assert list(attachments.files.values()) == carried

@@ -44,8 +44,8 @@ def read_language_files(name: str, files: Sequence[Upload], encoding: str | None
             size += sum(map(len, lines)) + 8 * len(lines)
             if size > MAX_CHARACTERS:
                 raise TokcoreError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters.")
-        for code, lines in zip(codes, of_one_length(contents), strict=True):
-            sentences[code] += lines
+        for code, kept in zip(codes, of_one_length(contents), strict=True):
+            sentences[code] += kept
     return aligned(name, sentences, notes)
 
 

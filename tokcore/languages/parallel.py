@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import compress, count, islice
 from typing import Self
+
+import numpy as np
 
 from tokcore.errors import TokcoreError
 from tokcore.languages.names import ENGLISH, find_language, language_name
 from tokcore.languages.passage import passage, passage_languages
+from tokcore.text import check_text
 
 MAX_LANGUAGES = 1000
 _LISTED = 6
@@ -68,41 +72,39 @@ def aligned(
 ) -> ParallelText:
     """From lists of one length. A line that some language lacks is left out of all of them."""
     check_language_count(name, len(sentences))
-    blanks = {
-        language: {row for row, line in enumerate(lines) if not line or line.isspace()}
-        for language, lines in sentences.items()
-    }
-    anywhere, everywhere = set.union(*blanks.values()), set.intersection(*blanks.values())
-    total = len(next(iter(sentences.values())))
-    lacking = listed(language_name(key) for key, rows in blanks.items() if rows - everywhere)
-    if len(anywhere) == total:
+    for lines in sentences.values():
+        check_text(max(lines, key=len, default=""), f"A line of {name}")
+    filled = np.array(
+        [np.fromiter(map(bool, map(str.strip, lines)), np.bool_) for lines in sentences.values()]
+    )
+    complete, gaps = filled.all(axis=0), ~filled & filled.any(axis=0)
+    lacking = listed(map(language_name, compress(sentences, gaps.any(axis=1))))
+    if not complete.any():
         cause = f": there are gaps in {lacking}" if lacking else ""
         raise TokcoreError(f"No line of {name} has text in every language{cause}.")
-    if gaps := sorted(anywhere - everywhere):
-        numbers = line_numbers or range(1, total + 1)
-        places = listed(str(numbers[row]) for row in gaps)
+    if gaps.any():
+        numbers = compress(line_numbers or count(1), gaps.any(axis=0))
+        places = listed(map(str, numbers))
         notes = [*notes, f"Left out of every language, for gaps in {lacking}: line {places}."]
-    if anywhere:
-        sentences = {
-            language: [line for row, line in enumerate(lines) if row not in anywhere]
-            for language, lines in sentences.items()
-        }
+    if not complete.all():
+        sentences = {key: list(compress(lines, complete)) for key, lines in sentences.items()}
     return ParallelText(name, sentences, tuple(notes))
 
 
-def check_language_count(name: str, count: int) -> None:
-    if count < 2:
+def check_language_count(name: str, found: int) -> None:
+    if found < 2:
         raise TokcoreError(
             f"Fewer than two languages were found in {name}. Give one file a language, named like "
             "eng_Latn.txt or de.txt, or a table with a column for each, headed by its code or name."
         )
-    if count > MAX_LANGUAGES:
-        raise TokcoreError(f"{name} has {count:,} languages; the limit is {MAX_LANGUAGES:,}.")
+    if found > MAX_LANGUAGES:
+        raise TokcoreError(f"{name} has {found:,} languages; the limit is {MAX_LANGUAGES:,}.")
 
 
 def listed(names: Iterable[str]) -> str:
     """`a, b and c`, cut short where there are many."""
-    items = [name[:120] for name in names]
-    if len(items) > _LISTED + 1:
-        items[_LISTED:] = [f"{len(items) - _LISTED:,} more"]
+    rest = iter(names)
+    items = [name[:120] for name in islice(rest, _LISTED + 1)]
+    if more := sum(1 for _ in rest):
+        items[-1] = f"{more + 1:,} more"
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

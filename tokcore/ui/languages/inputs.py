@@ -1,17 +1,20 @@
 """Choosing the parallel text, and its languages."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import streamlit as st
 
 from tokcore import corpus
 from tokcore.languages import ParallelText, flores, read_parallel
+from tokcore.languages.names import ENGLISH
 from tokcore.languages.reading import read_flores
+from tokcore.tokenizer import Tokenizer
 from tokcore.ui.caching import cached
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
-from tokcore.ui.messages import guard, notice
-from tokcore.ui.state import Upload, bind
+from tokcore.ui.messages import guard, notice, plain
+from tokcore.ui.state import Upload, bind, show_in_widget
 from tokcore.ui.uploads import guard_encoding, upload_files
 
 _SOURCES = {"passage": "Built-in passage", "flores": flores.NAME, "files": "My own"}
@@ -35,7 +38,11 @@ def chosen_text(state: LanguagesState) -> ParallelText | None:
         return read_parallel()
     if state.source == "flores":
         return _published() if _has_flores() else None
-    if not upload_files(state, "files", "Parallel text files"):
+
+    def start_afresh() -> None:
+        state.reference, state.encoding = ENGLISH, None
+
+    if not upload_files(state, "files", "Parallel text files", then=start_afresh):
         notice(
             "Upload one file a language with a sentence on each line, named like eng_Latn.txt or "
             "de.txt; a zip of such files; or a CSV table with a column for each language."
@@ -73,6 +80,29 @@ def choose_languages(state: LanguagesState, text: ParallelText) -> None:
         width=200,
         **bind(state, "reference"),
     )
+
+
+def choose_tokenizer(state: LanguagesState, ready: Sequence[Tokenizer]) -> Tokenizer:
+    """The one to split and rank with. While it is not ready, the first stands in for it."""
+    by_place = {state.tokenizers.index(tokenizer.name): tokenizer for tokenizer in ready}
+    place = state.ranked_by if state.ranked_by in by_place else min(by_place)
+    if len(ready) > 1:
+        binding = bind(state, "ranked_by")
+        show_in_widget(binding["key"], place)
+        st.segmented_control(
+            "Split and rank with",
+            list(by_place),
+            format_func=lambda place: plain(by_place[place].name),
+            required=True,
+            **binding,
+        )
+    return by_place[place]
+
+
+def choose_sentence(state: LanguagesState, text: ParallelText) -> None:
+    state.sentence = min(state.sentence, len(text))
+    label = f"Sentence, of {len(text):,}"
+    st.number_input(label, 1, len(text), step=1, width=170, **bind(state, "sentence"))
 
 
 def choose_window(state: LanguagesState) -> None:

@@ -1,6 +1,5 @@
 """What the Languages page shows of its report."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -15,7 +14,6 @@ from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.inputs import choose_window
 from tokcore.ui.languages.state import LanguagesState
 from tokcore.ui.messages import guard, notice, plain
-from tokcore.ui.state import bind
 from tokcore.ui.token_view import Pane, show_tokens
 
 _LANGUAGES_WITHOUT_SCROLLING = 60
@@ -28,47 +26,25 @@ def show_answer(report: LanguagesReport, state: LanguagesState) -> None:
     show(layout.provenance(report))
 
 
-def show_charts(report: LanguagesReport, state: LanguagesState) -> None:
-    names = [each.tokenizer for each in report.tokenizers]
+def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesState) -> None:
     marked = _looked_at(state)
-    is_long = len(report.rows) > _LANGUAGES_WITHOUT_SCROLLING * len(names)
+    is_long = len(report.by_language()) > _LANGUAGES_WITHOUT_SCROLLING
     heat, ranked = st.columns(2, gap="medium")
     with heat:
         st.markdown(f"**Premium over {plain(report.reference_name)}**", help=help_for("premium"))
-        with st.container(height=720 if is_long else "content", border=False):
+        with st.container(height=720 if is_long else "content", border=is_long):
             show([Chart("", partial(figures.heat_map, report, marked))], key="heat")
+        if is_long:
+            notice(f"Scroll the charts for all {len(report.by_language()):,} languages.", "caption")
     with ranked:
-        place = min(state.ranked_by, len(names) - 1)
-        st.markdown(f"**Ranked for {plain(names[place])}**", help=help_for("loss"))
-        with st.container(height=720 if is_long else "content", border=False):
-            show([Chart("", partial(figures.ranking, report, names[place], marked))], key="rank")
-        if lossy := report.tokenizers[place].lossy_languages:
+        st.markdown(f"**Ranked for {plain(tokenizer.name)}**", help=help_for("loss"))
+        with st.container(height=720 if is_long else "content", border=is_long):
+            show([Chart("", partial(figures.ranking, report, tokenizer.name, marked))], key="rank")
+        if lossy := sum(row.lossy for row in report.rows if row.tokenizer == tokenizer.name):
             notice(f"Left out as lossy: {lossy} of the languages.", "caption")
 
 
-def choose_tokenizer(tokenizers: Sequence[Tokenizer], state: LanguagesState) -> Tokenizer:
-    """The one that the ranking and the sentence are shown for."""
-    if len(tokenizers) == len(state.tokenizers):
-        state.ranked_by = min(state.ranked_by, len(tokenizers) - 1)
-    if 1 < len(tokenizers) > state.ranked_by:
-        st.segmented_control(
-            "Split and rank with",
-            range(len(tokenizers)),
-            format_func=lambda place: plain(tokenizers[place].name),
-            required=True,
-            **bind(state, "ranked_by"),
-        )
-    return tokenizers[min(state.ranked_by, len(tokenizers) - 1)]
-
-
-def show_sentence(
-    tokenizers: Sequence[Tokenizer], text: ParallelText, state: LanguagesState
-) -> None:
-    state.sentence = min(state.sentence, len(text))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        tokenizer = choose_tokenizer(tokenizers, state)
-        label = f"Sentence, of {len(text):,}"
-        st.number_input(label, 1, len(text), step=1, width=170, **bind(state, "sentence"))
+def show_sentence(tokenizer: Tokenizer, text: ParallelText, state: LanguagesState) -> None:
     panes = [
         Pane(tokenizer, text.sentences[language][state.sentence - 1], title=text.name_of(language))
         for language in _looked_at(state)

@@ -1,8 +1,8 @@
 """The Languages page's inputs."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
 
 from tokcore.ui.state import PageState, TokenizerRef, Upload
 
@@ -21,3 +21,8 @@ class LanguagesState(PageState):
     ranked_by: int = Field(0, ge=0)
     """A place in `tokenizers`, since a link may give them other names."""
     sentence: int = Field(1, ge=1)
+
+    @field_serializer("files", mode="wrap")
+    def _only_in_use(self, files: list[Upload], dump: SerializerFunctionWrapHandler) -> Any:
+        """A link must not carry files that the page no longer shows."""
+        return dump(files if self.source == "files" else [])

@@ -5,7 +5,7 @@ from itertools import islice
 import streamlit as st
 
 from tokcore.learn.merging import Step, apply_merges, training_steps
-from tokcore.render.document import Table
+from tokcore.render.document import Cell, Table
 from tokcore.ui.caching import cached
 from tokcore.ui.document import show
 from tokcore.ui.glossary import help_for
@@ -44,13 +44,15 @@ def byte_pairs(text: str, state: LearnState) -> None:
     with st.container(horizontal=True):
         _metric("Tokens", step.tokens, before.tokens, "token")
         _metric("Vocabulary", step.vocab_size, before.vocab_size, "vocabulary size")
-        numbers = (each.vocab_size * state.width for each in (step, before))
-        _metric(f"Embedding numbers, at width {state.width:,}", *numbers, term="embedding")
+        label = f"Embedding numbers, at width {state.width:,}"
+        _metric(label, step.vocab_size * state.width, before.vocab_size * state.width, "embedding")
     show_pieces(
         apply_merges(text, step.merges), marked=["".join(pair) for pair in step.merges[-1:]]
     )
     if step.candidates:
-        rows = [[_sum(pair), shown("".join(pair)), count] for pair, count in step.candidates]
+        rows: list[list[Cell]] = [
+            [_sum(pair), shown("".join(pair)), count] for pair, count in step.candidates
+        ]
         show([Table(["Most frequent pairs now", "Would become", "Times"], rows)])
     else:
         notice("No pair occurs twice, so training stops here. A longer text goes further.")
