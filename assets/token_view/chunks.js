@@ -1,6 +1,6 @@
 // Cuts a text into chunks, and draws one chunk of a split. Text only ever becomes text nodes.
 
-const SHORTEST_CHUNK = 500;
+const SHORTEST_CHUNK = 250;
 const LONGEST_CHUNK = 2500;
 const LONGEST_UNBROKEN = 20;
 const TINTS = 5;
@@ -57,6 +57,20 @@ function* groupsOf(split, start, end) {
     reached = group.end;
   }
   if (reached < end) yield { count: 0, start: reached, end };
+}
+
+/** All that a chunk is drawn from, so that typing redraws only the chunks that it changes. */
+function chunkKey(split, index, { showIds, showSpaces }) {
+  const [start, end] = split.source.edges.slice(index, index + 2);
+  const facts = [showIds, showSpaces, split.about.unknownId, start, split.tokenAt(start)];
+  for (let token = facts.at(-1); token < split.length && split.starts[token] <= end; token++) {
+    facts.push(split.id(token), split.starts[token], split.lengths[token]);
+  }
+  for (const spans of [split.dropped, split.highlights]) {
+    const [from, to] = [start, end].map((edge) => firstWhere(spans.length, (i) => spans[i] > edge));
+    facts.push(from % 2, spans.subarray(from, to).join(" "));
+  }
+  return `${facts} ${split.source.text.slice(start, end)}`;
 }
 
 function drawChunk(split, index, { showIds, showSpaces }) {

@@ -20,7 +20,7 @@ class Pane {
     const header = element(
       "header",
       "",
-      element("div", "naming", part("bdi", "title"), part("button", "copy")),
+      element("div", "naming", part("bdi", "title"), part("span", "alias"), part("button", "copy")),
       element("div", "figures", ...figures),
       element("div", "flags", part("span", "loss"), part("span", "changes")),
     );
@@ -39,11 +39,13 @@ class Pane {
   }
 
   describe(split) {
-    const { title, colour, density, loss, changes } = split.about;
+    const { title, alias, colour, density, loss, changes } = split.about;
     const count = split.length.toLocaleString("en");
     const unit = split.length === 1 ? "token" : "tokens";
-    const labels = { title, density, loss, changes, count, unit, copy: "Copy ids" };
-    for (const [name, text] of Object.entries(labels)) this.parts[name].textContent = text;
+    const labels = { title, alias, density, loss, changes, count, unit, copy: "Copy ids" };
+    for (const [name, text] of Object.entries(labels)) {
+      if (this.parts[name].textContent !== text) this.parts[name].textContent = text;
+    }
     this.card.style.setProperty("--own", colour);
     this.card.ariaLabel = this.parts.title.title = title;
     this.scroller.ariaLabel = `Split by ${title}. Left and right arrows step through the tokens.`;
@@ -53,10 +55,16 @@ class Pane {
 
   draw(options) {
     const { split } = this;
+    const { edges, change } = split.source;
     const draw = (index) => drawChunk(split, index, options);
-    this.window.reset(split.source.edges, draw, options.height);
+    this.window.reset(edges, draw, (index) => chunkKey(split, index, options), options.height);
     const lit = split.highlights.slice(0, 8).join();
-    if (lit && lit !== this.lit) this.reveal(split.highlights[0], (piece) => piece.matches(".lit"));
+    this.window.moveTo(change === 0 ? { index: 0, fraction: 0 } : this.window.position);
+    if (lit && (lit !== this.lit || change === 0)) {
+      this.reveal(split.highlights[0], (piece) => piece.matches(".lit"));
+    } else if (change) {
+      this.reveal(change - 1, ({ group }) => group.end >= change);
+    }
     this.lit = lit;
   }
 
@@ -74,7 +82,7 @@ class Pane {
     const [inner, outer] = [piece.getClientRects()[0], this.scroller.getBoundingClientRect()];
     if (inner && (inner.top < outer.top || inner.bottom > outer.bottom)) {
       this.scroller.scrollTop += inner.top - outer.top - outer.height / 3;
-      this.scroller.onscroll();
+      this.window.moveTo(this.window.locate());
     }
     return piece;
   }
@@ -90,7 +98,9 @@ class Pane {
       const token = from ? from.first + (ahead ? from.count : -1) : this.firstInView();
       const holds = ({ group }) => group.first <= token && token < group.first + group.count;
       if (token >= 0 && token < this.split.length) {
-        this.view.point(this, this.reveal(this.split.starts[token], holds));
+        const piece = this.reveal(this.split.starts[token], holds);
+        this.view.follow(this, this.window.position);
+        this.view.point(this, piece);
       }
     } else return;
     event.preventDefault();

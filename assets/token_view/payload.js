@@ -15,6 +15,12 @@ function readPayload(data) {
   return { ...header, splits };
 }
 
+function isSame(one, other) {
+  let i = 0;
+  if (one.length === other.length) while (i < one.length && one[i] === other[i]) i++;
+  return i === one.length && i === other.length;
+}
+
 /** The first index below `length` for which `test` holds; it holds for all later ones too. */
 function firstWhere(length, test) {
   let [low, high] = [0, length];

@@ -1,6 +1,18 @@
 // The panes of one token view, and what they share.
 
 const NARROWEST_PANE = 250;
+const LONGEST_EDIT = 200;
+
+/** Where a small edit ends; 0 for another text, and null for the same one. */
+function changeOf(before = "", after) {
+  if (before === after) return null;
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const isSmall = after.length - head - tail <= LONGEST_EDIT && head + tail > 0;
+  return isSmall ? after.length - tail : 0;
+}
 
 class TokenView {
   constructor(parent) {
@@ -14,10 +26,12 @@ class TokenView {
   }
 
   update(data) {
-    if (data === this.data) return;
+    // Streamlit hands over a new copy of the same data whenever a run starts.
+    if (this.data && isSame(data, this.data)) return;
     this.data = data;
     const { splits, ...options } = readPayload(data);
     this.point(null, null);
+    this.trackEdits(splits);
     for (const gone of this.panes.splice(splits.length)) gone.card.remove();
     while (this.panes.length < splits.length) {
       this.panes.push(new Pane(this));
@@ -26,14 +40,21 @@ class TokenView {
     this.grid.style.setProperty("--height", `${options.height}px`);
     this.grid.classList.toggle("show-spaces", options.showSpaces);
     this.grid.classList.toggle("show-ids", options.showIds);
-    this.panes.forEach((pane, i) => pane.describe(splits[i]));
     this.arrange();
+    this.panes.forEach((pane, i) => pane.describe(splits[i]));
     this.panes.forEach((pane) => pane.draw(options));
+  }
+
+  trackEdits(splits) {
+    splits.forEach(({ source }, i) => {
+      const before = this.panes[i]?.split.source.text;
+      if (!("change" in source)) source.change = changeOf(before, source.text);
+    });
   }
 
   /** Rows of equal length: four panes that do not fit in one row stand two by two. */
   arrange() {
-    this.width = this.grid.clientWidth;
+    this.width ||= this.grid.clientWidth;
     const fitting = Math.max(1, Math.floor(this.width / NARROWEST_PANE));
     const rows = Math.ceil(this.panes.length / fitting);
     this.grid.style.setProperty("--columns", Math.ceil(this.panes.length / rows) || 1);
@@ -41,6 +62,7 @@ class TokenView {
 
   refit() {
     if (this.grid.clientWidth === this.width) return;
+    this.width = this.grid.clientWidth;
     this.arrange();
     this.panes.forEach(({ window }) => window.moveTo(window.position));
   }

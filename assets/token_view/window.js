@@ -1,6 +1,6 @@
 // Keeps only the chunks near the viewport in the page. Two spacers stand in for the rest.
 
-const MARGIN = 300;
+const MARGIN = 120;
 // Browsers cannot scroll much further than this, so the guesses of a vast text are shrunk.
 const TALLEST = 6e6;
 
@@ -20,14 +20,20 @@ class ChunkWindow {
     };
   }
 
-  reset(edges, draw, viewport) {
-    this.draw = draw;
-    this.viewport = viewport;
+  /** Chunks whose key is unchanged stay as they are. */
+  reset(edges, draw, keyOf, viewport) {
+    Object.assign(this, { draw, keyOf, viewport });
     const pixelsPerCharacter = Math.min(0.8, TALLEST / edges.at(-1));
     this.heights = edges.slice(1).map((end, i) => (end - edges[i]) * pixelsPerCharacter);
-    this.shown.forEach((chunk) => chunk.remove());
-    this.shown.clear();
-    this.moveTo(this.position);
+    this.removeWhere((index, chunk) => index >= this.heights.length || chunk.key !== keyOf(index));
+  }
+
+  removeWhere(test) {
+    for (const [index, chunk] of this.shown) {
+      if (!test(index, chunk)) continue;
+      chunk.remove();
+      this.shown.delete(index);
+    }
   }
 
   heightOf(from, to) {
@@ -58,11 +64,7 @@ class ChunkWindow {
       const needed = MARGIN + Math.max(this.viewport - after, 0);
       while (before < needed && first > 0) before += this.measure(--first);
     }
-    for (const [shown, chunk] of this.shown) {
-      if (shown >= first && shown <= last) continue;
-      chunk.remove();
-      this.shown.delete(shown);
-    }
+    this.removeWhere((shown) => shown < first || shown > last);
     this.above.style.height = `${this.heightOf(0, first)}px`;
     this.below.style.height = `${this.heightOf(last + 1, count)}px`;
     const top = this.heightOf(0, anchor) + inside;
@@ -75,7 +77,7 @@ class ChunkWindow {
   measure(index) {
     if (!this.shown.has(index)) {
       const next = Math.min(...[...this.shown.keys()].filter((shown) => shown > index));
-      const chunk = this.draw(index);
+      const chunk = Object.assign(this.draw(index), { key: this.keyOf(index) });
       this.scroller.insertBefore(chunk, this.shown.get(next) ?? this.below);
       this.shown.set(index, chunk);
     }

@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+from itertools import count
 from threading import Event
 
 import pytest
@@ -144,6 +145,7 @@ def test_a_load_that_hangs_delays_no_other_and_a_failure_is_not_tried_at_each_ru
 
 def test_an_operators_replaced_file_is_read_anew(tmp_path, monkeypatch):
     monkeypatch.setenv("TOKCORE_TOKENIZERS", os.fspath(tmp_path))
+    monkeypatch.setattr(loading, "_second", count().__next__)
     for words, expected in (["cat"], [6]), (["dog", "cat"], [7]):
         (tmp_path / "house.txt").write_bytes(vocabulary(*words))
         assert shelf().get("house").encode("cat") == expected

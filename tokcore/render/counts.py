@@ -66,7 +66,7 @@ def context_bars(counts: Sequence[Count], windows: Sequence[Window]) -> Figure:
     rows = list(range(len(pairs)))
     bar = {"type": "bar", "orientation": "h", "y": rows, "width": 0.3, "hoverinfo": "skip"}
     hatched = {"color": BAD, "pattern": {"shape": "/", "bgcolor": BAD, "fgcolor": "white"}}
-    traces = [
+    traces: list[dict[str, object]] = [
         {
             "x": [100 if window.tokens else 0 for window in windows],
             "marker": {"color": charts.GRID},

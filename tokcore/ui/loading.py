@@ -7,9 +7,10 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import lru_cache
 from threading import Lock, Thread
 
-from tokcore.catalog import load_public
+from tokcore.catalog import load_public, offered_names
 from tokcore.catalog.names import operators_tokenizers
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import Tokenizer
@@ -24,7 +25,7 @@ class Loading(Future[Tokenizer]):
 
     def __init__(self, ref: str) -> None:
         super().__init__()
-        self._ref, self._stamp = ref, _stamp(ref)
+        self._ref, self._stamp = ref, _stamp(ref, _second())
         self.started = time.monotonic()
         Thread(target=self._run, daemon=True).start()
 
@@ -35,7 +36,7 @@ class Loading(Future[Tokenizer]):
     @property
     def is_stale(self) -> bool:
         expired = self.failed and time.monotonic() - self.started > RETRY_SECONDS
-        return expired or (self.done() and self._stamp != _stamp(self._ref))
+        return expired or (self.done() and self._stamp != _stamp(self._ref, _second()))
 
     def _run(self) -> None:
         try:
@@ -49,7 +50,23 @@ class Loading(Future[Tokenizer]):
             self.set_exception(error)
 
 
-def _stamp(ref: str) -> list[tuple[int, int]]:
+def offered() -> list[str]:
+    """The names that every visitor can choose."""
+    return _offered(_second())
+
+
+def _second() -> int:
+    """The disk is looked at once a second, and not several times for each keystroke."""
+    return int(time.monotonic())
+
+
+@lru_cache(maxsize=1)
+def _offered(second: int) -> list[str]:
+    return offered_names()
+
+
+@lru_cache(maxsize=4 * MAX_KEPT)
+def _stamp(ref: str, second: int) -> list[tuple[int, int]]:
     """Changes when the operator adds or replaces the files of this name."""
     if path := operators_tokenizers().get(ref.replace("/", "--")):
         with suppress(OSError):

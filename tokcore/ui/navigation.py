@@ -47,7 +47,7 @@ PAGES = {
 
 def navigate() -> st.Page:
     """Draw the menu, and give the page that the visitor is on."""
-    pages = [page.for_streamlit() for page in PAGES.values() if page.file.exists()]
+    pages = [page.for_streamlit() for page in PAGES.values()]
     current = st.navigation(pages, position="top")
     visit().page = current.title.lower()
     return current

@@ -9,14 +9,15 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 
 import streamlit as st
+from streamlit.runtime.fragment import fragment
 
-from tokcore.catalog import offered_names, title
+from tokcore.catalog import title
 from tokcore.catalog.hub import parse_address
 from tokcore.catalog.names import built_in_name
 from tokcore.errors import TokcoreError
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.loading import Loading, forget
+from tokcore.ui.loading import Loading, forget, offered
 from tokcore.ui.messages import notice
 from tokcore.ui.shelf import shelf
 from tokcore.ui.state import PageState, bind, widget_key
@@ -86,11 +87,6 @@ def pick_tokenizers(
     return _pick(widget_key(state, name), label, draw, chosen, choose, must_split)
 
 
-def label_of(ref: str) -> str:
-    """A ref as lists and headers show it."""
-    return title(ref)
-
-
 def _colour_tags(key: str, refs: Sequence[str]) -> None:
     picker = ".st-key-picker-" + re.sub(r"[^\w-]", "-", key)
     rules = (
@@ -100,14 +96,17 @@ def _colour_tags(key: str, refs: Sequence[str]) -> None:
     st.html(f"<style>{' '.join(rules)}</style>")
 
 
+def alias_of(ref: str) -> str:
+    """OpenAI's encodings are as well known by their own names as by their models'."""
+    return ref if ref.endswith("_base") and title(ref) != ref else ""
+
+
 def _option_label(ref: str) -> str:
-    # OpenAI's encodings are as well known by their own names as by their models'.
-    label = label_of(ref)
-    return f"{label} ({ref})" if label != ref and ref.endswith("_base") else label
+    return f"{title(ref)} ({ref})" if alias_of(ref) else title(ref)
 
 
 def _options(chosen: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys([*shelf().refs(), *shelf().typed, *offered_names(), *chosen]))
+    return list(dict.fromkeys([*shelf().refs(), *shelf().typed, *offered(), *chosen]))
 
 
 def _pick(
@@ -138,7 +137,7 @@ def _pick(
 
 def _tidied(ref: str) -> str:
     """A typed model name or Hub URL, as the tokenizer that it stands for."""
-    if ref in shelf() or ref in offered_names() or "?" in ref:
+    if ref in shelf() or ref in offered() or "?" in ref:
         return ref
     with suppress(TokcoreError):
         if address := parse_address(ref.strip()):
@@ -161,7 +160,7 @@ def _load(key: str, refs: list[str]) -> list[Tokenizer]:
         except TokcoreError as error:
             failed[ref] = str(error)
             continue
-        if ref not in shelf() and ref not in offered_names():
+        if ref not in shelf() and ref not in offered():
             shelf().typed[ref] = None
     for ref, message in failed.items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -169,7 +168,7 @@ def _load(key: str, refs: list[str]) -> list[Tokenizer]:
             st.button("Retry", key=f"{key}.retry.{ref}", on_click=forget, args=([ref],))
     if pending:
         with st.container(key=f"loading-{key}"):
-            _rerun_when_loaded(pending)
+            fragment(_rerun_when_loaded, run_every=_POLL_SECONDS)(pending)
     return ready
 
 
@@ -183,7 +182,6 @@ def _wait_briefly(loads: list[Future[Tokenizer]]) -> None:
         wait(pending, left, FIRST_COMPLETED)
 
 
-@st.fragment(run_every=_POLL_SECONDS)
 def _rerun_when_loaded(pending: dict[str, Future[Tokenizer]]) -> None:
     if any(load.done() for load in pending.values()):
         st.rerun()

@@ -7,10 +7,9 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import count
 
-from tokcore.catalog import offered_names
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.loading import public_loading
+from tokcore.ui.loading import offered, public_loading
 from tokcore.ui.state import per_visitor
 
 MAX_TOKENIZERS = 16
@@ -38,7 +37,7 @@ class Shelf:
             return self._put(replace, tokenizer)
         # A name that could be a Hub id must not stand in for that repository.
         name = " ".join(tokenizer.name.replace("/", " ").split()) or "tokenizer"
-        taken = set(offered_names())
+        taken = set(offered())
         for ref in (name if number == 1 else f"{name} ({number})" for number in count(1)):
             if ref in self._own and self._own[ref].digest == tokenizer.digest:
                 return ref
@@ -51,7 +50,7 @@ class Shelf:
         if ref in self._own and self._own[ref].digest == tokenizer.digest:
             return ref
         origin = tokenizer.source.origin
-        if ref in offered_names() or ref in self.typed or (origin and "/" not in ref):
+        if ref in offered() or ref in self.typed or (origin and "/" not in ref):
             with suppress(TokcoreError):
                 if self.get(ref).digest == tokenizer.digest:
                     return ref

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
 
+from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Markers, Split, Tokenizer
 from tokcore.ui.caching import Recent, fingerprint
 from tokcore.ui.messages import progress
@@ -13,38 +13,66 @@ from tokcore.ui.state import per_visitor
 
 # Below this, threads cost more than they save.
 _LONG_TEXT = 20_000
-_KEPT_LONG, _KEPT_SHORT = 8, 32
+_KEPT_SHORT, _KEPT_LONG = 32, 8
+_THREADS = 4
 _TICK_SECONDS = 0.2
 
 
-def split_text(tokenizer: Tokenizer, text: str, markers: Markers = "text") -> Split:
-    return split_all([tokenizer], text, markers)[0].result()
+class _LongSplits:
+    """Those of one long text. They outlive a run that is interrupted, so no work is repeated."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(_THREADS)
+        self._key: Hashable = None
+        self._futures: dict[str, Future[Split]] = {}
+
+    def start(
+        self, tokenizers: Sequence[Tokenizer], text: str, markers: Markers
+    ) -> list[Future[Split]]:
+        key = fingerprint(text), markers
+        if key != self._key:
+            for waiting in list(self._futures.values()):
+                waiting.cancel()
+            self._key, self._futures = key, {}
+        futures = {
+            each.digest: self._futures.get(each.digest)
+            or self._pool.submit(_examined_split, each, text, markers)
+            for each in tokenizers
+        }
+        self._futures = dict(list((self._futures | futures).items())[-_KEPT_LONG:]) | futures
+        return [futures[each.digest] for each in tokenizers]
 
 
 def split_all(
     tokenizers: Sequence[Tokenizer], text: str, markers: Markers = "text"
 ) -> list[Future[Split]]:
     """Finished futures, so that one tokenizer's refusal leaves the others' results."""
-    is_long = len(text) > _LONG_TEXT
-    size = _KEPT_LONG if is_long else _KEPT_SHORT
-    recent = per_visitor(f"splits.{is_long}", lambda: Recent[Future[Split]](size))
-    key = fingerprint(text), markers
-    pool = ThreadPoolExecutor(None if is_long else 1)
-    futures = [
-        recent.get((each.digest, key), partial(pool.submit, _split, each, text, markers))
-        for each in tokenizers
-    ]
-    # A rerun that interrupts this one finds the same futures, and the work is not repeated.
-    pool.shutdown(wait=False)
-    if is_long:
-        with progress("Splitting") as report:
-            while pending := wait(futures, _TICK_SECONDS).not_done:
-                report(1 - len(pending) / len(futures), "")
-    wait(futures)
+    if len(text) <= _LONG_TEXT:
+        return [_short_split(tokenizer, text, markers) for tokenizer in tokenizers]
+    futures = per_visitor("long-splits", _LongSplits).start(tokenizers, text, markers)
+    with progress("Splitting") as report:
+        while pending := wait(futures, _TICK_SECONDS).not_done:
+            report(1 - len(pending) / len(futures), "")
     return futures
 
 
-def _split(tokenizer: Tokenizer, text: str, markers: Markers) -> Split:
+def split_text(tokenizer: Tokenizer, text: str, markers: Markers = "text") -> Split:
+    return split_all([tokenizer], text, markers)[0].result()
+
+
+def _short_split(tokenizer: Tokenizer, text: str, markers: Markers) -> Future[Split]:
+    recent = per_visitor("short-splits", lambda: Recent[Split](_KEPT_SHORT))
+    future: Future[Split] = Future()
+    try:
+        key = tokenizer.digest, text, markers
+        future.set_result(recent.get(key, lambda: tokenizer.split(text, markers)))
+    except TokcoreError as error:
+        future.set_exception(error)
+    return future
+
+
+def _examined_split(tokenizer: Tokenizer, text: str, markers: Markers) -> Split:
     split = tokenizer.split(text, markers)
-    split.loss  # noqa: B018 - every page shows it, so work it out here, beside the other splits
+    # Every view shows these, so they are worked out here, beside the other splits.
+    _ = split.loss, split.normalisation
     return split

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import streamlit as st
 from pydantic import (
@@ -110,7 +110,8 @@ class Visit:
     page: str = ""
     states: dict[str, PageState] = field(default_factory=dict)
     latest_text: TextState | None = None
-    typed_at: float = 0.0
+    typing: bool = True
+    """True at first too, so that the first answer is painted before slow work starts."""
 
     def adopt(self, page: str, state: PageState) -> None:
         self.states[page] = state
@@ -118,13 +119,12 @@ class Visit:
             self.latest_text = state
 
     def state_of(self, page: str, kind: type[State]) -> State:
-        state = self.states.get(page)
-        if not isinstance(state, kind):
-            state = kind()
+        known = self.states.get(page)
+        state = known if isinstance(known, kind) else kind()
         if isinstance(state, TextState) and (latest := self.latest_text) and latest is not state:
             state.text = latest.text
         self.adopt(page, state)
-        return state
+        return cast(State, state)
 
 
 def per_visitor(name: str, make: Callable[[], Value]) -> Value:

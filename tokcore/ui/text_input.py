@@ -52,9 +52,10 @@ def follow_typing() -> None:
 
 
 def wait_for_pause() -> None:
-    """Hold slow work back while the visitor types. Their next keystroke ends this run here."""
-    while time.monotonic() - visit().typed_at < _PAUSE_SECONDS:
-        time.sleep(_PAUSE_SECONDS / 10)
+    """After a keystroke, let the browser paint before slow work. The next one ends the run here."""
+    if visit().typing:
+        time.sleep(_PAUSE_SECONDS)
+        visit().typing = False
 
 
 def live_text_area(
@@ -72,7 +73,7 @@ def live_text_area(
         typed = well_formed(st.session_state[key] or "")
         try:
             setattr(state, name, keep_line_ends(getattr(state, name), check_text(typed)))
-            visit().typed_at = time.monotonic()
+            visit().typing = True
         except TokcoreError as error:
             st.session_state[f"{key}.refusal"] = str(error)
 

@@ -8,11 +8,12 @@ from typing import Any
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Markers, Split, Tokenizer
 from tokcore.ui.folders import read_asset
 from tokcore.ui.messages import guard
-from tokcore.ui.pickers import label_of
+from tokcore.ui.pickers import alias_of
 from tokcore.ui.splits import split_all, split_text
 from tokcore.ui.token_payload import Payload
 
@@ -51,7 +52,8 @@ def show_tokens(
         described.append(
             payload.describe(tokenizer, split, pane.highlights)
             | _summary(split)
-            | {"title": pane.title or label_of(tokenizer.name), "colour": colours[tokenizer.name]}
+            | {"title": pane.title or title(tokenizer.name), "colour": colours[tokenizer.name]}
+            | {"alias": "" if pane.title else alias_of(tokenizer.name)}
         )
     options = {"height": height, "showIds": show_ids, "showSpaces": show_spaces}
     _view(key=f"tokens-{key}".replace("__", "-"), data=payload.pack({"panes": described} | options))

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.messages import guard, notice, plain
-from tokcore.ui.pickers import label_of
 from tokcore.ui.text_input import live_text_area
 
 # What Python prints around a tensor or an array.
@@ -41,7 +41,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     notice(f"{len(ids):,} id{'s' * (len(ids) > 1)}, as each tokenizer reads them.", "lead")
     for tokenizer in tokenizers:
         with st.container(gap="xsmall"), guard():
-            st.markdown(f"**{plain(label_of(tokenizer.name))}**")
+            st.markdown(f"**{plain(title(tokenizer.name))}**")
             text = tokenizer.decode(ids)
             height = 300 if len(text) > _SHOWN_IN_FULL else None
             st.code(text, language=None, wrap_lines=True, height=height or "content")

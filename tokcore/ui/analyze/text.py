@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.render.counts import Count, headline
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analysis import show_report
@@ -13,7 +14,6 @@ from tokcore.ui.analyze.context import show_context
 from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.messages import notice
-from tokcore.ui.pickers import label_of
 from tokcore.ui.state import bind
 from tokcore.ui.text_input import text_input, wait_for_pause
 from tokcore.ui.token_view import panes_for, show_tokens
@@ -27,7 +27,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     with st.container():
         panes = panes_for(tokenizers, state.text, state.markers)
         counts = [
-            Count(pane.tokenizer.name, label_of(pane.tokenizer.name), len(split), split.loss.lossy)
+            Count(pane.tokenizer.name, title(pane.tokenizer.name), len(split), split.loss.lossy)
             for pane in panes
             if (split := pane.split) is not None
         ]
