@@ -12,6 +12,7 @@ from tiktoken.load import load_tiktoken_bpe
 import tokcore
 from benchmarks import harness
 from benchmarks.harness import TOKCORE, Ratio, Timing, run_process, timed
+from tokcore.corpus import Texts
 from tokcore.corpus.runners import usable_cores
 
 MB = 10**6
@@ -83,9 +84,12 @@ def references():
 def throughput(folder):
     """Ours reads the file and makes the whole report; the reference encodes texts in memory."""
     corpora = {"FLORES": flores_sample(THROUGHPUT_BYTES), "code": code_sample(THROUGHPUT_BYTES)}
+    warm_up = [line for code in harness.flores_codes() for line in harness.flores_lines(code)[-90:]]
     for kind, source, target, call, reference in references():
         tokenizer = tokcore.load(source)
-        tokcore.count_corpus(__file__, tokenizer)
+        # Neither side is timed while it sets up. The faster engines start after some text.
+        tokcore.count_corpus(Texts(warm_up), tokenizer)
+        reference(warm_up[::20])
         for name, texts in corpora.items():
             path = write_jsonl(folder / f"{name}.jsonl", ({"text": text} for text in texts))
             theirs, expected = timed(lambda: reference(texts), 1)  # noqa: B023

@@ -104,6 +104,12 @@ def test_costliest_words_loss_and_unknowns(letters):
     assert count.cost is count.window is count.overflowing_documents is count.cut_tokens is None
 
 
+def test_a_sentence_without_spaces_is_not_a_word(tokenizer):
+    texts = Texts(["私たちのチームは決してあきらめませんでした。 Donaudampfschiff"])
+    (count,) = count_corpus(texts, tokenizer("llama3")).counts
+    assert [word.word for word in count.costliest_words] == [" Donaudampfschiff"]
+
+
 def test_long_prompts_are_priced_at_their_own_tier(letters, monkeypatch):
     tiered = Price(input_rates=((0, 1e6), (3, 1e7)), per_request=0.5)
     monkeypatch.setattr(summary, "prices_for", lambda tokenizers, models: [tiered])

@@ -16,11 +16,16 @@ from tokcore.unicode import CharacterTable
 
 MIN_TOKENS = 3
 MAX_TOKENS = 64
-"""A longer run of letters is a sentence without spaces, or data."""
+MAX_LETTERS = 40
+"""A longer run is a sentence without spaces, or data."""
+_UNSPACED_LETTER = 5
+"""How many letters one counts for in a script that leaves no spaces between its words."""
 
 # Letters, marks and joiners; and U+FFFD, which stands for part of a character.
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
 _in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]")
+_unspaced = CharacterTable(lambda text: [bool(_UNSPACED.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
 _WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
 
@@ -68,6 +73,7 @@ class WordFinder:
         self._vocabulary = tokenizer.vocabulary
         self._pipeline = tokenizer.pipeline
         self._traits = np.zeros(self._vocabulary.max_id + 1, np.uint8)
+        self._letters = np.zeros(len(self._traits), np.uint8)
 
     def find(self, batch: Batch, used_ids: Integers) -> Words:
         self._learn(used_ids)
@@ -77,7 +83,10 @@ class WordFinder:
         joined[batch.bounds] = False
         edges = np.flatnonzero(joined[1:] != joined[:-1])
         starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
-        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
+        running = np.zeros(len(joined), np.int64)
+        np.cumsum(self._letters.take(batch.ids), dtype=np.int64, out=running[1:])
+        short = running[starts + lengths] - running[starts] <= MAX_LETTERS
+        wanted = np.flatnonzero(short & (lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
         starts, lengths = starts[wanted], lengths[wanted]
         places, within = _runs(starts, lengths)
         ids = batch.ids.take(places)
@@ -95,7 +104,11 @@ class WordFinder:
         for at in np.flatnonzero(kinds == Kind.BYTE_FALLBACK).tolist():
             marked[at] = BYTE_FALLBACK[spellings[at]]
         texts = [data.decode(errors="replace") or " " for data in marked]
-        letters = _in_words(code_points("".join([text[0] + text[-1] for text in texts])))
+        edges = code_points("".join([text[0] + text[-1] for text in texts]))
+        weights = np.where(_unspaced(edges[1::2]), _UNSPACED_LETTER, 1)
+        sizes = np.fromiter(map(len, map(str.strip, texts)), np.int64, len(texts))
+        self._letters[new] = np.minimum(sizes * weights, MAX_LETTERS + 1)
+        letters = _in_words(edges)
         traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
         self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN
 

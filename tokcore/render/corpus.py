@@ -96,6 +96,7 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     counts, replies = report.counts, any(count.reply_tokens for count in report.counts)
     columns: dict[str, Sequence[Cell]] = {
         "Tokenizer": [count.tokenizer for count in counts],
+        "Cost": [format_money(count.cost) for count in counts],
         "Model": [count.price.label for count in counts],
         "Input": [count.tokens - count.reply_tokens for count in counts],
         "Per million in": [format_money(count.price.input_price) for count in counts],
@@ -103,7 +104,6 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     if replies:
         columns["Output"] = [count.reply_tokens for count in counts]
         columns["Per million out"] = [format_money(count.price.output_price) for count in counts]
-    columns["Cost"] = [format_money(count.cost) for count in counts]
     yield Table(list(columns), list(zip(*columns.values(), strict=True)))
     notes = ["Each document is sent once, whole, with no cache or batch discount."]
     if replies:
@@ -121,13 +121,13 @@ def _groups(report: CorpusReport) -> Iterator[Block]:
     yield Table(
         [
             *("Group", "Tokenizer", "Documents", "Tokens", "Median", "95th", "99th"),
-            *("Overflowing", "Cost", "Loss"),
+            *("Overflowing", "Tokens cut", "Cost", "Loss", "Vocabulary used"),
         ],
         [
             [
                 *(count.group, count.tokenizer, count.documents, count.tokens),
                 *(count.median, count.p95, count.p99, count.overflowing_documents),
-                *(format_money(count.cost), _loss(count)),
+                *(count.cut_tokens, format_money(count.cost), _loss(count), count.vocabulary_used),
             ]
             for count in report.groups
         ],

@@ -20,10 +20,10 @@ def totals(report: CorpusReport) -> Figure:
     names = [count.tokenizer for count in report.counts]
     bars = _bars(list(report.counts), names, list(_colours(report).values()))
     return charts.figure(
-        [bars],
+        [bars | {"textposition": "outside", "cliponaxis": False}],
         height=charts.bar_height(len(names)),
         yaxis=charts.category_axis(names, top_down=True),
-        xaxis={"title": "Tokens"},
+        xaxis={"title": "Tokens", "range": [0, 1.3 * max(1, *bars["x"])]},
     )
 
 
@@ -35,6 +35,7 @@ def lengths(report: CorpusReport) -> Figure:
             "type": "scatter",
             "name": charts.label(count.tokenizer),
             "mode": "lines+markers",
+            "cliponaxis": False,
             # The bin of empty documents has no place on this axis but its left edge.
             "x": [(max(each.least - 1, 0.5) * max(each.most, 0.5)) ** 0.5 for each in bins],
             "y": [each.documents for each in bins],
@@ -86,7 +87,7 @@ def groups(report: CorpusReport) -> Figure:
     for tokenizer, colour in _colours(report).items():
         rows = [row for row in report.groups if row.tokenizer == tokenizer and row.group in names]
         bars = _bars(list(rows), [row.group for row in rows], colour)
-        traces.append(bars | {"name": charts.label(tokenizer)})
+        traces.append(bars | {"name": charts.label(tokenizer), "textposition": "none"})
     return charts.figure(
         traces,
         height=charts.bar_height(round(len(names) * max(1, 0.7 * len(traces)))),

@@ -38,12 +38,12 @@ def choose_window_and_group(state: CorpusState, corpus: Corpus) -> None:
             placeholder="Each model's own",
             accept_new_options=True,
             help=f"{help_for('context window')} 8K is 8,192 tokens; you can type any number.",
-            width=220,
+            width=170,
             **bind(state, "window"),
         )
         if groups:
             st.selectbox(
-                "Group by", groups, None, placeholder="No groups", width=220, **bind(state, "by")
+                "Group by", groups, None, placeholder="No groups", width=170, **bind(state, "by")
             )
 
 
