@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.browser import Server, Visitor, chromium
-from benchmarks.harness import SHARED_DATA, Ratio, Timing, hub_folder, prose, timed
+from benchmarks.harness import Ratio, Timing, hub_folder, openai_encoding, prose, timed
 
 ECHO_PAGE = Path(__file__).with_name("echo_page.py")
 COLD_STARTS = 3
@@ -58,7 +58,10 @@ def _typing(browser, ours, bare):
         )
         assert counts == expected, (counts, expected)
         if size < 10_000:
-            yield Ratio(f"keystroke to paint, {name}", seconds, "bare page", baseline, target=0.5)
+            note = "both wait 60 ms for a pause in the typing"
+            yield Ratio(
+                f"keystroke to paint, {name}", seconds, "bare page", baseline, 0.5, note=note
+            )
         else:
             yield Ratio(
                 f"keystroke to paint, {name}",
@@ -88,25 +91,14 @@ def _keystroke(browser, server, text, keys):
 
 
 def _reference_encoders():
-    from unittest.mock import patch
-
     import llama_models.llama3.tokenizer as llama3
-    import tiktoken
-    import tiktoken.load
     import tokenizers
-    from tiktoken_ext import openai_public
 
-    def read(url, *_):
-        return (SHARED_DATA / "tiktoken" / url.rpartition("/")[2]).read_bytes()
-
-    with patch.object(tiktoken.load, "read_file_cached", read):
-        gpt4 = tiktoken.Encoding(**openai_public.cl100k_base())
-        gpt4o = tiktoken.Encoding(**openai_public.o200k_base())
     folder = hub_folder("google-bert/bert-base-uncased")
     bert = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
     return {
-        "GPT-4": gpt4.encode_ordinary,
-        "GPT-4o": gpt4o.encode_ordinary,
+        "GPT-4": openai_encoding("cl100k_base").encode_ordinary,
+        "GPT-4o": openai_encoding("o200k_base").encode_ordinary,
         "BERT": lambda text: bert.encode(text, add_special_tokens=False).ids,
         "Llama 3": llama3.Tokenizer.get_instance().model.encode_ordinary,
     }

@@ -22,6 +22,8 @@ PATIENCE_SECONDS = 90
 NOWHERE = "http://127.0.0.1:0"
 """No server can listen on port 0."""
 
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
 # Idle for a moment without a break: typing pauses and chained reruns leave short gaps.
 _IDLE = """() => {
   const app = document.querySelector('[data-testid=stApp]');
@@ -44,7 +46,7 @@ def find_chromium() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[_LOOPBACK_ONLY])
         yield browser
         browser.close()
 
@@ -57,7 +59,8 @@ def free_port() -> int:
 class Server:
     """`tokcore serve` with a home of its own; or, given a script, `streamlit run` on that.
 
-    A variable that is None in `env` is unset.
+    `installed` is a `tokcore` command to run away from the checkout. A variable that is None in
+    `env` is unset.
     """
 
     def __init__(
@@ -65,6 +68,7 @@ class Server:
         env: Mapping[str, str | None] | None = None,
         args: Sequence[str] = (),
         script: Path | None = None,
+        installed: str | None = None,
     ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="tokcore-server-")
         self._log = Path(self._folder.name) / "server.log"
@@ -79,12 +83,14 @@ class Server:
             command += ["--logger.hideWelcomeMessage=true", f"--server.port={self.port}"]
         else:
             command = ["tokcore", "serve", "--no-browser", f"--port={self.port}"]
-        self._command = [sys.executable, "-m", *command, *args]
+        program = [installed] if installed else [sys.executable, "-m", command[0]]
+        self._command = [*program, *command[1:], *args]
+        self._cwd = self._folder.name if installed else ROOT
 
     def start(self) -> Self:
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command, cwd=ROOT, env=self._env, stdout=log, stderr=log
+                self._command, cwd=self._cwd, env=self._env, stdout=log, stderr=log
             )
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:

@@ -25,10 +25,7 @@ def copied_ids(app, title):
 
 def upload_text(app, path, data):
     path.write_bytes(data)
-    if not app.page.get_by_text("Text file, up to 10 MB").is_visible():
-        app.click("Upload text")
-    app.upload("Text file, up to 10 MB", path)
-    app.page.keyboard.press("Escape")
+    app.click("Upload text").upload("Text file, up to 10 MB", path)
 
 
 def test_results_follow_the_typing_and_tokens_explain_themselves(page):
@@ -92,6 +89,17 @@ def test_a_long_text_scrolls_to_its_end_with_every_id(page, tmp_path, flores, hu
     assert "Overflows the window" in page.text()
 
 
+def test_the_split_follows_an_edit_and_starts_over_for_a_new_text(page, flores):
+    page.type("Text", "\n".join(flores("eng_Latn")[:30]))
+    tokens = pane(page, "Llama 3").locator(".token")
+    expect(tokens.first).to_be_in_viewport()
+    page.page.keyboard.type(" zebra")
+    expect(tokens.filter(has_text="bra").last).to_be_in_viewport()
+    page.idle().type("Text", "Once more\n" + "\n".join(flores("deu_Latn")[:30]))
+    expect(tokens.first).to_have_text("Once")
+    expect(tokens.first).to_be_in_viewport()
+
+
 def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
     area = page.page.get_by_label("Text", exact=True)
     upload_text(page, tmp_path / "windows.txt", "a\r\nb".encode("utf-16"))
@@ -107,6 +115,8 @@ def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
     page.type("Text", "mine now")
     expect(pane(page, "GPT-4").locator(".token")).to_have_text(["mine", " now"])
 
+    upload_text(page, tmp_path / "nothing.txt", b"")
+    assert "nothing.txt is empty" in page.text()
     upload_text(page, tmp_path / "vast.txt", b"a" * (10 * 2**20 + 1))
     assert "vast.txt is over the limit of 10 MB" in page.text()
     expect(area).to_have_value("mine now")

@@ -141,6 +141,8 @@ def text_input(
 
 def _read(file: Upload, upload: _TextFile, state: TextState) -> None:
     text = decode_text(file.data, file.name, upload.encoding)
+    if not text:
+        raise TokcoreError(f"{file.name} is empty.")
     state.text = upload.text = check_text(text, file.name)
     if upload.encoding is None:
         upload.file = None
@@ -152,10 +154,13 @@ def _draw_tools(state: TextState, upload: _TextFile) -> None:
 
     def receive(files: list[Upload]) -> None:
         upload.file, upload.encoding, upload.text = files[0], None, None
+        st.session_state["upload-text"] = False
 
     for title, name in SAMPLES.items():
         sample = read_sample(name)
         st.button(title, key=f"sample-{name}", on_click=use, args=(sample,), size="small")
-    with st.popover("Upload text", icon=":material/upload:", size="small"):
+    with st.popover(
+        "Upload text", icon=":material/upload:", size="small", key="upload-text", on_change="rerun"
+    ):
         take_files("Text file, up to 10 MB", "text", receive, multiple=False)
     st.button("Clear", key="clear-text", type="tertiary", on_click=use, args=("",), size="small")
