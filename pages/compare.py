@@ -3,6 +3,7 @@ import streamlit as st
 from tokcore.ui.compare import sample, view
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState
+from tokcore.ui.messages import guard
 from tokcore.ui.pickers import pick_tokenizer
 from tokcore.ui.state import page_state
 from tokcore.ui.text_input import text_input
@@ -28,7 +29,7 @@ if base and other:
         view.show_verdict(report)
         view.show_sizes(report)
         show_groups(comparison.matching, report, state.listing, "compare")
-    with st.container():
+    with st.container(), guard():
         sample.show_splits_aligned(comparison, report, text)
     report = sample.weigh_by_use(state, comparison, report)
     view.show_pipeline(report)

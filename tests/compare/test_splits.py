@@ -6,7 +6,7 @@ from tokcore import compare_tokenizers, count_corpus
 from tokcore.compare.alignment import Alignment
 from tokcore.compare.listing import tokens_with_fate
 from tokcore.compare.matching import match
-from tokcore.formats.narrowing import Sparing
+from tokcore.formats.narrowing import Sparing, slim
 
 words = st.sampled_from(
     [
@@ -129,3 +129,12 @@ def test_a_token_that_is_stored_twice_is_matched_once(spec, loaded):
     one_way = compare_tokenizers(loaded(twice), loaded(spec("unigram"))).vocabulary
     assert (one_way.removed, one_way.introduced) == (1, 0)
     assert compare_tokenizers(loaded(twice), loaded(twice)).verdict.kind == "identical"
+
+
+@pytest.mark.parametrize("kind", ["bpe", "wordpiece", "unigram"])
+def test_a_slimmed_tokenizer_reads_its_file_again(spec, loaded, reference, kind):
+    described = spec(kind)
+    slimmed = slim(slim(loaded(described, "slimmed")))
+    expected = reference(described).encode("the cat ☃", add_special_tokens=False).ids
+    assert slimmed.encode("the cat ☃") == expected
+    assert slimmed.to_spec() == described

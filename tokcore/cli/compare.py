@@ -1,8 +1,9 @@
 """`tokcore compare`."""
 
+import gc
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,10 +13,12 @@ from tokcore.cli.common import (
     JsonOption,
     OutputOption,
     emit,
-    load_tokenizers,
     warn,
 )
 from tokcore.errors import TokcoreError
+
+if TYPE_CHECKING:
+    from tokcore.compare.comparison import Comparison
 
 
 class FailOn(StrEnum):
@@ -56,8 +59,6 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Say what changed between two tokenizers, and whether one can replace the other."""
-    from tokcore.compare.comparison import Comparison
-
     sources = [*filter(None, (base, other)), *(tokenizers or ())]
     if len(sources) != 2:
         raise TokcoreError("Give two tokenizers: tokcore compare BASE OTHER.")
@@ -67,7 +68,7 @@ def command(
         from tokcore.corpus import open_corpus
 
         corpus = open_corpus(frequencies, encoding=encoding)
-    comparison = Comparison(*load_tokenizers(sources))
+    comparison = _compared(sources)
     report = comparison.report(samples, presets or (), examples, corpus)
     if id_map:
         from tokcore.render.id_map import save_id_map
@@ -80,6 +81,24 @@ def command(
     ):
         warn(report.verdict.headline)
         raise typer.Exit(1)
+
+
+def _compared(sources: list[str]) -> "Comparison":
+    # The collector would scan a parsed vocabulary again and again, and it holds no cycles.
+    gc.disable()
+    try:
+        from tokcore.catalog.loading import load, with_distinct_names
+        from tokcore.compare.comparison import Comparison
+        from tokcore.formats.narrowing import slim
+
+        # One after the other, so that only one file is held parsed at a time.
+        pair = with_distinct_names([slim(load(source)) for source in sources])
+        for tokenizer in pair:
+            for note in () if tokenizer.source.origin else tokenizer.notes:
+                warn(f"{tokenizer.name}: {note}")
+        return Comparison(*pair)
+    finally:
+        gc.enable()
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:

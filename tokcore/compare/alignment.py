@@ -43,7 +43,7 @@ class Alignment:
 
     def __init__(self, base: Tokenizer, other: Tokenizer, splits: tuple[Split, Split]) -> None:
         length = len(splits[0].text)
-        cuts = np.intersect1d(*map(_cuts, splits))
+        cuts = np.intersect1d(_cuts(splits[0]), _cuts(splits[1]))
         self._edges = np.concatenate([[0], cuts[(cuts > 0) & (cuts < length)], [length]])
         self._base, self._other = (
             _Side(
@@ -79,7 +79,9 @@ class Alignment:
 
 def _cuts(split: Split) -> Rows:
     """The ends of tokens, except inside a character that the next token goes on with."""
-    return split.ends[np.append(split.starts[1:] >= split.ends[:-1], True)[: len(split)]]
+    return np.extract(
+        np.append(split.starts[1:] >= split.ends[:-1], True)[: len(split)], split.ends
+    )
 
 
 def _comparable(base: _Side, other: _Side) -> list[Rows]:

@@ -75,14 +75,15 @@ class Comparison:
         if splits:
             on_texts = {"base_on_texts": splits.base.loss(), "other_on_texts": splits.other.loss()}
             losses = losses.model_copy(update=on_texts)
+            proof = proof or shortened(splits)
         cautions = []
         if isinstance(refusal, OtherRefuses) and self.other.can_split:
             losses = losses.model_copy(update={"refusal": str(refusal)})
-        elif refusal:
+        elif refusal and not splits:
             cautions.append(f"Splits were not compared. {refusal}")
         components = self._components.model_copy()
         evidence = Evidence(
-            self.matching, vocabulary, components, self._ids, self._pipeline, losses
+            self.matching, vocabulary, components, self._ids, self._pipeline, losses, bool(proof)
         )
         return ComparisonReport(
             base=self.base.name,
@@ -96,7 +97,7 @@ class Comparison:
             pipeline=self._pipeline,
             losses=losses,
             introduced_by_script=profile.introduced_by_script(self.matching),
-            proof=proof or (shortened(splits) if splits else None),
+            proof=proof,
             usage=self._usage(splits) if frequencies is None else self.usage_in(frequencies),
         )
 

@@ -2,17 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from tokcore.tokenizer import Kind, Tokenizer, Vocabulary
+from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 
 
 def bytes_at(tokenizer: Tokenizer, rows: Sequence[int]) -> list[bytes]:
-    spellings = list(map(tokenizer.vocabulary.spellings.__getitem__, rows))
-    # Negative ids keep these rows ahead of the added tokens, which every vocabulary is given.
-    excerpt = Vocabulary(spellings, np.arange(-len(rows), 0), tokenizer.pipeline)
-    return excerpt.token_bytes[: len(rows)]
+    return tokenizer.vocabulary.read_rows(rows)[0]
 
 
 def readable(tokenizer: Tokenizer, rows: Sequence[int]) -> list[str]:

@@ -42,7 +42,7 @@ def _byte_alphabet(tokenizer: Tokenizer) -> Mask:
 
 def _structural(tokenizer: Tokenizer) -> Mask:
     framing = spelt_as(tokenizer, tokenizer.pipeline.post_processor_tokens)
-    marked = np.not_equal(tokenizer.vocabulary.kinds, Kind.NORMAL)
+    marked: Mask = np.not_equal(tokenizer.vocabulary.kinds, Kind.NORMAL)
     return marked | framing | _unk(tokenizer) | _byte_alphabet(tokenizer)
 
 
@@ -73,7 +73,8 @@ _STRUCTURAL: dict[str, Callable[[Tokenizer], Mask]] = {
     "byte_alphabet": _byte_alphabet,
     "structural": _structural,
 }
-_SELECTORS = _STRUCTURAL | {
+_SELECTORS: dict[str, Callable[[Tokenizer], Mask]] = {
+    **_STRUCTURAL,
     "single_characters": _single_characters,
     "ascii_letters": partial(_stripped_made_of, Ascii.LETTER),
     "digits": partial(_stripped_made_of, Ascii.DIGIT),

@@ -35,7 +35,9 @@ def find_proof(matching: Matching, pipeline: Sequence[StageDiff]) -> Proof | Non
     removed = ~matching.kept & (matching.base.vocabulary.kinds != Kind.SPECIAL)
     introduced = matching.introduced & (matching.other.vocabulary.kinds != Kind.SPECIAL)
     if not (changed or removed.any() or introduced.any()):
-        return None
+        # A format may hold more than its stages describe.
+        same_files = matching.base.digest == matching.other.digest
+        return None if same_files else _clearest(split_both(matching, EVERYDAY))
     for texts in _candidates(matching, removed, introduced, changed):
         if proof := _clearest(split_both(matching, list(dict.fromkeys(texts)))):
             return proof

@@ -25,15 +25,18 @@ class Evidence:
     ids: IdDiff
     pipeline: Sequence[StageDiff]
     losses: Losses
+    splits_differ: bool
 
     @property
     def changed_stages(self) -> list[str]:
         """Those that differ by more than the vocabulary's change requires."""
-        return [
+        named = [
             STAGE_NAMES.get(diff.stage, diff.stage)
             for diff in self.pipeline
             if diff.status not in ("identical", "absent") and not diff.follows_vocabulary
         ]
+        same_tokens = not (self.vocabulary.removed or self.vocabulary.introduced)
+        return named or (["way of splitting"] if same_tokens and self.splits_differ else [])
 
 
 def judge(evidence: Evidence, cautions: Sequence[str] = ()) -> Verdict:

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tokcore.errors import refusing
 from tokcore.formats.merge_table import merge_table
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.text import well_formed
 from tokcore.tokenizer import Batch, Kind, Loss, Tokenizer
+from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.engines.isolated import needs_isolation
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
@@ -37,6 +39,15 @@ class Sparing:
 
     def loss(self) -> Loss:
         return self._used.measure_loss(self._texts, self._own)
+
+
+def slim(tokenizer: Tokenizer) -> Tokenizer:
+    """Free the parsed file, keeping what `Sparing` needs. For a process with no other user."""
+    if type(tokenizer.contents) is SpecContents:
+        merge_table(tokenizer)
+        with refusing(f"{tokenizer.name} has damaged scores"):
+            tokenizer.contents.release()
+    return tokenizer
 
 
 def _may_narrow(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
@@ -75,6 +86,14 @@ def _needed(tokenizer: Tokenizer, texts: Sequence[str]) -> Mask | None:
     return needed if needed.any() else None
 
 
+class _SmallContents(SpecContents):
+    def build_engine(self) -> Engine:
+        """The plain one: the libraries that speed up long texts are not worth their import."""
+        from tokcore.tokenizer.engines.spec import SpecEngine
+
+        return SpecEngine(self._spec, self.vocabulary)
+
+
 def _narrowed(tokenizer: Tokenizer, needed: Mask) -> Tokenizer:
     pipeline = tokenizer.pipeline
     spec = new_spec(
@@ -84,7 +103,7 @@ def _narrowed(tokenizer: Tokenizer, needed: Mask) -> Tokenizer:
         pre_tokenizer=pipeline.pre_tokenizer,
         decoder=pipeline.decoder,
     )
-    return replace(tokenizer, contents=SpecContents(tokenizer.name, spec))
+    return replace(tokenizer, contents=_SmallContents(tokenizer.name, spec))
 
 
 def _model_of(tokenizer: Tokenizer, needed: Mask) -> Json:

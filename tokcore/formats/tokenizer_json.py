@@ -108,8 +108,9 @@ class SpecContents(Contents):
 
     def release(self) -> None:
         if self._file:
-            self.read_scores()
-            self._parsed = None
+            # Both are kept once they are worked out.
+            _ = self.vocabulary, self.read_scores()
+            self._parsed, self._spellings, self._ids = None, [], np.arange(0)
 
     def _with_real_ids(self, added: list[Json]) -> list[Json]:
         """`tokenizers` ignores an added token's stored id: it looks it up, or counts on."""

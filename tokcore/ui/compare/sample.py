@@ -11,7 +11,7 @@ from tokcore.compare.comparison import Comparison
 from tokcore.compare.report import ComparisonReport, Usage
 from tokcore.compare.wording import counted, percent, quoted
 from tokcore.render import comparison_figures as figures
-from tokcore.render.document import Chart, Paragraph, Table
+from tokcore.render.document import Cell, Chart, Paragraph, Table
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.caching import cached
 from tokcore.ui.compare.state import CompareState, CorpusUsage
@@ -32,7 +32,7 @@ _DIFFERENCES_SHOWN = 200
 @cached(entries=1)
 def _aligned(base: Tokenizer, other: Tokenizer, text: str) -> tuple[list[tuple[int, int]], Table]:
     alignment = Alignment(base, other, (split_text(base, text), split_text(other, text)))
-    rows = [
+    rows: list[list[Cell]] = [
         [" ".join(map(quoted, each.base)), " ".join(map(quoted, each.other)), each.times]
         for each in alignment.differences(_DIFFERENCES_SHOWN)
     ]
