@@ -101,6 +101,11 @@ def test_a_lossy_reference_ranks_nothing(tokenizer):
     assert "bert is lossy on Thai" in report.notes[0]
 
 
+def test_the_only_whole_tokenizer_is_not_called_the_most_even(tokenizer):
+    report = measure_languages(["llama3", tokenizer("bert")], languages=["my"])
+    assert "only llama3 is lossy on no language" in verdict(report)
+
+
 def test_each_models_own_window(tokenizer):
     report = measure_languages(tokenizer("bert"), languages=["de"], window="model")
     assert report.tokenizers[0].window == 512

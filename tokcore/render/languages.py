@@ -22,7 +22,7 @@ def document(report: LanguagesReport) -> Document:
             partial(figures.ranking, report, each.tokenizer, limit=_RANKED_IN_A_FILE),
         )
         for each in report.tokenizers
-        if report.ranking(each.tokenizer)
+        if len(report.ranking(each.tokenizer)) > 1
     ]
     blocks += [Heading("Sentences that fit the window, with characters in brackets")]
     blocks += [window_table(report)]
@@ -53,8 +53,10 @@ def verdict(report: LanguagesReport) -> str:
         return f"{sentence}."
     names = listed(each.tokenizer for each in fairest)
     verb = "is the most even" if len(fairest) == 1 else "are equally even"
-    median = times(fairest[0].median_premium)
-    return f"{sentence}; {names} {verb} across languages, with a median premium of {median}."
+    claim = f"{names} {verb} across languages"
+    if sum(not each.lossy_languages for each in report.tokenizers) == 1:
+        claim = f"only {names} is lossy on no language"
+    return f"{sentence}; {claim}, with a median premium of {times(fairest[0].median_premium)}."
 
 
 def language_verdict(report: LanguagesReport, language: str) -> str:
@@ -93,7 +95,7 @@ def summary_table(report: LanguagesReport) -> Table:
     rows: list[list[Cell]] = []
     for each in report.tokenizers:
         ranking = report.ranking(each.tokenizer)
-        dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking else None
+        dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking[1:] else None
         gini = None if each.gini is None else f"{each.gini:.3f}"
         median = times(each.median_premium)
         rows.append([each.tokenizer, gini, median, dearest, each.lossy_languages])

@@ -38,6 +38,9 @@ def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesS
             notice(f"Scroll the charts for all {len(report.by_language()):,} languages.", "caption")
     with ranked:
         st.markdown(f"**Ranked for {plain(tokenizer.name)}**", help=help_for("loss"))
+        if not report.ranking(tokenizer.name):
+            notice(f"It is lossy on {report.reference_name}, so nothing can be ranked.")
+            return
         with st.container(height=720 if is_long else "content", border=is_long):
             show([Chart("", partial(figures.ranking, report, tokenizer.name, marked))], key="rank")
         if lossy := sum(row.lossy for row in report.rows if row.tokenizer == tokenizer.name):

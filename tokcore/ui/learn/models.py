@@ -26,7 +26,7 @@ _LISTED = 5
 
 
 def embedding(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
-    sizes, widths = st.columns(2, gap="large")
+    sizes, widths = st.columns(2, gap="medium")
     with sizes:
         _slider(state, "vocab_size", "Vocabulary size", _SIZES)
     with widths:
