@@ -21,8 +21,12 @@ def download(app, folder):
     return path
 
 
+def button(app, name):
+    return app.page.get_by_test_id("stButton").get_by_role("button", name=name, exact=True)
+
+
 def press(app, name):
-    app.page.get_by_test_id("stMain").get_by_role("button", name=name, exact=True).click()
+    button(app, name).click()
     app.idle()
 
 
@@ -79,10 +83,10 @@ def test_word_mode_keeps_its_dictionary_and_compares_the_modes(app, tmp_path):
 def test_training_can_be_stopped(app, shared_data, tmp_path):
     (corpus := tmp_path / "large.txt").write_text(prose(4 * 2**20), encoding="utf-8")
     app.open("/build").upload("Corpus", corpus).click("unigram")
-    app.page.get_by_test_id("stMain").get_by_role("button", name="Build", exact=True).click()
+    button(app, "Build").click()
     app.page.get_by_text("s so far").wait_for()
-    press(app, "Stop")
-    assert "The build was stopped" in app.text()
+    button(app, "Stop").dispatch_event("click")
+    assert "The build was stopped" in app.idle().text()
     assert "Built a" not in app.text()
 
 

@@ -61,6 +61,13 @@ def test_modes_for_generation_give_their_corpus_back(mode, options, text):
     assert built.decode(built.encode(f"{text}\n {text}")) == f"{text}\n {text}"
 
 
+def test_wordpiece_on_chinese_knows_every_character_and_merges_the_rest(chinese):
+    built = build_vocab([*chinese, *["用Tokenizer分词"] * 9], "wordpiece", 2600)
+    assert built.measure_loss(chinese).unknown_tokens == 0
+    assert built.vocabulary.spellings[5:8] == ["的", "，", "。"]
+    assert pieces(built, "用Tokenizer分词") == ["用", "Tokenizer", "分", "词"]
+
+
 def test_unigram_learns_from_documents_of_any_length(chinese):
     built = build_vocab(["▅" + "".join(chinese)], "unigram", 3000)
     assert built.vocab_size == 3000
@@ -82,6 +89,12 @@ def test_rules_for_digits_spaces_and_marks():
     ]
     apart = build_vocab(corpus, "bpe", 999, split_digits=True, join_spaces=False)
     assert pieces(apart, corpus[0]) == ["in", *" 2026    ", "भारत"]
+
+
+@pytest.mark.parametrize("mode", ["bpe", "wordpiece"])
+def test_a_long_run_of_one_letter_does_not_spoil_the_build(mode):
+    built = build_vocab(["a" * 9000, "a b"], mode, 400)
+    assert built.decode(built.encode("a b")) == "a b"
 
 
 def test_stopping_ends_the_trainer(flores):

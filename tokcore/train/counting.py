@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from tokcore.errors import refusing
 from tokcore.formats.segmented import mode_stages
@@ -15,7 +16,7 @@ from tokcore.train.recipe import Recipe
 # BERT's pipeline leaves these characters as they are, and always cuts around them.
 _COMMON_HAN = "\u4e00-\u9fff"
 _CHARACTERS_AND_RUNS = re.compile(rf"[{_COMMON_HAN}]|[^{_COMMON_HAN} \t\r\n]+")
-_IS_HAN = re.compile(rf"[{_COMMON_HAN}]+").fullmatch
+PLAIN_HAN = re.compile(rf"[{_COMMON_HAN}]+")
 _CHARACTERS_A_STEP = {"char": 200_000, "word": 20_000}
 
 
@@ -32,14 +33,13 @@ def ranked_tokens(
     runs: Counter[str] = Counter()
     for texts, done in _steps(batches, _CHARACTERS_A_STEP[recipe.mode]):
         with refusing(f"{recipe.label} cannot segment the corpus"):
-            for text in texts:
-                runs.update(segment(text))
+            runs.update(chain.from_iterable(map(segment, texts)))
         progress(done, "counting words" if by_word else "counting characters")
     # Only the distinct runs go through the real pipeline, which is far slower than counting.
     cut = word_cutter(mode_stages(recipe.mode, recipe.lowercase))
     counts: Counter[str] = Counter()
     for run, times in runs.items():
-        for token in (run,) if _IS_HAN(run) else cut(run):
+        for token in (run,) if PLAIN_HAN.fullmatch(run) else cut(run):
             counts[token] += times
     tokens = (token for token in by_frequency(counts) if len(token) <= MAX_WORD_CHARACTERS)
     return list(dict.fromkeys([*recipe.special_tokens, *tokens]))

@@ -9,11 +9,14 @@ _LINES = re.compile(r"[^\n]+\n*|\n+")
 _SENTENCES = re.compile(r".+?(?:[。！？；]+[”’」』]*\n*|[.!?।؟](?= )|\Z)", re.DOTALL)
 _SHORTEST_LIMIT, _LONGEST_LIMIT = 40, 2000
 _FEWEST_PASSAGES = 50
+# Unpunctuated Chinese is one word to a trainer, whose every merge then costs that word's length.
+_LONGEST_PHRASE = 100
 
 
 def passages(texts: Iterable[str], limit: int) -> Iterator[str]:
     """The texts, with those over `limit` characters cut at lines, then sentences, then spaces."""
-    words = re.compile(rf".{{1,{limit}}}(?= |\Z)|.{{1,{limit}}}", re.DOTALL)
+    span = min(limit, _LONGEST_PHRASE)
+    words = re.compile(rf".{{1,{span}}}(?= |\Z)|.{{1,{span}}}", re.DOTALL)
 
     def cut(text: str, patterns: Sequence[re.Pattern[str]]) -> Iterator[str]:
         for part in patterns[0].findall(text):

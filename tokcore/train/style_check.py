@@ -30,7 +30,7 @@ def in_mode(tokenizer: Tokenizer, mode: Style, segmenter: str | None = None) -> 
     """The same vocab.txt, with text cut another way."""
     if tokenizer.pipeline.model_type == "WordPiece":
         options = {"mode": mode, "segmenter": segmenter if mode == "word" else None}
-        other = load(tokenizer, **options)  # type: ignore[arg-type]
+        other = load(tokenizer, **options)
         if any(choice.option == "mode" for choice in other.choices):
             return other
     raise TokcoreError(f"Only a vocab.txt opens in {mode} mode, and {tokenizer.name} has none.")

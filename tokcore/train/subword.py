@@ -17,19 +17,21 @@ from tokcore.text import code_points
 from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.trainers import train_merges, train_unigram, word_cutter
-from tokcore.train.counting import by_frequency
+from tokcore.train.counting import PLAIN_HAN, by_frequency
 from tokcore.train.holdout import passages
 from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
 from tokcore.unicode import CODE_POINTS
 
 Result = TypeVar("Result")
 
-# A merge costs time in the length of each word that holds it, and a word can be a whole file.
+# Each text is one thread's work, so a corpus that is one long file is cut up.
 _LONGEST_TEXT = 10_000
 # sentencepiece skips, without a word, any text of over 4,192 bytes.
 _LONGEST_UNIGRAM_TEXT = 1000
 # It also skips any text that holds its own stand-in for an unknown character.
 _RESERVED = "▅\0"
+# Or a long ruler of dashes would become a token that is too long to load.
+_TOKEN_LIMIT = {"max_token_length": 1024}
 _QUICK_CHARACTERS = 200_000
 _CHARACTERS_AT_ONCE = 2**22
 _UNIGRAM_OPTIONS = {
@@ -55,7 +57,7 @@ def bpe(
         bpe_stages(pattern, recipe.byte_level),
         list(passages(texts, _LONGEST_TEXT)),
         max(sizes),
-        {"special_tokens": list(specials), "initial_alphabet": alphabet},
+        {"special_tokens": list(specials), "initial_alphabet": alphabet, **_TOKEN_LIMIT},
         isolate=bool(recipe.pattern) or _is_slow(texts, progress),
         progress=progress,
     )
@@ -81,30 +83,37 @@ def wordpiece(
     stages = mode_stages("wordpiece", recipe.lowercase)
     # The trainer numbers the `##` characters in a random order, and breaks ties by those numbers.
     # Listed as special tokens, they keep our order, and the same corpus gives the same file.
-    seeds = [*recipe.special_tokens, *_wordpiece_alphabet(texts, word_cutter(stages))]
+    characters = _count_characters(texts)
+    seeds = [*recipe.special_tokens, *_wordpiece_alphabet(characters, word_cutter(stages))]
+    if (
+        sum(characters[each] for each in filter(PLAIN_HAN.match, characters))
+        > characters.total() / 10
+    ):
+        # A Chinese character never merges and is already among the seeds, so it only costs time.
+        texts = [PLAIN_HAN.sub(" ", text) for text in texts]
     tokens, _ = _run(
         train_merges,
         stages,
         list(passages(texts, _LONGEST_TEXT)),
         max(sizes),
-        {"special_tokens": seeds, "continuing_subword_prefix": "##"},
+        {"special_tokens": seeds, "continuing_subword_prefix": "##", **_TOKEN_LIMIT},
         isolate=_is_slow(texts, progress),
         progress=progress,
     )
     return [list_files(tokens[:size], "wordpiece", recipe.lowercase, "spaces") for size in sizes]
 
 
-def _wordpiece_alphabet(texts: Sequence[str], cut: Callable[[str], list[str]]) -> list[str]:
-    """Each character, and its `##` form if it can follow another in a word."""
+def _wordpiece_alphabet(characters: Counter[str], cut: Callable[[str], list[str]]) -> list[str]:
+    """Each character as normalised, and its `##` form if it can follow another in a word."""
     counts: Counter[str] = Counter()
-    for character, times in _count_characters(texts).items():
-        for letter in "".join(cut(character)):
+    for character, times in characters.items():
+        for letter in character if PLAIN_HAN.match(character) else "".join(cut(character)):
             counts[letter] += times
-    return [
-        form
-        for letter in by_frequency(counts)
-        for form in ([letter, f"##{letter}"] if len(cut(f"a{letter}")) == 1 else [letter])
-    ]
+    alphabet = []
+    for letter in by_frequency(counts):
+        follows = not PLAIN_HAN.match(letter) and len(cut(f"a{letter}")) == 1
+        alphabet += [letter, f"##{letter}"] if follows else [letter]
+    return alphabet
 
 
 def unigram(
