@@ -5,9 +5,7 @@ import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-import tiktoken
 import tokenizers
-from tiktoken.load import load_tiktoken_bpe
 
 import tokcore
 from benchmarks import harness
@@ -17,11 +15,6 @@ from tokcore.corpus.runners import usable_cores
 
 MB = 10**6
 THROUGHPUT_BYTES = 8 * MB
-# As tiktoken_ext.openai_public has it; asking tiktoken for the encoding would download it.
-CL100K_PATTERN = (
-    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"
-    r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
-)
 HUB = [
     ("byte-level BPE", "openai-community/gpt2", 2),
     ("WordPiece", "google-bert/bert-base-multilingual-cased", 2),
@@ -62,10 +55,7 @@ def write_jsonl(path, records):
 
 def references():
     """Each kind's name, tokenizer, target, reference call's name, and that call."""
-    ranks = load_tiktoken_bpe(str(harness.SHARED_DATA / "tiktoken/cl100k_base.tiktoken"))
-    encoding = tiktoken.Encoding(
-        "", pat_str=CL100K_PATTERN, mergeable_ranks=ranks, special_tokens={}
-    )
+    encoding = harness.openai_encoding("cl100k_base")
 
     def by_rank(texts):
         return sum(map(len, encoding.encode_ordinary_batch(texts, num_threads=usable_cores())))

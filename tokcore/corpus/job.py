@@ -13,7 +13,7 @@ from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
 from tokcore.corpus.counts import Counts, Integers, sum_by_key
 from tokcore.corpus.documents import Shard
 from tokcore.corpus.tally import LONGEST_KEPT, SKIPPED_KEPT, Long, Tally, Usage, check_groups
-from tokcore.corpus.words import WordFinder
+from tokcore.corpus.words import word_finder
 from tokcore.lazy import lazy
 from tokcore.tokenizer import SourceFiles, Tokenizer
 
@@ -68,10 +68,6 @@ class Job:
     def tokenizers(self) -> list[Tokenizer]:
         return load_all(self._sources)
 
-    @lazy
-    def _finders(self) -> list[WordFinder]:
-        return [WordFinder(tokenizer) for tokenizer in self.tokenizers]
-
     def count(self, shard: Shard) -> ShardCount:
         found = frame_chats(shard, self.tokenizers, self.skip_bad)
         rows = [row for row in range(len(shard.documents)) if row not in found.refused]
@@ -82,7 +78,9 @@ class Job:
             group = _Group(shard, members, bool(found.chats))
             characters[members] = group.characters
             for at, lengths in enumerate(tokens):
-                usage, lengths[members] = self._count_group(at, group, found.framed[at])
+                usage, lengths[members] = self._count_group(
+                    self.tokenizers[at], group, found.framed[at]
+                )
                 usages.setdefault(name, []).append(usage)
         counted = np.array(rows, np.int64)
         readings: Counter[tuple[str, str | None]] = Counter()
@@ -101,9 +99,8 @@ class Job:
         return ShardCount(tally, counted, characters[counted], [each[counted] for each in tokens])
 
     def _count_group(
-        self, at: int, group: _Group, framed: dict[int, Framed]
+        self, tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed]
     ) -> tuple[Usage, Integers]:
-        tokenizer = self.tokenizers[at]
         batch = tokenizer.encode_batch(group.texts)
         contents, replies = group.sums(batch.lengths)
         lengths = contents.copy()
@@ -123,7 +120,7 @@ class Job:
             prompts=Counts.of(prompts),
             replies=Counts(prompts[firsts], reply_tokens),
             tokens=tokens,
-            words=self._finders[at].find(batch, of_contents.values),
+            words=word_finder(tokenizer).find(batch, of_contents.values),
             loss=tokenizer.measure_loss(group.texts, batch),
             characters=int(group.characters.sum()),
             framing=int((lengths - contents).sum()),

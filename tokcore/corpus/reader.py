@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SHARD_CHARACTERS = 2**20
 _RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
 _SAMPLE_RECORDS = 100
+_NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")
 NO_GROUP = "(none)"
 BY_FILE = "file"
 
@@ -194,17 +195,14 @@ def read_texts(
 
 def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:
     """The document as it will be counted, and its length."""
+    if isinstance(document, str):
+        text = well_formed(document)
+        undecodable = text is not document and UNDECODABLE in document
+        return (_NOT_TEXT, 0) if undecodable else (text, len(text))
     if isinstance(document, Fault):
         return document, 0
-    if isinstance(document, str):
-        if document.isascii():
-            return document, len(document)
-        text = document
-    else:
-        text = repr(document.messages) + repr(document.tools)
-    if UNDECODABLE in text or (text is not document and ascii(UNDECODABLE)[1:-1] in text):
-        return Fault("it holds bytes that are not text in the file's encoding"), 0
-    return (well_formed(text) if text is document else document), len(text)
+    written = repr(document)
+    return (_NOT_TEXT, 0) if repr(UNDECODABLE)[1:-1] in written else (document, len(written))
 
 
 def _label(record: object, path: FieldPath) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
@@ -83,17 +84,17 @@ class WordFinder:
         joined[batch.bounds] = False
         edges = np.flatnonzero(joined[1:] != joined[:-1])
         starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
-        running = np.zeros(len(joined), np.int64)
-        np.cumsum(self._letters.take(batch.ids), dtype=np.int64, out=running[1:])
-        short = running[starts + lengths] - running[starts] <= MAX_LETTERS
-        wanted = np.flatnonzero(short & (lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
+        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
         starts, lengths = starts[wanted], lengths[wanted]
         places, within = _runs(starts, lengths)
-        ids = batch.ids.take(places)
-        terms = (ids + np.uint64(1)) * _WEIGHT_OF_PLACE.take(within)
-        hashes = np.add.reduceat(terms, np.cumsum(lengths) - lengths)
-        found = Words(hashes, np.ones(len(hashes), np.int64), lengths, ids)
-        return Words.merged([found], len(hashes))
+        ids, firsts = batch.ids.take(places), np.cumsum(lengths) - lengths
+        hashes = np.add.reduceat((ids + np.uint64(1)) * _WEIGHT_OF_PLACE.take(within), firsts)
+        letters = np.add.reduceat(self._letters.take(ids), firsts, dtype=np.int32)
+        short = np.flatnonzero(letters <= MAX_LETTERS)
+        rows, uses = sum_by_key(hashes[short], np.ones(len(short), np.int64))
+        rows = short[rows]
+        ids = ids.take(_runs(firsts[rows], lengths[rows])[0])
+        return Words(hashes[rows], uses, lengths[rows], ids)
 
     def _learn(self, ids: Integers) -> None:
         """Only the tokens in use are examined: a small corpus uses few."""
@@ -111,6 +112,14 @@ class WordFinder:
         letters = _in_words(edges)
         traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
         self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN
+
+
+_finders: WeakKeyDictionary[Tokenizer, WordFinder] = WeakKeyDictionary()
+
+
+def word_finder(tokenizer: Tokenizer) -> WordFinder:
+    """It remembers the tokens that it has examined, for as long as the tokenizer lives."""
+    return _finders.get(tokenizer) or _finders.setdefault(tokenizer, WordFinder(tokenizer))
 
 
 def _runs(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:
