@@ -15,7 +15,7 @@ from tokcore.formats.tokenizer_json import bpe_model, new_spec
 from tokcore.tokenizer.patterns import PATTERNS, byte_level_pre_tokenizer
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 
-NAMES = ["gpt2", "smollm2", "llama3", "o200k_base", "bert", "bert-multilingual", "bert-chinese"]
+NAMES = ["gpt2", "smollm2", "llama3", "bert", "bert-multilingual", "bert-chinese", "t5"]
 
 
 def library_ids(spec):
@@ -46,7 +46,7 @@ def test_characters_from_all_of_unicode(pair):
     ours, reference = pair
     points = [*range(0x3000), *range(0x3000, 0x20000, 23), *range(0x20000, sys.maxunicode, 4999)]
     characters = [c for c in map(chr, points) if unicodedata.category(c) != "Cs"]
-    texts = [f"the{c}ing {c}'ll" for c in characters] + ["\t'll", "\x04#", "a" * 101, "я" * 100]
+    texts = [f"the{c}ing {c}'ll{c} " for c in characters] + ["\t'll", "\x04#", "a" * 101, "я" * 100]
     assert shortcut_ids(ours, texts) == reference(texts)
 
 

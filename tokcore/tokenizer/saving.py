@@ -61,6 +61,11 @@ def spec_files(spec: Json, config: Json, chat_templates: Mapping[str, str]) -> d
         if named := next((token for token in usual if token in specials), None):
             config.setdefault(role, named)
     _keep_declared_tokens(config, {token["content"] for token in added})
+    # BERT's class gave a pair's segment ids without being asked; these two classes did not.
+    takes_segments = not str(config.get("tokenizer_class")).startswith(("DistilBert", "MPNet"))
+    if spec["model"].get("type") == "WordPiece":
+        segments = ["token_type_ids"] * takes_segments
+        config.setdefault("model_input_names", ["input_ids", *segments, "attention_mask"])
     # A model's own class would rebuild the pipeline from its defaults.
     config["tokenizer_class"] = "PreTrainedTokenizerFast"
     model = spec["model"] | ({"dropout": None} if "dropout" in spec["model"] else {})

@@ -84,7 +84,7 @@ class SpecEngine(Engine):
 
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
         if special and self._has_markers(texts):
-            return _encode(self._for_markers, texts)
+            return encode_with(self._for_markers, texts)
         if max(map(len, texts), default=0) <= PART_CHARACTERS:
             return self._encode_parts(texts)
         parts = [cut(text, self._cuts) for text in texts]
@@ -93,7 +93,7 @@ class SpecEngine(Engine):
         return Batch(batch.ids, np.add.reduceat(batch.lengths, firsts))
 
     def _encode_parts(self, texts: Sequence[str]) -> Batch:
-        return _encode(self._for_text, texts)
+        return encode_with(self._for_text, texts)
 
     def spans(self, text: str, special: bool) -> Spans:
         unchanged = self._pipeline.normalizer is None or unicodedata.is_normalized("NFC", text)
@@ -186,7 +186,7 @@ def _groups(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 # The batch calls release the GIL; `encode` would stall every other visitor.
-def _encode(library: Any, texts: Sequence[str]) -> Batch:
+def encode_with(library: Any, texts: Sequence[str]) -> Batch:
     batches = [
         Batch.of_lists(
             [found.ids for found in library.encode_batch_fast(group, add_special_tokens=False)]
