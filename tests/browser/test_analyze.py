@@ -94,8 +94,9 @@ def test_the_split_follows_an_edit_and_starts_over_for_a_new_text(page, flores):
     tokens = pane(page, "Llama 3").locator(".token")
     expect(tokens.first).to_be_in_viewport()
     page.page.keyboard.type(" zebra")
+    page.idle()
     expect(tokens.filter(has_text="bra").last).to_be_in_viewport()
-    page.idle().type("Text", "Once more\n" + "\n".join(flores("deu_Latn")[:30]))
+    page.type("Text", "Once more\n" + "\n".join(flores("deu_Latn")[:30]))
     expect(tokens.first).to_have_text("Once")
     expect(tokens.first).to_be_in_viewport()
 

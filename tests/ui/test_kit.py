@@ -17,6 +17,7 @@ from tokcore.ui import shelf as shelves
 from tokcore.ui.analyze.ids import read_ids
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.caching import cached, fingerprint
+from tokcore.ui.navigation import PAGES, state_class
 from tokcore.ui.shelf import shelf
 from tokcore.ui.snapshot import restore, take_snapshot
 from tokcore.ui.state import Attachments, PageState, TextState, Upload, page_state, visit
@@ -40,6 +41,12 @@ def vocabulary(*words):
 
 def uploaded(name, *words):
     return load(SourceFiles(name, {"vocab.txt": vocabulary(*words)}))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_has_a_state_that_survives_json(page):
+    kind = state_class(page)
+    assert kind.model_validate_json(kind().model_dump_json()) == kind()
 
 
 def test_the_text_follows_the_visitor_and_other_fields_stay_with_their_page():

@@ -54,9 +54,10 @@ def navigate() -> st.Page:
 
 
 def state_class(page: str) -> type[PageState]:
-    kind: type[PageState] = getattr(
-        import_module(f"tokcore.ui.{page}.state"), f"{page.title()}State"
-    )
+    # Streamlit puts this folder on sys.path, where `inspect` would hide the standard module.
+    package = "inspection" if page == "inspect" else page
+    module = import_module(f"tokcore.ui.{package}.state")
+    kind: type[PageState] = getattr(module, f"{page.title()}State")
     return kind
 
 
