@@ -9,7 +9,7 @@ from tokcore.analysis.sections import Alternative, Candidate, Check, TokenCount
 from tokcore.analysis.wording import changes, percent
 from tokcore.catalog.prices import Price
 
-_ALTERNATIVES_EACH = 4
+_ALTERNATIVES_EACH = 3
 
 
 def judge(count: TokenCount, price: Price, needs: Needs) -> Candidate:

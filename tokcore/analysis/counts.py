@@ -72,7 +72,8 @@ def _reason(anatomy: Anatomy, own: _Spending, ranked: Sequence[_Spending]) -> st
     if split.loss.lossy:
         return (
             f"Its count means little: {percent(split.loss.share)} of the characters are "
-            "unknown to it or dropped."
+            "unknown to it or dropped"
+            + (f", and it changes {changes(split.normalisation)}." if split.normalisation else ".")
         )
     if not len(split):
         return "It drops white space, so nothing is left to count."

@@ -42,18 +42,25 @@ def train_candidates(text: str, progress: Progress | None = None) -> Trained:
 
     training, held_out = hold_out([text], HELD_OUT_SHARE)
     distinct = sum(map(len, {*training, *held_out}))
-    rules = list(product((False, True), (True, False)))
-    tokens = {}
-    for done, (digits, spaces) in enumerate(rules if distinct >= FEWEST_CHARACTERS else ()):
-        start, end = done / len(rules), (done + 1) / len(rules)
-        tell = share_of(progress, start, end, rule_names(digits, spaces))
-        recipe = Recipe(mode="bpe", split_digits=digits, join_spaces=spaces)
+    every_rule = list(product((False, True), (True, False)))
+    tokens: dict[tuple[bool, bool, int], int] = {}
+    smaller: dict[int, tuple[bool, bool, list[Tokenizer]]] = {}
+    for done, rules in enumerate(every_rule if distinct >= FEWEST_CHARACTERS else ()):
+        start, end = done / len(every_rule), (done + 1) / len(every_rule)
+        tell = share_of(progress, start, end, rule_names(*rules))
+        recipe = Recipe(mode="bpe", split_digits=rules[0], join_spaces=rules[1])
+        *rest, largest = train_sizes(training, recipe, SIZES, tell)
+        tokens[*rules, largest.vocab_size] = count = len(largest.encode_batch(held_out).ids)
         # Sizes past what the text can fill come back as the same tokenizer.
-        trained = {each.vocab_size: each for each in train_sizes(training, recipe, SIZES, tell)}
-        for size, tokenizer in trained.items():
-            if tell:
-                tell(1.0, "measuring")
-            tokens[digits, spaces, size] = len(tokenizer.encode_batch(held_out).ids)
+        rest = [each for each in rest if each.vocab_size < largest.vocab_size]
+        smaller.setdefault(count, (*rules, rest))
+    if smaller:
+        # Rules are compared at their largest size, and only the best are measured at each.
+        digits, spaces, rest = smaller[min(smaller)]
+        for each in rest:
+            tokens[digits, spaces, each.vocab_size] = len(each.encode_batch(held_out).ids)
+    if progress:
+        progress(1.0, "measuring")
     return Trained(sum(map(len, training)), distinct, held_out, tokens)
 
 
@@ -72,9 +79,10 @@ def judge_custom(trained: Trained, rivals: Sequence[Tokenizer], width: int) -> C
         )
         for (digits, spaces, size), tokens in trained.tokens.items()
     ]
-    fewest = min(trial.tokens for trial in trials)
-    near = [trial for trial in trials if trial.tokens <= fewest * (1 + NEAR_BEST)]
-    best = min(near, key=lambda trial: (trial.size, trial.tokens))
+    fewest = min(trials, key=lambda trial: trial.tokens)
+    trials.sort(key=lambda trial: (trial.rules != fewest.rules, trial.rules, trial.size))
+    same_rules = [trial for trial in trials if trial.rules == fewest.rules]
+    best = next(trial for trial in same_rules if trial.tokens <= fewest.tokens * (1 + NEAR_BEST))
     counts = {rival.name: len(rival.encode_batch(trained.held_out).ids) for rival in rivals}
     baseline = min(counts, key=counts.__getitem__, default=None)
     saving = 1 - best.tokens / counts[baseline] if baseline and counts[baseline] else None
@@ -117,11 +125,11 @@ def _verdict(best: Trial, baseline: str | None, saving: float | None) -> str:
 
 def _rules(best: Trial, trials: Sequence[Trial]) -> str:
     def otherwise(split_digits: bool, join_spaces: bool) -> str:
-        same = [t for t in trials if (t.split_digits, t.join_spaces) == (split_digits, join_spaces)]
-        change = min(same, key=lambda trial: abs(trial.size - best.size)).tokens / best.tokens - 1
+        other = min(trial.tokens for trial in trials if trial.rules == (split_digits, join_spaces))
+        change = other / min(trial.tokens for trial in trials) - 1
         if not change:
             return "makes no difference"
-        return f"takes {percent(abs(change))} {'more' if change > 0 else 'fewer'} tokens"
+        return f"takes {percent(change)} more tokens"
 
     digits = ["keep up to three digits together", "split numbers into single digits"]
     spaces = ["keep each space apart", "let spaces join the next word and each other"]

@@ -15,7 +15,9 @@ _CODE_LINE = re.compile(
       | (?:class|struct|interface|enum|impl)[ ]\w++(?:[(:<]|[ ](?:\{|extends|implements))
       | import[ ](?:[\w.]++(?:[ ]as[ ]\w++|;)?\r?$|[{("*]) | from[ ][\w.]++[ ]import[ ]
       | (?:const|let|var)[ ](?:mut[ ])?[\w$]++[ ]?[=:;] | \#(?:include|define|!/) | // | /\*
-      | (?:if|elif|for|while|with|except)[ ][^\n]{0,120}[^a-z \n][^\n]{0,120}:\r?\n[ \t]
+      | (?:if|elif|for|while|with|except)[ ](?=[^\n]*:\r?\n[ \t])
+        (?:[^\n]*[(\[=<>._] | (?:not[ ]|[\w, ]+[ ](?:in|is|as)[ ])?\w+:)
+      | select[ ](?=[^\n]*;\r?$)[^\n]*[ ]from[ ]
       | (?:else|try|finally):\r?$ | @[\w.]++(?:\(|\r?$) | [)\]}][)\]};,:]*+\r?$
       | (?:SELECT|INSERT[ ]INTO|DELETE[ ]FROM|CREATE[ ]TABLE|FROM|WHERE|(?:GROUP|ORDER)[ ]BY)[ ]
       | (?:\$[ ]|sudo[ ]|(?:pip|npm|apt)[ ]install[ ])[a-z.-]
@@ -24,7 +26,10 @@ _CODE_LINE = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE | re.ASCII,
 )
-_CODE_LINE_END = re.compile(r"[;{}](?<=[)\]];|.[{}])\r?$", re.MULTILINE)
+# In prose, a space comes before a bracket.
+_CODE_LINE_END = re.compile(
+    r"[{}]\r?$|[(\[](?<=[\w)\]].)[^\r\n(\[]*+(?<=;)\r?$|\)\);", re.MULTILINE
+)
 _DATA_LINE = re.compile(
     r"""\n[ \t]*+(?:
         [\[{ ]*+"[^"\n]*+"[ ]?: | \[[\[ ]*+(?:"|-?[\d.]++,) | (?:"[^"\n]*+"|-?[\d.]++),\r?$

@@ -1,6 +1,7 @@
 """Which language each letter of a text is in, by CLD2, one script and one sentence at a time."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,11 +14,14 @@ from tokcore.analysis.anatomy import EMOJI, Anatomy, Mask, Places, among
 from tokcore.analysis.sections import UNDETERMINED
 from tokcore.languages.names import language_name
 
-FEWEST_BYTES = 20
-"""Below this much text in a script, a guess is wrong too often to be given."""
+FEWEST_CHARACTERS = 20
+"""Below this, a guess is wrong too often to be given. A CJK or Hangul character counts as three."""
 
 _SENTENCE_ENDS = tuple(map(ord, "\n.!?。！？।؟။។።"))
-_MOST_SENTENCES = 2000
+_MOST_SENTENCES = 1000
+_DENSE = re.compile("[\u3040-\ud7af]")
+# CLD2's Scots, Klingon and Pig Latin are nearly always names or broken English.
+_NO_ANSWERS = ("un", "xxx", "sco", "tlh", "zzp")
 _CURRENT_CODES = {"iw": "he", "jw": "jv"}
 _CLD2_NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES}
 # CLD2 calls all text in the Myanmar script Burmese, which does not use Shan's own letters.
@@ -48,11 +52,15 @@ def name_of(code: str) -> str:
 
 def identify(text: str, likely: str = UNDETERMINED) -> str:
     """The language of some words. `likely` settles a close call."""
-    if len(text) < FEWEST_BYTES and len(text.encode()) < FEWEST_BYTES:
+    text = unicodedata.normalize("NFC", text)
+    if (
+        len(text) < FEWEST_CHARACTERS
+        and len(text) + 2 * len(_DENSE.findall(text)) < FEWEST_CHARACTERS
+    ):
         return UNDETERMINED
     hint = {"hintLanguage": likely} if likely in _CLD2_NAMES else {}
     reliable, _, ((_, code, *_), *_) = pycld2.detect(text, isPlainText=True, **hint)
-    if not reliable or code in ("un", "xxx") or code.startswith("xx-"):
+    if not reliable or code in _NO_ANSWERS or code.startswith("xx-"):
         return UNDETERMINED
     if code == "my" and len(_SHAN_LETTERS.findall(text)) > len(text) / 20:
         return "shn"
@@ -67,7 +75,8 @@ def find_languages(anatomy: Anatomy, prose: Mask) -> Languages:
     for script in np.flatnonzero(anatomy.group_sizes[:EMOJI]):
         words, places = anatomy.only(prose & (anatomy.groups == script))
         cuts = _cuts(places, ends)
-        codes = _sentence_languages([words[start:end] for start, end in pairwise(cuts.tolist())])
+        sentences = [words[start:end] for start, end in pairwise(cuts.tolist())]
+        codes = _sentence_languages(sentences, script == anatomy.group_sizes[:EMOJI].argmax())
         numbers = np.array([indices.setdefault(code, len(indices)) for code in codes], np.int16)
         own = prose[places] & (anatomy.groups[places] == script)
         labels[places[own]] = np.repeat(numbers, np.diff(cuts))[own]
@@ -80,21 +89,34 @@ def _cuts(places: Places, sentence_ends: Places) -> Places:
     return np.append(cuts[:: len(cuts) // _MOST_SENTENCES + 1], len(places))
 
 
-def _sentence_languages(sentences: list[str]) -> list[str]:
-    codes = [identify(sentence) for sentence in sentences]
+def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]:
+    codes = [
+        identify(sentence) if is_main_script or not _is_names(sentence) else UNDETERMINED
+        for sentence in sentences
+    ]
     weights: Counter[str] = Counter()
     for code, sentence in zip(codes, sentences, strict=True):
         weights[code] += len(sentence)
-    unplaced = " ".join(s for code, s in zip(codes, sentences, strict=True) if code == UNDETERMINED)
     # Sentences that are too short alone may tell together.
-    rest = identify(unplaced)
+    pairs = zip(codes, sentences, strict=True)
+    rest = identify(" ".join(sentence for code, sentence in pairs if code == UNDETERMINED))
+    if not is_main_script and rest != "en":
+        # Scattered through another script they are mostly names, which tell nothing.
+        rest = UNDETERMINED
+    rest_is_new = rest != UNDETERMINED and rest not in weights
     weights[rest] += weights.pop(UNDETERMINED, 0)
     main = max(weights, key=weights.__getitem__)
-    rest = main if rest == UNDETERMINED else identify(unplaced, main)
+    settled = [main]
+    for code, sentence in zip(codes, sentences, strict=True):
+        if code not in (main, UNDETERMINED):
+            # A lone sentence is easily taken for a close relative of the language around it.
+            code = identify(sentence, likely=main)
+        if code == UNDETERMINED:
+            code = rest if main in (rest, UNDETERMINED) and rest_is_new else settled[-1]
+        settled.append(UNDETERMINED if main == UNDETERMINED and is_main_script else code)
+    return settled[1:]
 
-    def settled(code: str, sentence: str) -> str:
-        # A lone sentence is easily taken for a close relative of the language around it.
-        second = code if code in (main, UNDETERMINED) else identify(sentence, main)
-        return rest if second == UNDETERMINED else second
 
-    return list(map(settled, codes, sentences))
+def _is_names(sentence: str) -> bool:
+    words = sentence.split()
+    return 2 * sum(word[0].isupper() for word in words) > len(words)

@@ -68,7 +68,7 @@ def recommend(
     if empty:
         summary = "There is no text, so there is nothing to recommend."
     elif best:
-        summary = _why(best, fitting[len(best) :], needs)
+        summary = _why(best, fitting[len(best) :], needs) + _normalising(best)
     else:
         summary = _why_none(entries, others, needs)
     return Recommendation(
@@ -102,6 +102,14 @@ def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
         return f"For {use}, use {first.name}: it takes {tokens}, and no other here fits."
     fewer = percent(1 - first.count.tokens / behind[0].count.tokens)
     return f"For {use}, use {first.name}: it takes {tokens}, {fewer} fewer than {behind[0].name}."
+
+
+def _normalising(best: Sequence[_Entry]) -> str:
+    return "".join(
+        f" But {entry.name} changes {changes(entry.count.normalisation)} as it reads the text."
+        for entry in best
+        if entry.count.normalisation
+    )
 
 
 def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: Needs) -> str:
@@ -139,11 +147,6 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
         if entry.candidate.ruled_out:
             yield f"{entry.name} is ruled out: {entry.candidate.ruled_out}."
     for entry in best:
-        if entry.count.normalisation:
-            yield (
-                f"{entry.name} changes {changes(entry.count.normalisation)}, "
-                "so its model does not see the text as it is written."
-            )
         if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
             yield (
                 f"The text does not fit the window of {entry.cost.price.model or entry.name}, "

@@ -1,5 +1,7 @@
 """Runs of tokens that recur, each of which a larger vocabulary could hold as one."""
 
+from math import ceil
+
 import numpy as np
 
 from tokcore.analysis.anatomy import Mask, Places
@@ -11,7 +13,7 @@ FEWEST_REPEATS = 3
 MOST_SEQUENCES = 10
 LONGEST_SEQUENCE = 16
 
-_SEEDS = 40
+_SEEDS = 24
 
 
 def repeated_sequences(split: Split, layout: Mask) -> Waste:
@@ -24,7 +26,7 @@ def repeated_sequences(split: Split, layout: Mask) -> Waste:
     found: list[tuple[Places, int]] = []
     for seed in kinds[frequent[np.argsort(-counts[frequent], kind="stable")[:_SEEDS]]]:
         firsts = np.flatnonzero(pairs == seed)
-        firsts, length = _grow(split, free, _apart(firsts[free[firsts] & free[firsts + 1]], 2))
+        firsts, length = _grow(split, free, firsts[free[firsts] & free[firsts + 1]])
         if len(firsts) >= FEWEST_REPEATS and _is_worth_an_entry(split, int(firsts[0]), length):
             found.append((firsts, length))
             free[firsts[:, None] + np.arange(length)] = False
@@ -41,33 +43,34 @@ def repeated_sequences(split: Split, layout: Mask) -> Waste:
 
 
 def _grow(split: Split, free: Mask, firsts: Places) -> tuple[Places, int]:
-    length = 2
+    length, repeats = 2, len(_apart(firsts, 2))
     for step in (1, -1):
-        while len(firsts) >= FEWEST_REPEATS and length < LONGEST_SEQUENCE:
+        while repeats >= FEWEST_REPEATS and length < LONGEST_SEQUENCE:
             beside = firsts + length if step == 1 else firsts - 1
             neighbours = split.ids[beside[free[beside]]]
             if len(neighbours) < FEWEST_REPEATS:
                 break
             ids, counts = np.unique(neighbours, return_counts=True)
-            kept = firsts[free[beside]][neighbours == ids[counts.argmax()]]
-            grown = _apart(kept + min(step, 0), length + 1)
+            grown = firsts[free[beside]][neighbours == ids[counts.argmax()]] + min(step, 0)
+            left = len(_apart(grown, length + 1))
             edge = int(firsts[0]) + (length if step == 1 else 0)
-            saves_more = len(grown) * length > len(firsts) * (length - 1)
-            if len(grown) < FEWEST_REPEATS or not (saves_more or _inside_character(split, edge)):
+            saves_more = left * length > repeats * (length - 1)
+            if left < FEWEST_REPEATS or not (saves_more or _inside_character(split, edge)):
                 break
-            firsts, length = grown, length + 1
-    return firsts, length
+            firsts, length, repeats = grown, length + 1, left
+    return _apart(firsts, length), length
 
 
 def _apart(firsts: Places, length: int) -> Places:
     """Without occurrences that overlap an earlier one, as in "ha ha ha"."""
-    gaps = np.diff(firsts, prepend=-length)
-    close = gaps < length
-    if not close.any():
+    gaps = firsts[1:] - firsts[:-1]
+    if gaps.min(initial=length) >= length:
         return firsts
+    close = np.append(False, gaps < length)
     order = np.arange(len(firsts))
     in_chain = order - np.maximum.accumulate(np.where(close, 0, order))
-    return firsts[in_chain % -(-length // int(gaps[close].min())) == 0]
+    stride = ceil(length / gaps.min())
+    return np.compress(in_chain % stride == 0, firsts)
 
 
 def _inside_character(split: Split, token: int) -> bool:

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from math import gcd
+from operator import methodcaller
 
 import orjson
 
@@ -12,15 +15,21 @@ from tokcore.tokenizer import Markers, Split, Tokenizer
 
 LONGEST_ITEMISED = 100_000
 """A longer text is encoded once with all the rewrites, and not once for each."""
+LEAST_CHANGE = 0.002
+"""And not at all if they shorten it by less than this share."""
 
-_JSON_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _JSON_PARTS = re.compile(rf'{_JSON_STRING}|[^\s"]++')
 _JSON_BLOCK = re.compile(
     r"^[\[{](?:[^\n]*+\n[ \t][^\n]*+(?:\n[ \t][^\n]*+)*+\n[\]}]|[^\n]*[\]}])", re.M
 )
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _INDENT = re.compile(r"\n( +)(?=\S)")
+_YAML_LINE = re.compile(r"\n ++(?:- |[\w.-]++:(?: |\r?$))", re.MULTILINE)
 _INNER_SPACES = re.compile(r"  (?<=\S  ) *+(?=\S)")
+_QUOTED_OR_SPACES = re.compile(
+    rf"""("(?<!\\")(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|{_INNER_SPACES.pattern}"""
+)
 _BLANK_LINES = re.compile(r"(\r?\n\r?\n)(?:\r?\n)+")
 
 
@@ -37,24 +46,28 @@ def unescape_json(text: str) -> str:
 
 
 def indent_with_tabs(text: str) -> str:
-    widths = list(map(len, _INDENT.findall(text)))
+    parts = _INDENT.split(text)
+    widths = list(map(len, parts[1::2]))
     # A few lines that are aligned to a bracket do not change the step.
     step = 4 if sum(width % 4 == 0 for width in widths) >= 0.9 * len(widths) else gcd(*widths)
-    if step < 2:
+    # YAML does not allow tabs.
+    if step < 2 or 2 * len(_YAML_LINE.findall(text)) >= len(widths):
         return text
-    return _INDENT.sub(lambda m: "\n" + "\t" * (len(m[1]) // step) + " " * (len(m[1]) % step), text)
+    tabbed = {width: "\n" + "\t" * (width // step) + " " * (width % step) for width in set(widths)}
+    parts[1::2] = map(tabbed.__getitem__, widths)
+    return "".join(parts)
 
 
 def trim_spaces(text: str) -> str:
-    """At the ends of lines, between words, and blank lines past the first."""
-    if " \n" in text or " \r" in text or "\t\n" in text or text.endswith(" "):
-        text = "\n".join(
-            line[:-1].rstrip(" \t") + "\r" if line.endswith("\r") else line.rstrip(" \t")
-            for line in text.split("\n")
-        )
+    """At the ends of lines, between words outside quotes, and blank lines past the first."""
+    for end in ("\r\n", "\n"):
+        if f" {end}" in text or f"\t{end}" in text:
+            text = end.join(map(methodcaller("rstrip", " \t"), text.split(end)))
     if "\n\n\n" in text or "\n\r\n\r" in text:
         text = _BLANK_LINES.sub(r"\1", text)
-    return _INNER_SPACES.sub(" ", text)
+    if _INNER_SPACES.search(text):
+        text = _QUOTED_OR_SPACES.sub(lambda match: match[1] or " ", text)
+    return text.rstrip(" \t")
 
 
 REWRITES: dict[str, Callable[[str], str]] = {
@@ -80,32 +93,45 @@ def try_rewrites(
     """Those that save a token under a tokenizer that keeps the text, the best first."""
 
     def encoded(steps: list[str], changed: str) -> Rewrite:
-        savings = []
-        for tokenizer, split in zip(tokenizers, splits, strict=True):
-            tokens = len(tokenizer.encode_batch([changed], markers).ids)
-            saved = len(split) - tokens
-            share = saved / max(len(split), 1)
-            savings.append(
-                Saving(tokenizer=tokenizer.name, tokens=tokens, saved=saved, share=share)
-            )
-        return Rewrite(steps=steps, savings=savings)
+        with ThreadPoolExecutor(None if is_long else 1) as pool:
+            savings = pool.map(partial(_saving, changed, markers), tokenizers, splits)
+            return Rewrite(steps=steps, savings=list(savings))
 
-    def best_saving(rewrite: Rewrite) -> int:
-        pairs = zip(rewrite.savings, splits, strict=True)
-        return max((saving.saved for saving, split in pairs if not split.loss.lossy), default=0)
-
-    found, steps, together = [], [], text
+    is_long = len(text) > LONGEST_ITEMISED
+    found: list[Rewrite] = []
+    steps, together = [], text
     for step, rewrite in REWRITES.items():
-        if len(text) <= LONGEST_ITEMISED:
+        if not is_long:
             alone = rewrite(text)
-            if alone == text or best_saving(result := encoded([step], alone)) <= 0:
+            if alone == text or not _helps(result := encoded([step], alone)):
                 continue
             found.append(result)
         if (changed := rewrite(together)) != together:
-            steps, together = [*steps, step], changed
-    if len(steps) > 1 or (steps and not found):
+            steps.append(step)
+            together = changed
+    if len(together) < len(text) * (1 - LEAST_CHANGE) if is_long else len(steps) > 1:
         found.append(encoded(steps, together))
-    return sorted((each for each in found if best_saving(each) > 0), key=best_saving, reverse=True)
+    return sorted(filter(_helps, found), key=lambda rewrite: -sum(_real_savings(rewrite)))
+
+
+def _saving(changed: str, markers: Markers, tokenizer: Tokenizer, split: Split) -> Saving:
+    batch = tokenizer.encode_batch([changed], markers)
+    saved = len(split) - len(batch.ids)
+    return Saving(
+        tokenizer=tokenizer.name,
+        tokens=len(batch.ids),
+        saved=saved,
+        share=saved / max(len(split), 1),
+        lossy=split.loss.lossy or tokenizer.measure_loss([changed], batch).lossy,
+    )
+
+
+def _real_savings(rewrite: Rewrite) -> list[int]:
+    return [saving.saved for saving in rewrite.savings if not saving.lossy]
+
+
+def _helps(rewrite: Rewrite) -> bool:
+    return max(_real_savings(rewrite), default=0) > 0
 
 
 def _each_json(text: str, change: Callable[[str], str]) -> str:

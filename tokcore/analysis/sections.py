@@ -69,6 +69,7 @@ class Premium(Frozen):
     tokens: int
     """The tokens of this text that the premium applies to."""
     english_tokens: int | None
+    english_characters: int | None = None
 
 
 class TokenCount(Frozen):
@@ -117,6 +118,8 @@ class Saving(Frozen):
     """After the rewrite."""
     saved: int
     share: float
+    lossy: bool
+    """Whether it loses the text before or after the rewrite, which makes this no saving."""
 
 
 class Rewrite(Frozen):
@@ -140,6 +143,8 @@ class CostRow(Frozen):
     output_cost: float | None
     total_cost: float | None
     """For the use case, with the replies."""
+    english_cost: float | None
+    """The total if the text were in English; None if it is, or if no premium is known."""
     seconds: float | None
     """For one request."""
 
@@ -184,6 +189,10 @@ class Trial(Frozen):
     size: int
     tokens: int
     embedding_parameters: int
+
+    @property
+    def rules(self) -> tuple[bool, bool]:
+        return self.split_digits, self.join_spaces
 
 
 class CustomTokenizer(Frozen):

@@ -49,6 +49,7 @@ class TaxMeter:
             estimated=False,
             tokens=len(split),
             english_tokens=len(english),
+            english_characters=len(english.text),
         )
         return [measured]
 

@@ -27,8 +27,13 @@ def word_shares(words: str, code: str, name: str) -> WordShares | None:
     if listed in _NEED_MECAB or listed not in wordfreq.available_languages("small"):
         return None
     counts: Counter[str] = Counter()
-    for word, count in Counter(_cut_chinese(words) if code == "zh" else words.split()).items():
-        counts[word.lower() if word.isascii() else preprocess_text(word, _speller(code))] += count
+    written = Counter(_cut_chinese(words) if code == "zh" else words.split())
+    # As the list spells them. Its annotation asks for a Language; its docs pass a code.
+    spelled = preprocess_text("\n".join(written), _speller(code))  # type: ignore[arg-type]
+    as_written: dict[str, str] = {}
+    for form, (word, count) in zip(spelled.split("\n"), written.items(), strict=True):
+        counts[form] += count
+        as_written.setdefault(form, word)
     zipfs, total = _zipfs(listed), counts.total()
     domain: Counter[str] = Counter()
     rare: Counter[str] = Counter()
@@ -42,8 +47,8 @@ def word_shares(words: str, code: str, name: str) -> WordShares | None:
         common=(total - domain.total() - rare.total()) / total,
         domain_specific=domain.total() / total,
         rare=rare.total() / total,
-        domain_examples=[word[:40] for word, _ in domain.most_common(_EXAMPLES)],
-        rare_examples=[word[:40] for word, _ in rare.most_common(_EXAMPLES)],
+        domain_examples=[as_written[word][:40] for word, _ in domain.most_common(_EXAMPLES)],
+        rare_examples=[as_written[word][:40] for word, _ in rare.most_common(_EXAMPLES)],
     )
 
 

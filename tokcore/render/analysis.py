@@ -5,13 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from unicodedata import category
 
-from tokcore.analysis.sections import AnalysisReport, Example, Inefficiency, Rewrite, TokenCount
-from tokcore.analysis.wording import changes, counted, listed, percent
+from tokcore.analysis.sections import (
+    AnalysisReport,
+    Example,
+    Inefficiency,
+    Rewrite,
+    Saving,
+    TokenCount,
+)
+from tokcore.analysis.wording import counted, listed, percent
 from tokcore.render import analysis_figures as figures
 from tokcore.render.analysis_advice import cost_blocks, custom_blocks, recommendation_blocks
-from tokcore.render.document import Block, Bullets, Chart, Document, Heading, Paragraph, Table
+from tokcore.render.document import (
+    Block,
+    Bullets,
+    Chart,
+    Document,
+    Facts,
+    Heading,
+    Paragraph,
+    Table,
+)
 
-_EXAMPLES_IN_A_CELL = 3
+_EXAMPLES_SHOWN = 3
 _LONGEST_EXAMPLE = 32
 
 
@@ -19,18 +35,34 @@ def document(report: AnalysisReport) -> Document:
     return Document(
         "Efficiency report",
         [
-            Paragraph(report.recommendation.summary, "lead"),
+            *lead_blocks(report),
             *profile_blocks(report),
             *count_blocks(report),
             *premium_blocks(report),
             *waste_blocks(report),
-            *finding_blocks(report.inefficiencies),
+            *_all_findings(report.inefficiencies),
             *rewrite_blocks(report.rewrites),
             *cost_blocks(report),
             *recommendation_blocks(report),
             *custom_blocks(report.recommendation.custom),
         ],
     )
+
+
+def lead_blocks(report: AnalysisReport) -> Iterator[Block]:
+    """The answer, and what the language adds where that is the larger part of the text."""
+    yield Paragraph(report.recommendation.summary, "lead")
+    known = {
+        count.tokenizer: premium
+        for count in report.counts
+        for premium in count.premiums[:1]
+        if premium.premium and 2 * premium.tokens > count.tokens
+    }
+    if known:
+        first = next(iter(known.values()))
+        each = listed(f"{p.premium:.1f}× under {name}" for name, p in known.items())
+        against = "English, by estimate" if first.estimated else "its English version"
+        yield Paragraph(f"Tokens for {first.language} against {against}: {each}.")
 
 
 def profile_blocks(report: AnalysisReport) -> Iterator[Block]:
@@ -68,10 +100,24 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
         return
     languages = list(dict.fromkeys(premium.language for _, premium in pairs))
     if not pairs[0][1].estimated:
-        yield Paragraph("Against the English version of the same text, as measured:")
+        length, english_length = report.profile.characters, pairs[0][1].english_characters or 0
+        yield Paragraph(
+            f"The text has {length:,} characters, and its English version {english_length:,}. "
+            "The rest of the premium comes from how many characters of each a token holds."
+        )
         yield Table(
-            ["Tokenizer", languages[0], "English", "Premium"],
-            [[c.tokenizer, p.tokens, p.english_tokens, _premium(c, p.premium)] for c, p in pairs],
+            ["Tokenizer", "Tokens", "In English", "Premium", "Characters a token", "In English"],
+            [
+                [
+                    count.tokenizer,
+                    count.tokens,
+                    premium.english_tokens,
+                    _premium(count, premium.premium),
+                    length / max(count.tokens, 1),
+                    english_length / max(premium.english_tokens or 0, 1),
+                ]
+                for count, premium in pairs
+            ],
         )
         return
     yield Paragraph(
@@ -97,28 +143,31 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
         f"The largest waste is {worst.kind} under {worst.tokenizer}: "
         f"{counted(worst.wasted, 'token')}, {percent(worst.share)} of its count. {worst.detail}"
     )
+    yield Chart("The largest wastes", lambda: figures.waste_bars(report))
+    note = "A token can count in several kinds, so the figures do not add up."
     if lossy := [count.tokenizer for count in report.counts if count.lossy]:
-        yield Paragraph(f"Text that is lost is not counted as waste under {listed(lossy)}.", "note")
-    yield Chart("Tokens wasted", lambda: figures.waste_bars(report))
+        note += f" Under {listed(lossy)}, they leave out the text that is lost."
+    yield Paragraph(note, "note")
 
 
 def finding_blocks(findings: Sequence[Inefficiency]) -> Iterator[Block]:
-    if not findings:
-        return
-    yield Table(
-        ["Inefficiency", "Tokenizer", "Wasted", "Share", "Examples"],
+    """One tokenizer's findings, ranked."""
+    yield Facts(
         [
-            [
+            (
                 finding_name(finding),
-                finding.tokenizer,
-                finding.wasted,
-                percent(finding.share),
-                ", ".join(map(example_text, finding.examples[:_EXAMPLES_IN_A_CELL])),
-            ]
+                f"{counted(finding.wasted, 'token')} ({percent(finding.share)}): "
+                + ", ".join(map(example_text, finding.examples[:_EXAMPLES_SHOWN])),
+            )
             for finding in findings
-        ],
+        ]
     )
-    yield Paragraph("A token can count in several kinds, so the figures do not add up.", "note")
+
+
+def _all_findings(findings: Sequence[Inefficiency]) -> Iterator[Block]:
+    for name in dict.fromkeys(finding.tokenizer for finding in findings):
+        yield Paragraph(f"Wasted under {name}:")
+        yield from finding_blocks([each for each in findings if each.tokenizer == name])
 
 
 def rewrite_blocks(rewrites: Sequence[Rewrite]) -> Iterator[Block]:
@@ -127,10 +176,7 @@ def rewrite_blocks(rewrites: Sequence[Rewrite]) -> Iterator[Block]:
     yield Paragraph("These rewrites were made and encoded. Tokens that each really saves:")
     yield Table(
         ["Rewrite", *(saving.tokenizer for saving in rewrites[0].savings)],
-        [
-            [rewrite_name(rewrite), *(f"{s.saved:,} ({percent(s.share)})" for s in rewrite.savings)]
-            for rewrite in rewrites
-        ],
+        [[rewrite_name(rewrite), *map(_saved, rewrite.savings)] for rewrite in rewrites],
     )
 
 
@@ -158,11 +204,14 @@ def example_text(example: Example) -> str:
     return f"{text} ({', '.join(notes)})" if notes else text
 
 
+def _saved(saving: Saving) -> str:
+    return "lossy" if saving.lossy else f"{saving.saved:,} ({percent(saving.share)})"
+
+
 def _loss(count: TokenCount) -> str:
-    parts = [f"{percent(count.loss)} lost{' (lossy)' * count.lossy}"] if count.loss else []
-    if count.normalisation:
-        parts.append(f"changes {changes(count.normalisation)}")
-    return "; ".join(parts) or "none"
+    if count.loss:
+        return percent(count.loss) + " (lossy)" * count.lossy
+    return "normalised" if count.normalisation else "none"
 
 
 def _premium(count: TokenCount, premium: float | None) -> str | None:

@@ -23,17 +23,25 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
         f"Money is for {counted(needs.requests, 'request')} of this text{replies}. "
         f"The total is for {USE_CASES[needs.use_case]}."
     )
-    if any(row.total_cost for row in rows):
+    if any(row.total_cost and not mark for row, mark in zip(rows, lossy, strict=True)):
         yield Chart("Total cost", lambda: figures.cost_bars(report))
+    money = {
+        "As input": [row.input_cost for row in rows],
+        "As output": [row.output_cost for row in rows],
+        "Total": [row.total_cost for row in rows],
+    }
+    if any(row.english_cost for row in rows):
+        estimated = any(each.estimated for count in report.counts for each in count.premiums)
+        money["In English" + " (estimate)" * estimated] = [row.english_cost for row in rows]
     yield Table(
-        ["Tokenizer", "Model", "As input", "As output", "Total"],
+        ["Tokenizer", "Model", *money],
         [
             [
                 row.tokenizer + mark,
                 row.price.label,
-                *map(format_money, (row.input_cost, row.output_cost, row.total_cost)),
+                *(format_money(each[n]) for each in money.values()),
             ]
-            for row, mark in zip(rows, lossy, strict=True)
+            for n, (row, mark) in enumerate(zip(rows, lossy, strict=True))
         ],
     )
     yield Table(
@@ -100,11 +108,11 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
                 trial.embedding_parameters * _BYTES_A_PARAMETER / 1e6,
             ]
             for trial in custom.trials
-            if (trial.split_digits, trial.join_spaces) == (best.split_digits, best.join_spaces)
+            if trial.rules == best.rules
         ],
     )
     yield Paragraph(
-        f"Byte-level BPE ({rule_names(best.split_digits, best.join_spaces)}), trained on "
+        f"Byte-level BPE ({rule_names(*best.rules)}), trained on "
         f"{custom.training_characters:,} characters and measured on the other "
         f"{custom.held_out_characters:,}. Sizes stop where the text has nothing more to merge. "
         "MB is the embedding table at 16 bits.",

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 # Dark enough for white labels. A part is told by its label, so the colours only separate.
 _PART_COLOURS = ("#4f52c9", "#0f766e", "#a1540a", "#a3356f", "#52617a", "#6d3fb5")
-_DASHES = ("solid", "dash", "dot", "dashdot")
+_MOST_BARS = 10
+_SYMBOLS = ("circle", "square-open", "diamond-open", "x")
 
 
 def profile_shares(profile: Profile) -> Figure:
@@ -58,26 +59,21 @@ def profile_shares(profile: Profile) -> Figure:
 
 
 def waste_bars(report: AnalysisReport) -> Figure:
-    kinds = list(dict.fromkeys(finding.kind.capitalize() for finding in report.inefficiencies))
+    worst = report.inefficiencies[:_MOST_BARS]
     colours = colours_for(count.tokenizer for count in report.counts)
-    traces = []
-    for name, colour in colours.items():
-        own = [finding for finding in report.inefficiencies if finding.tokenizer == name]
-        traces.append(
-            _bars([finding.kind.capitalize() for finding in own], [each.wasted for each in own])
-            | {
-                "name": charts.label(name),
-                "text": [f"{finding.wasted:,} {charts.label(name)}" for finding in own],
-                "marker": {"color": colour},
-            }
-        )
+    ranks, kinds = list(range(len(worst))), [finding.kind.capitalize() for finding in worst]
+    bars = _bars(kinds, [finding.wasted for finding in worst]) | {
+        "y": ranks,
+        "text": [f"{finding.wasted:,} {charts.label(finding.tokenizer)}" for finding in worst],
+        "marker": {"color": [colours[finding.tokenizer] for finding in worst]},
+    }
     return charts.figure(
-        traces,
-        height=70 + len(kinds) * (12 + 15 * len(colours)),
-        showlegend=False,
-        bargap=0.18,
-        xaxis={"title": "Tokens", "range": [0, 1.6 * report.inefficiencies[0].wasted]},
-        yaxis=charts.category_axis(kinds, top_down=True),
+        [bars],
+        height=charts.bar_height(len(worst)),
+        xaxis={"title": "Tokens", "range": [0, 1.7 * worst[0].wasted]},
+        yaxis={"tickvals": ranks, "ticktext": kinds, "autorange": "reversed"},
+        yaxis_showgrid=False,
+        yaxis_zeroline=False,
     )
 
 
@@ -114,13 +110,13 @@ def cost_bars(report: AnalysisReport) -> Figure:
 def size_curve(custom: CustomTokenizer) -> Figure:
     """Tokens fall as the vocabulary grows, and the embedding table beneath grows with it."""
     traces: list[dict[str, Any]] = []
-    by_rules = groupby(
-        custom.trials, lambda trial: rule_names(trial.split_digits, trial.join_spaces)
-    )
-    for (name, group), dash in zip(by_rules, _DASHES, strict=False):
+    by_rules = groupby(custom.trials, lambda trial: rule_names(*trial.rules))
+    for (name, group), symbol in zip(by_rules, _SYMBOLS, strict=False):
         trials = list(group)
         sizes, tokens = [trial.size for trial in trials], [trial.tokens for trial in trials]
-        traces.append({"name": name, "x": sizes, "y": tokens, "line": {"dash": dash}})
+        traces.append(
+            {"name": name, "x": sizes, "y": tokens, "marker": {"symbol": symbol, "size": 8}}
+        )
     parameters = dict(sorted((trial.size, trial.embedding_parameters) for trial in custom.trials))
     traces.append(
         {
@@ -133,10 +129,11 @@ def size_curve(custom: CustomTokenizer) -> Figure:
             "showlegend": False,
         }
     )
+    ticks = [size for size in parameters if size % 500 == 0]
     figure = charts.figure(
         ({"type": "scatter", "mode": "lines+markers"} | trace for trace in traces),
         height=480,
-        xaxis={"title": "Vocabulary size", "type": "log", "anchor": "y2", "dtick": "D2"},
+        xaxis={"title": "Vocabulary size", "type": "log", "anchor": "y2", "tickvals": ticks},
         yaxis={"title": "Tokens", "domain": [0.36, 1], "rangemode": "tozero"},
         yaxis2={"title": "Parameters", "domain": [0, 0.28], "anchor": "x"},
     )

@@ -9,9 +9,7 @@ from tokcore.ui.analysis.state import ReportOptions
 from tokcore.ui.glossary import help_for
 from tokcore.ui.state import bind
 
-_WHOLE: dict[str, Any] = {"min_value": 1, "max_value": LARGEST, "width": 165}
-_REAL: dict[str, Any] = _WHOLE | {"min_value": 0.0, "max_value": float(LARGEST), "format": "%.10g"}
-_OPTIONAL: dict[str, Any] = {"value": None, "placeholder": "No limit"}
+_WIDTH = 165
 
 
 def ask_needs(options: ReportOptions) -> None:
@@ -24,27 +22,39 @@ def ask_needs(options: ReportOptions) -> None:
         **bind(options, "use_case"),
     )
     with st.container(horizontal=True):
-        st.number_input("Requests", step=1000, **_WHOLE, **bind(options, "requests"))
+        ask_number("Requests", options, "requests", least=1, step=1000)
         if options.use_case == "inference":
-            replies = _WHOLE | {"min_value": 0}
-            st.number_input("Reply, tokens", step=100, **replies, **bind(options, "reply_tokens"))
-        st.number_input(
-            "Budget, $",
-            step=1.0,
-            help="For all the requests. With a budget, the ranking is by money.",
-            **_REAL | _OPTIONAL,
-            **bind(options, "budget"),
+            ask_number("Reply, tokens", options, "reply_tokens", least=0, step=100)
+        by_money = "For all the requests. With a budget, the ranking is by money."
+        ask_number("Budget, $", options, "budget", 0.0, 1.0, empty="No limit", about=by_money)
+        ask_number("Context, tokens", options, "context", 1, 1024, empty="No limit")
+        ask_number("Latency, seconds", options, "latency", 0.0, 1.0, empty="No limit")
+        speed = "How fast your model gets through tokens. Time and latency need it."
+        ask_number(
+            "Tokens per second", options, "tokens_per_second", SLOWEST, 10.0, "Unknown", speed
         )
-        st.number_input(
-            "Context, tokens", step=1024, **_WHOLE | _OPTIONAL, **bind(options, "context")
-        )
-        st.number_input(
-            "Latency, seconds", step=1.0, **_REAL | _OPTIONAL, **bind(options, "latency")
-        )
-        st.number_input(
-            "Tokens per second",
-            step=10.0,
-            help="How fast your model gets through tokens. Time and latency need it.",
-            **_REAL | _OPTIONAL | {"min_value": SLOWEST, "placeholder": "Unknown"},
-            **bind(options, "tokens_per_second"),
-        )
+
+
+def ask_number(
+    label: str,
+    options: ReportOptions,
+    field: str,
+    least: float,
+    step: float,
+    empty: str | None = None,
+    about: str | None = None,
+) -> None:
+    """A whole number if `step` is one. With `empty`, the field may be left so."""
+    kind = type(step)
+    optional: dict[str, Any] = {"value": None, "placeholder": empty} if empty else {}
+    st.number_input(
+        label,
+        min_value=least,
+        max_value=kind(LARGEST),
+        step=step,
+        format="%d" if kind is int else "%g",
+        help=about,
+        width=_WIDTH,
+        **optional,
+        **bind(options, field),
+    )

@@ -37,7 +37,7 @@ def show_findings(
     notice(finding.detail, "caption")
     place = [tokenizer.name for tokenizer in tokenizers].index(name)
     spans = sorted(span for example in finding.examples for span in example.spans)
-    pane = Pane(tokenizers[place], splits[place].text, splits[place], highlights=spans)
+    pane = Pane(tokenizers[place], splits[place].text, splits[place], name, spans)
     show_tokens([pane], "findings", height=220, show_spaces=kind == "white space")
 
 
@@ -60,13 +60,12 @@ def _choose(
     """Until the visitor chooses, and when their choice is gone, this follows the worst finding."""
     key, wanted = f"report-{field}", getattr(options, field)
     chosen: str = wanted if wanted in labels else default
-    show_in_widget(key, chosen)
     st.pills(
         label,
         list(labels),
         format_func=labels.__getitem__,
         required=True,
-        key=key,
+        **show_in_widget(key, chosen),
         on_change=lambda: setattr(options, field, st.session_state[key]),
     )
     return chosen

@@ -43,8 +43,7 @@ def pick_models(
 
     def bind(name: str, field: str, value: object) -> dict[str, Any]:
         widget = f"{key}.{field}.{name}"
-        show_in_widget(widget, value)
-        return {"key": widget, "on_change": partial(change, name, field, widget)}
+        return show_in_widget(widget, value) | {"on_change": partial(change, name, field, widget)}
 
     with st.expander("Models and prices", icon=":material/payments:", key=f"{key}-models"):
         st.caption("A tokenizer serves many models. Choose one, or type your own figures over it.")

@@ -10,14 +10,13 @@ import streamlit as st
 from tokcore.analysis.custom import judge_custom, train_candidates, untrained
 from tokcore.analysis.efficiency import conclude, rivals
 from tokcore.analysis.measure import Measurements, measure
-from tokcore.analysis.needs import LARGEST
-from tokcore.analysis.sections import AnalysisReport, CustomTokenizer
-from tokcore.catalog.prices import prices_for
+from tokcore.analysis.sections import Alternative, AnalysisReport, CustomTokenizer
+from tokcore.catalog.prices import ModelChoice, prices_for
 from tokcore.render import analysis as layout
 from tokcore.render import analysis_advice as advice
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Tokenizer
-from tokcore.ui.analysis.controls import ask_needs
+from tokcore.ui.analysis.controls import ask_needs, ask_number
 from tokcore.ui.analysis.english import ask_english, english_version
 from tokcore.ui.analysis.findings import show_findings, show_rewrites
 from tokcore.ui.analysis.models import pick_models
@@ -25,9 +24,8 @@ from tokcore.ui.analysis.state import ReportOptions, mark_of
 from tokcore.ui.caching import cached
 from tokcore.ui.document import downloads, show
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import guard, notice, progress
+from tokcore.ui.messages import guard, plain, progress
 from tokcore.ui.splits import split_text
-from tokcore.ui.state import bind
 
 
 def draw_report(
@@ -43,7 +41,8 @@ def draw_report(
             english = english_version(text, options)
             measured = _measured(text, tokenizers, markers, english, progress=tell)
         report = conclude(tokenizers, measured, prices, needs, untrained(text))
-        notice(report.recommendation.summary, "lead")
+        with st.container(key="report-lead"):
+            show(layout.lead_blocks(report))
         download_row = st.container()
         _draw_sections(report, text, tokenizers, options, markers)
         custom = _draw_custom(text, rivals(tokenizers, measured, needs), options)
@@ -76,6 +75,17 @@ def _draw_sections(
         show(advice.cost_blocks(report))
     with st.container(key="report-recommendation"):
         show(advice.recommendation_blocks(report))
+        _offer_alternatives(report.recommendation.alternatives, options)
+
+
+def _offer_alternatives(alternatives: Sequence[Alternative], options: ReportOptions) -> None:
+    def use(other: Alternative) -> None:
+        options.models = options.models | {other.tokenizer: ModelChoice(model=other.price.key)}
+
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, other in enumerate(alternatives):
+            label = f"Use {plain(other.price.model or '')}"
+            st.button(label, key=f"report-use-{place}", size="small", on_click=use, args=(other,))
 
 
 def _draw_custom(
@@ -86,15 +96,8 @@ def _draw_custom(
         if custom.status == "not run":
             asked = options.trained_on == mark
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                st.number_input(
-                    "Embedding width",
-                    min_value=1,
-                    max_value=LARGEST,
-                    step=256,
-                    width=165,
-                    help=help_for("embedding width"),
-                    **bind(options, "embedding_width"),
-                )
+                about = help_for("embedding width")
+                ask_number("Embedding width", options, "embedding_width", 1, 256, about=about)
                 st.button(
                     "Stop or clear training" if asked else "Train custom tokenizers",
                     on_click=partial(setattr, options, "trained_on", "" if asked else mark),

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tokcore import TokcoreError, analyze
+from tokcore.analysis.sections import AnalysisReport
+from tokcore.render.document import Chart
+
+SECTIONS = ["Text profile", "Token counts", "Inefficiencies", "Cost", "Recommendation"]
+PIECES = [*"\n\t٣'é\u0301语\0", "  ", "\r\n", "2026", "the", "👨\u200d👩", "ग्रा", "---"]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=30).map("".join)
+MIXED = ("cl100k_base", "bert", "google-t5/t5-small")
+
+
+def test_counts_are_the_published_ones_in_the_order_given(tokenizer):
+    # From OpenAI's cookbook: "tiktoken is great!" is six tokens of cl100k_base.
+    text = "tiktoken is great!"
+    counts = analyze(text, [tokenizer("llama3"), "cl100k_base"]).counts
+    assert [row.tokenizer for row in counts] == ["llama3", "cl100k_base"]
+    row = counts[1]
+    assert (row.tokens, row.bytes_per_token, row.tokens_per_word) == (6, 3, 2)
+    assert row.tokens_per_100_chars == pytest.approx(100 / 3)
+
+
+def test_the_reason_names_where_the_gap_is(tokenizer, flores):
+    pair = [tokenizer("gpt2"), tokenizer("o200k_base")]
+    assert "on Devanagari letters" in analyze(flores("hin_Deva")[0], pair).counts[0].reason
+    assert "on white space" in analyze("a\n" + "        b\n" * 9, pair).counts[0].reason
+
+
+@given(TEXTS)
+def test_any_text_gives_a_consistent_report(tokenizer, text):
+    mixed = list(map(tokenizer, MIXED))
+    report = analyze(text, mixed)
+    tokens = {each.name: len(each.encode(text)) for each in mixed}
+    assert {row.tokenizer: row.tokens for row in report.counts} == tokens
+    assert sum(report.profile.composition.values()) == pytest.approx(
+        int(bool(report.profile.domains))
+    )
+    wasted = [finding.wasted for finding in report.inefficiencies]
+    assert wasted == sorted(wasted, reverse=True)
+    for finding in report.inefficiencies:
+        assert 0 < finding.wasted <= tokens[finding.tokenizer]
+        for example in finding.examples:
+            assert {text[start:end][:80] for start, end in example.spans} == {example.text[:80]}
+    assert report.recommendation.tokenizer not in [r.tokenizer for r in report.counts if r.lossy]
+    assert AnalysisReport.model_validate_json(report.model_dump_json()) == report
+    assert "5. Recommendation" in report.render()
+
+
+@pytest.mark.parametrize(
+    ("text", "summary", "winner"),
+    [
+        ("", "is empty", None),
+        (" \n\t ", "white space and nothing else", "cl100k_base"),
+        ("😀", "emoji", "cl100k_base"),
+    ],
+)
+def test_edge_texts_give_a_sensible_report(tokenizer, text, summary, winner):
+    report = analyze(text, map(tokenizer, MIXED), budget=5)
+    assert summary in report.profile.summary
+    assert report.recommendation.tokenizer == winner
+    assert all(block.draw().data for block in report.document().blocks if isinstance(block, Chart))
+
+
+def test_splits_that_are_given_are_used(tokenizer, monkeypatch):
+    gpt2 = tokenizer("gpt2")
+    splits, expected = [gpt2.split("the cat sat")], analyze("the cat sat", [gpt2])
+    monkeypatch.delattr(type(gpt2), "split")
+    assert analyze("the cat sat", [gpt2], splits=splits) == expected
+    with pytest.raises(TokcoreError, match="one split of this text"):
+        analyze("another text", [gpt2], splits=splits)
+
+
+def test_the_command_gives_the_same_report(cli, tokenizer, tmp_path):
+    text, saved = "Prices rose 4.5% in 2026.\r\n", tmp_path / "report.md"
+    options = ["-t", "o200k_base", "--budget", 9, "--model", "gpt-4o-mini", "-o", saved, "--json"]
+    result = cli("analyze", *options, stdin=text.encode("utf-16"))
+    expected = analyze(text, ["o200k_base"], budget=9, models={"o200k_base": "gpt-4o-mini"})
+    assert (result.exit_code, json.loads(result.stdout)) == (0, expected.model_dump(mode="json"))
+    assert all(section in saved.read_text() for section in SECTIONS)
+
+
+@pytest.mark.parametrize(
+    ("options", "status"), [(["--context", 1], 1), (["--context", 0], 2), (["--price", "x"], 2)]
+)
+def test_exit_status(cli, options, status):
+    result = cli("analyze", "-t", "llama3", "--text", "the cat sat", *options)
+    assert result.exit_code == status
+    assert "Traceback" not in result.stderr

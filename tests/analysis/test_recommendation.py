@@ -1,0 +1,127 @@
+import pytest
+
+from tokcore import TokcoreError, analyze
+from tokcore.catalog.prices import ModelChoice
+
+CODE = "class Tree:\n" + "".join(f"    def Get{n}(self):\n        return None\n" for n in "ABC")
+
+
+@pytest.fixture
+def lineup(tokenizer):
+    return [tokenizer(name) for name in ("cl100k_base", "o200k_base", "bert", "llama3")]
+
+
+@pytest.fixture
+def hindi(flores):
+    return " ".join(flores("hin_Deva")[:4])
+
+
+def statuses(report, constraint):
+    return {
+        candidate.tokenizer: check.status
+        for candidate in report.recommendation.candidates
+        for check in candidate.checks
+        if check.constraint == constraint
+    }
+
+
+@pytest.mark.parametrize("use_case", ["inference", "generation", "training"])
+def test_bert_does_not_win_on_shan(lineup, flores, use_case):
+    report = analyze("\n".join(flores("shn_Mymr")[:40]), lineup, use_case)
+    assert min(report.counts, key=lambda row: row.tokens).tokenizer == "bert"
+    assert report.recommendation.tokenizer == "o200k_base"
+    assert report.cost.rows[2].relative_cost is None
+
+
+def test_bert_does_not_win_for_generating_code(tokenizer):
+    pair = [tokenizer("bert"), tokenizer("gpt2")]
+    reading = analyze(CODE, pair).recommendation
+    assert reading.tokenizer == "bert"
+    assert "changes case and white space" in reading.summary
+    writing = analyze(CODE, pair, "generation").recommendation
+    assert writing.tokenizer == "gpt2"
+    assert "cannot give back case and white space" in writing.caveats[0]
+
+
+def test_none_fits_when_all_lose_the_text(tokenizer, flores):
+    advice = analyze(flores("shn_Mymr")[0], [tokenizer("bert")]).recommendation
+    assert advice.tokenizer is None
+    assert advice.summary.startswith("None fits")
+
+
+def test_a_tie_is_called_one(lineup):
+    advice = analyze("the cat sat", lineup).recommendation
+    assert advice.tied == ["cl100k_base", "o200k_base", "bert", "llama3"]
+    assert "tied at 3 tokens" in advice.summary
+
+
+def test_a_budget_ranks_by_money(lineup, hindi):
+    prices = {"o200k_base": ModelChoice(input_price=10), "llama3": ModelChoice(input_price=1)}
+    assert analyze(hindi, lineup, models=prices).recommendation.tokenizer == "o200k_base"
+    report = analyze(hindi, lineup, models=prices, budget=1000, requests=2000)
+    assert (report.recommendation.tokenizer, report.recommendation.ranked_by) == ("llama3", "money")
+    assert report.cost.rows[3].total_cost == pytest.approx(report.counts[3].tokens * 2000 / 1e6)
+
+
+def test_an_unpriced_model_never_meets_a_budget(tokenizer):
+    report = analyze("the cat sat", [tokenizer("bert")], budget=1e9)
+    assert report.recommendation.tokenizer is None
+    assert statuses(report, "budget") == {"bert": "unknown"}
+
+
+def test_a_cost_that_equals_the_budget_meets_it(tokenizer):
+    own = {"gpt2": ModelChoice(input_price=0.1)}
+    report = analyze("the cat sat", [tokenizer("gpt2")], models=own, requests=10**6, budget=0.3)
+    assert statuses(report, "budget") == {"gpt2": "met"}
+
+
+def test_other_models_that_fit_are_offered_and_do_fit(lineup, hindi):
+    advice = analyze(hindi, lineup, budget=0.1).recommendation
+    assert advice.tokenizer is None
+    assert "Another model would fit" in advice.summary
+    for other in advice.alternatives:
+        again = analyze(hindi, lineup, budget=0.1, models={other.tokenizer: other.price.key})
+        assert again.recommendation.tokenizer == other.tokenizer
+
+
+def test_context_and_latency_count_the_reply(lineup, hindi):
+    tokens = len(lineup[1].encode(hindi))
+    limits = {"context": tokens + 50, "latency": (tokens + 50) / 10, "tokens_per_second": 10}
+    report = analyze(hindi, lineup, reply_tokens=50, **limits)
+    for constraint in ("context", "latency"):
+        found = statuses(report, constraint)
+        assert (found["o200k_base"], found["llama3"]) == ("met", "missed")
+    late = analyze(hindi, lineup, reply_tokens=51, **limits).recommendation
+    assert late.summary == (
+        "None fits. The closest is o200k_base, which misses the context and latency."
+    )
+
+
+def test_latency_without_a_speed_is_unknown(lineup):
+    assert set(statuses(analyze("a", lineup, latency=5), "latency").values()) == {"unknown"}
+
+
+def test_a_model_that_cannot_hold_the_text_does_not_win_a_budget(lineup, hindi):
+    small = {"llama3": ModelChoice(input_price=0, window=10)}
+    report = analyze(hindi, lineup, budget=100, models=small)
+    assert statuses(report, "model window")["llama3"] == "missed"
+    assert report.recommendation.tokenizer == "o200k_base"
+
+
+def test_each_use_case_pays_its_own_price(tokenizer):
+    def total(use_case, choice):
+        options = {"requests": 10**6, "reply_tokens": 10, "models": {"llama3": choice}}
+        report = analyze("the cat sat", [tokenizer("llama3")], use_case, **options)
+        return report.cost.rows[0].total_cost
+
+    own = ModelChoice(input_price=2, output_price=5)
+    assert [total(use, own) for use in ("inference", "generation", "training")] == [56, 15, 6]
+    assert total("training", ModelChoice()) is None
+
+
+@pytest.mark.parametrize(
+    "bad", [{"budget": -1}, {"context": 0}, {"latency": float("nan")}, {"use_case": "fun"}]
+)
+def test_bad_needs_are_refused(lineup, bad):
+    with pytest.raises(TokcoreError, match="will not do"):
+        analyze("a", lineup, **bad)

@@ -1,0 +1,56 @@
+import json
+
+from tests.browser.sharing_steps import download, share
+
+
+def section(app, name):
+    return app.page.locator(f".st-key-report-{name}").inner_text()
+
+
+def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(app, visit):
+    app.open("/").click("Hindi support")
+    assert "Hindi against English, by estimate" in section(app, "lead")
+    app.click("Use the sample's English version")
+    assert "Hindi against its English version" in section(app, "lead")
+    assert "Multilingual tax" in section(app, "inefficiencies")
+
+    app.type("Requests", "100000").type("Budget, $", "2")
+    assert section(app, "lead").startswith("None fits")
+    app.click("Models and prices").choose("Model for o200k_base", "OpenAI: gpt-4o-mini")
+    assert "use o200k_base with gpt-4o-mini" in section(app, "lead")
+    report = json.loads(download(app, "JSON").read_bytes())
+    assert report["recommendation"]["summary"] in section(app, "recommendation")
+    assert "Recommendation" in download(app, "Markdown").read_text("utf-8")
+
+    sections = {name: section(app, name) for name in ("lead", "counts", "cost", "recommendation")}
+    colleague = visit(width=390, dark=True).open(share(app))
+    for name, text in sections.items():
+        assert section(colleague, name).split() == text.split()
+
+
+def test_an_english_version_is_not_applied_to_another_text(app, flores):
+    app.open("/").click("Hindi support").click("Use the sample's English version")
+    app.type("Text", flores("hin_Deva")[0])
+    assert "by estimate" in section(app, "lead")
+    assert "The text has changed" in section(app, "english")
+
+
+def test_an_own_price_and_a_suggested_model_change_the_advice(app):
+    app.open("/").click("Hindi support").type("Budget, $", "0.02")
+    app.page.locator(".st-key-report-use-0 button").click()
+    assert "within the budget of $0.02" in section(app.idle(), "lead")
+    app.click("Models and prices")
+    price = app.page.get_by_label("Input, $ a million").last
+    price.fill("0.001")
+    price.blur()
+    assert "use llama3 with" in section(app.idle(), "lead")
+    assert "your own price" in section(app, "cost")
+
+
+def test_training_runs_on_request_and_not_for_the_next_text(app, flores):
+    text = "\n".join(flores("amh_Ethi")[:300])
+    assert "not measured until you ask" in section(app.open("/").type("Text", text), "custom")
+    assert "A custom tokenizer would help" in section(
+        app.click("Train custom tokenizers"), "custom"
+    )
+    assert "not measured until you ask" in section(app.type("Text", text + "!"), "custom")
