@@ -8,6 +8,8 @@ from tokcore.sharing.snapshot import Snapshot
 
 _NAMED = 6
 _PREVIEW = 40
+_FROM_CORPUS = {"corpus": "report", "build": "report", "edit": "from_corpus"}
+"""By page, the field that travels in place of a corpus."""
 
 
 def contents(snapshot: Snapshot) -> str:
@@ -22,8 +24,8 @@ def contents(snapshot: Snapshot) -> str:
         parts.append(f"the whole text, “{start}” ({len(text):,} characters)")
     if files := list(_upload_names(snapshot.state)):
         parts.append(f"a full copy of {_listed(files)}")
-    if snapshot.state.get("report"):
-        parts.append("the report with its examples, but not the corpus behind it")
+    if snapshot.state.get(_FROM_CORPUS.get(snapshot.page, "")):
+        parts.append("what was made from the corpus, words from it included, but not its files")
     if private:
         parts.append(f"the files of {_listed(private)}")
     if public:

@@ -1,6 +1,7 @@
 """The Share button, and opening the link in the address bar."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import streamlit as st
 
@@ -31,7 +32,7 @@ def share_button() -> None:
     if OPEN_DIALOG in st.session_state:
         from tokcore.ui.sharing_dialog import show_dialog
 
-        show_dialog()
+        show_dialog(count())
 
 
 def open_link() -> None:

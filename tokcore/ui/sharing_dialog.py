@@ -2,6 +2,8 @@
 
 import json
 import os
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -34,6 +36,9 @@ _copy_button = st.components.v2.component(
     css=read_asset("sharing/copy.css"),
     js=read_asset("sharing/copy.js"),
 )
+_rerun_dialog = st.components.v2.component(
+    "tokcore_rerun", js="export default (part) => { part.setTriggerValue('drawn', true); }"
+)
 
 
 @dataclass
@@ -49,25 +54,21 @@ def _close() -> None:
 
 
 @st.dialog("Share this page", width="medium", on_dismiss=_close)
-def show_dialog() -> None:
+def show_dialog(draws: Iterator[int]) -> None:
+    """`draws` counts from 0 in each run of the page; later ones are the dialog's own reruns."""
     if st.session_state.get(OPEN_DIALOG) is True:
-        with st.container(key="loading-link"):
+        waiting = st.empty()
+        with waiting.container(key="loading-link"):
             notice("Making the link, once the page has its results…", "caption")
-            _share_after_this_run([])
-    elif OPEN_DIALOG in st.session_state:
-        _show_outcome(*st.session_state[OPEN_DIALOG])
-
-
-@st.fragment(run_every=0.1)
-def _share_after_this_run(calls: list[None]) -> None:
-    """A page writes results such as a corpus report into its state as it runs, after the dialog.
-
-    A fragment's own rerun waits for the page's run to end.
-    """
-    calls.append(None)
-    if len(calls) > 1 and st.session_state.get(OPEN_DIALOG) is True:
+            # A page writes results, such as a corpus report, into its state after this is drawn.
+            # A rerun of the dialog alone waits until the page's run has ended.
+            if next(draws) == 0:
+                _rerun_dialog(data=time.time(), key="share-rerun", on_drawn_change=lambda: None)
+                return
         st.session_state[OPEN_DIALOG] = _share_page(), page_report()
-        st.rerun()
+        waiting.empty()
+    if OPEN_DIALOG in st.session_state:
+        _show_outcome(*st.session_state[OPEN_DIALOG])
 
 
 def _show_outcome(outcome: _Share | str, report: tuple[LazyReport, str] | None) -> None:

@@ -1,0 +1,106 @@
+"""A visitor with no browser, who speaks Streamlit's protocol: for more than Chromium can play."""
+
+from collections.abc import Callable
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+PATIENCE_SECONDS = 180
+
+
+class SocketVisitor:
+    """One session on the Analyze page. `errors` gathers every exception and refusal shown."""
+
+    def __init__(self, url: str, query: str = "") -> None:
+        self._url, self._query = url, query
+        self._socket = connect(
+            f"ws{url.removeprefix('http')}/_stcore/stream",
+            subprotocols=["streamlit"],
+            max_size=None,
+            max_queue=None,
+            ping_interval=None,
+            open_timeout=PATIENCE_SECONDS,
+            proxy=None,
+        )
+        self._ids: set[str] = set()
+        self._running = False
+        self.errors: list[str] = []
+
+    def open(self) -> Element:
+        """Gives the text area."""
+        self._send(self._request())
+        return self.wait_for(lambda element: element.HasField("text_area"))
+
+    def type(self, text: str) -> None:
+        self._set("AnalyzeState.text", string_value=text)
+
+    def press(self, key: str) -> None:
+        self._set(key, trigger_value=True)
+
+    def wait_for(self, wanted: Callable[[Element], bool]) -> Element:
+        """The first such element of the latest run."""
+        while True:
+            message = self._receive()
+            element = message.delta.new_element
+            if self._running and message.delta.HasField("new_element") and wanted(element):
+                return element
+
+    def finish(self) -> None:
+        """Wait for the latest run to end."""
+        while True:
+            message = self._receive()
+            ended = message.HasField("script_finished") and self._running
+            if ended and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                return
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _set(self, key: str, **value: object) -> None:
+        widget = next(each for each in self._ids if each.endswith(f"-{key}"))
+        message = self._request()
+        message.rerun_script.widget_states.widgets.add(id=widget, **value)
+        self._send(message)
+
+    def _send(self, message: BackMsg) -> None:
+        # What has arrived so far belongs to earlier runs.
+        try:
+            while True:
+                self._receive(timeout=0)
+        except TimeoutError:
+            self._running = False
+        self._socket.send(message.SerializeToString())
+
+    def _rerun(self, fragment: str) -> None:
+        """As the browser does when the Share dialog asks for it."""
+        message = self._request()
+        message.rerun_script.fragment_id = fragment
+        self._socket.send(message.SerializeToString())
+
+    def _request(self) -> BackMsg:
+        message = BackMsg()
+        message.rerun_script.query_string = self._query
+        message.rerun_script.context_info.url = self._url
+        return message
+
+    def _receive(self, timeout: float = PATIENCE_SECONDS) -> ForwardMsg:
+        message = ForwardMsg.FromString(self._socket.recv(timeout))
+        self._running |= message.HasField("new_session")
+        element = message.delta.new_element
+        if element.bidi_component.component_name == "tokcore_rerun":
+            self._rerun(message.delta.fragment_id)
+        for widget in (element.text_area, element.button):
+            self._ids.add(widget.id)
+        if element.HasField("exception") or 'role="alert"' in element.html.body:
+            self.errors.append(element.exception.type or element.html.body)
+        return message
+
+
+def is_split(element: Element) -> bool:
+    return "token" in element.bidi_component.component_name
+
+
+def is_link(element: Element) -> bool:
+    return "?s=" in element.code.code_text
