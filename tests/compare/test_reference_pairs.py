@@ -103,3 +103,16 @@ def test_a_rank_file_equals_what_it_is_saved_as(tokenizer, tmp_path):
     extended = compare_tokenizers(tokenizer("r50k_base"), base)
     assert (extended.verdict.kind, extended.vocabulary.introduced) == ("extended", 24)
     assert "  " in extended.proof.text
+
+
+@pytest.mark.parametrize(
+    ("repository", "files"),
+    [
+        ("google-bert/bert-base-cased", ["vocab.txt", "tokenizer_config.json"]),
+        ("openai-community/gpt2", ["vocab.json", "merges.txt"]),
+    ],
+)
+def test_a_models_two_formats_are_identical(hub, repository, files):
+    folder = hub(repository)
+    report = compare_tokenizers(folder, [folder / name for name in files])
+    assert report.verdict.kind == "identical"

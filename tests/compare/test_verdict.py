@@ -1,6 +1,6 @@
 import pytest
 
-from tokcore import TokcoreError, compare_tokenizers
+from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer
 
 KINDS = ["bpe", "wordpiece", "unigram"]
 
@@ -197,3 +197,11 @@ def test_bad_arguments_are_refused(spec, compare):
     ]:
         with pytest.raises(TokcoreError, match=message):
             compare("bpe", spec("bpe"), *arguments)
+
+
+@pytest.mark.parametrize("damage", [{"truncation": 7}, {"padding": True}])
+def test_malformed_settings_are_refused(spec, compare, loaded, damage):
+    with pytest.raises(TokcoreError, match="damaged"):
+        compare("bpe", spec("bpe") | damage)
+    with pytest.raises(TokcoreError, match="damaged"):
+        inspect_tokenizer(loaded(spec("bpe") | damage))

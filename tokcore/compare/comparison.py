@@ -50,7 +50,7 @@ class Comparison:
         with refusing(f"{base.name} or {other.name} has a damaged pipeline"):
             self._pipeline = pipeline_diff(self.matching)
             self._losses = losses_of(self.matching)
-        self._components = profile.component_diff(self.matching)
+            self._components = profile.component_diff(self.matching)
         self._ids = profile.id_diff(self.matching)
 
     def report(

@@ -13,7 +13,7 @@ from tokcore.compare import integrity
 from tokcore.compare.probes import EVERYDAY
 from tokcore.compare.reachability import unreachable_tokens
 from tokcore.compare.wording import counted, hex_bytes, quoted
-from tokcore.errors import TokcoreError
+from tokcore.errors import TokcoreError, refusing
 from tokcore.report import Frozen, Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.settings import settings_of
@@ -72,7 +72,8 @@ def check_on_text(tokenizer: Tokenizer, text: str) -> list[Check]:
 
 def _run(name: str, title: str, find: Callable[[], _Finding]) -> Check:
     try:
-        status, summary, faults, value = find()
+        with refusing("The files are too damaged for this check"):
+            status, summary, faults, value = find()
     except TokcoreError as error:
         status, summary, faults, value = _Finding("skipped", str(error))
     examples = list(faults[:_EXAMPLES])

@@ -12,7 +12,7 @@ from tokcore.compare.report import Group
 from tokcore.compare.search import search_vocabulary
 from tokcore.compare.traits import Rows, traits_of
 from tokcore.compare.wording import counted
-from tokcore.errors import TokcoreError
+from tokcore.errors import TokcoreError, refusing
 from tokcore.formats.merge_order import stores_merges
 from tokcore.report import Frozen, Progress, Report
 from tokcore.text import check_text
@@ -109,6 +109,9 @@ def inspect_tokenizer(
 
 def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> InspectionReport:
     """All that needs no text."""
+    with refusing(f"{tokenizer.name} has a damaged pipeline"):
+        stages = settings_of(tokenizer.pipeline)
+        unk_token = str(tokenizer.pipeline.unk_token or "") or None
     pipeline, vocabulary, traits = tokenizer.pipeline, tokenizer.vocabulary, traits_of(tokenizer)
     added = np.flatnonzero(np.isin(vocabulary.kinds, [Kind.SPECIAL, Kind.ADDED]))
     return InspectionReport(
@@ -118,16 +121,13 @@ def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> Inspecti
         model_type=pipeline.model_type,
         byte_level=pipeline.byte_level,
         byte_fallback=pipeline.byte_fallback,
-        unk_token=pipeline.unk_token,
+        unk_token=unk_token,
         vocab_size=tokenizer.vocab_size,
         max_id=vocabulary.max_id,
         merges=len(tokenizer.merges) if stores_merges(tokenizer) else None,
         chat_templates=list(tokenizer.chat_templates),
         notes=list(tokenizer.notes),
-        pipeline=[
-            Stage(name=name, steps=list(map(str, steps)))
-            for name, steps in settings_of(pipeline).items()
-        ],
+        pipeline=[Stage(name=name, steps=list(map(str, steps))) for name, steps in stages.items()],
         added_tokens=_entries(tokenizer, added),
         scripts=groups_of(traits.scripts.totals()),
         categories=groups_of(traits.categories.totals()),

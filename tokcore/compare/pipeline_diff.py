@@ -10,7 +10,7 @@ from tokcore.compare.report import Change, StageDiff
 from tokcore.compare.sections import Presence, presence
 from tokcore.compare.traits import Rows
 from tokcore.compare.wording import counted, some
-from tokcore.tokenizer.settings import Step, added_token_flags, settings_of, token_roles
+from tokcore.tokenizer.settings import Step, added_token_flags, by_effect, settings_of, token_roles
 
 SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
 _ORDER = (*SPLITTING_STAGES, "post_processor", "decoder", "truncation", "padding")
@@ -23,6 +23,8 @@ _SCORE_TOLERANCE = 1e-9
 def pipeline_diff(matching: Matching) -> list[StageDiff]:
     base, other = matching.base, matching.other
     ours, theirs = settings_of(base.pipeline), settings_of(other.pipeline)
+    for settings in (ours, theirs):
+        settings["post_processor"] = by_effect(settings["post_processor"])
     stages = [_steps_diff(stage, ours[stage], theirs[stage]) for stage in ours]
     flags = added_token_flags(base.pipeline), added_token_flags(other.pipeline)
     stages += [merges_diff(matching), _scores_diff(matching), _shared_diff("added_tokens", *flags)]

@@ -81,10 +81,9 @@ def _headline(kind: VerdictKind, evidence: Evidence) -> str:
             return f"A clean trim: {other} keeps {kept}, in order, and loses nothing structural."
         case "broken":
             return f"Broken: {other} keeps {kept}{added}, but has lost something that it needs."
-    if related and evidence.ids.moved:
-        return f"Rebuilt: {other} keeps {kept}{added}, and gives {evidence.ids.moved:,} other ids."
     if related:
-        return f"Rebuilt: {other} keeps {kept} under their ids{added}."
+        ids = f"{evidence.ids.moved:,} have new ids" if evidence.ids.moved else "No id has moved"
+        return f"Rebuilt: {other} keeps {kept}{added}. {ids}, and nothing structural is lost."
     return f"Rebuilt: {other} is another vocabulary. It shares {kept}{added}."
 
 

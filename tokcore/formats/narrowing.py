@@ -31,8 +31,9 @@ class Sparing:
 
     def __init__(self, tokenizer: Tokenizer, texts: Sequence[str]) -> None:
         self._texts = texts
-        needed = _needed(tokenizer, texts) if _may_narrow(tokenizer, texts) else None
-        self._used = tokenizer if needed is None else _narrowed(tokenizer, needed)
+        with refusing(f"{tokenizer.name} is not a working tokenizer"):
+            needed = _needed(tokenizer, texts) if _may_narrow(tokenizer, texts) else None
+            self._used = tokenizer if needed is None else _narrowed(tokenizer, needed)
         self._own = self._used.encode_batch(texts)
         ids = self._own.ids if needed is None else tokenizer.vocabulary.ids[needed][self._own.ids]
         self.batch = Batch(ids.astype(np.uint32, copy=False), self._own.lengths)
