@@ -60,6 +60,16 @@ def test_standard_input_in_another_encoding(cli, chinese, tmp_path):
     assert "Held-out text by size" in done.stdout
 
 
+def test_the_dictionary_has_its_own_encoding(cli, tmp_path):
+    (corpus := tmp_path / "c.txt").write_text("大语言模型很有用", encoding="gb18030")
+    (words := tmp_path / "words.txt").write_text("大语言模型\n", encoding="utf-8")
+    build = ["build", corpus, "--encoding", "gb18030", "--mode", "word", "--dictionary", words]
+    assert cli(*build, "-o", tmp_path / "out").exit_code == 0
+    assert len(load(tmp_path / "out").encode("大语言模型")) == 1
+    words.write_text("大语言模型\n", encoding="gb18030")
+    assert "--dictionary-encoding" in cli(*build, "-o", tmp_path / "other").stderr
+
+
 def test_a_bad_record_stops_the_build_or_is_counted(cli, tmp_path):
     (path := tmp_path / "c.jsonl").write_text('{"text": "a"}\n{oops\n{"text": "b"}\n')
     refused = cli("build", path, "-o", tmp_path / "out")

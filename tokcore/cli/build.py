@@ -8,7 +8,7 @@ import typer
 
 from tokcore.cli import common
 from tokcore.cli.count import FieldOption, FormatOption, SkipBadOption, naming_options
-from tokcore.errors import TokcoreError, refusing
+from tokcore.errors import EncodingError, TokcoreError, refusing
 
 _WORDS, _BPE = "Word mode", "BPE mode"
 
@@ -46,6 +46,9 @@ def command(
     ] = "rjieba",
     dictionary: Annotated[
         Path | None, typer.Option(help="Words to keep whole, one a line.", rich_help_panel=_WORDS)
+    ] = None,
+    dictionary_encoding: Annotated[
+        str | None, typer.Option(help="If it is not UTF-8 and has no BOM.", rich_help_panel=_WORDS)
     ] = None,
     byte_level: Annotated[
         bool | None,
@@ -106,11 +109,15 @@ def command(
         )
         report = describe(tokenizer, "bpe")
     else:
+        try:
+            words = read_dictionary(dictionary, dictionary_encoding) if dictionary else ()
+        except EncodingError as error:
+            raise TokcoreError(f"{error} Use --dictionary-encoding.") from None
         recipe = Recipe.checked(
             mode=mode or "char",
             lowercase=lowercase,
             segmenter=segmenter,
-            dictionary=read_dictionary(dictionary, encoding) if dictionary else (),
+            dictionary=words,
             byte_level=byte_level is not False,
             split_digits=split_digits,
             join_spaces=join_spaces,
@@ -145,11 +152,15 @@ def _is_zip(output: Path) -> bool:
 def _check_output(output: Path) -> None:
     """Refuse before training what could not be written after it."""
     from tokcore.corpus.output import check_writable
+    from tokcore.tokenizer.saving import BUILD_FILE
 
     with refusing(f"{output} cannot be written"):
         if output.exists() and not output.is_dir() and not _is_zip(output):
             raise TokcoreError(f"{output} is a file; give a new folder or a .zip.")
-    check_writable(output if _is_zip(output) else output / "tokcore.json")
+    target = output if _is_zip(output) else output / BUILD_FILE
+    check_writable(target)
+    if target.exists():
+        common.warn(f"{output} holds a vocabulary, so this build is saved only if it is the same.")
 
 
 def _write(output: Path, files: dict[str, bytes]) -> None:

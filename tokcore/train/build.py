@@ -39,6 +39,7 @@ def build_vocab(
     field: str | None = None,
     encoding: str | None = None,
     dictionary: DictionarySource | None = None,
+    dictionary_encoding: str | None = None,
     encoder: BpeFile | None = None,
     merges: BpeFile | None = None,
     name: str | None = None,
@@ -57,7 +58,7 @@ def build_vocab(
     elif corpus is None:
         raise TokcoreError("Give a corpus to build from, or in bpe mode an encoder and its merges.")
     else:
-        words = () if dictionary is None else read_dictionary(dictionary, encoding)
+        words = () if dictionary is None else read_dictionary(dictionary, dictionary_encoding)
         recipe = Recipe.checked(mode=mode, dictionary=words, **options)
         opened = open_corpus(corpus, field, encoding=encoding)
         tokenizer = train_corpus(opened, recipe, size, progress)
