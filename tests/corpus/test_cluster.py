@@ -47,6 +47,12 @@ def test_a_worker_killed_midway_changes_nothing(tokenizer, flores, tmp_path, mon
     assert (tmp_path / "there.csv").read_bytes() == (tmp_path / "here.csv").read_bytes()
 
 
+@pytest.mark.parametrize("address", ["foo://x", "tcp://127.0.0.1", ""])
+def test_a_mistyped_address_is_refused(tokenizer, address):
+    with pytest.raises(TokcoreError, match="not a scheduler's address"):
+        count_corpus(__file__, tokenizer("llama3"), scheduler=address)
+
+
 def test_a_scheduler_that_is_not_there_is_named(tokenizer, monkeypatch):
     monkeypatch.setattr(on_cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:

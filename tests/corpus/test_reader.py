@@ -225,6 +225,13 @@ def test_a_stream_is_read_once():
         list(corpus.texts())
 
 
+def test_the_digest_follows_content_and_options():
+    sources = [Upload("a", b"x"), Upload("a", b"y"), Texts(["x"]), Texts(["y"])]
+    digests = [open_corpus(source, field).digest() for source in sources for field in (None, "f")]
+    assert len(set(digests)) == 8
+    assert open_corpus(Upload("a", b"x")).digest() == digests[0]
+
+
 def test_tables_and_lines():
     table = read_table(Upload("t.csv", b"Title;;\n\neng;deu;\nHi;Hallo;\n;;\nBye;;\n"))
     assert table.columns == {"eng": ["Hi", "Bye"], "deu": ["Hallo", ""]}

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import Job, ShardCount
@@ -62,6 +63,9 @@ class _Task:
 
 
 def count_on_cluster(job: Job, shards: Iterable[Shard], address: str) -> Counted:
+    # A Client that fails on its address takes many seconds to give up.
+    with refusing(f"{address!r} is not a scheduler's address, such as tcp://127.0.0.1:8786"):
+        get_address_host_port(address)
     with refusing(f"The scheduler at {address} cannot be reached"):
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     name = f"tokcore-{secrets.token_hex(8)}"

@@ -19,6 +19,8 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
+    sha256: str | None = field(default=None, repr=False, compare=False)
+    """Of the data, where it is known already: a page asks for the digest at every run."""
 
     @property
     def size(self) -> int:

@@ -55,14 +55,8 @@ class Corpus:
     def digest(self) -> str:
         """A cache key for a corpus that is in memory."""
         options = (self.field, self.encoding, self.format, self.skip_bad, self.max_characters)
-        digest = hashlib.sha256(ascii(options).encode())
-        for file in self.files:
-            if not isinstance(file, Upload | Texts):
-                raise TypeError("Only a corpus in memory has a digest.")
-            data = file.data if isinstance(file, Upload) else ascii(list(file.items)).encode()
-            digest.update(ascii((file.name, len(data))).encode())
-            digest.update(data)
-        return digest.hexdigest()
+        contents = [(file.name, _sha256(file)) for file in self.files]
+        return hashlib.sha256(ascii((options, contents)).encode()).hexdigest()
 
     def texts(self) -> Iterator[str]:
         """Each document; of a chat, each message."""
@@ -191,6 +185,14 @@ def read_texts(
     """A whole corpus, in memory."""
     corpus = open_corpus(source, field, encoding=encoding, format=format, skip_bad=skip_bad)
     return list(corpus.texts())
+
+
+def _sha256(file: File | Texts) -> str:
+    if isinstance(file, Upload):
+        return file.sha256 or hashlib.sha256(file.data).hexdigest()
+    if isinstance(file, Texts):
+        return hashlib.sha256(ascii(list(file.items)).encode()).hexdigest()
+    raise TypeError("Only a corpus in memory has a digest.")
 
 
 def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:

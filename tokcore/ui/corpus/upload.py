@@ -162,7 +162,7 @@ def _saved_frequencies(files: list[Upload]) -> TokenFrequencies | None:
 
 
 def _as_uploads(files: list[Upload]) -> tuple[corpora.Upload, ...]:
-    return tuple(corpora.Upload(file.name, file.data) for file in files)
+    return tuple(corpora.Upload(file.name, file.data, file.digest) for file in files)
 
 
 @cache
