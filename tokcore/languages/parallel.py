@@ -77,7 +77,7 @@ def aligned(
     filled = np.array(
         [np.fromiter(map(bool, map(str.strip, lines)), np.bool_) for lines in sentences.values()]
     )
-    complete, gaps = filled.all(axis=0), ~filled & filled.any(axis=0)
+    complete, gaps = filled.min(axis=0), ~filled & filled.any(axis=0)
     lacking = listed(map(language_name, compress(sentences, gaps.any(axis=1))))
     if not complete.any():
         cause = f": there are gaps in {lacking}" if lacking else ""
