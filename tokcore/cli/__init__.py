@@ -1,5 +1,6 @@
 """The `tokcore` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -35,6 +36,9 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Tokens are in every script, whatever the locale or the pipe would encode.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build_app(arguments)(list(arguments), prog_name="tokcore")
     except TokcoreError as error:
