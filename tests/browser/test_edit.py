@@ -4,6 +4,7 @@ import zipfile
 
 from transformers import AutoTokenizer
 
+from tests.browser.sharing_steps import download, share
 from tokcore import load
 
 TERMS = ["myocardial", "infarction", "hyperkalaemia", "tachycardia", "anticoagulant"]
@@ -20,18 +21,10 @@ NOTES = [
 ]
 
 
-def download(app, label, folder):
-    with app.page.expect_download() as started:
-        app.page.get_by_role("button", name=label).last.click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
-
-
-def unzipped(path):
+def unzipped(path, folder):
     with zipfile.ZipFile(path) as archive:
-        archive.extractall(path.with_suffix(""))
-    return path.with_suffix("")
+        archive.extractall(folder / "download")
+    return folder / "download"
 
 
 def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
@@ -49,7 +42,7 @@ def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
     size = point.inner_text()
     point.click()
     assert f"from 250,002 to {size}" in app.idle().text()
-    folder = unzipped(download(app.click("Apply"), "Tokenizer (zip)", tmp_path))
+    folder = unzipped(download(app.click("Apply"), "Tokenizer (zip)"), tmp_path)
 
     app.click("Open in Compare")
     app.page.get_by_role("heading", name="Compare", level=1).wait_for()
@@ -78,8 +71,8 @@ def test_extend_llama_3_with_medical_terms(visit, cli, tmp_path):
     app.click("Apply")
     assert "After 2 steps" in app.text() and "No id moves" in app.text()
 
-    folder = unzipped(download(app, "Tokenizer (zip)", tmp_path))
-    recipe = download(app, "Recipe", tmp_path)
+    folder = unzipped(download(app, "Tokenizer (zip)"), tmp_path)
+    recipe = download(app, "Recipe")
     assert cli("edit", "-t", "llama3", "--recipe", recipe, "-o", tmp_path / "again").exit_code == 0
     assert load(tmp_path / "again").digest == load(folder).digest
     assert len(AutoTokenizer.from_pretrained(folder).tokenize(CASE)) == counts["After"]
@@ -98,3 +91,18 @@ def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
     assert "After 1 step" not in app.choose("Tokenizer to edit", "p50k_base").text()
     assert "After 1 step" in app.choose("Tokenizer to edit", "r50k_base").text()
     assert "After 1 step" not in app.click("Undo").text()
+
+
+def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):
+    (tmp_path / "notes.txt").write_text("\n".join(NOTES))
+    app.open("/edit").click("Trim to a corpus").choose("Tokenizer to edit", "r50k_base")
+    app.upload("Corpus files", tmp_path / "notes.txt")
+    app.page.locator(".st-key-edit-curve .scatterlayer .point").nth(2).click(force=True)
+    size = app.idle().page.get_by_label("Size", exact=True).input_value()
+    answer = app.page.locator(".notice.lead").inner_text()
+    assert answer.endswith(f"to {int(size):,}.")
+
+    colleague = visit().open(share(app))
+    assert colleague.page.locator(".notice.lead").inner_text() == answer
+    assert "without its corpus" in colleague.text() and "notes.txt" not in colleague.text()
+    assert "After 1 step" in colleague.click("Apply").text()

@@ -1,9 +1,11 @@
 import json
+from itertools import compress
 
 import pytest
 from tokenizers import Tokenizer
 
 from tokcore import Editor, TokcoreError
+from tokcore.compare.presets import select_preset
 
 GPT2, BERT, XLMR = (
     "openai-community/gpt2",
@@ -44,6 +46,14 @@ def test_structural_tokens_are_kept_and_reported(gpt2):
     change = gpt2.delete_tokens(["<|endoftext|>", "a", " gazed"])
     assert change.kept_structural == ("a", "<|endoftext|>") and change.removed == ("Ġgazed",)
     assert "Kept as structural" in change.render()
+
+
+def test_no_step_removes_what_compare_calls_structural(small, family):
+    editor = Editor(small(family))
+    structural = select_preset(editor.source, "structural")
+    editor.delete_tokens(editor.source.vocabulary.spellings, form="stored")
+    kept = editor.tokenizer.vocabulary.id_of
+    assert all(token in kept for token in compress(editor.source.vocabulary.spellings, structural))
 
 
 def test_k_rarest_by_rank_are_the_last_merges(gpt2, hub):

@@ -84,7 +84,7 @@ def command(
     sample = common.read_text(text_file, encoding, text) if text or text_file else ""
 
     if recipe:
-        editor.replay(recipe)
+        editor.replay(recipe, encoding)
     if delete or delete_file:
         editor.delete_tokens([*(delete or ()), *_listed(delete_file, encoding)])
     if delete_containing:

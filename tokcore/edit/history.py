@@ -94,11 +94,13 @@ class History:
         steps = tuple(done.step for done in self._done)
         return Recipe(source=self.source.name, digest=self.source.digest, steps=steps)
 
-    def replay(self, recipe: Recipe | str | os.PathLike[str]) -> tuple[Change, ...]:
+    def replay(
+        self, recipe: Recipe | str | os.PathLike[str], encoding: str | None = None
+    ) -> tuple[Change, ...]:
         """Apply all the steps of a recipe or its file, or none."""
         if not isinstance(recipe, Recipe):
             with refusing(f"{recipe} cannot be read"):
-                recipe = read_recipe(Path(recipe).read_bytes(), str(recipe))
+                recipe = read_recipe(Path(recipe).read_bytes(), str(recipe), encoding)
         trial = self.copy()
         for number, step in enumerate(recipe.steps, 1):
             try:

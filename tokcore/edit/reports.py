@@ -67,8 +67,8 @@ class Change(Report):
         ]
         if self.stranded:
             effects[0] += f" ({len(self.stranded):,} of them stranded)"
-        if self.intermediate and self.added:
-            effects[0] += f" (with {counted(len(self.intermediate), 'intermediate piece')})"
+        if on_the_way := set(self.intermediate).intersection(self.added):
+            effects[0] += f" ({len(on_the_way):,} of them intermediate)"
         return " and ".join(effects) or "changes nothing"
 
 

@@ -128,7 +128,7 @@ def _choose_characters(state: EditState, editor: Editor) -> None:
 
 def _corpus(bench: Bench, *, frequencies: bool) -> Corpus | TokenFrequencies | None:
     state = bench.state
-    choose("Corpus", state, "corpus_from", {"files": "Files", "text": "Your text"})
+    choose("Corpus", state, "corpus_from", {"files": "Files", "text": "The text on this page"})
     corpus: Corpus | TokenFrequencies | None
     if state.corpus_from == "text":
         corpus = open_corpus(Texts([state.text])) if state.text.strip() else None
