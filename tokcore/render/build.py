@@ -123,6 +123,7 @@ def _by_size(curves: Sequence[Curve], measure: str) -> Figure:
             "x": [fit.size for fit in curve.fits],
             "y": [getattr(fit, measure) for fit in curve.fits],
             "mode": "lines+markers",
+            "cliponaxis": False,
             "line": {"color": colours[curve.mode], "width": 1.5 if number else 3},
             "marker": {
                 "symbol": _SYMBOLS[number % len(_SYMBOLS)],
