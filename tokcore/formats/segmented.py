@@ -124,9 +124,6 @@ class ModeContents(WordPieceContents):
         super().__init__(name, tokens, companions, options)
         mode = "word" if segmenter else "char"
         case = self.choices[0]
-        if case.value is None:
-            case = replace(case, value=True, reason=f"Text is lower-cased, as {mode} mode does.")
-        self.refusal = None
         self.format = f"vocab.txt in {mode} mode"
         self.choices = [Choice("mode", mode, f"Split in {mode} mode.", ("char", "word")), case]
         if segmenter:
