@@ -1,10 +1,17 @@
 import json
 
-from tests.browser.sharing_steps import download, share
+from tests.browser.sharing_steps import share
 
 
 def section(app, name):
     return app.page.locator(f".st-key-report-{name}").inner_text()
+
+
+def downloaded(app, kind):
+    # By key, since a sample's button is called JSON too.
+    with app.page.expect_download() as started:
+        app.page.locator(f".st-key-efficiency-{kind} button").first.click()
+    return started.value.path().read_text("utf-8")
 
 
 def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(app, visit):
@@ -18,12 +25,12 @@ def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(
     assert section(app, "lead").startswith("None fits")
     app.click("Models and prices").choose("Model for o200k_base", "OpenAI: gpt-4o-mini")
     assert "use o200k_base with gpt-4o-mini" in section(app, "lead")
-    report = json.loads(download(app, "JSON").read_bytes())
+    report = json.loads(downloaded(app, "JSON"))
     assert report["recommendation"]["summary"] in section(app, "recommendation")
-    assert "Recommendation" in download(app, "Markdown").read_text("utf-8")
+    assert "Recommendation" in downloaded(app, "Markdown")
 
     sections = {name: section(app, name) for name in ("lead", "counts", "cost", "recommendation")}
-    colleague = visit(width=390, dark=True).open(share(app))
+    colleague = visit(dark=True).open(share(app))
     for name, text in sections.items():
         assert section(colleague, name).split() == text.split()
 

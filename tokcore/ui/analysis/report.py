@@ -19,7 +19,7 @@ from tokcore.tokenizer import Markers, Tokenizer
 from tokcore.ui.analysis.controls import ask_needs, ask_number
 from tokcore.ui.analysis.english import ask_english, english_version
 from tokcore.ui.analysis.findings import show_findings, show_rewrites
-from tokcore.ui.analysis.models import pick_models
+from tokcore.ui.analysis.models import Choices, pick_models
 from tokcore.ui.analysis.state import ReportOptions, mark_of
 from tokcore.ui.caching import cached
 from tokcore.ui.document import downloads, show
@@ -33,10 +33,9 @@ def draw_report(
 ) -> None:
     st.header("Efficiency report", anchor="report", divider="gray")
     ask_needs(options)
-    keep = partial(setattr, options, "models")
-    keep(pick_models(tokenizers, options.models, "report", keep))
+    choices = _ask_models(tokenizers, options)
     with guard():
-        prices, needs = prices_for(tokenizers, options.models), options.needs
+        prices, needs = prices_for(tokenizers, choices), options.needs
         with progress("Analyzing") as tell:
             english = english_version(text, options)
             measured = _measured(text, tokenizers, markers, english, progress=tell)
@@ -49,6 +48,21 @@ def draw_report(
         with download_row:
             whole = partial(conclude, tokenizers, measured, prices, needs, custom)
             downloads(whole, "efficiency-report", key="efficiency")
+
+
+def _ask_models(tokenizers: Sequence[Tokenizer], options: ReportOptions) -> Choices:
+    # A choice leaves with its tokenizer, or a link would carry an upload that was taken away.
+    # One for a tokenizer that has not been here yet stays: that is still loading.
+    names = {tokenizer.name for tokenizer in tokenizers}
+    known = names | st.session_state.get("report.tokenizers", set())
+    st.session_state["report.tokenizers"] = names
+    awaited = {name: choice for name, choice in options.models.items() if name not in known}
+
+    def keep(choices: Choices) -> None:
+        options.models = awaited | choices
+
+    keep(choices := pick_models(tokenizers, options.models, "report", keep))
+    return choices
 
 
 def _draw_sections(
