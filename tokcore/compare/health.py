@@ -161,9 +161,7 @@ def _unreachable(tokenizer: Tokenizer) -> _Finding:
     causes, vocabulary = unreachable_tokens(tokenizer), tokenizer.vocabulary
     if not causes:
         return _Finding("ok", "None was found.")
-    tally = "; ".join(
-        f"{n:,} because {cause}" for cause, n in Counter(causes.values()).most_common()
-    )
+    tally = "; ".join(f"{cause} ({n:,})" for cause, n in Counter(causes.values()).most_common())
     # One of each cause comes first, so that the examples show them all.
     firsts = {cause: row for row, cause in reversed(causes.items())}
     rows = dict.fromkeys([*sorted(firsts.values()), *causes])
@@ -193,7 +191,10 @@ def _change(text: str, decoded: str) -> str:
     """Both, from a little before they part."""
     agreeing = sum(1 for _ in takewhile(bool, map(str.__eq__, text, decoded)))
     start = max(agreeing - _QUOTED_CHARACTERS // 2, 0)
-    return " → ".join(quoted(each[start : start + _QUOTED_CHARACTERS]) for each in (text, decoded))
+    return " → ".join(
+        quoted("…" * bool(start) + each[start : start + _QUOTED_CHARACTERS])
+        for each in (text, decoded)
+    )
 
 
 def _renyi(tokenizer: Tokenizer, text: str) -> _Finding:

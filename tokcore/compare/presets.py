@@ -42,19 +42,21 @@ def _byte_alphabet(tokenizer: Tokenizer) -> Mask:
 
 def _structural(tokenizer: Tokenizer) -> Mask:
     framing = spelt_as(tokenizer, tokenizer.pipeline.post_processor_tokens)
-    marked: Mask = np.not_equal(tokenizer.vocabulary.kinds, Kind.NORMAL)
-    return marked | framing | _unk(tokenizer) | _byte_alphabet(tokenizer)
+    marked = np.not_equal(tokenizer.vocabulary.kinds, Kind.NORMAL)
+    structural: Mask = marked | framing | _unk(tokenizer) | _byte_alphabet(tokenizer)
+    return structural
 
 
 def _single_characters(tokenizer: Tokenizer) -> Mask:
     traits = traits_of(tokenizer)
-    return traits.is_text & np.equal(traits.solid_lengths, 1)
+    single: Mask = np.equal(traits.solid_lengths, 1)
+    return traits.is_text & single
 
 
 def _made_of(allowed: Ascii, tokenizer: Tokenizer) -> Mask:
     traits = traits_of(tokenizer)
-    others = traits.ascii_classes & int(~allowed)
-    return traits.is_text & (traits.lengths > 0) & np.equal(others, 0)
+    only_those: Mask = np.equal(traits.ascii_classes & int(~allowed), 0)
+    return traits.is_text & (traits.lengths > 0) & only_those
 
 
 def _stripped_made_of(allowed: Ascii, tokenizer: Tokenizer) -> Mask:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from tokcore.compare.report import ComparisonReport, Proof, Tokens, Usage, VerdictKind
+from tokcore.compare.report import ComparisonReport, Proof, Usage, VerdictKind
 from tokcore.compare.sections import GroupDiff, ProfileDiff
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.compare.wording import counted, percent, quoted, some
+from tokcore.compare.wording import bracketed, counted, percent, quoted, some
 from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Block, Chart, Document, Facts
 
@@ -49,11 +49,8 @@ def verdict_lines(report: ComparisonReport) -> list[Line]:
 def _proof(proof: Proof | None) -> str:
     if proof is None:
         return "no text was found that they split differently"
-    return f"{quoted(proof.text)} is {_pieces(proof.base)} → {_pieces(proof.other)}"
-
-
-def _pieces(tokens: Tokens) -> str:
-    return " ".join(map(quoted, tokens.tokens)) or "nothing"
+    base, other = bracketed(proof.base.tokens), bracketed(proof.other.tokens)
+    return f"{quoted(proof.text)} is {base} in the base, and {other} in the other"
 
 
 def vocabulary_lines(report: ComparisonReport) -> list[Line]:

@@ -8,8 +8,9 @@ import streamlit as st
 
 from tokcore.compare.alignment import Alignment
 from tokcore.compare.comparison import Comparison
-from tokcore.compare.report import ComparisonReport, Usage
-from tokcore.compare.wording import counted, percent, quoted
+from tokcore.compare.report import ComparisonReport, Losses, Usage
+from tokcore.compare.sections import EncodingDiff
+from tokcore.compare.wording import bracketed, counted, percent
 from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Cell, Chart, Paragraph, Table
 from tokcore.tokenizer import Tokenizer
@@ -33,7 +34,7 @@ _DIFFERENCES_SHOWN = 200
 def _aligned(base: Tokenizer, other: Tokenizer, text: str) -> tuple[list[tuple[int, int]], Table]:
     alignment = Alignment(base, other, (split_text(base, text), split_text(other, text)))
     rows: list[list[Cell]] = [
-        [" ".join(map(quoted, each.base)), " ".join(map(quoted, each.other)), each.times]
+        [bracketed(each.base), bracketed(each.other), each.times]
         for each in alignment.differences(_DIFFERENCES_SHOWN)
     ]
     return alignment.spans, Table(["Base", "Other", "Times"], rows)
@@ -48,17 +49,22 @@ def show_splits_aligned(comparison: Comparison, report: ComparisonReport, text: 
         )
         return
     spans, differences = _aligned(base, other, text)
-    counts = f"{report.encoding.base_tokens:,} tokens become {report.encoding.other_tokens:,}"
-    where = (
-        f"They differ in {counted(len(spans), 'place')}, marked below"
-        if spans
-        else "They cut it alike"
-    )
-    notice(f"{where}: {counts} ({report.encoding.length_ratio - 1:+.1%}).", "plain")
+    notice(_in_a_sentence(report.encoding, report.losses, len(spans)), "plain")
     show_tokens([Pane(each, text, highlights=spans) for each in (base, other)], "compare", 280)
     if spans:
         with st.expander("The differences, commonest first"):
             show([differences])
+
+
+def _in_a_sentence(encoding: EncodingDiff, losses: Losses, places: int) -> str:
+    if not places:
+        return f"Both cut it into the same {counted(encoding.base_tokens, 'token')}."
+    is_lossy = any(loss and loss.lossy for loss in (losses.base_on_texts, losses.other_on_texts))
+    change = "but text is lost" if is_lossy else f"{encoding.length_ratio - 1:+.1%}"
+    return (
+        f"They differ in {counted(places, 'place')}, marked below: "
+        f"{encoding.base_tokens:,} tokens become {encoding.other_tokens:,} ({change})."
+    )
 
 
 @cached(entries=1)
@@ -94,8 +100,8 @@ def weigh_by_use(
 
 def _show_usage(report: ComparisonReport, usage: Usage) -> None:
     sentence = (
-        f"The other lacks {percent(report.vocabulary.removed_fraction)} of the base's vocabulary, "
-        f"which is {percent(1 - usage.overall.kept_fraction)} of the tokens in {usage.source}."
+        f"The other lacks {percent(report.vocabulary.removed_fraction)} of the base's vocabulary. "
+        f"That is {percent(1 - usage.overall.kept_fraction)} of the tokens in {usage.source}."
     )
     chart = Chart("Survival weighted by use", lambda: figures.by_use(report.profile, usage))
     show([Paragraph(sentence), chart])

@@ -49,7 +49,11 @@ def show_token_table(
         frame,
         hide_index=True,
         height=min(35 * len(frame) + 38, 318),
-        column_config={**dict.fromkeys(["id", *(further or ())], numbers), "token": "stored as"},
+        column_config={
+            **dict.fromkeys(["id", *(further or ())], numbers),
+            "text": st.column_config.TextColumn(width=150),
+            "token": "stored as",
+        },
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_download(

@@ -74,7 +74,7 @@ def show_sizes(report: ComparisonReport) -> None:
         f"Removed ({percent(sets.removed_fraction)})": sets.removed,
         "Introduced": sets.introduced,
     }
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         for label, size in sizes.items():
             st.metric(label, f"{size:,}", width="content")
 
