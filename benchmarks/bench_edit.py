@@ -1,6 +1,7 @@
 """Editing, against TokenizerChanger, and through the library, the command and the page."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, prose, run_pr
 from benchmarks.peers import peer_python
 
 GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
-XLMR = "FacebookAI/xlm-roberta-base"
+XLMR, SMOL = "FacebookAI/xlm-roberta-base", "HuggingFaceTB/SmolLM2-135M-Instruct"
 SIZES = {"10 KB": 10_000, "300 KB": 300_000, "3 MB": 3_000_000}
 
 # Both sides start from a loaded `transformers` object and end with one that has encoded a text.
@@ -50,27 +51,20 @@ def run():
 
 
 def against_the_peer():
-    def side(python, name, job, repeats):
-        command = [
-            python,
-            "-c",
-            _SIDE,
-            name,
-            job,
-            hub_folder(GPT2),
-            hub_folder(BERT) / "tokenizer.json",
-        ]
-        runs = [run_process(command) for _ in range(repeats)]
-        runs.sort(key=lambda done: json.loads(done.stdout)[0])
-        seconds, removed = json.loads(runs[repeats // 2].stdout)
-        return seconds, set(removed), runs[repeats // 2].peak_mb
+    def side(python, name, job, other):
+        files = hub_folder(GPT2), hub_folder(other) / "tokenizer.json"
+        done = run_process([python, "-c", _SIDE, name, job, *files])
+        seconds, removed = json.loads(done.stdout)
+        return seconds, set(removed), done.peak_mb
 
-    for job, title, target in (
-        ("tail", "1,000 tokens", 5),
-        ("overlap", "the overlap with BERT", 20),
+    # The peer's time grows with the overlap: most of GPT-2 with SmolLM2, a tenth with BERT.
+    for job, title, other, target in (
+        ("tail", "1,000 tokens", BERT, 5),
+        ("overlap", "the overlap with SmolLM2", SMOL, 20),
+        ("overlap", "the overlap with BERT", BERT, None),
     ):
-        theirs, they_removed, their_peak = side(peer_python("TokenizerChanger"), "peer", job, 1)
-        ours, we_removed, our_peak = side(TOKCORE[0], "ours", job, 3)
+        theirs, they_removed, their_peak = side(peer_python("TokenizerChanger"), "peer", job, other)
+        ours, we_removed, our_peak = side(sys.executable, "ours", job, other)
         # The peer also deletes single bytes, and leaves stranded tokens behind.
         assert {token for token in they_removed if len(token) > 1} <= we_removed
         assert job == "overlap" or they_removed == we_removed

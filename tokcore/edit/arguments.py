@@ -14,7 +14,8 @@ from tokcore.edit.reports import quoted
 from tokcore.edit.steps import Counts, Merge
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.foreign import is_foreign, read_foreign, spec_of
+from tokcore.formats import from_spec
+from tokcore.formats.foreign import is_foreign, read_foreign
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 
@@ -29,7 +30,7 @@ Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
 
 
 def _as_tokenizer(value: Any) -> Tokenizer:
-    return read_foreign(value, spec_of(value)) if is_foreign(value) else load(value)
+    return from_spec(*read_foreign(value)) if is_foreign(value) else load(value)
 
 
 def _is_tokenizer(value: object) -> bool:

@@ -16,8 +16,8 @@ from tokcore.edit.spelling import Speller
 from tokcore.edit.steps import Recipe, Step, read_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
-from tokcore.formats.draft_reading import editable_spec, read_draft
-from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot, spec_of
+from tokcore.formats.draft_reading import parts_to_edit, read_draft
+from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.saving import write_folder
@@ -36,23 +36,26 @@ class History:
 
     def __init__(self, tokenizer: Any) -> None:
         self._foreign = snapshot(tokenizer) if is_foreign(tokenizer) else None
-        if self._foreign is None:
-            source = load(tokenizer)
-            spec = editable_spec(source)
-        else:
-            source = read_foreign(tokenizer, spec := spec_of(tokenizer))
-        self.source = source
-        with refusing(f"{source.name} cannot be edited"):
-            draft = read_draft(source.name, spec, dict(source.config))
+        self._loaded = loaded = load(tokenizer) if self._foreign is None else None
+        self._name, spec, config, templates = (
+            read_foreign(tokenizer) if loaded is None else parts_to_edit(loaded)
+        )
+        with refusing(f"{self._name} cannot be edited"):
+            draft = read_draft(self._name, spec, config)
         self._notes = []
-        if reason := source.why_spec_is_inexact:
+        if loaded and (reason := loaded.why_spec_is_inexact):
             self._notes.append(f"The edit starts from the nearest tokenizer.json, as {reason}")
         if unusable := len(spec["model"].get("merges", ())) - len(draft.merges):
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
-        name = source.name.rpartition("/")[2].removesuffix("-edited") + "-edited"
-        as_it_is = None if self._notes else source
-        self._first = Version(name, draft, Speller(draft), source.chat_templates, as_it_is)
+        name = self._name.rpartition("/")[2].removesuffix("-edited") + "-edited"
+        as_it_is = None if self._notes else loaded
+        self._first = Version(name, draft, Speller(draft), templates, as_it_is)
         self._done: tuple[_Done, ...] = ()
+
+    @property
+    def source(self) -> Tokenizer:
+        """What the edit started from, as a tokcore Tokenizer."""
+        return self._loaded or self._first.tokenizer.renamed(self._name)
 
     @property
     def version(self) -> Version:
@@ -92,7 +95,7 @@ class History:
 
     def recipe(self) -> Recipe:
         steps = tuple(done.step for done in self._done)
-        return Recipe(source=self.source.name, digest=self.source.digest, steps=steps)
+        return Recipe(source=self._name, digest=self.source.digest, steps=steps)
 
     def replay(
         self, recipe: Recipe | str | os.PathLike[str], encoding: str | None = None
@@ -118,7 +121,7 @@ class History:
         draft, ends = self.version.draft, (self._first, self.version)
         texts = [texts] if isinstance(texts, str) else texts
         return EditReport(
-            tokenizer=self.source.name,
+            tokenizer=self._name,
             size_before=len(self._first.draft),
             size_after=len(draft),
             moved_ids=int(((draft.source_ids >= 0) & (draft.source_ids != draft.ids)).sum()),
@@ -142,12 +145,18 @@ class History:
 
     def save_tokenizer(self, path: str | os.PathLike[str] = "updated_tokenizer") -> Path:
         """Write the result with its config, chat template and id map: all files, or none."""
-        name, data = max(self.source.source.files.items(), key=lambda file: len(file[1]))
         with refusing(f"{path} cannot be written"):
             # New files beside the source's would be loaded in its place from then on.
-            if self._done and Path(path, name).is_file() and Path(path, name).read_bytes() == data:
+            if self._done and self._source_is_in(Path(path)):
                 raise TokcoreError(f"{path} holds the source tokenizer; choose a new folder.")
         return write_folder(path, self.export())
+
+    def _source_is_in(self, folder: Path) -> bool:
+        if self._loaded is None:
+            origin = getattr(self._foreign, "name_or_path", "")
+            return bool(origin) and Path(origin).resolve() == folder.resolve()
+        name, data = max(self._loaded.source.files.items(), key=lambda file: len(file[1]))
+        return (folder / name).is_file() and (folder / name).read_bytes() == data
 
 
 def _cost(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[int, Loss]:

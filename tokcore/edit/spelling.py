@@ -58,7 +58,7 @@ class Speller:
         if form != "auto":
             return [token if form == "stored" else self.spell(token)]
         both = [token, self.spell(token)]
-        return both if self._looks_stored(token) else both[::-1]
+        return both if both[1] == token or self._looks_stored(token) else both[::-1]
 
     def all_stored(self, tokens: Sequence[str]) -> bool:
         """Whether this is a byte-level vocabulary, where `é` is a byte and not a letter."""

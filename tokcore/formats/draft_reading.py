@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +15,20 @@ from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.vocabulary import Vocabulary
 
 
-def editable_spec(source: Tokenizer) -> Json:
+class Parts(NamedTuple):
+    """The arguments of `from_spec`."""
+
+    name: str
+    spec: Json
+    config: Json
+    chat_templates: Mapping[str, str]
+
+
+def parts_to_edit(source: Tokenizer) -> Parts:
     """The nearest tokenizer.json; but without its segmenter, a word vocabulary is useless."""
     segmented = any(step.get("type") == "Segmenter" for step in source.pipeline.input_steps)
-    return source.to_spec(exact=segmented)
+    spec = source.to_spec(exact=segmented)
+    return Parts(source.name, spec, dict(source.config), source.chat_templates)
 
 
 def read_draft(name: str, spec: Json, config: Json) -> Draft:

@@ -10,10 +10,8 @@ from typing import Any
 import orjson
 
 from tokcore.errors import TokcoreError, refusing
-from tokcore.formats import from_spec
 from tokcore.formats.draft import Draft
-from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.pipeline import Json
+from tokcore.formats.draft_reading import Parts
 
 _SETTINGS = (
     "clean_up_tokenization_spaces",
@@ -32,14 +30,10 @@ def is_foreign(value: object) -> bool:
     return bool(packages & {"tokenizers", "transformers"})
 
 
-def spec_of(foreign: Any) -> Json:
+def read_foreign(foreign: Any) -> Parts:
     """With its padding, truncation and dropout, which a Tokenizer would leave out."""
     with refusing("The tokenizer object cannot be read"):
-        spec: Json = orjson.loads(_engine_of(foreign).to_str())
-    return spec
-
-
-def read_foreign(foreign: Any, spec: Json) -> Tokenizer:
+        spec = orjson.loads(_engine_of(foreign).to_str())
     name = PurePath(getattr(foreign, "name_or_path", "")).name or "tokenizer"
     config = {key: getattr(foreign, key) for key in _SETTINGS if hasattr(foreign, key)}
     config |= getattr(foreign, "special_tokens_map", {})
@@ -48,7 +42,7 @@ def read_foreign(foreign: Any, spec: Json) -> Tokenizer:
     templates = getattr(foreign, "chat_template", None) or {}
     if isinstance(templates, str):
         templates = {"default": templates}
-    return from_spec(name, spec, copy.deepcopy(config), templates)
+    return Parts(name, spec, copy.deepcopy(config), dict(templates))
 
 
 def snapshot(foreign: Any) -> Any:
