@@ -1,6 +1,7 @@
 """A visitor with no browser, who speaks Streamlit's protocol: for more than Chromium can play."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
@@ -15,7 +16,7 @@ class SocketVisitor:
 
     def __init__(self, url: str, query: str = "") -> None:
         self._url, self._query = url, query
-        self._socket = connect(
+        connection = connect(
             f"ws{url.removeprefix('http')}/_stcore/stream",
             subprotocols=["streamlit"],
             max_size=None,
@@ -24,6 +25,8 @@ class SocketVisitor:
             open_timeout=PATIENCE_SECONDS,
             proxy=None,
         )
+        self._open = ExitStack()
+        self._socket = self._open.enter_context(connection)
         self._ids: set[str] = set()
         self._running = False
         self.errors: list[str] = []
@@ -56,7 +59,7 @@ class SocketVisitor:
                 return
 
     def close(self) -> None:
-        self._socket.close()
+        self._open.close()
 
     def _set(self, key: str, **value: object) -> None:
         widget = next(each for each in self._ids if each.endswith(f"-{key}"))

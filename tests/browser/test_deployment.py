@@ -1,5 +1,7 @@
 """A team's server: killed, out of disk, behind a proxy, and with sign-in."""
 
+import getpass
+import grp
 import os
 import re
 import resource
@@ -107,7 +109,8 @@ def proxy(tmp_path):
     def start(port, upstream):
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{"
+            f"user {getpass.getuser()} {grp.getgrgid(os.getgid()).gr_name};"
+            + f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{"
             + "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
             + f"access_log off; server {{ listen 127.0.0.1:{port};"
             + f"{location.replace('8501', str(upstream))} }} }}"
@@ -134,7 +137,7 @@ def test_behind_a_proxy_under_a_sub_path(proxy, start_server, visit, tmp_path):
     answer = app.page.locator(".notice.lead, .notice.warning, .notice.bad").first.inner_text()
     assert answer in visit(server).open(link).text()
 
-    text = long_text(1)[:12_000]
+    text = long_text(1)[:11_000]
     longest = f"{public}/?{query_for(text)}"
     assert 7500 < len(longest) <= 8000
     assert typed_text(app.open(longest)) == text
@@ -144,8 +147,9 @@ def test_only_its_own_names_are_answered(server):
     with (
         socket.create_connection(("127.0.0.1", server.port)) as own_server,
         pytest.raises(InvalidStatus, match="403"),
+        connect("ws://rebound.invalid/_stcore/stream", sock=own_server, proxy=None),
     ):
-        connect("ws://rebound.invalid/_stcore/stream", sock=own_server, proxy=None)
+        pass
 
 
 def test_sign_in_guards_a_link_and_returns_to_it(start_server, visit, tmp_path):

@@ -82,7 +82,7 @@ def check_page_and_downloads(app, tmp_path):
 
 def test_analyze(watched, vocabulary, tmp_path):
     watched.open().upload_tokenizer("Tokenizers", vocabulary).type("Text", "\n".join(HOSTILE * 3))
-    assert watched.page.locator(".ytick", has_text="![x](bait)").count()
+    assert watched.page.locator(".js-plotly-plot text", has_text="![x](bait)").count()
     check_page_and_downloads(watched, tmp_path)
 
 

@@ -14,7 +14,8 @@ _FROM_CORPUS = {"corpus": "report", "build": "report", "edit": "from_corpus"}
 
 def contents(snapshot: Snapshot) -> str:
     """What travels, in a sentence."""
-    public, private = [], []
+    public: list[str] = []
+    private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():
         (public if tokenizer.source.origin else private).append(tokenizer.name)
     parts = ["All that you typed or chose on this page"]
