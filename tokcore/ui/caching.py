@@ -85,6 +85,8 @@ def fingerprint(value: object) -> Hashable:
             return "map", fingerprint(list(value.items()))
         case list() | tuple():
             return tuple(map(fingerprint, value))
+        case _ if callable(digest := getattr(value, "digest", None)):
+            return type(value).__name__, digest()
         case _ if is_dataclass(value):
             parts = [getattr(value, field.name) for field in fields(value)]
             return type(value).__name__, fingerprint(parts)
