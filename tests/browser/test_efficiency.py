@@ -61,3 +61,10 @@ def test_training_runs_on_request_and_not_for_the_next_text(app, flores):
         app.click("Train custom tokenizers"), "custom"
     )
     assert "not measured until you ask" in section(app.type("Text", text + "!"), "custom")
+
+
+def test_an_empty_text_and_markup_in_a_text_are_shown_plainly(app):
+    assert "nothing to recommend" in section(app.open("/").click("Clear"), "lead")
+    app.type("Text", "".join(f"{n} <b>x</b>\n" for n in "abcd"))
+    assert "<b" in section(app, "inefficiencies").replace("·", "")
+    assert not app.page.locator(".st-key-report-inefficiencies").locator("b", has_text="x").count()

@@ -1,6 +1,7 @@
 """The first three sections, which depend on the text and not on what it is for."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from tokcore.analysis.anatomy import Anatomy
@@ -35,6 +36,10 @@ def measure(
     tell = progress or (lambda fraction, message: None)
     tell(0.0, "profiling the text")
     anatomy = Anatomy(splits[0].text)
+    # Encoding releases the GIL, so the rewrites are tried beside the rest.
+    pool = ThreadPoolExecutor(1)
+    rewrites = pool.submit(try_rewrites, anatomy.text, tokenizers, splits, markers)
+    pool.shutdown(wait=False)
     profile, languages = profile_text(anatomy)
     finder, tax = WasteFinder(anatomy), TaxMeter(anatomy, profile, languages)
     premiums, findings = [], []
@@ -53,7 +58,7 @@ def measure(
         profile,
         count_tokens(anatomy, profile, tokenizers, splits, premiums),
         sorted(findings, key=lambda finding: -finding.wasted),
-        try_rewrites(anatomy.text, tokenizers, splits, markers),
+        rewrites.result(),
     )
 
 
