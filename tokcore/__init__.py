@@ -1,9 +1,9 @@
 """See how tokenizers split text and what that costs; compare, edit and build them."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tokcore.errors import TokcoreError
+from tokcore.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tokcore.analysis import analyze
@@ -46,11 +46,7 @@ _HOMES = {
     "measure_languages": "languages",
 }
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'tokcore' has no attribute {name!r}")
-    return getattr(import_module(f"tokcore.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -1,10 +1,22 @@
-"""Attributes that are worked out on first use."""
+"""Attributes that are worked out, and names that are imported, on first use."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
+
+
+def lazy_exports(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
+    """A package's `__getattr__`, given the module that defines each of its names."""
+
+    def find(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{homes[name]}"), name)
+
+    return find
 
 
 class lazy(Generic[Value]):

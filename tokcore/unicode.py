@@ -41,21 +41,21 @@ def characters(code_points: NDArray[np.integer]) -> str:
 class CharacterTable:
     """A small number for each character, worked out once, when the character is first seen."""
 
-    _UNSEEN = 255
-
     def __init__(self, classify: Callable[[str], Sequence[int] | NDArray[np.uint8]]) -> None:
         self._classify = classify
-        self._table = np.full(CODE_POINTS, self._UNSEEN, dtype=np.uint8)
+        # Each value plus one, so that the pages of unseen characters take no memory.
+        self._table = np.zeros(CODE_POINTS, dtype=np.uint8)
 
     def __call__(self, code_points: NDArray[np.integer]) -> NDArray[np.uint8]:
         values = self._table.take(code_points)
-        if values.max(initial=0) != self._UNSEEN:
-            return values
-        wanted = np.zeros(CODE_POINTS, dtype=np.bool_)
-        wanted[code_points] = True
-        unseen = np.flatnonzero(wanted & (self._table == self._UNSEEN))
-        self._table[unseen] = self._classify(characters(unseen))
-        return self._table.take(code_points)
+        if not values.all():
+            wanted = np.zeros(int(code_points.max()) + 1, dtype=np.bool_)
+            wanted[code_points[values == 0]] = True
+            unseen = np.flatnonzero(wanted)
+            self._table[unseen] = np.add(self._classify(characters(unseen)), 1)
+            values = self._table.take(code_points)
+        values -= 1
+        return values
 
 
 def _matching_group(pattern: "regex.Pattern[str]", text: str, otherwise: int) -> NDArray[np.uint8]:

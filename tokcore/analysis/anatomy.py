@@ -1,11 +1,10 @@
 """A text as arrays: what each character is, and where its words are."""
 
-from functools import cached_property
-
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from tokcore.lazy import lazy
 from tokcore.text import code_points
 from tokcore.unicode import (
     CATEGORIES,
@@ -73,21 +72,21 @@ class Anatomy:
         before = np.where(starts > 0, groups[starts - 1], SYMBOL)
         groups[joiners] = np.repeat(np.where(before <= EMOJI, before, SYMBOL), ends - starts)
 
-    @cached_property
+    @lazy
     def spaced_letters(self) -> Mask:
         """Letters of the scripts that put spaces between words."""
         present = [group for group in _UNSPACED if self.group_sizes[group]]
         return self.letters & ~among(self.groups, present)
 
-    @cached_property
+    @lazy
     def words(self) -> tuple[Places, Places]:
         return runs(self.spaced_letters)
 
-    @cached_property
+    @lazy
     def line_breaks(self) -> Places:
         return np.flatnonzero(self.points == ord("\n"))
 
-    @cached_property
+    @lazy
     def next_visible(self) -> NDArray[np.int32]:
         """For each place, the first from there on that is not white space, or the text's end."""
         size = len(self.text)

@@ -1,13 +1,12 @@
 """Tokens wasted on long words, split characters, white space and numbers."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.analysis.anatomy import NUMBER, Anatomy, Mask, Places, among, runs
 from tokcore.analysis.examples import Waste, tokens_over
 from tokcore.analysis.wording import counted, percent
+from tokcore.lazy import lazy
 from tokcore.tokenizer import Split
 
 LONG_WORD_TOKENS = 3
@@ -76,7 +75,7 @@ class WasteFinder:
         wasted = np.bitwise_count(cuts[odd]).astype(np.int64)
         return Waste("numbers", detail, starts[odd], ends[odd], wasted)
 
-    @cached_property
+    @lazy
     def _content_before(self) -> NDArray[np.int32]:
         """At each place, how many characters so far are neither white space nor formatting."""
         points = self._anatomy.points
@@ -86,7 +85,7 @@ class WasteFinder:
         layout[rules] = layout[rules + 1] = layout[rules + 2] = True
         return np.cumsum(np.append(False, ~layout), dtype=np.int32)
 
-    @cached_property
+    @lazy
     def _numbers(self) -> tuple[Places, Places]:
         starts, ends = runs(self._anatomy.groups == NUMBER)
         usual = (ends - starts > 1) & (ends - starts <= _LONGEST_NUMBER)

@@ -1,7 +1,8 @@
 """The diff of two tokenizers, and the health of one."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from tokcore.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tokcore.compare.comparison import Comparison, compare_tokenizers
@@ -31,8 +32,4 @@ _HOMES = {
     "inspect_tokenizer": "inspection",
 }
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _HOMES)

@@ -1,12 +1,12 @@
 """Reading and counting many documents."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tokcore.corpus.documents import BadRecord, FieldError, Format
 from tokcore.corpus.files import Stream, Texts, Upload
 from tokcore.corpus.reader import Corpus, CorpusSource, open_corpus, read_texts
 from tokcore.corpus.table import Table, read_lines, read_table
+from tokcore.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tokcore.corpus.count import count_corpus, token_frequencies
@@ -41,8 +41,4 @@ _HOMES = {
     "token_frequencies": "count",
 }
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _HOMES)

@@ -127,7 +127,7 @@ def _run(job: Job, shards: Iterable[Shard], scheduler: str | None, cores: int | 
     if scheduler is None:
         return count_here(job, shards, cores or usable_cores())
     if find_spec("distributed") is None:
-        raise TokcoreError("A cluster needs the dask extra: pip install 'tokcore[dask]'.")
+        raise TokcoreError("A cluster needs dask: pip install 'dask[distributed]'.")
     from tokcore.corpus.cluster import count_on_cluster
 
     return count_on_cluster(job, shards, scheduler)

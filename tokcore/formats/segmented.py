@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits, tokenizer_json
@@ -134,7 +135,13 @@ class ModeContents(WordPieceContents):
         self._segmenter = None if segmenter == "spaces" else segmenter
         self._dictionary = tuple(dictionary)
         if self._segmenter:
-            step = {"type": SEGMENTER_STEP, "name": segmenter, "dictionary_words": len(dictionary)}
+            step: Json = {
+                "type": SEGMENTER_STEP,
+                "name": segmenter,
+                "dictionary_words": len(dictionary),
+            }
+            if dictionary:
+                step["dictionary_digest"] = sha256(repr(self._dictionary).encode()).hexdigest()[:12]
             both = {"type": "Sequence", "pretokenizers": [step, self._spec["pre_tokenizer"]]}
             self.pipeline = replace(self.pipeline, pre_tokenizer=both)
 

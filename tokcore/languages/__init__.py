@@ -1,7 +1,8 @@
 """Parallel text, and what each language pays for it."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from tokcore.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tokcore.languages.measure import measure_languages
@@ -27,8 +28,4 @@ _HOMES = {
     "read_parallel": "reading",
 }
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _HOMES)

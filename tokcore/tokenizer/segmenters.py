@@ -92,7 +92,7 @@ def _thulac(dictionary: tuple[DictionaryEntry, ...]) -> Segmenter:
         from thulac.manage.Postprocesser import Postprocesser
     except ImportError:
         raise TokcoreError(
-            "The thulac segmenter is not installed: run `pip install 'tokcore[thulac]'` (487 MB)."
+            "The thulac segmenter is not installed: run `pip install thulac` (487 MB)."
         ) from None
 
     with redirect_stdout(io.StringIO()):

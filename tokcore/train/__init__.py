@@ -1,7 +1,8 @@
 """New vocabularies, and whether a tokenizer fits a model."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from tokcore.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from tokcore.train.build import build_vocab, train_sizes
@@ -31,8 +32,4 @@ _HOMES = {
     "train_sizes": "build",
 }
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _HOMES)
