@@ -119,7 +119,7 @@ def test_thulac_cuts_as_it_does_with_a_dictionary_file(chinese, tmp_path, capsys
 
 def test_a_missing_thulac_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "thulac", None)
-    with pytest.raises(TokcoreError, match=r"tokcore\[thulac\]"):
+    with pytest.raises(TokcoreError, match="pip install thulac"):
         build_vocab(["山水"], "word", 50, segmenter="thulac", dictionary=["别的词"])
 
 

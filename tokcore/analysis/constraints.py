@@ -6,8 +6,9 @@ from typing import Literal
 from tokcore.analysis.cost import total_cost
 from tokcore.analysis.needs import Needs
 from tokcore.analysis.sections import Alternative, Candidate, Check, TokenCount
-from tokcore.analysis.wording import changes, percent
+from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import Price
+from tokcore.wording import rough_percent
 
 _ALTERNATIVES_EACH = 3
 
@@ -31,7 +32,7 @@ def judge(count: TokenCount, price: Price, needs: Needs) -> Candidate:
 
 def ruled_out(count: TokenCount, needs: Needs) -> str | None:
     if count.lossy:
-        return f"it loses {percent(count.loss)} of the characters"
+        return f"it loses {rough_percent(count.loss)} of the characters"
     if needs.use_case == "generation" and not count.round_trips:
         lost = changes(count.normalisation or ["other"])
         return f"it cannot give back {lost}, so a model could not write this text"

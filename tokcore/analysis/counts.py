@@ -7,8 +7,9 @@ import numpy as np
 
 from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, SPACE, Anatomy, Places
 from tokcore.analysis.sections import Premium, Profile, TokenCount
-from tokcore.analysis.wording import changes, counted, percent
+from tokcore.analysis.wording import changes
 from tokcore.tokenizer import Split, Tokenizer
+from tokcore.wording import counted, rough_percent
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _reason(anatomy: Anatomy, own: _Spending, ranked: Sequence[_Spending]) -> st
         return "There is no text to split."
     if split.loss.lossy:
         return (
-            f"Its count means little: {percent(split.loss.share)} of the characters are "
+            f"Its count means little: {rough_percent(split.loss.share)} of the characters are "
             "unknown to it or dropped"
             + (f", and it changes {changes(split.normalisation)}." if split.normalisation else ".")
         )
@@ -87,9 +88,7 @@ def _reason(anatomy: Anatomy, own: _Spending, ranked: Sequence[_Spending]) -> st
 def _alone(anatomy: Anatomy, own: _Spending) -> str:
     group = int(own.by_group.argmax())
     share = own.by_group[group] / len(own.split)
-    return (
-        f"{percent(share)} of its tokens go to {_group_name(group)}, {_rate(anatomy, group, own)}"
-    )
+    return f"{rough_percent(share)} of its tokens go to {_group_name(group)}, {_rate(anatomy, group, own)}"
 
 
 def _against(anatomy: Anatomy, own: _Spending, other: _Spending) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from tokcore.analysis.sections import CustomTokenizer, Trial
-from tokcore.analysis.wording import percent, rule_names
+from tokcore.analysis.wording import rule_names
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
+from tokcore.wording import rough_percent
 
 FEWEST_CHARACTERS = 20_000
 HELD_OUT_SHARE = 0.2
@@ -111,7 +112,9 @@ def _verdict(best: Trial, baseline: str | None, saving: float | None) -> str:
     entries = f"{best.size:,} entries"
     if saving is None:
         return f"A custom tokenizer would help: one of {entries} keeps the text, as none here does."
-    change = f"{percent(abs(saving))} {'fewer' if saving >= 0 else 'more'} tokens than {baseline}"
+    change = (
+        f"{rough_percent(abs(saving))} {'fewer' if saving >= 0 else 'more'} tokens than {baseline}"
+    )
     if saving >= WORTHWHILE_SAVING:
         return (
             f"A custom tokenizer would help, if you train the model too: with {entries} "
@@ -129,7 +132,7 @@ def _rules(best: Trial, trials: Sequence[Trial]) -> str:
         change = other / min(trial.tokens for trial in trials) - 1
         if not change:
             return "makes no difference"
-        return f"takes {percent(change)} more tokens"
+        return f"takes {rough_percent(change)} more tokens"
 
     digits = ["keep up to three digits together", "split numbers into single digits"]
     spaces = ["keep each space apart", "let spaces join the next word and each other"]

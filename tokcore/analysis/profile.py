@@ -7,14 +7,8 @@ from tokcore.analysis.domains import find_domains
 from tokcore.analysis.identify import Languages, find_languages, name_of
 from tokcore.analysis.sections import UNDETERMINED, LanguageShare, Profile, WordShares
 from tokcore.analysis.word_frequency import word_shares
-from tokcore.analysis.wording import (
-    NAMED_SHARE,
-    counted,
-    largest_first,
-    listed,
-    named_shares,
-    percent,
-)
+from tokcore.analysis.wording import NAMED_SHARE, largest_first, named_shares
+from tokcore.wording import counted, listed, rough_percent
 
 _ONE_SCRIPT_SHARE = 0.9
 _SPACED_SHARE = 0.8
@@ -113,7 +107,7 @@ def _summary(profile: Profile) -> str:
 
 
 def _in_words(shares: dict[str, float], most: int = 10) -> str:
-    return listed(f"{percent(share)} {name}" for name, share in list(shares.items())[:most])
+    return listed(f"{rough_percent(share)} {name}" for name, share in list(shares.items())[:most])
 
 
 def _domain_sentence(profile: Profile) -> str:
@@ -130,7 +124,7 @@ def _word_sentence(words: WordShares) -> str:
         return f" ({', '.join(examples[:3])})" if examples else ""
 
     return (
-        f"Of its {words.language} words, {percent(words.common)} are common, "
-        f"{percent(words.domain_specific)} domain-specific{such_as(words.domain_examples)} "
-        f"and {percent(words.rare)} rare{such_as(words.rare_examples)}."
+        f"Of its {words.language} words, {rough_percent(words.common)} are common, "
+        f"{rough_percent(words.domain_specific)} domain-specific{such_as(words.domain_examples)} "
+        f"and {rough_percent(words.rare)} rare{such_as(words.rare_examples)}."
     )

@@ -14,9 +14,10 @@ from tokcore.analysis.sections import (
     Recommendation,
     TokenCount,
 )
-from tokcore.analysis.wording import changes, counted, listed, percent
+from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import format_money, offers
 from tokcore.tokenizer import Tokenizer
+from tokcore.wording import counted, listed, rough_percent
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
         )
     if not behind:
         return f"For {use}, use {first.name}: it takes {tokens}, and no other here fits."
-    fewer = percent(1 - first.count.tokens / behind[0].count.tokens)
+    fewer = rough_percent(1 - first.count.tokens / behind[0].count.tokens)
     return f"For {use}, use {first.name}: it takes {tokens}, {fewer} fewer than {behind[0].name}."
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from tokcore.analysis.anatomy import Mask, Places
 from tokcore.analysis.examples import Waste
-from tokcore.analysis.wording import counted
 from tokcore.tokenizer import Split
+from tokcore.wording import counted
 
 FEWEST_REPEATS = 3
 MOST_SEQUENCES = 10

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from tokcore.analysis.anatomy import NUMBER, Anatomy, Mask, Places, among, runs
 from tokcore.analysis.examples import Waste, tokens_over
-from tokcore.analysis.wording import counted, percent
 from tokcore.lazy import lazy
 from tokcore.tokenizer import Split
+from tokcore.wording import counted, rough_percent
 
 LONG_WORD_TOKENS = 3
 
@@ -28,7 +28,7 @@ class WasteFinder:
         long = np.flatnonzero(tokens >= LONG_WORD_TOKENS)
         detail = (
             f"Three or more tokens go to {counted(len(long), 'word')}, "
-            f"{percent(len(long) / max(len(starts), 1))} of all; each could be one."
+            f"{rough_percent(len(long) / max(len(starts), 1))} of all; each could be one."
         )
         return Waste("long words", detail, starts[long], ends[long], tokens[long] - 1)
 

@@ -3,28 +3,10 @@
 from collections.abc import Iterable
 
 from tokcore.analysis.sections import UNDETERMINED, Profile
+from tokcore.wording import listed
 
 NAMED_SHARE = 0.01
 """A smaller part of a text is not worth a mention."""
-
-
-def percent(share: float) -> str:
-    """Never 0% or 100% for a share that is neither."""
-    if 0 < share < 0.001:
-        return "<0.1%"
-    if 0.999 < share < 1:
-        return ">99.9%"
-    near_an_end = 0 < abs(share) < 0.0995 or 0.99 < share < 1
-    return f"{share:.1%}" if near_an_end else f"{share:,.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(items: Iterable[str]) -> str:
-    *most, last = items
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def changes(normalisation: Iterable[str]) -> str:

@@ -12,11 +12,12 @@ from tokcore.catalog import Source, load
 from tokcore.compare import integrity
 from tokcore.compare.probes import EVERYDAY
 from tokcore.compare.reachability import unreachable_tokens
-from tokcore.compare.wording import counted, hex_bytes, quoted
+from tokcore.compare.wording import hex_bytes, quoted
 from tokcore.errors import TokcoreError, refusing
 from tokcore.report import Frozen, Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.settings import settings_of
+from tokcore.wording import counted
 
 Status = Literal["ok", "warning", "failed", "skipped"]
 

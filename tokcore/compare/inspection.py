@@ -11,7 +11,6 @@ from tokcore.compare.profile import groups_of
 from tokcore.compare.report import Group
 from tokcore.compare.search import search_vocabulary
 from tokcore.compare.traits import Rows, traits_of
-from tokcore.compare.wording import counted
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats.merge_order import stores_merges
 from tokcore.report import Frozen, Progress, Report
@@ -19,6 +18,7 @@ from tokcore.text import check_text
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.settings import settings_of, token_roles
 from tokcore.tokenizer.spelling import show_bytes
+from tokcore.wording import counted
 
 KIND_NAMES = tuple(kind.name.lower().replace("_", " ") for kind in Kind)
 LONGEST_COUNTED = 16

@@ -9,8 +9,8 @@ from tokcore.compare.merges_diff import merges_diff
 from tokcore.compare.report import Change, StageDiff
 from tokcore.compare.sections import Presence, presence
 from tokcore.compare.traits import Rows
-from tokcore.compare.wording import counted, some
 from tokcore.tokenizer.settings import Step, added_token_flags, by_effect, settings_of, token_roles
+from tokcore.wording import counted, listed
 
 SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
 _ORDER = (*SPLITTING_STAGES, "post_processor", "decoder", "truncation", "padding")
@@ -54,7 +54,7 @@ def _steps_diff(stage: str, base: list[Step], other: list[Step]) -> StageDiff:
 
 
 def _listed(changes: Sequence[Change]) -> str:
-    return some(
+    return listed(
         [
             f"{change.name} differs"
             if len(change.base + change.other) > _LONGEST_IN_SUMMARY

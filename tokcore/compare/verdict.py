@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import IdDiff, Losses, StageDiff, Verdict, VerdictKind
 from tokcore.compare.sections import ComponentDiff, VocabularyDiff
-from tokcore.compare.wording import counted, hex_bytes, percent, some
+from tokcore.compare.wording import hex_bytes
+from tokcore.wording import counted, listed, percent
 
 STAGE_NAMES = {
     "pre_tokenizer": "pre-tokenizer",
@@ -97,13 +98,15 @@ def _problems(evidence: Evidence) -> list[str]:
         "post-processor token": components.removed_post_processor_tokens,
         "byte": hex_bytes(losses.byte_values),
     }
-    problems = [f"It lacks {counted(len(v), noun)}: {some(v)}." for noun, v in gone.items() if v]
+    problems = [
+        f"It lacks {counted(len(v), noun)}: {listed(v, 5)}." for noun, v in gone.items() if v
+    ]
     if losses.unk_token:
         successor = components.other_unk_token
         role = f"; {successor} has that role" if successor not in (None, losses.unk_token) else ""
         problems.append(f"It lacks the unknown token {losses.unk_token}{role}.")
     if losses.dangling_merges:
-        examples = some(losses.dangling_examples, 3, losses.dangling_merges)
+        examples = listed(losses.dangling_examples, 3, losses.dangling_merges)
         problems.append(f"It has merges whose tokens are gone: {examples}.")
     problems += [f"A stored id is stale: {fault}." for fault in losses.stale_ids]
     if losses.refusal:
@@ -123,7 +126,7 @@ def _cautions(kind: VerdictKind, evidence: Evidence) -> list[str]:
     if evidence.matching.related and kind != "same_vocabulary" and evidence.changed_stages:
         cautions.append(f"It also differs in its {', '.join(evidence.changed_stages)}.")
     if losses.characters:
-        examples = some(losses.character_examples, 8, losses.characters)
+        examples = listed(losses.character_examples, 8, losses.characters)
         cautions.append(
             f"It has no token for {counted(losses.characters, 'character')} that the base has "
             f"({examples}); text with them may be lost."

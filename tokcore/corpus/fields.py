@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tokcore.corpus.documents import Fault, FieldError
 from tokcore.corpus.json_records import parse_line
 from tokcore.errors import TokcoreError
+from tokcore.wording import listed
 
 if TYPE_CHECKING:
     from tokcore.tokenizer.messages import Chat
@@ -131,14 +132,13 @@ class Fields:
     def _ask(self, question: str) -> FieldError:
         choices = self.text_choices()
         if not choices:
-            fields = listed([_dotted(path) for path in self._values])
+            fields = quoted_names([_dotted(path) for path in self._values])
             return FieldError(f"{self._name} has no field that holds text, only {fields}.")
-        return FieldError(f"{question} Give the field: {listed(choices)}.", choices)
+        return FieldError(f"{question} Give the field: {quoted_names(choices)}.", choices)
 
 
-def listed(names: Sequence[str]) -> str:
-    shown = ", ".join(repr(name[:60]) for name in names[:_MAX_LISTED])
-    return shown + (f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else "")
+def quoted_names(names: Sequence[str]) -> str:
+    return listed((repr(name[:60]) for name in names), _MAX_LISTED)
 
 
 def document_at(record: Any, path: FieldPath) -> str | Chat | Fault:

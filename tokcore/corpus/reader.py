@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from tokcore.corpus.content import UNDECODABLE
 from tokcore.corpus.documents import BadRecord, Fault, Format, NoDocuments, Reading, Shard
-from tokcore.corpus.fields import FieldPath, Fields, document_at, listed, value_at
+from tokcore.corpus.fields import FieldPath, Fields, document_at, quoted_names, value_at
 from tokcore.corpus.files import File, FileSource, Texts, Upload
 from tokcore.corpus.records import Records, open_records
 from tokcore.corpus.sources import find_sources
@@ -134,7 +134,7 @@ class Corpus:
         text = fields.text_field(self.field) if fields and not bare else ()
         group = fields.find(by) if by is not None else ()
         if group is None and by != BY_FILE and (plain or sample):
-            choices = listed([*fields.group_choices(), BY_FILE])
+            choices = quoted_names([*fields.group_choices(), BY_FILE])
             raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
         paths = text, fields.id_field(), group or ()
         records.keep_columns([*(path[0] for path in paths if path), "system", "tools"])
@@ -163,7 +163,9 @@ def open_corpus(
 ) -> Corpus:
     """Find a corpus's files. A list of strings is texts, unless each of them names files."""
     if format is not None and format not in get_args(Format):
-        raise TokcoreError(f"{format!r} is not a format. Choose from {listed(get_args(Format))}.")
+        raise TokcoreError(
+            f"{format!r} is not a format. Choose from {quoted_names(get_args(Format))}."
+        )
     corpus = source if isinstance(source, Corpus) else Corpus(find_sources(source, always_paths))
     return replace(
         corpus,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from tokcore.edit.builder import LONGEST_TOKEN, Builder
-from tokcore.edit.reports import Change, counted, quoted
+from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft
+from tokcore.wording import counted
 
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:

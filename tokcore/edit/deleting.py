@@ -12,13 +12,14 @@ from tokcore.compare.presets import select_preset
 from tokcore.edit import steps
 from tokcore.edit.containing import Haystack
 from tokcore.edit.merge_graph import stranded_by
-from tokcore.edit.reports import Change, counted, quoted
+from tokcore.edit.reports import Change, quoted
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft, Mask
 from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.searching import matching
 from tokcore.tokenizer.spelling import read_spellings
+from tokcore.wording import counted
 
 PATTERN_SECONDS = 10
 

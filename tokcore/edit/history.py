@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from tokcore.catalog import load
 from tokcore.edit.applying import apply_step
 from tokcore.edit.id_map import IdMap, map_ids
-from tokcore.edit.reports import Change, EditReport, TextEffect, counted
+from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.edit.spelling import Speller
 from tokcore.edit.steps import Recipe, Step, read_recipe
 from tokcore.edit.version import Version
@@ -21,6 +21,7 @@ from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.saving import write_folder
+from tokcore.wording import counted
 
 ID_MAP_FILE = "id_map.json"
 

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, Self
 
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
+from tokcore.wording import counted, listed
 
 
 class Change(Report):
@@ -131,11 +132,7 @@ class EditReport(Report):
     saved_to: str | None = None
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(tokens: Sequence[str], limit: int = 3) -> str:
     """The first few, for a sentence."""
-    shown = ", ".join(repr(t if len(t) <= 40 else t[:39] + "…") for t in tokens[:limit])
-    return shown + (f" and {len(tokens) - limit:,} more" if len(tokens) > limit else "")
+    shown = [repr(t if len(t) <= 40 else t[:39] + "…") for t in tokens[:limit]]
+    return listed(shown, total=len(tokens))

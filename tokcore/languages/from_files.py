@@ -10,7 +10,7 @@ from tokcore.corpus import Upload, read_lines
 from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in_file_name
 from tokcore.languages.names import find_language
-from tokcore.languages.parallel import ParallelText, aligned, check_language_count, listed
+from tokcore.languages.parallel import ParallelText, a_few, aligned, check_language_count
 
 MAX_CHARACTERS = 200 * 10**6
 
@@ -63,7 +63,7 @@ def of_one_length(contents: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
     for name, lines in zip(contents, trimmed, strict=True):
         by_length[len(lines)].append(name)
     odd_first = sorted(by_length.items(), key=lambda group: len(group[1]))
-    counts = "; ".join(f"{length:,} in {listed(names)}" for length, names in odd_first[:20])
+    counts = "; ".join(f"{length:,} in {a_few(names)}" for length, names in odd_first[:20])
     raise TokcoreError(
         f"Parallel text needs the same number of lines in each language, but there are {counts}."
     )
@@ -90,7 +90,7 @@ def _name_languages(files: Sequence[Upload]) -> tuple[list[_Named], list[str]]:
             named.append(_Named(file, label or path.stem))
         else:
             strays.append(file.name)
-    return named, [f"Left out, as no language is named: {listed(strays)}."] if strays else []
+    return named, [f"Left out, as no language is named: {a_few(strays)}."] if strays else []
 
 
 def _sets_of(by_label: Mapping[str, list[Upload]]) -> list[tuple[Upload, ...]]:
@@ -99,6 +99,6 @@ def _sets_of(by_label: Mapping[str, list[Upload]]) -> list[tuple[Upload, ...]]:
     most, fewest = (pick(by_label.values(), key=len) for pick in (max, min))
     if len(most) > len(fewest):
         raise TokcoreError(
-            f"{listed(file.name for file in most)} name the same language: give one file for each."
+            f"{a_few(file.name for file in most)} name the same language: give one file for each."
         )
     return list(zip(*by_label.values(), strict=True))

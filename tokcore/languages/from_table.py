@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tokcore.corpus import Table
 from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in
-from tokcore.languages.parallel import ParallelText, aligned, listed
+from tokcore.languages.parallel import ParallelText, a_few, aligned
 
 # Indonesian and Norwegian, but more often a row's id or number.
 _ALSO_KEYS = ("id", "no")
@@ -18,14 +18,14 @@ def read_language_columns(table: Table) -> ParallelText:
     named = [header for header in texts if found[header]]
     if not named:
         raise TokcoreError(
-            f"No column of {table.name} names a language in its header ({listed(table.columns)}): "
+            f"No column of {table.name} names a language in its header ({a_few(table.columns)}): "
             "head each with a code or name, such as en or English."
         )
     chosen = named if len(named) > 1 else texts
     notes = []
     if others := [header for header in table.columns if header not in chosen]:
         notes.append(
-            f"Columns left out: {listed(others)}. To measure one, head it with its language's "
+            f"Columns left out: {a_few(others)}. To measure one, head it with its language's "
             "name or a code like ind_Latn."
         )
     codes = distinct_codes(chosen, [found[header] for header in chosen])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import compress, count, islice
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from tokcore.errors import TokcoreError
 from tokcore.languages.names import ENGLISH, find_language, language_name
 from tokcore.languages.passage import passage, passage_languages
 from tokcore.text import check_text
+from tokcore.wording import listed
 
 MAX_LANGUAGES = 1000
 _LISTED = 6
@@ -44,7 +45,7 @@ class ParallelText:
                 return key
         raise TokcoreError(
             f"There is no {language_name(language)} in {self.name}, "
-            f"which has {listed(self.sentences)}."
+            f"which has {a_few(self.sentences)}."
         )
 
     def name_of(self, language: str) -> str:
@@ -78,13 +79,13 @@ def aligned(
         [np.fromiter(map(bool, map(str.strip, lines)), np.bool_) for lines in sentences.values()]
     )
     complete, gaps = filled.min(axis=0), ~filled & filled.any(axis=0)
-    lacking = listed(map(language_name, compress(sentences, gaps.any(axis=1))))
+    lacking = a_few(map(language_name, compress(sentences, gaps.any(axis=1))))
     if not complete.any():
         cause = f": there are gaps in {lacking}" if lacking else ""
         raise TokcoreError(f"No line of {name} has text in every language{cause}.")
     if gaps.any():
         numbers = compress(line_numbers or count(1), gaps.any(axis=0))
-        places = listed(map(str, numbers))
+        places = a_few(map(str, numbers))
         notes = [*notes, f"Left out of every language, for gaps in {lacking}: line {places}."]
     if not complete.all():
         sentences = {key: list(compress(lines, complete)) for key, lines in sentences.items()}
@@ -101,10 +102,5 @@ def check_language_count(name: str, found: int) -> None:
         raise TokcoreError(f"{name} has {found:,} languages; the limit is {MAX_LANGUAGES:,}.")
 
 
-def listed(names: Iterable[str]) -> str:
-    """`a, b and c`, cut short where there are many."""
-    rest = iter(names)
-    items = [name[:120] for name in islice(rest, _LISTED + 1)]
-    if more := sum(1 for _ in rest):
-        items[-1] = f"{more + 1:,} more"
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def a_few(names: Iterable[str]) -> str:
+    return listed((name[:120] for name in names), _LISTED)

@@ -13,7 +13,6 @@ from tokcore.analysis.sections import (
     Saving,
     TokenCount,
 )
-from tokcore.analysis.wording import counted, listed, percent
 from tokcore.render import analysis_figures as figures
 from tokcore.render.analysis_advice import cost_blocks, custom_blocks, recommendation_blocks
 from tokcore.render.document import (
@@ -26,6 +25,7 @@ from tokcore.render.document import (
     Paragraph,
     Table,
 )
+from tokcore.wording import counted, listed, rough_percent
 
 _EXAMPLES_SHOWN = 3
 _LONGEST_EXAMPLE = 32
@@ -141,7 +141,7 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
     worst = report.inefficiencies[0]
     yield Paragraph(
         f"The largest waste is {worst.kind} under {worst.tokenizer}: "
-        f"{counted(worst.wasted, 'token')}, {percent(worst.share)} of its count. {worst.detail}"
+        f"{counted(worst.wasted, 'token')}, {rough_percent(worst.share)} of its count. {worst.detail}"
     )
     yield Chart("The largest wastes", lambda: figures.waste_bars(report))
     note = "A token can count in several kinds, so the figures do not add up."
@@ -156,7 +156,7 @@ def finding_blocks(findings: Sequence[Inefficiency]) -> Iterator[Block]:
         [
             (
                 finding_name(finding),
-                f"{counted(finding.wasted, 'token')} ({percent(finding.share)}): "
+                f"{counted(finding.wasted, 'token')} ({rough_percent(finding.share)}): "
                 + ", ".join(map(example_text, finding.examples[:_EXAMPLES_SHOWN])),
             )
             for finding in findings
@@ -205,12 +205,12 @@ def example_text(example: Example) -> str:
 
 
 def _saved(saving: Saving) -> str:
-    return "lossy" if saving.lossy else f"{saving.saved:,} ({percent(saving.share)})"
+    return "lossy" if saving.lossy else f"{saving.saved:,} ({rough_percent(saving.share)})"
 
 
 def _loss(count: TokenCount) -> str:
     if count.loss:
-        return percent(count.loss) + " (lossy)" * count.lossy
+        return rough_percent(count.loss) + " (lossy)" * count.lossy
     return "normalised" if count.normalisation else "none"
 
 

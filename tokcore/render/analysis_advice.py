@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from tokcore.analysis.needs import USE_CASES
 from tokcore.analysis.sections import AnalysisReport, Candidate, Check, CostRow, CustomTokenizer
-from tokcore.analysis.wording import counted, listed, percent, rule_names
+from tokcore.analysis.wording import rule_names
 from tokcore.catalog.prices import format_money
 from tokcore.render import analysis_figures as figures
 from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
+from tokcore.wording import counted, listed, rough_percent
 
 _BYTES_A_PARAMETER = 2
 
@@ -123,8 +124,8 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
 def _room_and_time(row: CostRow) -> list[Cell]:
     own = row.share_of_window
     return [
-        percent(row.share_of_128k),
-        None if own is None else f"{percent(own)} of {row.price.window:,}",
+        rough_percent(row.share_of_128k),
+        None if own is None else f"{rough_percent(own)} of {row.price.window:,}",
         "n/a" if row.relative_cost is None else f"{row.relative_cost:.2f}×",
         "n/a" if row.relative_speed is None else f"{row.relative_speed:.2f}×",
         None if row.seconds is None else _seconds(row.seconds),

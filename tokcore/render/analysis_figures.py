@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from tokcore.analysis.sections import AnalysisReport, CustomTokenizer, Profile
-from tokcore.analysis.wording import named_shares, percent, rule_names
+from tokcore.analysis.wording import named_shares, rule_names
 from tokcore.catalog.prices import format_money
 from tokcore.render import charts
 from tokcore.render.palette import colours_for
+from tokcore.wording import rough_percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -35,7 +36,9 @@ def profile_shares(profile: Profile) -> Figure:
             "orientation": "h",
             "y": [bar] * len(shares),
             "x": list(shares.values()),
-            "text": [f"{charts.label(name)} {percent(share)}" for name, share in shares.items()],
+            "text": [
+                f"{charts.label(name)} {rough_percent(share)}" for name, share in shares.items()
+            ],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,

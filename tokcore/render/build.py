@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tokcore.render import charts
 from tokcore.render.document import Block, Cell, Chart, Document, Facts, Heading, Paragraph, Table
 from tokcore.render.palette import colours_for
-from tokcore.train.fit import percent
+from tokcore.wording import percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -39,7 +39,7 @@ def summary(report: BuildReport) -> list[Block]:
     if report.held_out:
         fit = report.held_out.curves[0].chosen
         answer += (
-            f"; it covers {percent(fit.coverage)} of held-out text, at "
+            f"; it covers {percent(fit.coverage, 2)} of held-out text, at "
             f"{fit.tokens_per_100_chars:.1f} tokens per 100 characters"
         )
         if fit.lossy:
@@ -48,7 +48,9 @@ def summary(report: BuildReport) -> list[Block]:
 
 
 def _remedy(curve: Curve) -> str:
-    loss = f"It is lossy: {percent(1 - curve.chosen.coverage)} of new text is unknown or dropped."
+    loss = (
+        f"It is lossy: {percent(1 - curve.chosen.coverage, 2)} of new text is unknown or dropped."
+    )
     if enough := next((fit for fit in curve.fits if not fit.lossy), None):
         return f"{loss} A size of {enough.size:,} brings that under 1%."
     size = "a larger size, " if curve.fits[-1].size > curve.chosen.size else ""
@@ -109,8 +111,8 @@ def _by_size_table(held_out: HeldOut) -> list[Block]:
 
 
 def fit_cells(fit: Fit) -> list[Cell]:
-    coverage = percent(fit.coverage) + (" (lossy)" if fit.lossy else "")
-    return [coverage, percent(fit.unknown_rate), f"{fit.tokens_per_100_chars:.1f}"]
+    coverage = percent(fit.coverage, 2) + (" (lossy)" if fit.lossy else "")
+    return [coverage, percent(fit.unknown_rate, 2), f"{fit.tokens_per_100_chars:.1f}"]
 
 
 def _by_size(curves: Sequence[Curve], measure: str) -> Figure:

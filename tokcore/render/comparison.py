@@ -6,9 +6,10 @@ from typing import Literal
 from tokcore.compare.report import ComparisonReport, Proof, Usage, VerdictKind
 from tokcore.compare.sections import GroupDiff, ProfileDiff
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.compare.wording import bracketed, counted, percent, quoted, some
+from tokcore.compare.wording import bracketed, quoted
 from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Block, Chart, Document, Facts
+from tokcore.wording import counted, listed, percent
 
 Line = tuple[str, str]
 
@@ -111,7 +112,7 @@ def _profile_lines(report: ComparisonReport) -> list[Line]:
         ("categories kept", _survival(profile.categories, len(profile.categories))),
         ("removed by decile", f"{deciles} (lowest ids first)" if report.vocabulary.removed else ""),
         ("first removed", ", ".join(removed)),
-        ("new by script", some([f"{group.name} {group.tokens:,}" for group in new], 6)),
+        ("new by script", listed([f"{group.name} {group.tokens:,}" for group in new], 6)),
         ("new tokens", " ".join(report.vocabulary.introduced_examples)),
     ]
     return [(label, value) for label, value in lines if value]
@@ -125,7 +126,7 @@ def _preset_lines(profile: ProfileDiff) -> list[Line]:
 
 def _survival(groups: Sequence[GroupDiff], shown: int = 6) -> str:
     shares = [f"{g.name} {g.kept:,}/{g.base_tokens:,} ({percent(g.kept_fraction)})" for g in groups]
-    return some(shares, shown)
+    return listed(shares, shown)
 
 
 def text_lines(report: ComparisonReport) -> list[Line]:

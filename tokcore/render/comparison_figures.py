@@ -10,8 +10,8 @@ import numpy as np
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import Group, Usage
 from tokcore.compare.sections import GroupDiff, ProfileDiff
-from tokcore.compare.wording import percent
 from tokcore.render import charts
+from tokcore.wording import percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

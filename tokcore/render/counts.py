@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tokcore.render import charts
 from tokcore.render.palette import BAD, colours_for
+from tokcore.wording import listed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -34,14 +35,14 @@ def headline(counts: Sequence[Count]) -> str:
     sentences = [_ranking(ranked)] if ranked else []
     if lossy:
         verb = "loses" if len(lossy) == 1 else "lose"
-        sentences.append(f"{_listed(lossy)} {verb} part of the text.")
+        sentences.append(f"{listed(lossy)} {verb} part of the text.")
     return " ".join(sentences)
 
 
 def _ranking(ranked: Sequence[Count]) -> str:
     fewest, most = ranked[0], ranked[-1]
     best = [count.title for count in ranked if count.tokens == fewest.tokens]
-    opening = f"{_listed(best)} {'needs' if len(best) == 1 else 'each need'}"
+    opening = f"{listed(best)} {'needs' if len(best) == 1 else 'each need'}"
     if fewest.tokens == most.tokens:
         return f"{opening} {_tokens(fewest.tokens)}."
     extra = most.tokens - fewest.tokens
@@ -55,7 +56,7 @@ def overflow(counts: Sequence[Count], windows: Sequence[Window]) -> str | None:
         for count, window in zip(counts, windows, strict=True)
         if window.tokens and count.tokens > window.tokens
     ]
-    return f"Overflows the window: {_listed(over)}." if over else None
+    return f"Overflows the window: {listed(over)}." if over else None
 
 
 def context_bars(counts: Sequence[Count], windows: Sequence[Window]) -> Figure:
@@ -106,7 +107,3 @@ def _caption(count: Count, window: Window) -> str:
 
 def _tokens(number: int) -> str:
     return f"{number:,} token{'s' * (number != 1)}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

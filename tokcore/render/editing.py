@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tokcore.edit.reports import Change, EditReport, TextEffect, counted
+from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.render.document import Block, Document, Facts, Heading, Paragraph
+from tokcore.wording import counted
 
 _LISTED = 50
 

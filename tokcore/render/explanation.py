@@ -1,8 +1,9 @@
 """The steps of a split."""
 
 from tokcore.compare.explaining import Explanation
-from tokcore.compare.wording import counted, quoted
+from tokcore.compare.wording import quoted
 from tokcore.render.document import Block, Document, Paragraph, Table
+from tokcore.wording import counted
 
 _BETWEEN = " │ "
 

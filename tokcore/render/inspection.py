@@ -9,7 +9,7 @@ from tokcore.compare.health import Check
 from tokcore.compare.inspection import InspectionReport, Search, TokenEntry
 from tokcore.compare.report import Group
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.compare.wording import counted, quoted, some
+from tokcore.compare.wording import quoted
 from tokcore.render import charts, explanation
 from tokcore.render.comparison_figures import group_sizes
 from tokcore.render.document import (
@@ -22,6 +22,7 @@ from tokcore.render.document import (
     Paragraph,
     Table,
 )
+from tokcore.wording import counted, listed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -125,4 +126,4 @@ def length_figure(lengths: Sequence[Group], height: int = 320) -> Figure:
 
 
 def _sizes(groups: Sequence[Group], shown: int, between: str = " ") -> str:
-    return some([f"{group.name}{between}{group.tokens:,}" for group in groups], shown)
+    return listed([f"{group.name}{between}{group.tokens:,}" for group in groups], shown)

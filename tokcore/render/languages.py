@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from tokcore.languages.parallel import listed
 from tokcore.languages.report import LanguageRow, LanguagesReport
 from tokcore.render import language_figures as figures
 from tokcore.render.document import Block, Cell, Chart, Document, Heading, Paragraph, Table
+from tokcore.wording import listed
 
 _RANKED_IN_A_FILE = 15
 

@@ -59,11 +59,6 @@ class HeldOut(Frozen):
         return min(sound, key=lambda curve: curve.chosen.tokens, default=None)
 
 
-def percent(share: float) -> str:
-    """A little loss never rounds to none."""
-    return f"{min(max(share, 0.0001), 0.9999) if 0 < share < 1 else share:.2%}"
-
-
 def measure_fit(tokenizer: Tokenizer, texts: Sequence[str], characters: int | None = None) -> Fit:
     """`characters` is the length that the texts had, if spaces have been put between words."""
     batch = tokenizer.encode_batch(texts)

@@ -19,7 +19,8 @@ from tokcore.tokenizer.style import (
     vocabulary_style,
 )
 from tokcore.train.findings import Finding, Status, Trial
-from tokcore.train.fit import Fit, measure_fit, percent
+from tokcore.train.fit import Fit, measure_fit
+from tokcore.wording import percent
 
 _UNITS = {"char": "characters", "word": "words", None: "pieces"}
 # Chinese words average under two characters; the stretches between punctuation, about ten.
@@ -119,15 +120,15 @@ class StyleCheck:
         return _unknown(fit)
 
     def _coverage(self, fit: Fit) -> Finding:
-        covers = f"{percent(fit.coverage)} of the sample's characters"
+        covers = f"{percent(fit.coverage, 2)} of the sample's characters"
         if not fit.lossy:
             return Finding(
                 topic="sample", status="passed", reason=f"The vocabulary covers {covers}."
             )
-        unknown = f"{percent(fit.unknown_rate)} of the tokens are unknown"
+        unknown = f"{percent(fit.unknown_rate, 2)} of the tokens are unknown"
         reason = f"The vocabulary covers only {covers}; {unknown}."
         if better := next((trial for trial in self.trials if not trial.fit.lossy), None):
-            reason += f" In {better.splitting} it covers {percent(better.fit.coverage)}."
+            reason += f" In {better.splitting} it covers {percent(better.fit.coverage, 2)}."
         return Finding(topic="sample", status="warning", reason=reason)
 
 

@@ -10,7 +10,7 @@ from tokcore.compare.alignment import Alignment
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.report import ComparisonReport, Losses, Usage
 from tokcore.compare.sections import EncodingDiff
-from tokcore.compare.wording import bracketed, counted, percent
+from tokcore.compare.wording import bracketed
 from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Cell, Chart, Paragraph, Table
 from tokcore.tokenizer import Tokenizer
@@ -22,6 +22,7 @@ from tokcore.ui.document import show
 from tokcore.ui.messages import guard, notice, progress
 from tokcore.ui.splits import split_text
 from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.wording import counted, percent
 
 if TYPE_CHECKING:
     from tokcore.corpus import Corpus, TokenFrequencies

@@ -10,12 +10,12 @@ import streamlit as st
 
 from tokcore.compare.inspection import KIND_NAMES
 from tokcore.compare.traits import Rows, traits_of
-from tokcore.compare.wording import counted
 from tokcore.render.cells import visible
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.ui.document import csv_download
 from tokcore.ui.messages import notice
+from tokcore.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame

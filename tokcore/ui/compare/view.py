@@ -7,7 +7,6 @@ import streamlit as st
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.report import ComparisonReport
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.compare.wording import percent
 from tokcore.render import comparison as layout
 from tokcore.render.document import Facts, Table
 from tokcore.render.id_map import id_map_csv, id_map_json
@@ -18,6 +17,7 @@ from tokcore.ui.compare.state import CompareState, Listing
 from tokcore.ui.document import download, downloads, show
 from tokcore.ui.messages import notice
 from tokcore.ui.state import per_visitor
+from tokcore.wording import percent
 
 _LONGEST_SETTING = 400
 
