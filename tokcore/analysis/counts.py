@@ -87,8 +87,8 @@ def _reason(anatomy: Anatomy, own: _Spending, ranked: Sequence[_Spending]) -> st
 
 def _alone(anatomy: Anatomy, own: _Spending) -> str:
     group = int(own.by_group.argmax())
-    share = own.by_group[group] / len(own.split)
-    return f"{rough_percent(share)} of its tokens go to {_group_name(group)}, {_rate(anatomy, group, own)}"
+    share = rough_percent(own.by_group[group] / len(own.split))
+    return f"{share} of its tokens go to {_group_name(group)}, {_rate(anatomy, group, own)}"
 
 
 def _against(anatomy: Anatomy, own: _Spending, other: _Spending) -> str:

@@ -60,7 +60,8 @@ def _listed(changes: Sequence[Change]) -> str:
             if len(change.base + change.other) > _LONGEST_IN_SUMMARY
             else f"{change.name} {change.base} → {change.other}"
             for change in changes
-        ]
+        ],
+        shown=5,
     )
 
 

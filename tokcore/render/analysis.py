@@ -141,7 +141,8 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
     worst = report.inefficiencies[0]
     yield Paragraph(
         f"The largest waste is {worst.kind} under {worst.tokenizer}: "
-        f"{counted(worst.wasted, 'token')}, {rough_percent(worst.share)} of its count. {worst.detail}"
+        f"{counted(worst.wasted, 'token')}, {rough_percent(worst.share)} of its count. "
+        f"{worst.detail}"
     )
     yield Chart("The largest wastes", lambda: figures.waste_bars(report))
     note = "A token can count in several kinds, so the figures do not add up."

@@ -111,7 +111,8 @@ class Split:
             return np.zeros(len(self.text), dtype=np.bool_)
         dropped: NDArray[np.bool_] = self._fates == Fate.DROPPED
         normalised = (self._fates == Fate.SPACE) | (self._fates == Fate.STRIPPED)
-        return dropped | ~(self._covered | normalised)
+        dropped |= ~(self._covered | normalised)
+        return dropped
 
 
 def _runs(mask: NDArray[np.bool_]) -> Offsets:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ class AcceleratedEngine(SpecEngine):
         doubtful = self._doubtful_texts(texts)
         if not doubtful.any():
             return self.shortcut.encode(texts)
-        fast, slow = ([texts[n] for n in np.flatnonzero(each)] for each in (~doubtful, doubtful))
+        fast, slow = (list(compress(texts, each.tolist())) for each in (~doubtful, doubtful))
         sure, rest = self.shortcut.encode(fast), super()._encode_parts(slow)
         lengths = np.empty(len(texts), dtype=np.int64)
         lengths[~doubtful], lengths[doubtful] = sure.lengths, rest.lengths

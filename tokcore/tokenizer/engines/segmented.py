@@ -36,7 +36,7 @@ class SegmentedEngine(Engine):
         if lengths.sum() == len(text):
             shifts = np.arange(len(words))
         else:
-            shifts = spaced_starts - _places(words, text)
+            shifts = (spaced_starts - _places(words, text)).astype(np.int64)
         first, last = (np.searchsorted(spaced_starts, at, "right") - 1 for at in (starts, ends - 1))
         # A token may reach over a space of ours, to a mark that the segmenter cut from its letter.
         ends = np.minimum(ends, (spaced_starts + lengths)[last])

@@ -50,12 +50,14 @@ def prepare(spec: Json, library: Any) -> Shortcut | None:
 
 class _WordPieceShortcut(Shortcut):
     def __init__(self, spec: Json, library: Any) -> None:
-        unused = dict.fromkeys(("post_processor", "padding", "truncation")) | {"added_tokens": []}
+        unused: Json = dict.fromkeys(("post_processor", "padding", "truncation")) | {
+            "added_tokens": []
+        }
         # tokie reads only from a path.
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "tokenizer.json")
             path.write_bytes(orjson.dumps(spec | unused))
-            self._tokie = tokie.Tokenizer.from_json(str(path))
+            self._tokie: Any = tokie.Tokenizer.from_json(str(path))
         self._library = library
         vocab = spec["model"]["vocab"]
         self._starts_word = np.ones(len(vocab), dtype=np.bool_)
