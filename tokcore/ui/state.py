@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar
 
 import streamlit as st
 from pydantic import (
@@ -124,7 +124,7 @@ class Visit:
         if isinstance(state, TextState) and (latest := self.latest_text) and latest is not state:
             state.text = latest.text
         self.adopt(page, state)
-        return cast(State, state)
+        return state
 
 
 def per_visitor(name: str, make: Callable[[], Value]) -> Value:
