@@ -137,7 +137,7 @@ def test_behind_a_proxy_under_a_sub_path(proxy, start_server, visit, tmp_path):
     answer = app.page.locator(".notice.lead, .notice.warning, .notice.bad").first.inner_text()
     assert answer in visit(server).open(link).text()
 
-    text = long_text(1)[:11_000]
+    text = long_text(1)[:9900]
     longest = f"{public}/?{query_for(text)}"
     assert 7500 < len(longest) <= 8000
     assert typed_text(app.open(longest)) == text

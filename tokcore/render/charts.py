@@ -38,7 +38,7 @@ def figure(traces: Iterable[Any] = (), *, height: int = 320, **layout: Any) -> F
     """A figure of `traces` (graph objects or dicts), with `layout` merged over the shared look."""
     from plotly.graph_objects import Figure
 
-    shared = {
+    shared: dict[str, Any] = {
         "template": TEMPLATE,
         "height": height,
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
@@ -46,7 +46,11 @@ def figure(traces: Iterable[Any] = (), *, height: int = 320, **layout: Any) -> F
         # Dragging would zoom, and a phone could not scroll past the chart.
         "dragmode": False,
     }
-    return Figure(list(traces), shared).update_layout(layout)
+    # Merged here, since update_layout takes longer than all the rest.
+    for name, value in layout.items():
+        both = isinstance(value, dict) and isinstance(shared.get(name), dict)
+        shared[name] = shared[name] | value if both else value
+    return Figure(list(traces), shared)
 
 
 def label(text: str) -> str:
