@@ -21,10 +21,12 @@ def rough_percent(share: float) -> str:
     return percent(share, 1 if near_an_end else 0)
 
 
-def listed(items: Iterable[str], shown: int | None = None, total: int | None = None) -> str:
+def listed(
+    items: Iterable[str], shown: int | None = None, total: int | None = None, last: str = " and "
+) -> str:
     """`a, b and c`, or `a, b and 3 more` where there are more than `shown`."""
     every = list(items)
     named = every[:shown]
     if named and (more := (len(every) if total is None else total) - len(named)) > 0:
-        named.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+        return f"{', '.join(named)} and {more:,} more"
+    return last.join(filter(None, [", ".join(named[:-1]), *named[-1:]]))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokcore.corpus.documents import Fault, FieldError
 from tokcore.corpus.json_records import parse_line
+from tokcore.corpus.replies import PROMPT_FIELDS, REPLY_FIELDS, reply_in
 from tokcore.errors import TokcoreError
 from tokcore.wording import listed
 
@@ -19,6 +20,7 @@ FieldPath = tuple[str, ...]
 
 _MAX_DEPTH = 4
 _MAX_LISTED = 20
+_LONGEST_LABEL = 100
 _USUAL = ("text", "messages")
 _IDS = ("id", "request_id", "custom_id", "conversation_id", "doc_id", "uuid")
 _LABEL = re.compile(
@@ -78,13 +80,31 @@ class Fields:
         return bool(self._values)
 
     def text_choices(self) -> list[str]:
-        return [_dotted(path) for path in self._holding_text()]
+        """Each field that holds text, after any prompt that can be counted with its reply."""
+        paths = self._holding_text()
+        pairs = [
+            field_name(path, reply)
+            for path in paths
+            if path[-1].casefold() in PROMPT_FIELDS and (reply := self._reply_beside(path))
+        ]
+        return [*pairs, *map(_dotted, paths)]
 
     def group_choices(self) -> list[str]:
         return [
             _dotted(path)
             for path, values in self._values.items()
             if not any(isinstance(value, list | dict) for value in values)
+        ]
+
+    def label_choices(self) -> list[str]:
+        """Those worth grouping by: neither the records' ids nor their texts."""
+        return [
+            name
+            for name in self.group_choices()
+            if (path := self.find(name))
+            and path != self.id_field()
+            and path[-1].casefold() not in (*_USUAL, *PROMPT_FIELDS, *REPLY_FIELDS)
+            and all(len(str(value)) <= _LONGEST_LABEL for value in self._values[path])
         ]
 
     def find(self, wanted: str) -> FieldPath | None:
@@ -97,6 +117,29 @@ class Fields:
 
     def id_field(self) -> FieldPath:
         return next(filter(None, map(self.find, _IDS)), ())
+
+    def text_and_reply(self, wanted: str | None) -> tuple[FieldPath, FieldPath]:
+        """`prompt+response` names both. Beside chat messages, a reply is found by its name."""
+        if wanted and "+" in wanted and not self.find(wanted):
+            prompt, _, named = wanted.rpartition("+")
+            if not (reply := self._branch(named)):
+                raise self._ask(f"{self._name} has no field {named!r}.")
+            return self.text_field(prompt), reply
+        text = self.text_field(wanted)
+        return text, self._reply_beside(text) if any(map(is_chat, self._values[text])) else ()
+
+    def _reply_beside(self, text: FieldPath) -> FieldPath:
+        """Next to the field, or next to an object that holds it."""
+        depths = reversed(range(len(text)))
+        names = (_dotted((*text[:depth], key)) for depth in depths for key in REPLY_FIELDS)
+        found = filter(None, map(self._branch, names))
+        return next((path for path in found if path != text[: len(path)]), ())
+
+    def _branch(self, name: str) -> FieldPath:
+        """Like `find`, but also an object that holds fields."""
+        starts = (path[:end] for path in self._values for end in range(1, len(path) + 1))
+        key = name.strip().casefold()
+        return next((path for path in starts if _dotted(path).casefold() == key), ())
 
     def text_field(self, wanted: str | None) -> FieldPath:
         if wanted is not None:
@@ -138,10 +181,14 @@ class Fields:
 
 
 def quoted_names(names: Sequence[str]) -> str:
-    return listed((repr(name[:60]) for name in names), _MAX_LISTED)
+    return listed((repr(name[:60]) for name in names), _MAX_LISTED, last=", ")
 
 
-def document_at(record: Any, path: FieldPath) -> str | Chat | Fault:
+def field_name(text: FieldPath, reply: FieldPath = ()) -> str:
+    return "+".join(map(_dotted, filter(None, (text, reply))))
+
+
+def document_at(record: Any, path: FieldPath, reply_path: FieldPath = ()) -> str | Chat | Fault:
     """A record's text or chat. A record that is itself one needs no field."""
     holder, value = {}, record
     if isinstance(record, dict):
@@ -149,10 +196,12 @@ def document_at(record: Any, path: FieldPath) -> str | Chat | Fault:
             if not isinstance(value, dict) or key not in value:
                 return Fault(f"it has no field {_dotted(path)!r}")
             holder, value = value, value[key]
+    if reply_path and isinstance(value, str):
+        value = [{"role": "user", "content": value}]
     if isinstance(value, str | Fault):
         return value
     if is_chat(value):
-        return _chat(value, holder)
+        return _chat(value, holder, value_at(record, reply_path) if reply_path else None)
     subject = f"its field {_dotted(path)!r}" if holder else "it"
     other = "a number" if isinstance(value, int | float) else type(value).__name__
     return Fault(f"{subject} is {_KINDS.get(type(value), other)}, not a text or chat messages")
@@ -164,7 +213,7 @@ def value_at(record: Any, path: FieldPath) -> Any:
     return record
 
 
-def _chat(messages: list[Any], request: dict[str, Any]) -> Chat | Fault:
+def _chat(messages: list[Any], request: dict[str, Any], response: Any) -> Chat | Fault:
     # Here, so that reading texts does not import the tokenizers.
     from tokcore.tokenizer.messages import checked_chat
 
@@ -180,6 +229,9 @@ def _chat(messages: list[Any], request: dict[str, Any]) -> Chat | Fault:
     system = request.get("system")
     if system and isinstance(system, str | list) and chat.messages[0]["role"] != "system":
         chat.messages.insert(0, {"role": "system", "content": system})
+    # Some logs hold the reply in both places.
+    if chat.messages[-1]["role"] != "assistant" and (reply := reply_in(response)):
+        chat.messages.append(reply)
     return chat
 
 

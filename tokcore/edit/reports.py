@@ -135,4 +135,4 @@ class EditReport(Report):
 def quoted(tokens: Sequence[str], limit: int = 3) -> str:
     """The first few, for a sentence."""
     shown = [repr(t if len(t) <= 40 else t[:39] + "…") for t in tokens[:limit]]
-    return listed(shown, total=len(tokens))
+    return listed(shown, total=len(tokens), last=", ")
