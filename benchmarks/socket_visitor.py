@@ -96,7 +96,9 @@ class SocketVisitor:
             self._rerun(message.delta.fragment_id)
         for widget in (element.text_area, element.button):
             self._ids.add(widget.id)
-        if element.HasField("exception") or 'role="alert"' in element.html.body:
+        # A text that overflows a window is a result, though it is drawn as an alert.
+        refusal = 'role="alert"' in element.html.body and "Overflows" not in element.html.body
+        if refusal or element.HasField("exception"):
             self.errors.append(element.exception.type or element.html.body)
         return message
 
