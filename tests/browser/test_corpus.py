@@ -30,11 +30,11 @@ def month(flores, tmp_path):
 @pytest.mark.parametrize(("width", "dark"), [(1440, False), (390, True)])
 def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, width, dark):
     app = visit(width=width, dark=dark).open("/corpus")
-    assert "300 requests take" in app.text()
+    assert "300 documents take" in app.text()
     app.upload(UPLOADER, month).choose("Window", "8K")
     answer = re.search(
-        r"999 requests take about ([\d,]+) tokens with o200k_base, which is \$([\d.]+) on gpt-4o; "
-        r"2 overflow the window of 8,192",
+        r"999 requests take about ([\d,]+) tokens with o200k_base, which is \$([\d.]+) on gpt-4o "
+        r"for the input alone; 2 overflow the window of 8,192",
         app.text(),
     )
     tokens = int(answer[1].replace(",", ""))

@@ -1,10 +1,12 @@
 import json
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from tokcore import count_corpus, load
 from tokcore.catalog.prices import ModelChoice
-from tokcore.corpus import BadRecord, Texts, Upload
+from tokcore.corpus import BadRecord, FieldError, Texts, Upload, open_corpus
 from tokcore.tokenizer import SourceFiles
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -69,3 +71,67 @@ def test_what_is_estimated_or_not_counted_is_said(tokenizer):
     assert "r50k_base has no chat template" in text
     assert "in 1 request: images" in text
     assert "fewer tokens" not in text
+
+
+ASKED = chat("a a")["messages"]
+SAID = {"role": "assistant", "content": "b b b"}
+
+
+@pytest.mark.parametrize(
+    ("record", "field", "read"),
+    [
+        ({"messages": ASKED, "response": "b b b"}, None, "messages+response"),
+        ({"messages": ASKED, "Completion": SAID}, "messages", "messages+Completion"),
+        ({"messages": [*ASKED, SAID], "response": "b b b"}, None, "messages+response"),
+        ({"messages": ASKED, "answer": "b b b"}, "messages+answer", "messages+answer"),
+        ({"prompt": "a a", "response": "b b b"}, "prompt+response", "prompt+response"),
+        (
+            {
+                "request": {"messages": ASKED},
+                "response": {"body": {"choices": [{"message": SAID}]}},
+            },
+            None,
+            "request.messages+response",
+        ),
+        (
+            {
+                "messages": ASKED,
+                "response": SAID | {"content": [{"type": "text", "text": "b b b"}]},
+            },
+            None,
+            "messages+response",
+        ),
+    ],
+)
+def test_a_reply_in_a_field_of_its_own_is_priced_as_output(record, field, read):
+    tiny = with_template("{% for m in messages %}[CLS]{{ m.content }}{% endfor %}")
+    models = {"tiny": ModelChoice(input_price=1e6, output_price=1e8)}
+    report = count_corpus(Texts([record] * 2), tiny, field, models=models)
+    (count,) = report.counts
+    assert (count.tokens, count.reply_tokens, report.sources[0].field) == (14, 6, read)
+    assert count.cost == pytest.approx(8 + 600)
+
+
+@pytest.mark.parametrize("response", [None, "", 500, {"error": {"message": "Overloaded"}}])
+def test_a_failed_request_is_input_alone(tokenizer, response):
+    log = Texts([{"messages": ASKED, "response": response}])
+    report = count_corpus(log, tokenizer("o200k_base"))
+    assert (report.characters, report.counts[0].reply_tokens) == (3, 0)
+    assert "for the input alone" in " ".join(report.render().split())
+
+
+def test_a_prompt_is_offered_with_its_reply_and_neither_is_offered_as_a_group(tokenizer):
+    table = Upload("log.csv", b"Usage for March\n\nid,team,prompt,response\n1,web,a a,b b b\n")
+    fields = open_corpus(table).fields()
+    assert fields.text_choices()[0] == "prompt+response"
+    assert fields.label_choices() == ["team"]
+    report = count_corpus(table, tokenizer("o200k_base"), "prompt+response")
+    assert report.counts[0].reply_tokens == 3
+    with pytest.raises(FieldError, match="no field 'answer'"):
+        count_corpus(table, tokenizer("o200k_base"), "prompt+answer")
+
+
+def test_a_reply_column_of_parquet_is_read_to_the_end(tokenizer, tmp_path):
+    rows = [{"messages": ASKED, "response": "b b b"}] * 600
+    pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "log.parquet")
+    assert count_corpus(path, tokenizer("o200k_base")).counts[0].reply_tokens == 3 * 600

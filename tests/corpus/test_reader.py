@@ -114,7 +114,7 @@ def test_an_ambiguous_field_lists_the_choices():
     data = as_jsonl([{"id": "a", "prompt": "Hi", "reply": {"body": "Hello"}, "n": 1}])
     with pytest.raises(FieldError, match=r"'prompt', 'reply\.body'") as error:
         read("a.jsonl", data)
-    assert error.value.choices == ("id", "prompt", "reply.body")
+    assert error.value.choices == ("prompt+reply", "id", "prompt", "reply.body")
     assert read("a.jsonl", data, "Reply.Body") == ["Hello"]
     with pytest.raises(FieldError, match="no field 'nope'"):
         read("a.jsonl", data, "nope")

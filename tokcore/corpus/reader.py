@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from tokcore.corpus.content import UNDECODABLE
 from tokcore.corpus.documents import BadRecord, Fault, Format, NoDocuments, Reading, Shard
-from tokcore.corpus.fields import FieldPath, Fields, document_at, quoted_names, value_at
+from tokcore.corpus.fields import (
+    FieldPath,
+    Fields,
+    document_at,
+    field_name,
+    quoted_names,
+    value_at,
+)
 from tokcore.corpus.files import File, FileSource, Texts, Upload
 from tokcore.corpus.records import Records, open_records
 from tokcore.corpus.sources import find_sources
@@ -81,11 +88,11 @@ class Corpus:
         size, any_document, first_skipped = self.size, False, ""
         for file in self.files:
             with self._open(file) as records:
-                reading, text_path, id_path, group_path = self._choose_fields(
+                reading, text, reply, id_path, group_path = self._choose_fields(
                     file.name, records, by
                 )
                 for number, record in records.rows:
-                    document = record if type(record) is str else document_at(record, text_path)
+                    document = record if type(record) is str else document_at(record, text, reply)
                     document, length = _checked(document)
                     if isinstance(document, Fault):
                         message = f"{reading.place(number)}: {document.reason}."
@@ -124,21 +131,21 @@ class Corpus:
 
     def _choose_fields(
         self, name: str, records: Records, by: str | None
-    ) -> tuple[Reading, FieldPath, FieldPath, FieldPath]:
+    ) -> tuple[Reading, FieldPath, FieldPath, FieldPath, FieldPath]:
         plain = records.format in ("lines", "files")
         sample = [] if plain else list(islice(records.rows, _SAMPLE_RECORDS))
         records.rows = chain(sample, records.rows)
         fields = Fields(name, [value for _, value in sample], records.format == "csv")
         # Among bare texts, an object is the odd one out, and is refused with its place.
         bare = self.field is None and bool(sample) and isinstance(sample[0][1], str)
-        text = fields.text_field(self.field) if fields and not bare else ()
+        text, reply = fields.text_and_reply(self.field) if fields and not bare else ((), ())
         group = fields.find(by) if by is not None else ()
         if group is None and by != BY_FILE and (plain or sample):
             choices = quoted_names([*fields.group_choices(), BY_FILE])
             raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
-        paths = text, fields.id_field(), group or ()
+        paths = text, reply, fields.id_field(), group or ()
         records.keep_columns([*(path[0] for path in paths if path), "system", "tools"])
-        return Reading(name, records.format, ".".join(text) or None), *paths
+        return Reading(name, records.format, field_name(text, reply) or None), *paths
 
     def _within_limit(self, characters: int) -> int:
         if self.max_characters is not None and characters > self.max_characters:

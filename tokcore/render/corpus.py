@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.report import CorpusCount, CorpusReport, Count
@@ -44,12 +45,17 @@ def overview(report: CorpusReport) -> Iterator[Block]:
 
 
 def details(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
-    yield from _lengths(report)
-    yield from _longest(report, overflowing_listed)
-    yield from _cost(report)
+    """What the reader asked for comes first: the groups, and the documents that overflow."""
     if report.by is not None:
         yield from _groups(report)
+    lengths, longest = _lengths(report), _longest(report, overflowing_listed)
+    yield from chain(longest, lengths) if _any_overflow(report) else chain(lengths, longest)
+    yield from _cost(report)
     yield from _words(report.counts)
+
+
+def _any_overflow(report: CorpusReport) -> bool:
+    return any(count.overflowing_documents for count in report.counts)
 
 
 def _lengths(report: CorpusReport) -> Iterator[Block]:
@@ -72,7 +78,7 @@ def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
         over = count.overflowing_documents or 0
         listed = count.longest[: min(over, overflowing_listed) or _LONGEST_LISTED]
         # Where nothing overflows, the tokenizers' lists are much the same.
-        if not over and count is not report.counts[0]:
+        if not over and (_any_overflow(report) or count is not report.counts[0]):
             continue
         columns: dict[str, Sequence[Cell]] = {"Where": [each.place for each in listed]}
         if any(each.id for each in listed):
@@ -107,9 +113,9 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     yield Table(list(columns), list(zip(*columns.values(), strict=True)))
     notes = ["Each document is sent once, whole, with no cache or batch discount."]
     if replies:
-        notes.append("An assistant's message that ends a chat is priced as output.")
+        notes.append("The reply to each request is priced as output.")
     elif report.chats:
-        notes.append("No chat ends in a reply, so the cost is of the input alone.")
+        notes.append("No request has a reply, so the cost is of the input alone.")
     if sources := dict.fromkeys(count.price.source for count in counts if count.price.source):
         notes.append(f"Prices: {'; '.join(sources)}.")
     yield Paragraph(" ".join([*notes, *chat_notes(report)]), "note")
@@ -138,7 +144,7 @@ def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [count.tokenizer, word.word.replace(" ", "␣"), word.tokens_each, word.uses, word.tokens]
         for count in counts
-        for word in count.costliest_words[:_WORDS_LISTED]
+        for word in count.costliest_words[: max(_WORDS_LISTED // len(counts), 3)]
     ]
     if rows:
         yield Heading("Costliest words")

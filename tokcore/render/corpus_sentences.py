@@ -28,6 +28,8 @@ def headline(report: CorpusReport) -> str:
     if first.cost is not None:
         model = f"on {first.price.model}" if first.price.model else "at your price"
         sentence += f", which is {format_money(first.cost)} {model}"
+        if report.chats and not first.reply_tokens:
+            sentence += " for the input alone"
     sentence += _overflow(first) + "."
     alike = [
         c for c in sound if (c.chat_counting == "content") == (first.chat_counting == "content")

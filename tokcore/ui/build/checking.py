@@ -63,8 +63,9 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         return
     with guard_encoding(inputs, "config_encoding"):
         sample = [inputs.sample] if inputs.sample.strip() else None
-        if sample is None and own and corpus:
-            sample = sample_of(corpus)
+        seen = corpus if sample is None and own else None
+        if seen:
+            sample = sample_of(seen)
         if sample is None and config is None:
             notice("Add the model's config, a sample, or both.", "note")
             return
@@ -72,6 +73,12 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         splitting = inputs.splitting if listed else "saved"
         report = _check(tokenizer, splitting, config, sample, inputs.config_encoding)
         document.show(report.document().blocks)
+        if seen:
+            notice(
+                f"The sample is the start of {seen.name}, which the vocabulary was built from, "
+                "so it is covered better than new text will be.",
+                "caption",
+            )
         if config is None:
             notice("Add the model's config to check the ids as well.", "caption")
 
@@ -86,7 +93,7 @@ def _choose_config(inputs: CheckInputs) -> ConfigSource | None:
         1,
         10**9,
         value=None,
-        placeholder="21128",
+        placeholder="Such as 21128",
         width=220,
         **bind(inputs, "vocab_size"),
     )

@@ -74,6 +74,8 @@ def build_on_request(
                 with progress("Building the example") as bar:
                     built = _example(recipe, state.size, state.compare, progress=bar)
                 return Result(*built, example_corpus())
+            if corpus and recipe and not asked:
+                notice(f"Press Build to make the vocabulary from {corpus.name}.", "note")
     return None
 
 

@@ -49,9 +49,8 @@ def choose_window_and_group(state: CorpusState, corpus: Corpus) -> None:
 
 @cached(entries=2)
 def _group_choices(corpus: Corpus) -> list[str]:
-    return list(
-        dict.fromkeys(corpus.fields().group_choices() + [BY_FILE] * (len(corpus.files) > 1))
-    )
+    labels = [name for name in corpus.fields().label_choices() if name != corpus.field]
+    return list(dict.fromkeys(labels + [BY_FILE] * (len(corpus.files) > 1)))
 
 
 @cached(entries=2)
@@ -70,7 +69,6 @@ def count(
 
 def show_report(report: CorpusReport, documents: bytes | None = None) -> None:
     show(overview(report))
-    downloads(report, "corpus-report")
     if documents is not None and report.frequencies:
         files: list[tuple[str, Callable[[], bytes], str]] = [
             ("Each document (CSV)", partial(csv_from_parquet, documents), "documents.csv"),
@@ -81,6 +79,8 @@ def show_report(report: CorpusReport, documents: bytes | None = None) -> None:
             for label, content, name in files:
                 download(label, content, name, "application/octet-stream")
     show(details(report, LONGEST_KEPT))
+    notice("Download this report", "caption")
+    downloads(report, "corpus-report")
 
 
 def show_shared(state: CorpusState, report: CorpusReport) -> None:
