@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import struct
 import zipfile
 
 import pytest
@@ -34,6 +35,7 @@ def upload(name, data):
         ("IQ== 0\nIg== 1\nIw", "line 3"),
         (b"PK\x03\x04 and then nothing", "cut-off zip"),
         (b"GGUF\x03\0\0\0\0\0", "is cut off"),
+        (b"GGUF" + struct.pack("<IQQQ6sIIQ", 3, 0, 1, 6, b"tokens", 9, 8, 2_000_001), "limit"),
         ('{"model": {"type": "Magic", "vocab": {"a": 0}}}', "unknown type"),
         ('{"model": {"type": "BPE", "vocab": {"a": -1}, "merges": []}}', "whole number"),
         ('{"model": {"type": "BPE", "vocab": {"a": 4000000000}, "merges": []}}', "limit"),

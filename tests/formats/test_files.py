@@ -14,6 +14,8 @@ TEXT = "the cats sat 山"
 SAVINGS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "mixed line ends": lambda text: text.replace("\n", "\r\n", 2).encode(),
+    "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "empty rows at the end": lambda text: (text + "\n\n").encode(),
     "no last line feed": lambda text: text.rstrip("\n").encode(),

@@ -50,7 +50,9 @@ def read_text(path: Path | None, encoding: str | None = None, text: str | None =
     if text is not None:
         if path is not None:
             raise TokcoreError("Give a file or --text, not both.")
-        return check_text(text)
+        # Under an ASCII locale, Python hands on the bytes of an argument undecoded.
+        with refusing("--text is not UTF-8"):
+            return check_text(text.encode(errors="surrogateescape").decode())
     limit = _BYTES_FOR_EACH_UTF8_BYTE * (MAX_TEXT_BYTES + 1)
     if path is None or str(path) == "-":
         if path is None and sys.stdin.isatty():

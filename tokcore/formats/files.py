@@ -20,6 +20,7 @@ _HEAD_BYTES = 2**16
 _RANK_LINE = re.compile(r"[A-Za-z0-9+/]+={0,2}[ \t]+\d+\s*")
 _PIECE_AND_SCORE = re.compile(r"\S+\t-?\d[\d.e+-]*\s*")
 _MERGE_LINE = re.compile(r"[^ ]+ [^ ]+ *")
+_TRAILING_BLANKS = re.compile(r"(?<=[^ \t\n])[ \t]++(?=\n|\Z)")
 _FIRST_PIECE = re.compile(rb"\n[^\n]\n|\n\n\n.{1,3}\x15", re.DOTALL)
 
 
@@ -55,10 +56,9 @@ class File:
         """Only a line feed ends a line, since tokens hold every other separator."""
         limits.check(self.name, self.data.count(b"\n"), 2 * limit, f"lines ({limit:,} {what})")
         text = self.text
-        if text.count("\r\n") * 2 > text.count("\n"):
-            text = text.replace("\r\n", "\n")
-        elif "\n" not in text:
-            text = text.replace("\r", "\n")
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+        if " \n" in text or "\t\n" in text:
+            text = _TRAILING_BLANKS.sub("", text)
         text = text.rstrip("\n")
         limits.check(self.name, text.count("\n") + 1, limit, what)
         return text.split("\n")
@@ -121,7 +121,9 @@ class File:
             return Form.MERGES
         if sum(" " in line.strip() for line in whole) * 10 <= len(whole):
             text = webencodings.decode(self.data, "utf-8")[0]
-            if re.search(rf"(^|[\r\n])({'|'.join(map(re.escape, UNKNOWN_TOKENS))})(\r|\n|$)", text):
+            if re.search(
+                rf"(^|[\r\n])({'|'.join(map(re.escape, UNKNOWN_TOKENS))})[ \t]*(\r|\n|$)", text
+            ):
                 return Form.VOCAB_TXT
             if self.name.startswith("vocab"):
                 raise TokcoreError(

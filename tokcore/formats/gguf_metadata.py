@@ -52,7 +52,8 @@ class _Parser:
                 raise TokcoreError(f"{self._name} is a GGUF version other than 2 or 3.")
             _tensors, entries = self._numbers("Q", 2)
             limits.check(self._name, entries, _MAX_ENTRIES, "metadata entries")
-            return {self._string(): self._value(*self._numbers("I")) for _ in range(entries)}
+            keys = (self._strings(1)[0] for _ in range(entries))
+            return {key: self._value(key, *self._numbers("I")) for key in keys}
 
     def fill(self, size: int) -> None:
         limits.check_size(self._name, size, what="MB of metadata")
@@ -73,19 +74,22 @@ class _Parser:
         layout = f"{self._order}{count}{code}"
         return struct.unpack(layout, self._take(struct.calcsize(layout)))
 
-    def _string(self) -> str:
-        size = int.from_bytes(self._take(8), "little" if self._order == "<" else "big")
-        return self._take(size).decode(errors="replace")
+    def _strings(self, count: int) -> list[str]:
+        take, size = self._take, struct.Struct(f"{self._order}Q").unpack
+        return [take(size(take(8))[0]).decode("utf-8", "replace") for _ in range(count)]
 
-    def _value(self, kind: int) -> Any:
+    def _value(self, key: str, kind: int) -> Any:
         if kind == _STRING:
-            return self._string()
+            return self._strings(1)[0]
         if kind != _ARRAY:
             return self._numbers(_NUMBERS[kind])[0]
         (kind,), (count,) = self._numbers("I"), self._numbers("Q")
         self._values += count
-        limits.check(self._name, count, limits.MAX_MERGES, "entries in a list")
+        limit = (limits.MAX_MERGES, "merges") if "merges" in key else (limits.MAX_TOKENS, "tokens")
+        limits.check(self._name, count, *limit)
         limits.check(self._name, self._values, _MAX_VALUES, "metadata values")
         if kind in _NUMBERS:
             return list(self._numbers(_NUMBERS[kind], count))
-        return [self._value(kind) for _ in range(count)]
+        if kind == _STRING:
+            return self._strings(count)
+        return [self._value(key, kind) for _ in range(count)]
