@@ -5,6 +5,7 @@ import pytest
 
 import tokcore
 from benchmarks.harness import prose
+from tokcore.ui.build.state import BuildState
 
 
 @pytest.fixture
@@ -38,6 +39,7 @@ def test_walk_build_a_chinese_vocabulary_and_check_it(
     assert "from the example corpus" in app.text()
     app.upload("Corpus", train_json).type("Size", "2000")
     assert "from the example corpus" not in app.text()
+    assert "Press Build to make the vocabulary from train.json" in app.text()
     press(app, "Build")
     assert "Built a char vocabulary of 2,000 tokens from train.json" in app.text()
     assert app.page.get_by_test_id("stPlotlyChart").count() == 3
@@ -54,8 +56,14 @@ def test_walk_build_a_chinese_vocabulary_and_check_it(
     expected = tokcore.build_vocab(train_json, "char", 2000)
     assert tokcore.load(download(app, tmp_path)).digest == expected.digest
     press(app, "Analyze with it")
-    assert list(app.token_counts()) == ["char-2000"]
+    assert app.token_counts() == {"char-2000": len(BuildState().trial)}
     assert "2,000 tokens from train.json" in app.go("Build").text()
+
+
+def test_analyzing_with_it_keeps_the_visitors_own_text(app):
+    app.open("/").type("Text", "你好").go("Build")
+    press(app, "Analyze with it")
+    assert app.token_counts() == {"char-3000": 2}
 
 
 def test_the_guide_leads_to_a_mode_or_to_none(app):

@@ -84,6 +84,7 @@ SAID = {"role": "assistant", "content": "b b b"}
         ({"messages": ASKED, "Completion": SAID}, "messages", "messages+Completion"),
         ({"messages": [*ASKED, SAID], "response": "b b b"}, None, "messages+response"),
         ({"messages": ASKED, "answer": "b b b"}, "messages+answer", "messages+answer"),
+        ({"messages": json.dumps(ASKED), "response": json.dumps(SAID)}, None, "messages+response"),
         ({"prompt": "a a", "response": "b b b"}, "prompt+response", "prompt+response"),
         (
             {
@@ -135,3 +136,12 @@ def test_a_reply_column_of_parquet_is_read_to_the_end(tokenizer, tmp_path):
     rows = [{"messages": ASKED, "response": "b b b"}] * 600
     pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "log.parquet")
     assert count_corpus(path, tokenizer("o200k_base")).counts[0].reply_tokens == 3 * 600
+
+
+def test_json_that_is_the_text_or_the_reply_itself_stays_text(tokenizer):
+    answer = '{"text": "b"}'
+    for record, characters in (
+        ({"text": json.dumps(ASKED)}, len(json.dumps(ASKED))),
+        ({"messages": ASKED, "response": answer}, len("a a") + len(answer)),
+    ):
+        assert count_corpus(Texts([record]), tokenizer("o200k_base")).characters == characters

@@ -220,3 +220,9 @@ def test_grouping_is_refused_with_the_reason(letters):
         count_corpus(Texts([{"text": "a", "g": 1}]), letters, by="lang")
     with pytest.raises(TokcoreError, match="more than 2,000 groups"):
         count_corpus(Texts([{"text": "a", "g": n} for n in range(2001)]), letters, by="g")
+
+
+def test_labels_that_look_the_same_are_one_group(letters):
+    records = [{"text": "a", "city": city} for city in ("K\u00f6ln", " Ko\u0308ln")]
+    (group,) = count_corpus(Texts(records), letters, by="city").groups
+    assert (group.group, group.documents) == ("Köln", 2)

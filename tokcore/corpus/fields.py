@@ -22,6 +22,7 @@ _MAX_DEPTH = 4
 _MAX_LISTED = 20
 _LONGEST_LABEL = 100
 _USUAL = ("text", "messages")
+_CHAT_FIELDS = ("messages", "conversation", "conversations")
 _IDS = ("id", "request_id", "custom_id", "conversation_id", "doc_id", "uuid")
 _LABEL = re.compile(
     r"(.*[_ -])?(id|uuid|idx|index|lang|language|locale|url|uri|source|date|time|timestamp|at"
@@ -126,7 +127,9 @@ class Fields:
                 raise self._ask(f"{self._name} has no field {named!r}.")
             return self.text_field(prompt), reply
         text = self.text_field(wanted)
-        return text, self._reply_beside(text) if any(map(is_chat, self._values[text])) else ()
+        values = self._values[text]
+        chats = map(_unquoted, values) if text[-1].casefold() in _CHAT_FIELDS else values
+        return text, self._reply_beside(text) if any(map(is_chat, chats)) else ()
 
     def _reply_beside(self, text: FieldPath) -> FieldPath:
         """Next to the field, or next to an object that holds it."""
@@ -196,6 +199,8 @@ def document_at(record: Any, path: FieldPath, reply_path: FieldPath = ()) -> str
             if not isinstance(value, dict) or key not in value:
                 return Fault(f"it has no field {_dotted(path)!r}")
             holder, value = value, value[key]
+        if path and path[-1].casefold() in _CHAT_FIELDS and is_chat(inner := _unquoted(value)):
+            value = inner
     if reply_path and isinstance(value, str):
         value = [{"role": "user", "content": value}]
     if isinstance(value, str | Fault):
@@ -230,9 +235,21 @@ def _chat(messages: list[Any], request: dict[str, Any], response: Any) -> Chat |
     if system and isinstance(system, str | list) and chat.messages[0]["role"] != "system":
         chat.messages.insert(0, {"role": "system", "content": system})
     # Some logs hold the reply in both places.
-    if chat.messages[-1]["role"] != "assistant" and (reply := reply_in(response)):
+    if chat.messages[-1]["role"] != "assistant" and (reply := _reply(response)):
         chat.messages.append(reply)
     return chat
+
+
+def _reply(response: Any) -> dict[str, Any] | None:
+    # A model may itself answer in JSON: only an API's own marks make a text its response.
+    inner = _unquoted(response)
+    from_api = isinstance(inner, dict) and ("choices" in inner or inner.get("role") == "assistant")
+    return (reply_in(inner) if from_api else None) or reply_in(response)
+
+
+def _unquoted(value: Any) -> Any:
+    """CSV and database exports hold lists and objects as JSON in a text."""
+    return parse_line(value) if isinstance(value, str) and value[:1] in ("[", "{") else value
 
 
 def _message(message: Any) -> Any:

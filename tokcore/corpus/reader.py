@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -108,7 +109,7 @@ class Corpus:
                         shard.ids.append(_label(record, id_path) if id_path else None)
                         if by is not None:
                             group = _label(record, group_path) if group_path else file.name
-                            shard.groups.append(group or NO_GROUP)
+                            shard.groups.append(unicodedata.normalize("NFC", group or NO_GROUP))
                     weight += length + _RECORD_WEIGHT
                     if weight >= characters:
                         total = self._within_limit(total + weight)

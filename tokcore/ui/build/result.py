@@ -10,6 +10,7 @@ from tokcore.ui.build.state import BuildState
 from tokcore.ui.messages import guard, notice
 from tokcore.ui.navigation import go_to
 from tokcore.ui.shelf import shelf
+from tokcore.ui.state import TextState, visit
 from tokcore.ui.text_input import live_text_area
 from tokcore.ui.token_view import show_splits
 
@@ -27,7 +28,7 @@ def show_result(state: BuildState, result: Result) -> None:
         )
         with guard():
             if st.button("Analyze with it"):
-                go_to("analyze", tokenizers=[shelf().add(tokenizer)])
+                go_to("analyze", tokenizers=[shelf().add(tokenizer)], **_text_to_bring(state))
     if report is state.report:
         notice(f"It can be chosen on every page as {tokenizer.name}.", "caption")
     if charts := layout.figures(report):
@@ -41,3 +42,10 @@ def show_result(state: BuildState, result: Result) -> None:
     with st.expander("Figures, files and method"):
         document.show(layout.details(report))
         document.downloads(report, f"build-{tokenizer.name}", key="build-report")
+
+
+def _text_to_bring(state: BuildState) -> dict[str, str]:
+    """The trial text replaces Analyze's English example, but never the visitor's own text."""
+    latest = visit().latest_text
+    own = latest is not None and latest.text != TextState().text
+    return {"text": state.trial} if state.trial and not own else {}
