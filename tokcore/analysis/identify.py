@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pycld2
@@ -19,6 +19,7 @@ FEWEST_CHARACTERS = 20
 
 _SENTENCE_ENDS = tuple(map(ord, "\n.!?。！？।؟။។።"))
 _MOST_SENTENCES = 1000
+_CONVINCING_RUN = 10
 _DENSE = re.compile("[\u3040-\ud7af]")
 # CLD2's Scots, Klingon and Pig Latin are nearly always names or broken English.
 _NO_ANSWERS = ("un", "xxx", "sco", "tlh", "zzp")
@@ -106,6 +107,8 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
     rest_is_new = rest != UNDETERMINED and rest not in weights
     weights[rest] += weights.pop(UNDETERMINED, 0)
     main = max(weights, key=weights.__getitem__)
+    if main == UNDETERMINED and is_main_script:
+        return _only_long_runs(codes)
     settled = [main]
     for code, sentence in zip(codes, sentences, strict=True):
         if code not in (main, UNDETERMINED):
@@ -113,8 +116,14 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
             code = identify(sentence, likely=main)
         if code == UNDETERMINED:
             code = rest if main in (rest, UNDETERMINED) and rest_is_new else settled[-1]
-        settled.append(UNDETERMINED if main == UNDETERMINED and is_main_script else code)
+        settled.append(code)
     return settled[1:]
+
+
+def _only_long_runs(codes: list[str]) -> list[str]:
+    """Amid a language that CLD2 lacks, scattered answers are its relatives; a long run is real."""
+    real = {code for code, run in groupby(codes) if len(list(run)) >= _CONVINCING_RUN}
+    return [code if code in real else UNDETERMINED for code in codes]
 
 
 def _is_names(sentence: str) -> bool:

@@ -20,7 +20,9 @@ def profile_text(anatomy: Anatomy) -> tuple[Profile, Languages]:
     code = domains.masks["URLs"] | (domains.masks["code"] & (anatomy.points < 128))
     languages = find_languages(anatomy, anatomy.letters & ~code)
     visible, sizes = _size(anatomy.visible), languages.sizes()
-    main = next((each for each in sizes if each != UNDETERMINED), UNDETERMINED)
+    least = NAMED_SHARE * sum(sizes.values())
+    told = (each for each, size in sizes.items() if each != UNDETERMINED and size >= least)
+    main = next(told, UNDETERMINED)
     scripts = _script_shares(anatomy)
     profile = Profile(
         summary="",
