@@ -208,3 +208,27 @@ def test_any_bytes_are_read_or_refused(name, data):
         assert name in str(refusal)
     else:
         assert {len(each) for each in text.sentences.values()} == {len(text)} != {0}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'en,de\nGood day, Guten Tag\nThank you, "Danke dir"\n',
+        "en ; de\nGood day ; Guten Tag\nThank you ; Danke dir\n",
+        "| en | de |\n|---|:---|\n| Good day  | Guten Tag |\n| Thank you | Danke dir |\n",
+    ],
+)
+def test_spaces_beside_every_separator_are_no_part_of_the_sentences(content):
+    text = read_files({"table.csv": content.encode()})
+    assert text.sentences == {
+        "eng_Latn": ["Good day", "Thank you"],
+        "deu_Latn": ["Guten Tag", "Danke dir"],
+    }
+    assert "Spaces beside the separator" in text.notes[0]
+
+
+def test_a_space_in_only_some_cells_or_in_json_is_counted():
+    some = read_files({"table.csv": b"en,de\nGood day, Guten Tag\nThank you,Danke dir\n"})
+    assert some.sentences["deu_Latn"] == [" Guten Tag", "Danke dir"]
+    in_json = read_files({"table.json": b'[{"en": "Good day", "de": " Guten Tag"}]'})
+    assert in_json.sentences["deu_Latn"] == [" Guten Tag"]

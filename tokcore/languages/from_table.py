@@ -1,6 +1,8 @@
 """Parallel text from a table with one column a language."""
 
+import re
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from tokcore.corpus import Table
 from tokcore.errors import TokcoreError
@@ -9,6 +11,9 @@ from tokcore.languages.parallel import ParallelText, a_few, aligned
 
 # Indonesian and Norwegian, but more often a row's id or number.
 _ALSO_KEYS = ("id", "no")
+_WITHOUT_SEPARATORS = {".json", ".jsonl", ".ndjson", ".parquet"}
+_MARKDOWN_RULE = re.compile(r"\s*:?-{3,}:?\s*")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_language_columns(table: Table) -> ParallelText:
@@ -29,8 +34,30 @@ def read_language_columns(table: Table) -> ParallelText:
             "name or a code like ind_Latn."
         )
     codes = distinct_codes(chosen, [found[header] for header in chosen])
-    sentences = {code: table.columns[header] for code, header in zip(codes, chosen, strict=True)}
-    return aligned(table.name, sentences, notes, table.lines)
+    first = int(all(_MARKDOWN_RULE.fullmatch(table.columns[header][0]) for header in chosen))
+    columns = {header: table.columns[header][first:] for header in chosen}
+    if _WITHOUT_SEPARATORS.isdisjoint(PurePath(table.name.lower()).suffixes):
+        bare = {header: _without_padding(cells) for header, cells in columns.items()}
+        if padded := [header for header in chosen if bare[header] != columns[header]]:
+            notes.append(f"Spaces beside the separator are not counted in {a_few(padded)}.")
+        columns = bare
+    sentences = dict(zip(codes, columns.values(), strict=True))
+    return aligned(table.name, sentences, notes, table.lines[first:])
+
+
+def _without_padding(cells: list[str]) -> list[str]:
+    """A space at the same end of every cell belongs to the separator."""
+    if all(cell.endswith(" ") for cell in cells if cell):
+        cells = [cell.rstrip(" ") for cell in cells]
+    if all(cell.startswith(" ") for cell in cells if cell):
+        # The space hid the cell's quotation marks from the CSV reader.
+        cells = [_unquoted(cell.lstrip(" ")) for cell in cells]
+    return cells
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _holds_text(header: str, language: str | None, cells: Sequence[str]) -> bool:
