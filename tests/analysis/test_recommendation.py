@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tokcore import TokcoreError, analyze
@@ -125,3 +127,16 @@ def test_each_use_case_pays_its_own_price(tokenizer):
 def test_bad_needs_are_refused(lineup, bad):
     with pytest.raises(TokcoreError, match="will not do"):
         analyze("a", lineup, **bad)
+
+
+def test_the_money_shown_beside_a_total_adds_up_to_it(tokenizer):
+    prices = {"llama3": ModelChoice(input_price=1, output_price=4)}
+    options = {"models": prices, "requests": 10**6}
+    shown = analyze("hello world", [tokenizer("llama3")], reply_tokens=10, **options).render()
+    assert re.search(r"\$2\.00\W+\$40\.00\W+\$42\.00", shown)
+    assert "Total" not in analyze("hello world", [tokenizer("llama3")], **options).render()
+
+
+def test_the_advice_names_a_cheaper_model_than_the_chosen_ones(lineup, hindi):
+    advice = analyze(hindi, lineup, budget=100).recommendation
+    assert f"cost less, down to {advice.alternatives[0].price.label}" in advice.summary

@@ -16,9 +16,10 @@ def downloaded(app, kind):
 
 def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(app, visit):
     app.open("/").click("Hindi support")
-    assert "Hindi against English, by estimate" in section(app, "lead")
+    assert "Hindi takes an estimated" in section(app, "lead")
     app.click("Use the sample's English version")
-    assert "Hindi against its English version" in section(app, "lead")
+    assert "the tokens of its English version" in section(app, "lead")
+    assert "a token of cl100k_base holds" in section(app, "lead")
     assert "Multilingual tax" in section(app, "inefficiencies")
 
     app.type("Requests", "100000").type("Budget, $", "2")
@@ -38,7 +39,7 @@ def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(
 def test_an_english_version_is_not_applied_to_another_text(app, flores):
     app.open("/").click("Hindi support").click("Use the sample's English version")
     app.type("Text", flores("hin_Deva")[0])
-    assert "by estimate" in section(app, "lead")
+    assert "an estimated" in section(app, "lead")
     assert "The text has changed" in section(app, "english")
 
 
@@ -68,3 +69,13 @@ def test_an_empty_text_and_markup_in_a_text_are_shown_plainly(app):
     app.type("Text", "".join(f"{n} <b>x</b>\n" for n in "abcd"))
     assert "<b" in section(app, "inefficiencies").replace("·", "")
     assert not app.page.locator(".st-key-report-inefficiencies").locator("b", has_text="x").count()
+
+
+def test_the_tables_fit_a_phone(visit):
+    phone = visit(width=390).open("/").click("Hindi support")
+    phone.click("Use the sample's English version").type("Reply, tokens", "200")
+    phone.type("Requests", "100000").type("Budget, $", "50")
+    overflows = phone.page.locator(".report-table").evaluate_all(
+        "tables => tables.map(table => table.scrollWidth - table.clientWidth)"
+    )
+    assert set(overflows) == {0}

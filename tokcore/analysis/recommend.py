@@ -70,6 +70,8 @@ def recommend(
         summary = "There is no text, so there is nothing to recommend."
     elif best:
         summary = _why(best, fitting[len(best) :], needs) + _normalising(best)
+        if others and others[0].total_cost < best[0].dollars:
+            summary += f" Other models cost less, down to {_offer(others[0])}."
     else:
         summary = _why_none(entries, others, needs)
     return Recommendation(
@@ -92,15 +94,15 @@ def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
         level = tokens if needs.budget is None else money
         return f"For {use}, {listed(entry.name for entry in best)} are tied at {level}."
     if needs.budget is not None:
-        rival = "the only one here that fits"
+        rival = ""
         if behind:
-            rival = f"against {format_money(behind[0].dollars)} for {behind[0].name}"
+            rival = f", against {format_money(behind[0].dollars)} for {behind[0].name}"
         return (
             f"For {use}, use {first.with_model}: {money}, within the budget of "
-            f"{format_money(needs.budget)}, {rival}."
+            f"{format_money(needs.budget)}{rival}."
         )
     if not behind:
-        return f"For {use}, use {first.name}: it takes {tokens}, and no other here fits."
+        return f"For {use}, use {first.name}: it takes {tokens}."
     fewer = rough_percent(1 - first.count.tokens / behind[0].count.tokens)
     return f"For {use}, use {first.name}: it takes {tokens}, {fewer} fewer than {behind[0].name}."
 
@@ -134,12 +136,12 @@ def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: N
         problems.append(f"cannot be checked against the {listed(unknown)}")
     summary = f"None fits. The closest is {closest.name}, which {listed(problems)}."
     if others:
-        other = others[0]
-        summary += (
-            f" Another model would fit: {other.price.label} on {other.tokenizer}, "
-            f"at {format_money(other.total_cost)}."
-        )
+        summary += f" Another model would fit: {_offer(others[0])}."
     return summary
+
+
+def _offer(other: Alternative) -> str:
+    return f"{other.price.label} on {other.tokenizer}, at {format_money(other.total_cost)}"
 
 
 def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) -> Iterator[str]:

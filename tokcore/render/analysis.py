@@ -58,11 +58,25 @@ def lead_blocks(report: AnalysisReport) -> Iterator[Block]:
         for premium in count.premiums[:1]
         if premium.premium and 2 * premium.tokens > count.tokens
     }
-    if known:
-        first = next(iter(known.values()))
-        each = listed(f"{p.premium:.1f}× under {name}" for name, p in known.items())
-        against = "English, by estimate" if first.estimated else "its English version"
-        yield Paragraph(f"Tokens for {first.language} against {against}: {each}.")
+    if not known:
+        return
+    (dearest, worst), *rest = sorted(known.items(), key=lambda pair: -(pair[1].premium or 0))
+    about, english = (
+        ("an estimated ", "English") if worst.estimated else ("", "its English version")
+    )
+    premiums = [
+        f"{about}{worst.premium:.1f}× the tokens of {english} under {dearest}",
+        *(f"{each.premium:.1f}× under {name}" for name, each in rest),
+    ]
+    sentences = f"{worst.language} takes {listed(premiums)}."
+    if worst.english_characters and worst.english_tokens:
+        length = report.profile.characters
+        sentences += (
+            f" It has {length:,} characters against {worst.english_characters:,}, and a token of "
+            f"{dearest} holds {length / worst.tokens:.1f} of them, against "
+            f"{worst.english_characters / worst.english_tokens:.1f} in English."
+        )
+    yield Paragraph(sentences)
 
 
 def profile_blocks(report: AnalysisReport) -> Iterator[Block]:
@@ -106,22 +120,26 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
             "The rest of the premium comes from how many characters of each a token holds."
         )
         yield Table(
-            ["Tokenizer", "Tokens", "In English", "Premium", "Characters a token", "In English"],
+            [
+                "Tokenizer",
+                "Premium",
+                "Tokens, against English",
+                "Characters a token, against English",
+            ],
             [
                 [
                     count.tokenizer,
-                    count.tokens,
-                    premium.english_tokens,
                     _premium(count, premium.premium),
-                    length / max(count.tokens, 1),
-                    english_length / max(premium.english_tokens or 0, 1),
+                    f"{count.tokens:,} against {premium.english_tokens or 0:,}",
+                    f"{length / max(count.tokens, 1):.2f} against "
+                    f"{english_length / max(premium.english_tokens or 0, 1):.2f}",
                 ]
                 for count, premium in pairs
             ],
         )
         return
     yield Paragraph(
-        "Tokens over those that the same content takes in English, estimated from a built-in "
+        "How many times the tokens of English the same content takes, estimated from a built-in "
         "model-translated passage. Give the text's English version to measure it."
     )
     yield Table(

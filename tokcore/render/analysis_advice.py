@@ -20,33 +20,23 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
     lossy = [" (lossy)" * count.lossy for count in report.counts]
     yield Heading("4. Cost")
     replies = f", each with a reply of {counted(needs.reply, 'token')}" if needs.reply else ""
-    yield Paragraph(
-        f"Money is for {counted(needs.requests, 'request')} of this text{replies}. "
-        f"The total is for {USE_CASES[needs.use_case]}."
-    )
+    yield Paragraph(f"Money is for {counted(needs.requests, 'request')} of this text{replies}.")
     if any(row.total_cost and not mark for row, mark in zip(rows, lossy, strict=True)):
-        yield Chart("Total cost", lambda: figures.cost_bars(report))
-    money = {
-        "As input": [row.input_cost for row in rows],
-        "As output": [row.output_cost for row in rows],
-        "Total": [row.total_cost for row in rows],
-    }
-    if any(row.english_cost for row in rows):
-        estimated = any(each.estimated for count in report.counts for each in count.premiums)
-        money["In English" + " (estimate)" * estimated] = [row.english_cost for row in rows]
+        yield Chart(f"Cost for {USE_CASES[needs.use_case]}", lambda: figures.cost_bars(report))
+    money = _money_columns(report)
     yield Table(
-        ["Tokenizer", "Model", *money],
+        ["Tokenizer and model", *money],
         [
             [
-                row.tokenizer + mark,
-                row.price.label,
+                f"{row.tokenizer}{mark}: {row.price.label}",
                 *(format_money(each[n]) for each in money.values()),
             ]
             for n, (row, mark) in enumerate(zip(rows, lossy, strict=True))
         ],
     )
+    columns = ["Tokenizer", "Of 128K", "Of its own window", "Generation cost", "Speed"]
     yield Table(
-        ["Tokenizer", "Of 128K", "Of its own window", "Generation cost", "Speed", "Time"],
+        columns + ["Time"] * bool(needs.tokens_per_second),
         [
             [row.tokenizer + mark, *_room_and_time(row)]
             for row, mark in zip(rows, lossy, strict=True)
@@ -56,9 +46,11 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
     if needs.tokens_per_second:
         notes.append(f"Time is for one request at {needs.tokens_per_second:,g} tokens a second.")
     else:
-        notes.append("Time needs your model's tokens per second.")
+        notes.append("Give your model's tokens per second to see the time.")
+    if needs.reply:
+        notes.append("A reply is given the same number of tokens under every tokenizer.")
     if needs.use_case == "training":
-        notes.append("The list has no prices for training: the total needs your own input price.")
+        notes.append("The list has no prices for training: give your own input price.")
     if report.cost.sources:
         notes.append(f"Prices are in US dollars, from {listed(report.cost.sources)}.")
     yield Paragraph(" ".join(notes), "note")
@@ -121,6 +113,28 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
     )
 
 
+def _money_columns(report: AnalysisReport) -> dict[str, list[float | None]]:
+    """A total stands only beside the parts that add up to it."""
+    needs, rows = report.needs, report.cost.rows
+    inputs, totals = [row.input_cost for row in rows], [row.total_cost for row in rows]
+    if needs.reply:
+        replies = [
+            None if total is None or text is None else total - text
+            for text, total in zip(inputs, totals, strict=True)
+        ]
+        money, ranked = {"Input": inputs, "Replies": replies, "Total": totals}, "Total"
+    else:
+        money = {"As input": inputs, "As output": [row.output_cost for row in rows]}
+        ranked = "Output" if needs.use_case == "generation" else "Input"
+        if needs.use_case == "training":
+            money["Training"], ranked = totals, "Training"
+    if any(row.english_cost for row in rows):
+        estimated = any(each.estimated for count in report.counts for each in count.premiums)
+        name = f"{ranked} with English text" + " (estimate)" * estimated
+        money[name] = [row.english_cost for row in rows]
+    return money
+
+
 def _room_and_time(row: CostRow) -> list[Cell]:
     own = row.share_of_window
     return [
@@ -128,7 +142,7 @@ def _room_and_time(row: CostRow) -> list[Cell]:
         None if own is None else f"{rough_percent(own)} of {row.price.window:,}",
         "n/a" if row.relative_cost is None else f"{row.relative_cost:.2f}×",
         "n/a" if row.relative_speed is None else f"{row.relative_speed:.2f}×",
-        None if row.seconds is None else _seconds(row.seconds),
+        *([] if row.seconds is None else [_seconds(row.seconds)]),
     ]
 
 

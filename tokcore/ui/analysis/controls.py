@@ -27,7 +27,8 @@ def ask_needs(options: ReportOptions) -> None:
             ask_number("Reply, tokens", options, "reply_tokens", least=0, step=100)
         by_money = "For all the requests. With a budget, the ranking is by money."
         ask_number("Budget, $", options, "budget", 0.0, 1.0, empty="No limit", about=by_money)
-        ask_number("Context, tokens", options, "context", 1, 1024, empty="No limit")
+        room = "The most tokens that one request may take, its reply included."
+        ask_number("Context, tokens", options, "context", 1, 1024, "No limit", room)
         ask_number("Latency, seconds", options, "latency", 0.0, 1.0, empty="No limit")
         speed = "How fast your model gets through tokens. Time and latency need it."
         ask_number(
