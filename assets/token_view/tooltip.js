@@ -20,7 +20,8 @@ function hex(bytes) {
 function describeGroup(split, { first, count, start, end }) {
   const lost = overlaps(split.dropped, start, end);
   if (!count) return [lost ? "Dropped: no token holds this." : "White space that no token holds."];
-  const place = count > 1 ? `Tokens ${first + 1}–${first + count}` : `Token ${first + 1}`;
+  const [from, to] = [first + 1, first + count].map((number) => number.toLocaleString("en"));
+  const place = count > 1 ? `Tokens ${from}–${to}` : `Token ${from}`;
   const rows = element("div", "rows");
   for (let token = first; token < first + Math.min(count, TOKENS_LISTED); token++) {
     const bytes = split.bytesOf(token);

@@ -21,7 +21,10 @@ def test_a_lossy_tokenizer_wins_nothing():
 def test_ties_and_small_gaps_are_told_as_they_are():
     assert headline([count("A", 1), count("B", 1)]) == "A and B each need 1 token."
     assert headline([count("A", 5000), count("B", 5003)]).endswith("B needs 3 more.")
-    assert headline([count("A", 0), count("B", 3)]).endswith("B needs 3 more.")
+
+
+def test_dropping_all_of_a_blank_text_wins_nothing():
+    assert headline([count("A", 0), count("B", 3)]) == "B needs 3 tokens. A loses part of the text."
 
 
 def test_overflow_is_said_in_words_and_an_unknown_window_is_not_zero():

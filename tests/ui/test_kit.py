@@ -204,6 +204,7 @@ def test_typing_keeps_a_files_line_ends(lines, data):
         "\ufeff101;7;0",
         "tensor([[101, 7, 0]], device='cuda:0')",
         "array([101,   7,   0], dtype=int32)",
+        "{'input_ids': tensor([[101, 7], [0]]), 'attention_mask': tensor([[1, 1], [1]])}",
     ],
 )
 def test_ids_are_read_as_people_paste_them(text):

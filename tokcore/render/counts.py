@@ -30,8 +30,11 @@ class Window:
 
 def headline(counts: Sequence[Count]) -> str:
     """Which tokenizer needs the fewest tokens. One that loses text wins nothing."""
-    ranked = sorted((count for count in counts if not count.lossy), key=lambda count: count.tokens)
-    lossy = [count.title for count in counts if count.lossy]
+    # Dropping white space is no loss, unless the text has nothing else.
+    has_text = any(count.tokens for count in counts)
+    losing = [count for count in counts if count.lossy or (has_text and not count.tokens)]
+    ranked = sorted((each for each in counts if each not in losing), key=lambda each: each.tokens)
+    lossy = [count.title for count in losing]
     sentences = [_ranking(ranked)] if ranked else []
     if lossy:
         verb = "loses" if len(lossy) == 1 else "lose"
@@ -46,7 +49,7 @@ def _ranking(ranked: Sequence[Count]) -> str:
     if fewest.tokens == most.tokens:
         return f"{opening} {_tokens(fewest.tokens)}."
     extra = most.tokens - fewest.tokens
-    more = f"{extra / fewest.tokens:.0%}" if 0 < fewest.tokens <= 100 * extra else f"{extra:,}"
+    more = f"{extra / fewest.tokens:.0%}" if fewest.tokens <= 100 * extra else f"{extra:,}"
     return f"{opening} the fewest tokens, {fewest.tokens:,}; {most.title} needs {more} more."
 
 
@@ -87,6 +90,7 @@ def context_bars(counts: Sequence[Count], windows: Sequence[Window]) -> Figure:
     return charts.figure(
         [bar | trace for trace in traces],
         height=40 + 46 * len(rows),
+        minreducedheight=30,
         barmode="overlay",
         showlegend=False,
         xaxis={"range": [0, max([100, *shares]) * 1.01], "ticksuffix": "%", "fixedrange": True},

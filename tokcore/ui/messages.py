@@ -1,6 +1,7 @@
 """Telling the visitor something, without letting their text become markup."""
 
 import html
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ __all__ = ["guard", "notice", "plain", "progress"]
 
 Tone = Literal["plain", "lead", "caption", "note", "good", "warning", "bad"]
 
+_COMMAND = re.compile(r"`(tokcore [^`]+)`")
 _QUIET_SECONDS = 0.4
 _REDRAW_SECONDS = 0.1
 
@@ -24,7 +26,10 @@ _REDRAW_SECONDS = 0.1
 def notice(text: str, tone: Tone = "note") -> None:
     """Show any text as it is. Streamlit's own alerts would render it as Markdown."""
     role = ' role="alert"' if tone == "bad" else ""
-    st.html(f'<p class="notice {tone}"{role}>{html.escape(well_formed(text))}</p>')
+    escaped = html.escape(well_formed(text))
+    if tone in ("warning", "bad"):
+        escaped = _COMMAND.sub(r"<code>\1</code>", escaped)
+    st.html(f'<p class="notice {tone}"{role}>{escaped}</p>')
 
 
 @contextmanager

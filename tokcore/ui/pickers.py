@@ -162,10 +162,12 @@ def _load(key: str, refs: list[str]) -> list[Tokenizer]:
             continue
         if ref not in shelf() and ref not in offered():
             shelf().typed[ref] = None
-    for ref, message in failed.items():
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            notice(message, "warning")
-            st.button("Retry", key=f"{key}.retry.{ref}", on_click=forget, args=([ref],))
+    if failed:
+        with st.container(horizontal=True, wrap=False, key=f"failed-{key}"):
+            with st.container(gap="xxsmall"):
+                for message in failed.values():
+                    notice(message, "warning")
+            st.button("Retry", key=f"{key}.retry", on_click=forget, args=(list(failed),))
     if pending:
         with st.container(key=f"loading-{key}"):
             fragment(_rerun_when_loaded, run_every=_POLL_SECONDS)(pending)

@@ -16,6 +16,7 @@ from tokcore.ui.text_input import live_text_area
 
 # What Python prints around a tensor or an array.
 _WRAPPING = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:'\"]+")
+_INPUT_IDS = re.compile(r"""["']input_ids["']\s*:""")
 _ID = re.compile(r"[0-9]{1,12}")
 _SHOWN_IN_FULL = 1500
 
@@ -26,6 +27,9 @@ def draw_input(state: AnalyzeState) -> None:
 
 
 def read_ids(text: str) -> list[int]:
+    if encoded := _INPUT_IDS.search(text):
+        # A tokenizer's whole output: the masks after the ids are no ids.
+        text = re.split(r"""["']\w+["']\s*:|}""", text[encoded.end() :])[0]
     words = re.findall(r"[^\s,;\[\]()\ufeff]+", _WRAPPING.sub(" ", text))
     for word in words:
         if not _ID.fullmatch(word):
