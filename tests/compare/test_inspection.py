@@ -177,3 +177,10 @@ def test_search(spec, loaded):
     assert found("ош", "Cyrillic") == ["▁кошка"]
     assert found("script:cyrl")[0] == "▁кошка"
     assert found("(", "Latin") == found("9" * 30) == []
+
+
+def test_a_rank_file_without_a_pattern_is_not_called_faultless(shared_data):
+    lines = (shared_data / "tiktoken" / "cl100k_base.tiktoken").read_bytes().splitlines(True)
+    report = inspect_tokenizer(SourceFiles("bare", {"bare.tiktoken": b"".join(lines[:6000])}))
+    assert "only its files were checked" in report.headline
+    assert report.render().count("does not say how") == 1

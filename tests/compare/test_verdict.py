@@ -1,6 +1,7 @@
 import pytest
 
-from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer
+from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer, load
+from tokcore.formats import from_spec
 
 KINDS = ["bpe", "wordpiece", "unigram"]
 
@@ -205,3 +206,18 @@ def test_malformed_settings_are_refused(spec, compare, loaded, damage):
         compare("bpe", spec("bpe") | damage)
     with pytest.raises(TokcoreError, match="damaged"):
         inspect_tokenizer(loaded(spec("bpe") | damage))
+
+
+def test_a_sentencepiece_model_is_identical_to_its_exact_conversion(mistral_data, tmp_path):
+    model = load(mistral_data / "tokenizer.model.v1")
+    converted = load(model.save(tmp_path / "converted"))
+    assert "tokenizer.json" in converted.source.files
+    assert compare_tokenizers(model, converted).verdict.kind == "identical"
+    assert compare_tokenizers(converted, model).verdict.kind == "identical"
+
+
+def test_an_inexact_conversion_is_not_called_identical(mistral_data):
+    model = load(mistral_data / "mistral_instruct_tokenizer_241114.model.v7")
+    report = compare_tokenizers(model, from_spec("nearest", model.to_spec(exact=False)))
+    assert report.verdict.kind == "same_vocabulary"
+    assert "user-defined" in report.render()

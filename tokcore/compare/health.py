@@ -22,6 +22,7 @@ from tokcore.wording import counted
 Status = Literal["ok", "warning", "failed", "skipped"]
 
 RENYI_ORDER = 2.5
+CANNOT_SPLIT = "It cannot split text yet."
 _EXAMPLES = 8
 _ROUND_TRIP_LINES = 2_000
 _QUOTED_CHARACTERS = 40
@@ -60,23 +61,27 @@ def check_files(tokenizer: Tokenizer, progress: Progress | None = None) -> list[
     for done, (name, title, find) in enumerate(_OF_FILES):
         if progress:
             progress(done / len(_OF_FILES), title)
-        checks.append(_run(name, title, partial(find, tokenizer)))
+        checks.append(_run(name, title, tokenizer, find))
     return checks
 
 
 def check_on_text(tokenizer: Tokenizer, text: str) -> list[Check]:
     return [
-        _run("round_trips", "Round trips", partial(_round_trips, tokenizer, text)),
-        _run("renyi_efficiency", "Rényi efficiency", partial(_renyi, tokenizer, text)),
+        _run("round_trips", "Round trips", tokenizer, partial(_round_trips, text=text)),
+        _run("renyi_efficiency", "Rényi efficiency", tokenizer, partial(_renyi, text=text)),
     ]
 
 
-def _run(name: str, title: str, find: Callable[[], _Finding]) -> Check:
+def _run(
+    name: str, title: str, tokenizer: Tokenizer, find: Callable[[Tokenizer], _Finding]
+) -> Check:
     try:
         with refusing("The files are too damaged for this check"):
-            status, summary, faults, value = find()
+            status, summary, faults, value = find(tokenizer)
     except TokcoreError as error:
-        status, summary, faults, value = _Finding("skipped", str(error))
+        # The tokenizer's notes say why it cannot split, and once is enough.
+        reason = str(error) if tokenizer.can_split else CANNOT_SPLIT
+        status, summary, faults, value = _Finding("skipped", reason)
     examples = list(faults[:_EXAMPLES])
     return Check(
         name=name,
@@ -96,7 +101,9 @@ def _encodes(tokenizer: Tokenizer) -> _Finding:
     try:
         tokenizer.encode_batch(EVERYDAY)
     except TokcoreError as error:
-        return _Finding("failed" if tokenizer.can_split else "skipped", str(error))
+        if not tokenizer.can_split:
+            raise
+        return _Finding("failed", str(error))
     return _Finding("ok", "It encodes text in many scripts without an error.")
 
 
@@ -192,8 +199,9 @@ def _change(text: str, decoded: str) -> str:
     """Both, from a little before they part."""
     agreeing = sum(1 for _ in takewhile(bool, map(str.__eq__, text, decoded)))
     start = max(agreeing - _QUOTED_CHARACTERS // 2, 0)
+    end = start + _QUOTED_CHARACTERS
     return " → ".join(
-        quoted("…" * bool(start) + each[start : start + _QUOTED_CHARACTERS])
+        quoted("…" * bool(start) + each[start:end] + "…" * (len(each) > end))
         for each in (text, decoded)
     )
 

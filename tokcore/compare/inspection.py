@@ -6,7 +6,7 @@ import numpy as np
 
 from tokcore.catalog import Source, load
 from tokcore.compare.explaining import Explanation, explain_split
-from tokcore.compare.health import Check, check_files, check_on_text
+from tokcore.compare.health import CANNOT_SPLIT, Check, check_files, check_on_text
 from tokcore.compare.profile import groups_of
 from tokcore.compare.report import Group
 from tokcore.compare.search import search_vocabulary
@@ -83,9 +83,17 @@ class InspectionReport(Report):
     def headline(self) -> str:
         kind = f"{'byte-level ' * self.byte_level}{self.model_type}"
         opening = f"{self.tokenizer} is a {kind} tokenizer of {self.vocab_size:,} tokens"
-        for status, verb in (("failed", "fails"), ("warning", "is sound, with warnings from")):
-            if titles := [check.title.lower() for check in self.health if check.status == status]:
-                return f"{opening}. It {verb} {counted(len(titles), 'check')}: {', '.join(titles)}."
+        failed, warned = (
+            [check.title.lower() for check in self.health if check.status == status]
+            for status in ("failed", "warning")
+        )
+        if failed:
+            return f"{opening}. It fails {counted(len(failed), 'check')}: {', '.join(failed)}."
+        if any(check.summary == CANNOT_SPLIT for check in self.health):
+            return f"{opening}. It cannot split text yet, so only its files were checked."
+        if warned:
+            warnings = counted(len(warned), "warning")
+            return f"{opening}. It is sound, with {warnings}: {', '.join(warned)}."
         return f"{opening}, and no check finds a fault."
 
 

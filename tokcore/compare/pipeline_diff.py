@@ -99,11 +99,22 @@ def score_shifts(matching: Matching) -> Rows:
     return rows[changed][np.argsort(-shifts[changed], kind="stable")]
 
 
+def _one_sided_scores(matching: Matching) -> StageDiff:
+    sides = matching.base, matching.other
+    status = presence(*(side.scores is not None for side in sides))
+    scored = next((side for side in sides if side.scores is not None), None)
+    if scored is None or scored.pipeline.model_type == "Unigram" or not matching.related:
+        return StageDiff(stage="scores", status=status, summary=status)
+    # SentencePiece's BPE orders its merges by score, where a tokenizer.json lists them.
+    if reason := scored.why_spec_is_inexact:
+        return StageDiff(stage="scores", status=status, summary=f"{status}, and {reason}")
+    return StageDiff(stage="scores", status="absent", summary="compared as merges")
+
+
 def _scores_diff(matching: Matching) -> StageDiff:
     base, other = matching.base.scores, matching.other.scores
     if base is None or other is None:
-        status = presence(base is not None, other is not None)
-        return StageDiff(stage="scores", status=status, summary=status)
+        return _one_sided_scores(matching)
     rows, spellings = score_shifts(matching), matching.base.vocabulary.spellings
     return StageDiff(
         stage="scores",

@@ -66,7 +66,8 @@ def _kind(evidence: Evidence) -> VerdictKind:
 def _headline(kind: VerdictKind, evidence: Evidence) -> str:
     vocabulary, related = evidence.vocabulary, evidence.matching.related
     base, other = evidence.matching.base.name, evidence.matching.other.name
-    kept = f"{vocabulary.shared:,} of the {vocabulary.base_size:,} tokens of {base}"
+    part = f"{vocabulary.shared:,} of the" if vocabulary.removed else "all"
+    kept = f"{part} {vocabulary.base_size:,} tokens of {base}"
     added = f" and adds {vocabulary.introduced:,}" if vocabulary.introduced else ""
     match kind:
         case "identical":

@@ -81,11 +81,14 @@ def deciles(profile: ProfileDiff, height: int = 320) -> Figure:
         "marker": {"color": charts.BAD},
         "hovertemplate": "Decile %{x}: %{y:,} removed<extra></extra>",
     }
+    most = max(*removed, 4)
+    # Left to itself, a short axis counts half tokens.
+    whole = {"dtick": 1} if most < 10 else {}
     return charts.figure(
         [bars],
         height=height,
         xaxis=charts.category_axis(names) | {"title": "Decile of the base's ids, lowest first"},
-        yaxis={"title": "Removed tokens", "range": [0, 1.05 * max(*removed, 4)]},
+        yaxis={"title": "Removed tokens", "range": [0, 1.05 * most], **whole},
     )
 
 

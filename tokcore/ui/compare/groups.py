@@ -63,7 +63,7 @@ def _charts(
     shown = None if all_scripts else figures.LARGEST_GROUPS
     bars = min(max(len(profile.scripts), 6), figures.LARGEST_GROUPS)
     scripts = _Chart(
-        "Survival by script" + _of_all(len(profile.scripts), shown),
+        "Survival by script" + of_all(len(profile.scripts), shown),
         lambda: figures.survival(profile.scripts, shown),
         "script",
         _SURVIVAL,
@@ -83,7 +83,7 @@ def _charts(
         "Survival by preset", lambda: figures.survival(profile.presets, None), "preset", _SURVIVAL
     )
     introduced = _Chart(
-        "Introduced by script" + _of_all(len(new), shown),
+        "Introduced by script" + of_all(len(new), shown),
         (lambda: figures.group_sizes(new, shown)) if new else None,
         "script",
         ("introduced",),
@@ -95,7 +95,7 @@ def _charts(
     return [(scripts, deciles), (categories, presets), (introduced, ids)]
 
 
-def _of_all(groups: int, shown: int | None) -> str:
+def of_all(groups: int, shown: int | None) -> str:
     return f" (the {shown} largest of {groups})" if shown and groups > shown else ""
 
 

@@ -15,11 +15,14 @@ from tokcore.render.document import Chart, Heading
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.caching import cached
+from tokcore.ui.compare.groups import of_all
 from tokcore.ui.compare.tables import show_token_table
 from tokcore.ui.document import show
 from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.messages import guard, notice, progress
 from tokcore.ui.state import bind
+
+_SCRIPTS_SHOWN = 8
 
 
 @cached(entries=4)
@@ -46,7 +49,8 @@ def show_summary(report: InspectionReport) -> None:
     notice(report.headline, "lead" if report.ok else "bad")
     scripts, lengths = st.columns(2, gap="medium")
     with scripts:
-        show([Chart("Tokens by script", lambda: group_sizes(report.scripts, 8))])
+        title = "Tokens by script" + of_all(len(report.scripts), _SCRIPTS_SHOWN)
+        show([Chart(title, lambda: group_sizes(report.scripts, _SCRIPTS_SHOWN))])
     with lengths:
         show([Chart("Tokens by length", lambda: layout.length_figure(report.lengths, 314))])
 
