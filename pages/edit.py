@@ -3,7 +3,7 @@ import streamlit as st
 from tokcore.ui.edit.bench import bench_for
 from tokcore.ui.edit.forms import next_step
 from tokcore.ui.edit.state import EditState
-from tokcore.ui.edit.views import preview, show_applied, show_details, show_effect
+from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
 from tokcore.ui.messages import guard
 from tokcore.ui.pickers import pick_tokenizer
 from tokcore.ui.state import page_state
@@ -11,18 +11,21 @@ from tokcore.ui.text_input import text_input
 
 state = page_state(EditState)
 source = pick_tokenizer(state, "tokenizer", "Tokenizer to edit")
+if source is None:
+    st.stop()
+
 applied = st.container()
 form, sample = st.columns(2, gap="large")
 with sample:
     text = text_input(state, "Your text", height=200)
-if source is None:
-    st.stop()
 
 bench = bench_for(state)
 with applied:
     editor = bench.editor_for(source)
     if editor.changes:
         show_applied(bench, editor)
+    else:
+        redo_button(bench)
 proposal = trial = None
 with form, guard():
     proposal = next_step(bench, editor)

@@ -91,6 +91,20 @@ def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
     assert "After 1 step" not in app.choose("Tokenizer to edit", "p50k_base").text()
     assert "After 1 step" in app.choose("Tokenizer to edit", "r50k_base").text()
     assert "After 1 step" not in app.click("Undo").text()
+    assert "After 1 step" in app.click("Redo").text() and "Redo" not in app.text()
+    assert "After 1 step" not in app.click("Undo all").text()
+    assert "After 1 step" in app.click("Redo").text()
+
+
+def test_a_recipe_is_previewed_with_its_changes_marked(app, tmp_path):
+    steps = [{"op": "delete_scripts", "scripts": ["Cyrillic"]}]
+    (tmp_path / "recipe.json").write_text(json.dumps({"steps": steps}), encoding="utf-16")
+    app.open("/edit").click("Replay a recipe").choose("Tokenizer to edit", "r50k_base")
+    app.type("Your text", "one (я) two")
+    app.upload("Recipe from an earlier edit", tmp_path / "recipe.json")
+    marked = "".join(app.page.locator(".pane .lit").all_text_contents())
+    assert marked == "я" * 2
+    assert "After 1 step" in app.click("Apply").text()
 
 
 def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):

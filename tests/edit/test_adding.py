@@ -115,3 +115,14 @@ def test_adding_after_a_reload_collides_with_nothing(small):
     spec = json.loads(second.export()["tokenizer.json"])
     assert saved(first).get_vocab().items() <= saved(second).get_vocab().items()
     assert all(spec["model"]["vocab"][t["content"]] == t["id"] for t in spec["added_tokens"])
+
+
+@pytest.mark.parametrize("name", [GPT2, T5])
+@pytest.mark.parametrize("word", ["心肌梗死", "ペニシリン", "ยาชา"])
+def test_a_word_of_a_script_without_spaces_is_emitted_inside_a_text(tokenizer, name, word):
+    editor = Editor(tokenizer(name))
+    editor.add_tokens([word], as_words=True)
+    after = saved(editor)
+    for text in (f"a{word}", f"a {word}"):
+        ids = after.encode(text, add_special_tokens=False).ids
+        assert after.decode(ids[-1:]).strip() == word

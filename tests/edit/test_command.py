@@ -70,3 +70,16 @@ def test_bad_input_writes_nothing(cli, source, tmp_path, arguments, message):
     done = cli(*source, *arguments, "-o", "out")
     assert done.exit_code == 2 and message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ({"op": "nope"}, "for step 1, the op 'nope' is not one of 'delete_tokens'"),
+        ({"tokens": ["a"]}, "for step 1, the op is missing"),
+        ({"op": "delete_pattern"}, "for pattern in step 1, field required"),
+    ],
+)
+def test_a_faulty_recipe_names_the_step(cli, source, tmp_path, step, message):
+    (tmp_path / "recipe.json").write_text(json.dumps({"steps": [step]}))
+    assert message in cli(*source, "--recipe", "recipe.json").stderr

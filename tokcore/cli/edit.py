@@ -55,7 +55,7 @@ def command(
     ] = None,
     add: Annotated[Many, _option(_ADD, "TOKEN", "As written, space and all. Repeatable.")] = None,
     add_file: Annotated[Path | None, _option(_ADD, "FILE", "One token a line.")] = None,
-    as_words: Annotated[bool, _option(_ADD, None, "Put a space first.", "--as-words")] = False,
+    as_words: Annotated[bool, _option(_ADD, None, "As words in a text.", "--as-words")] = False,
     skip_refused: Annotated[
         bool, _option(_ADD, None, "Leave out what can never be emitted.", "--skip-refused")
     ] = False,

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+import regex
+
 from tokcore.edit.builder import LONGEST_TOKEN, Builder
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
@@ -10,14 +14,18 @@ from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft
 from tokcore.wording import counted
 
+# In these scripts no space comes before a word. Line-break class SA is Thai, Khmer and their kin.
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Tibetan}\p{Line_Break=SA}]")
+
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     builder = Builder(version)
     wanted: dict[str, str] = {}
     refused: dict[str, str] = {}
-    changed, present = [], []
-    for token in step.tokens:
-        spelling = typed = _spelling(version, step, token)
+    changed: list[str] = []
+    present: list[str] = []
+    for token, typed in _spellings(version, step):
+        spelling = typed
         try:
             if token not in builder.added_tokens and not builder.emits(spelling):
                 spelling = builder.admit(spelling, token)
@@ -41,7 +49,9 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     if refused and not step.skip_refused:
         raise TokcoreError(warnings[0])
 
-    notes = []
+    notes, asked = [], set(wanted.values())
+    changed = list(dict.fromkeys(changed))
+    present = [token for token in dict.fromkeys(present) if token not in asked]
     if changed:
         notes.append(f"Added as the normalizer rewrites them: {quoted(changed)}.")
     if present:
@@ -56,12 +66,18 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     return draft, change.model_copy(update={"warnings": tuple(warnings)})
 
 
-def _spelling(version: Version, step: AddTokens, token: str) -> str:
+def _spellings(version: Version, step: AddTokens) -> Iterator[tuple[str, str]]:
+    """Each token as given, with each spelling that it stands for."""
     speller = version.speller
-    spelling = speller.readings(token, step.form)[0]
-    if step.as_words and token.strip() and not version.draft.unmarked(spelling)[0]:
-        return speller.spell(" " + (speller.text(spelling) or token).strip(" "))
-    return spelling
+    for token in step.tokens:
+        spelling = speller.readings(token, step.form)[0]
+        if not (step.as_words and token.strip()) or version.draft.unmarked(spelling)[0]:
+            yield token, spelling
+            continue
+        word = (speller.text(spelling) or token).strip(" ")
+        yield token, speller.spell(" " + word)
+        if speller.space and version.draft.model_type != "WordLevel" and _UNSPACED.match(word):
+            yield token, speller.spell(word)
 
 
 def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:

@@ -86,7 +86,7 @@ class Editor(History):
         skip_refused: bool = False,
         form: Form = "auto",
     ) -> Change:
-        """Add these to the model, with the merges that they need; `as_words` puts a space first."""
+        """Add these to the model, with their merges; `as_words` spells them as a text does."""
         return self._do(
             steps.AddTokens,
             tokens=as_tokens(tokens),

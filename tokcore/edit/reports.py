@@ -9,6 +9,8 @@ from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
 from tokcore.wording import counted, listed
 
+REMOVED = "Removed"
+
 
 class Change(Report):
     """What one step did. Tokens are spelt as stored."""
@@ -47,7 +49,7 @@ class Change(Report):
         stranded, on_the_way = set(self.stranded), set(self.intermediate)
         return [
             ("Kept as structural", self.kept_structural),
-            ("Removed", [token for token in self.removed if token not in stranded]),
+            (REMOVED, [token for token in self.removed if token not in stranded]),
             ("Stranded, so removed", self.stranded),
             ("Added", [token for token in self.added if token not in on_the_way]),
             ("Intermediate piece", self.intermediate),
@@ -67,7 +69,8 @@ class Change(Report):
             if count
         ]
         if self.stranded:
-            effects[0] += f" ({len(self.stranded):,} of them stranded)"
+            part = "all" if len(self.stranded) == len(self.removed) else f"{len(self.stranded):,}"
+            effects[0] += f" ({part} of them stranded)"
         if on_the_way := set(self.intermediate).intersection(self.added):
             effects[0] += f" ({len(on_the_way):,} of them intermediate)"
         return " and ".join(effects) or "changes nothing"

@@ -157,6 +157,20 @@ def checked(opening: str = "This step is not possible") -> Iterator[None]:
         yield
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
+        where = _place(first["loc"])
         problem = first["msg"][0].lower() + first["msg"][1:]
+        if first["type"] == "union_tag_invalid":
+            problem = "the op {tag!r} is not one of {expected_tags}".format_map(first["ctx"])
+        elif first["type"] == "union_tag_not_found":
+            problem = "the op is missing"
         raise TokcoreError(f"{opening}: {f'for {where}, ' if where else ''}{problem}.") from None
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    """A recipe's steps count from 1, as they do in its report."""
+    match path:
+        case ("steps", int(index), _, field, *_):
+            return f"{field} in step {index + 1}"
+        case ("steps", int(index), *_):
+            return f"step {index + 1}"
+    return ".".join(map(str, path))

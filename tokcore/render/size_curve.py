@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokcore.edit.reports import CurvePoint, SizeCurve
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 TITLE = "Tokens on held-out text against vocabulary size"
+_MOST_TICKS = 8
 
 
 def document(curve: SizeCurve) -> Document:
@@ -74,7 +76,8 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         across = {
             "title": "Vocabulary size",
             "type": "log",
-            "tickvals": amounts,
+            "tickvals": _spread(amounts),
+            "tickangle": 0,
             "tickformat": ".2s",
         }
     return charts.figure(
@@ -85,6 +88,16 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         shapes=[mark | {"line": {"color": charts.MUTED, "dash": "dot"}}] if chosen else [],
         showlegend=False,
     )
+
+
+def _spread(sizes: Sequence[int]) -> list[int]:
+    """Those that lie far enough apart on a log axis for their labels to fit on a phone."""
+    step = (sizes[-1] / sizes[0]) ** (1 / _MOST_TICKS)
+    ticks = [sizes[0]]
+    for size in sizes[1:]:
+        if size >= ticks[-1] * step:
+            ticks.append(size)
+    return ticks
 
 
 def _against_today(curve: SizeCurve, point: CurvePoint) -> str:

@@ -32,7 +32,7 @@ _DIFFERENCES_SHOWN = 200
 
 
 @cached(entries=1)
-def _aligned(base: Tokenizer, other: Tokenizer, text: str) -> tuple[list[tuple[int, int]], Table]:
+def aligned(base: Tokenizer, other: Tokenizer, text: str) -> tuple[list[tuple[int, int]], Table]:
     alignment = Alignment(base, other, (split_text(base, text), split_text(other, text)))
     rows: list[list[Cell]] = [
         [bracketed(each.base), bracketed(each.other), each.times]
@@ -49,7 +49,7 @@ def show_splits_aligned(comparison: Comparison, report: ComparisonReport, text: 
             "caption",
         )
         return
-    spans, differences = _aligned(base, other, text)
+    spans, differences = aligned(base, other, text)
     notice(_in_a_sentence(report.encoding, report.losses, len(spans)), "plain")
     show_tokens([Pane(each, text, highlights=spans) for each in (base, other)], "compare", 280)
     if spans:

@@ -37,17 +37,10 @@ def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, 
         return comparison_of(base, other), _report(base, other, text)
 
 
-def show_comparison(
-    base: Tokenizer, other: Tokenizer, text: str = "", key: str = "compare", brief: bool = False
-) -> None:
-    """For pages that have made `other` from `base`. `brief` stops after the first two charts."""
-    comparison, report = compared(base, other, text)
-    show_verdict(report)
+def show_removed(comparison: Comparison, report: ComparisonReport, key: str) -> None:
+    """The sizes and the first two charts, for a page that has made one from the other."""
     show_sizes(report)
-    listing = per_visitor(f"listing.{key}", Listing)
-    show_groups(comparison.matching, report, listing, key, rows=1 if brief else 3)
-    if not brief:
-        show_pipeline(report)
+    show_groups(comparison.matching, report, per_visitor(f"listing.{key}", Listing), key, rows=1)
 
 
 def swap_button(state: CompareState) -> None:

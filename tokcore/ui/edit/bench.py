@@ -30,6 +30,8 @@ class Bench:
     """The steps made on other tokenizers, by digest: choosing one again brings them back."""
     refs: dict[str, str] = field(default_factory=dict)
     """The name of each source's result on the shelf."""
+    undone: list[Editor] = field(default_factory=list)
+    """What Redo brings back, the next one last."""
     latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def editor_for(self, source: Tokenizer) -> Editor:
@@ -55,6 +57,21 @@ class Bench:
         self.editor = editor
         self.state.steps = list(editor.recipe().steps)
         self.latest.clear()
+        self.undone = []
+
+    def go_back(self, later: Editor, earlier: Editor) -> None:
+        undone = [*self.undone, later]
+        self.adopt(earlier)
+        self.undone = undone
+        if not earlier.changes:
+            self.unshelve(earlier)
+
+    def redo(self) -> None:
+        # A double click may arrive before the button is gone.
+        if self.undone:
+            *undone, later = self.undone
+            self.adopt(later)
+            self.undone = undone
 
     def remember(self, name: str, key: Hashable, make: Callable[[], Value]) -> Value:
         """The last result of this name, for as long as its inputs and the applied steps stay."""

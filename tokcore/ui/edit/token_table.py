@@ -1,4 +1,4 @@
-"""Every token that steps remove, add or spare, in one table."""
+"""The tokens that steps add, strand or spare, in one table."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import streamlit as st
 
 from tokcore.edit import Change
+from tokcore.edit.reports import REMOVED
 from tokcore.render.cells import visible
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import read_spellings, show_bytes
@@ -16,24 +17,27 @@ from tokcore.ui.messages import notice
 _COLUMNS = ("Text", "Stored as", "What happens")
 _SHOWN_OF_EACH = 1000
 
+_Groups = Sequence[tuple[str, Sequence[str]]]
+
 
 def show_token_table(changes: Sequence[Change], pipeline: Pipeline) -> None:
-    """Left out where tokens are only removed, since the Compare report lists those."""
-    if not any(change.added or change.stranded or change.kept_structural for change in changes):
-        return
+    """Those removed on request are in its CSV alone, since the Compare report lists them."""
     groups = [group for change in changes for group in change.groups()]
+    notable = [(fate, tokens) for fate, tokens in groups if tokens and fate != REMOVED]
+    if not notable:
+        return
 
-    def rows(limit: int | None = None) -> Iterator[tuple[str, str, str]]:
-        for fate, tokens in groups:
+    def rows(among: _Groups = groups, limit: int | None = None) -> Iterator[tuple[str, str, str]]:
+        for fate, tokens in among:
             texts = map(show_bytes, read_spellings(tokens[:limit], pipeline)[0])
             yield from ((text, token, fate) for token, text in zip(tokens, texts, strict=False))
 
     shown = [
         (visible(text).replace(" ", "␣"), visible(token), fate)
-        for text, token, fate in rows(_SHOWN_OF_EACH)
+        for text, token, fate in rows(notable, _SHOWN_OF_EACH)
     ]
     st.dataframe(dict(zip(_COLUMNS, zip(*shown, strict=True), strict=True)), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_download("Changed tokens (CSV)", _COLUMNS, rows, "changed-tokens")
-        if any(len(tokens) > _SHOWN_OF_EACH for _, tokens in groups):
+        if any(len(tokens) > _SHOWN_OF_EACH for _, tokens in notable):
             notice(f"The table has the first {_SHOWN_OF_EACH:,} of each kind.", "caption")

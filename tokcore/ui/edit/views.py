@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from tokcore.edit import Editor
@@ -11,7 +13,8 @@ from tokcore.render import editing
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
 from tokcore.tokenizer.saving import zip_files
-from tokcore.ui.compare.view import compared, show_comparison, show_verdict
+from tokcore.ui.compare.sample import aligned
+from tokcore.ui.compare.view import compared, show_removed, show_verdict
 from tokcore.ui.document import download, downloads, show
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal
@@ -25,12 +28,6 @@ from tokcore.ui.token_view import Pane, show_tokens
 
 def show_applied(bench: Bench, editor: Editor) -> None:
     """The steps so far, with the ways to take them back and to take them home."""
-
-    def go_back(earlier: Editor) -> None:
-        bench.adopt(earlier)
-        if not earlier.changes:
-            bench.unshelve(earlier)
-
     previous = editor.copy()
     previous.undo()
     report, name = editor.report(), editor.version.name
@@ -48,13 +45,20 @@ def show_applied(bench: Bench, editor: Editor) -> None:
             )
             download("Recipe", editor.recipe().to_json, f"{name}-recipe.json", "application/json")
             compare = st.button("Open in Compare", icon=":material/difference:")
+            go_back = partial(bench.go_back, editor)
             st.button("Undo", icon=":material/undo:", on_click=go_back, args=(previous,))
+            redo_button(bench)
             st.button("Undo all", type="tertiary", on_click=go_back, args=(editor.unedited(),))
         with guard():
             ref = bench.remember("ref", None, lambda: bench.shelve(editor))
             notice(f"You can choose it as {ref} on every page.", "caption")
             if compare:
                 go_to("compare", base=bench.state.tokenizer, other=bench.shelve(editor))
+
+
+def redo_button(bench: Bench) -> None:
+    if bench.undone:
+        st.button("Redo", icon=":material/redo:", on_click=bench.redo)
 
 
 def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
@@ -95,8 +99,15 @@ def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> N
     if not text:
         return
     with st.spinner("Building the edited tokenizer"):
+        changed, _ = aligned(before.tokenizer, after.tokenizer, text)
         panes = [
-            Pane(editor.tokenizer, text, split_text(editor.tokenizer, text), title)
+            Pane(
+                editor.tokenizer,
+                text,
+                split_text(editor.tokenizer, text),
+                title,
+                highlights=changed,
+            )
             for editor, title in ((before, "Before"), (after, "After"))
         ]
     counts = [(len(pane.split), pane.split.loss) for pane in panes if pane.split is not None]
@@ -107,16 +118,17 @@ def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> N
 def show_details(text: str, before: Editor, after: Editor) -> None:
     changes = after.changes[len(before.changes) :]
     st.subheader("What changes", anchor=False)
+    verdict = st.container()
     if len(changes) == 1:
         show(editing.facts(changes[0]))
     show_token_table(changes, after.source.pipeline)
     base, other = before.tokenizer, after.tokenizer
     if other.name == base.name:
         other = other.renamed("the preview")
+    with verdict:
+        comparison, report = compared(base, other, text)
+        show_verdict(report)
     if any(change.removed for change in changes):
-        show_comparison(base, other, text, key="edit", brief=True)
-    else:
-        # Its charts are of what was removed.
-        show_verdict(compared(base, other, text)[1])
+        show_removed(comparison, report, key="edit")
     st.subheader("Report of the edit", anchor=False)
     downloads(lambda: after.report(text), f"{after.version.name}-report")
