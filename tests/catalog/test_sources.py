@@ -4,6 +4,7 @@ import pytest
 
 from tokcore import TokcoreError, load
 from tokcore.catalog import hub_cache, load_all, load_public, offered_names
+from tokcore.catalog.prices import price_for
 from tokcore.errors import UnreachableError
 
 COMMIT = "a" * 40
@@ -71,7 +72,15 @@ def test_the_operators_folders_come_first(site, tmp_path, monkeypatch):
     ],
 )
 def test_a_models_name_gives_its_tokenizer(tokenizer, model, name):
-    assert tokenizer(model).name == name
+    assert tokenizer(model).digest == tokenizer(name).digest
+    assert tokenizer(model).source.origin.name == name
+
+
+def test_a_model_is_priced_as_itself_or_not_at_all(tokenizer):
+    assert price_for(tokenizer("gpt-4o-mini")).model == "gpt-4o-mini"
+    assert price_for(tokenizer("GPT-4")).model == "gpt-4"
+    assert price_for(tokenizer("gpt-4o-of-the-future")).model is None
+    assert price_for(tokenizer("llama-3")).model == price_for(tokenizer("llama3")).model
 
 
 @pytest.mark.parametrize(

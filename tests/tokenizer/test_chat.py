@@ -80,6 +80,10 @@ def test_a_bad_template_is_refused_and_harms_nothing(template):
     assert count_chat(MORNING, with_template("{{ messages[0].content }}")).tokens == 2
 
 
+def test_a_chat_copied_from_python():
+    assert read_chat(repr(MORNING)) == Chat(MORNING)
+
+
 @pytest.mark.parametrize("text", ["", "[]", "[1]", '[{"content": "a"}]', '{"messages": 3}', "[{"])
 def test_a_malformed_chat_is_refused(text):
     with pytest.raises(TokcoreError):

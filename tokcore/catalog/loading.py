@@ -103,16 +103,14 @@ def _files_at(source: PathLike | Sequence[PathLike]) -> SourceFiles:
 def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> Tokenizer:
     if options:
         source = replace(source, options=source.options.updated(options))
-    key = (source.digest, source.name, source.origin, tuple(source.files))
+    # Models that share a tokenizer share its engine.
+    key = (source.digest, source.origin or source.name, tuple(source.files))
     tokenizer = _loaded.get(key) or formats.read(source)
-    if (
-        source.origin
-        and source.name in PUBLISHED
-        and tokenizer.contents.published_as != source.name
-    ):
-        raise TokcoreError(f"The file for {source.name} is not the published one; get it again.")
+    origin = source.origin.name if source.origin else None
+    if origin in PUBLISHED and tokenizer.contents.published_as != origin:
+        raise TokcoreError(f"The file for {origin} is not the published one; get it again.")
     with _lock:
         tokenizer = _loaded.setdefault(key, tokenizer)
         if keep and tokenizer not in _recent:
             _recent.append(tokenizer)
-    return tokenizer
+    return tokenizer if tokenizer.name == source.name else tokenizer.renamed(source.name)

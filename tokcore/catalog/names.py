@@ -58,6 +58,13 @@ def operators_tokenizers() -> dict[str, Path]:
     return found
 
 
+def names_a_model(name: str) -> bool:
+    """Whether a name is one model's, such as `gpt-4o-mini`, and not a tokenizer's or a family's."""
+    if llama := _LLAMA.fullmatch(name.lower()):
+        return bool(llama[3])
+    return name.lower() not in BUILT_INS and openai_encoding_of(name.lower()) is not None
+
+
 def built_in_name(name: str) -> str | None:
     """The built-in tokenizer that goes by a name, a title or the name of a model."""
     name = name.lower()

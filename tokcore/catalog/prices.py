@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from tokcore.catalog.names import names_a_model
 from tokcore.catalog.price_list import price_list
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
@@ -205,8 +206,11 @@ def _offers(name: str | None, day: str) -> tuple[Price, ...]:
 
 def _default(tokenizer: Tokenizer) -> Price:
     listed, name = offers(tokenizer), _public_name(tokenizer)
-    if named := find_offer(listed, tokenizer.name):
+    asked = re.sub(r" \(\d+\)$", "", tokenizer.name)
+    if named := find_offer(listed, asked):
         return named
+    if names_a_model(asked):
+        return Price()
     retired = name in _FAMILIES and _FAMILIES[name][1] is None
     return listed[0] if listed and not retired else Price()
 

@@ -9,7 +9,13 @@ from pathlib import Path
 from tokcore.catalog import hub
 from tokcore.catalog.download import download
 from tokcore.catalog.local import read_files, read_folder
-from tokcore.catalog.names import BUILT_INS, built_in_name, offered_names, operators_tokenizers
+from tokcore.catalog.names import (
+    BUILT_INS,
+    built_in_name,
+    names_a_model,
+    offered_names,
+    operators_tokenizers,
+)
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.published_ranks import PUBLISHED
 from tokcore.tokenizer import Origin, SourceFiles
@@ -19,6 +25,13 @@ OPENAI_URL = "https://openaipublic.blob.core.windows.net/encodings"
 
 def files_named(name: str, revision: str | None, *, use_token: bool) -> SourceFiles:
     """`name` is looked up, and never opened as a path."""
+    files = _files_of(name, revision, use_token)
+    # A model keeps its own name, which decides its price and window.
+    is_model = files.origin and files.name in PUBLISHED and names_a_model(name)
+    return replace(files, name=name.lower()) if is_model else files
+
+
+def _files_of(name: str, revision: str | None, use_token: bool) -> SourceFiles:
     offered = operators_tokenizers()
     known = name if name in offered else built_in_name(name) or name
     if path := offered.get(known.replace("/", "--")):

@@ -21,7 +21,7 @@ def pattern_choice(
     pattern, reason = (options.pattern, "you chose it") if options.pattern else shown or ("", "")
     if pattern:
         return Choice("pattern", pattern, f"Split pattern: {pattern}, since {reason}.", names)
-    question = f"Choose a split pattern (pattern={', '.join(names)} or a regex): {unknown}."
+    question = f"Choose a split pattern, since {unknown}."
     return Choice("pattern", None, question, names)
 
 

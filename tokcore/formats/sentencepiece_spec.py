@@ -79,8 +79,10 @@ def to_spec(contents: Contents) -> Json:
 
 def why_inexact(model: Any, contents: Contents) -> str | None:
     settings = model.normalizer_spec
-    if model.trainer_spec.model_type != model.trainer_spec.BPE:
+    if model.trainer_spec.model_type == model.trainer_spec.UNIGRAM:
         return "sentencepiece and tokenizers break ties between equally likely splits differently."
+    if model.trainer_spec.model_type != model.trainer_spec.BPE:
+        return "tokenizers has no model that works like its word or character model."
     if settings.precompiled_charsmap or settings.remove_extra_whitespaces:
         return "tokenizers applies SentencePiece's normalisation differently."
     if any(piece.type in (_USER_DEFINED, _UNUSED) for piece in model.pieces):

@@ -1,6 +1,8 @@
 """A chat: messages in OpenAI's form, with the tools on offer."""
 
+import ast
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +11,7 @@ from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer.pipeline import Json
 
 _SHAPE = 'A chat is a list of messages such as {"role": "user", "content": "Good morning"}'
+_LONGEST_PYTHON = 200_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,9 @@ def checked_chat(messages: Any, tools: Any = None) -> Chat:
 def read_chat(text: str) -> Chat:
     """From JSON: a list of messages, or a request with `messages` and `tools`."""
     with refusing("The chat is not valid JSON"):
-        request = json.loads(text)
+        # As people copy it from their Python, too.
+        is_python = re.match(r"\s*(\[\s*)?\{\s*'", text) and len(text) < _LONGEST_PYTHON
+        request = ast.literal_eval(text.strip()) if is_python else json.loads(text)
     if isinstance(request, dict):
         return checked_chat(request.get("messages"), request.get("tools"))
     return checked_chat(request)

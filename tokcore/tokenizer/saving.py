@@ -42,11 +42,11 @@ _REBUILDING_KEYS = (
 
 _USUAL_ROLES = {
     "bos_token": ("<s>", "<|begin_of_text|>"),
-    "cls_token": ("[CLS]", "<s>"),
+    "cls_token": ("[CLS]",),
     "eos_token": ("</s>", "<|end_of_text|>", "<|endoftext|>"),
     "mask_token": ("[MASK]", "<mask>"),
     "pad_token": ("[PAD]", "<pad>"),
-    "sep_token": ("[SEP]", "</s>"),
+    "sep_token": ("[SEP]",),
     "unk_token": ("[UNK]", "<unk>"),
 }
 """Older configs leave these to the model's own class, which a saved config no longer names."""
@@ -60,6 +60,8 @@ def spec_files(spec: Json, config: Json, chat_templates: Mapping[str, str]) -> d
     for role, usual in _USUAL_ROLES.items():
         if named := next((token for token in usual if token in specials), None):
             config.setdefault(role, named)
+    if {"<s>", "</s>", "<mask>"} <= specials:  # RoBERTa's family
+        config = {"cls_token": "<s>", "sep_token": "</s>"} | config
     _keep_declared_tokens(config, {token["content"] for token in added})
     # BERT's class gave a pair's segment ids without being asked; these two classes did not.
     takes_segments = not str(config.get("tokenizer_class")).startswith(("DistilBert", "MPNet"))

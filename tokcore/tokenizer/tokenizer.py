@@ -169,7 +169,12 @@ class Tokenizer:
     @property
     def _engine(self) -> Engine:
         if self.contents.refusal:
-            raise TokcoreError(f"{self.name} cannot split text: {self.contents.refusal}")
+            open_ones = [choice for choice in self.choices if choice.value is None]
+            ways = "".join(
+                f" Add ?{c.option}=VALUE to its source: {', '.join(map(str, c.alternatives))}."
+                for c in open_ones
+            )
+            raise TokcoreError(f"{self.name} cannot split text. {self.contents.refusal}{ways}")
         with refusing(f"{self.name} is not a working tokenizer"):
             return self.contents.engine
 

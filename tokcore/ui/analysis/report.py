@@ -42,6 +42,9 @@ def draw_report(
         report = conclude(tokenizers, measured, prices, needs, untrained(text))
         with st.container(key="report-lead"):
             show(layout.lead_blocks(report))
+        with st.container(key="report-english"):
+            if any(count.premiums for count in report.counts):
+                ask_english(text, options)
         download_row = st.container()
         _draw_sections(report, text, tokenizers, options, markers)
         custom = _draw_custom(text, rivals(tokenizers, measured, needs), options)
@@ -77,9 +80,6 @@ def _draw_sections(
         show(layout.profile_blocks(report))
     with st.container(key="report-counts"):
         show([*layout.count_blocks(report), *layout.premium_blocks(report)])
-    with st.container(key="report-english"):
-        if any(count.premiums for count in report.counts):
-            ask_english(text, options)
     with st.container(key="report-inefficiencies"):
         show(layout.waste_blocks(report))
         splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]

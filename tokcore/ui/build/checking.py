@@ -1,5 +1,7 @@
 """Checking a tokenizer against a model's config and a sample."""
 
+from hashlib import sha256
+
 import streamlit as st
 
 from tokcore import corpus as corpora
@@ -66,21 +68,29 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         seen = corpus if sample is None and own else None
         if seen:
             sample = sample_of(seen)
-        if sample is None and config is None:
+        splitting = inputs.splitting if listed else "saved"
+        key = _digest(tokenizer, splitting, config)
+        shared = inputs.on_corpus.get(key) if sample is None and own else None
+        if sample is None and config is None and not shared:
             notice("Add the model's config, a sample, or both.", "note")
             return
         wait_for_pause()
-        splitting = inputs.splitting if listed else "saved"
-        report = _check(tokenizer, splitting, config, sample, inputs.config_encoding)
+        report = shared or _check(tokenizer, splitting, config, sample, inputs.config_encoding)
+        inputs.on_corpus = {key: report} if seen or shared else {}
         document.show(report.document().blocks)
-        if seen:
+        if seen or shared:
             notice(
-                f"The sample is the start of {seen.name}, which the vocabulary was built from, "
+                "The sample is the start of the corpus that the vocabulary was built from, "
                 "so it is covered better than new text will be.",
                 "caption",
             )
         if config is None:
             notice("Add the model's config to check the ids as well.", "caption")
+
+
+def _digest(tokenizer: Tokenizer, splitting: str, config: ConfigSource | None) -> str:
+    stated = config.data if isinstance(config, corpora.Upload) else config
+    return sha256(repr((tokenizer.digest, splitting, stated)).encode()).hexdigest()
 
 
 def _choose_config(inputs: CheckInputs) -> ConfigSource | None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tokcore.formats.build_record import Mode
 from tokcore.tokenizer.segmenters import SegmenterName
+from tokcore.train.findings import CheckReport
 from tokcore.train.guide import Goal, Writing
 from tokcore.train.recipe import MAX_SIZE
 from tokcore.train.report import BuildReport
@@ -29,6 +30,8 @@ class CheckInputs(PageState):
     config_encoding: str | None = None
     vocab_size: int | None = Field(None, ge=1, le=10**9)
     sample: str = ""
+    on_corpus: dict[str, CheckReport] = {}
+    """The last check that used the corpus, by a digest of its other inputs, for a link to carry."""
 
 
 class BuildState(PageState):
