@@ -99,7 +99,7 @@ def _byte_level(name: str, stored: Json, options: LoadOptions) -> Contents:
     )
     contents = SpecContents(name, spec)
     if stored["model"] != "gpt2":
-        contents.refusal = f"tokcore lacks its kind of tokenizer, {stored['model']}."
+        contents.refusal = f"Its kind of tokenizer, {stored['model']}, is not supported."
     elif options.pattern or not shown:
         contents.choices = [choice]
         contents.refusal = refusal_of([choice])

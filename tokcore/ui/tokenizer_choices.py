@@ -28,7 +28,7 @@ def show_choices(
 ) -> None:
     for tokenizer in tokenizers:
         if not tokenizer.can_split:
-            notice(f"{tokenizer.name} cannot split text: {tokenizer.contents.refusal}", "warning")
+            notice(f"{tokenizer.name} cannot split text. {tokenizer.contents.refusal}", "warning")
             for choice in tokenizer.choices:
                 _choose(key, tokenizer, choice, on_replace)
     # How a built-in one is read is our business, not the visitor's.
@@ -78,6 +78,7 @@ def _choose(
             width=300,
             **show_in_widget(widget, choice.value),
         )
-        notice(choice.reason, "caption")
+        if choice.value is not None:
+            notice(choice.reason, "caption")
     if refusal := st.session_state.pop(f"{widget}.refusal", None):
         notice(refusal, "bad")

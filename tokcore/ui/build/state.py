@@ -30,7 +30,7 @@ class CheckInputs(PageState):
     config_encoding: str | None = None
     vocab_size: int | None = Field(None, ge=1, le=10**9)
     sample: str = ""
-    on_corpus: dict[str, CheckReport] = {}
+    on_corpus: dict[str, CheckReport] = Field({})
     """The last check that used the corpus, by a digest of its other inputs, for a link to carry."""
 
 
