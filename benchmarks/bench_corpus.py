@@ -82,8 +82,8 @@ def throughput(folder):
         reference(warm_up[::20])
         for name, texts in corpora.items():
             path = write_jsonl(folder / f"{name}.jsonl", ({"text": text} for text in texts))
-            theirs, expected = timed(lambda: reference(texts), 1)  # noqa: B023
-            ours, report = timed(lambda: tokcore.count_corpus(path, tokenizer), 1)  # noqa: B023
+            theirs, expected = timed(lambda: reference(texts))  # noqa: B023
+            ours, report = timed(lambda: tokcore.count_corpus(path, tokenizer))  # noqa: B023
             assert report.counts[0].tokens == expected, (kind, name)
             rate = sum(len(text.encode()) for text in texts) / MB / ours
             yield Ratio(

@@ -1,6 +1,10 @@
+import numpy as np
 import pytest
+from hypothesis import given
 
+from tests.odd_text import odd_texts
 from tokcore import TokcoreError, load
+from tokcore.tokenizer.offsets import mended
 
 
 def pieces(split):
@@ -48,6 +52,13 @@ def test_normalisation_is_shown_and_is_no_loss(tokenizer, text, changes):
     assert (split.normalisation, split.loss.share) == (changes, 0)
 
 
+def test_a_long_text_shows_changed_white_space_wherever_it_is(tokenizer):
+    bert, words = tokenizer("bert"), " ".join(["hello"] * 30_000)
+    assert bert.split(words).round_trips
+    assert bert.split(f"a\n{words}").normalisation == ("white space",)
+    assert bert.split(f"{words}\na").normalisation == ("white space",)
+
+
 def test_stripped_vowel_signs_are_loss(tokenizer):
     assert tokenizer("bert").split("नमस्ते").loss.dropped_characters == 2
 
@@ -92,3 +103,11 @@ def test_a_pattern_that_leaves_text_out_reports_it():
     split = load("llama3", pattern=r"\p{L}+").split("héllo, world")
     assert "".join(pieces(split)) == "hélloworld"
     assert split.dropped.tolist() == [[5, 6]]
+
+
+@given(text=odd_texts)
+def test_sentencepiece_spans_are_the_librarys(hub, mistral_data, text):
+    for path in (hub("google-t5/t5-small") / "spiece.model", mistral_data / "tokenizer.model.v1"):
+        engine = load(path).contents.engine
+        expected = mended(text, engine._library_spans(text))
+        assert np.array_equal(engine.spans(text, False), expected)

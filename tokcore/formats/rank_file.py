@@ -74,7 +74,9 @@ def _published(
 
 def _parse_clean(data: bytes) -> dict[bytes, int]:
     fields = data.split()
-    return dict(zip(map(binascii.a2b_base64, fields[::2]), map(int, fields[1::2]), strict=True))
+    count = len(fields) // 2
+    ranks = range(count) if int(fields[-1]) == count - 1 else map(int, fields[1::2])
+    return dict(zip(map(binascii.a2b_base64, fields[::2]), ranks, strict=True))
 
 
 def _parse(file: File) -> dict[bytes, int]:
@@ -133,12 +135,15 @@ class RankContents(Contents):
         return Vocabulary(spellings, list(self._ranks.values()), self.pipeline)
 
     def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
-        return list(map(self._bytes_of_id.__getitem__, ids))
+        """A published file lists its tokens by id, so the first split needs no table."""
+        tokens, ranks = self._tokens, self._ranks
+        if all(id_ < len(tokens) and ranks[tokens[id_]] == id_ for id_ in ids):
+            return [tokens[id_] for id_ in ids]
+        return super().bytes_of(ids)
 
     @lazy
-    def _bytes_of_id(self) -> dict[int, bytes]:
-        added = {token["id"]: token["content"].encode() for token in self.pipeline.added_tokens}
-        return dict(zip(self._ranks.values(), self._ranks, strict=True)) | added
+    def _tokens(self) -> list[bytes]:
+        return list(self._ranks)
 
     def read_merges(self) -> list[tuple[str, str]]:
         return merges_by_rank({spell_bytes(token): rank for token, rank in self._ranks.items()})

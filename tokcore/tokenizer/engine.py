@@ -33,6 +33,14 @@ class Batch:
         ids = np.concatenate([np.empty(0, np.uint32), *arrays], dtype=np.uint32, casting="unsafe")
         return cls(ids, np.fromiter(map(len, arrays), np.int64, len(arrays)))
 
+    @classmethod
+    def interleaved(cls, from_first: NDArray[np.bool_], first: "Batch", second: "Batch") -> Self:
+        lengths = np.empty(len(from_first), dtype=np.int64)
+        lengths[from_first], lengths[~from_first] = first.lengths, second.lengths
+        ids, in_first = np.empty(lengths.sum(), dtype=np.uint32), np.repeat(from_first, lengths)
+        ids[in_first], ids[~in_first] = first.ids, second.ids
+        return cls(ids, lengths)
+
     @property
     def bounds(self) -> Offsets:
         """Text n has `ids[bounds[n]:bounds[n + 1]]`."""

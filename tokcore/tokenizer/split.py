@@ -13,6 +13,7 @@ from tokcore.tokenizer.loss import Fate, Loss, LossMeter, covered
 from tokcore.unicode import spaces_of
 
 _WHITE_SPACE = re.compile(r"\s+")
+_START_TOKENS = 20_000
 _KINDS_OF_CHANGE = {
     "case": [Fate.CASE, Fate.CASE_AND_ACCENT],
     "accents": [Fate.ACCENT, Fate.CASE_AND_ACCENT, Fate.STRIPPED],
@@ -77,7 +78,7 @@ class Split:
     @lazy
     def round_trips(self) -> bool:
         """Whether decoding the ids gives the text back."""
-        return self._decoded == self.text
+        return not self._start_changes_spaces and self._decoded == self.text
 
     @lazy
     def normalisation(self) -> tuple[str, ...]:
@@ -86,14 +87,28 @@ class Split:
             return ()
         seen = np.bincount(self._fates, minlength=len(Fate))
         kinds = [kind for kind, fates in _KINDS_OF_CHANGE.items() if seen[fates].any()]
-        if _WHITE_SPACE.findall(self._decoded) != _WHITE_SPACE.findall(self.text):
+        spaces = _WHITE_SPACE.findall
+        if self._start_changes_spaces or spaces(self._decoded) != spaces(self.text):
             kinds.append("white space")
         return tuple(kinds or ([] if self.loss.share else ["other"]))
 
     @lazy
+    def _start_changes_spaces(self) -> bool:
+        """Decoding all of a long text takes seconds, and its start mostly has the answer."""
+        if self._lossless or len(self) <= _START_TOKENS:
+            return False
+        before = _WHITE_SPACE.findall(self.text, 0, int(self.ends[_START_TOKENS - 1]))
+        after = _WHITE_SPACE.findall(self._decode(self.ids[:_START_TOKENS]))
+        # The last of each may be cut short.
+        return any(map(str.__ne__, before[:-1], after[:-1]))
+
+    @lazy
     def _decoded(self) -> str:
+        return self.text if self._lossless else self._decode(self.ids)
+
+    def _decode(self, ids: Ids) -> str:
         with refusing("The ids cannot be decoded"):
-            return self.text if self._lossless else self._meter.engine.decode(self.ids.tolist())
+            return self._meter.engine.decode(ids.tolist())
 
     @lazy
     def _fates(self) -> NDArray[np.uint8]:

@@ -72,12 +72,7 @@ class AcceleratedEngine(SpecEngine):
         if not doubtful.any():
             return self.shortcut.encode(texts)
         fast, slow = (list(compress(texts, each.tolist())) for each in (~doubtful, doubtful))
-        sure, rest = self.shortcut.encode(fast), super()._encode_parts(slow)
-        lengths = np.empty(len(texts), dtype=np.int64)
-        lengths[~doubtful], lengths[doubtful] = sure.lengths, rest.lengths
-        ids, from_rest = np.empty(lengths.sum(), dtype=np.uint32), np.repeat(doubtful, lengths)
-        ids[~from_rest], ids[from_rest] = sure.ids, rest.ids
-        return Batch(ids, lengths)
+        return Batch.interleaved(doubtful, super()._encode_parts(slow), self.shortcut.encode(fast))
 
     def _doubtful_texts(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         places = np.flatnonzero(self._doubtful(code_points("".join(texts))))

@@ -150,7 +150,7 @@ class SpecEngine(Engine):
         hidden = set(self._hidden.values()).intersection(ids)
         library = self._for_text
         if not hidden:
-            return str(library.decode(ids, skip_special_tokens=False))
+            return str(library.decode_batch([ids], skip_special_tokens=False)[0])
         spellings = self._vocabulary.spellings
         tokens = [spellings[row] for row in self._vocabulary.rows_of(ids).tolist()]
         return str(library.decoder.decode(tokens)) if library.decoder else " ".join(tokens)
