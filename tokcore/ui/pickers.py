@@ -13,7 +13,7 @@ from streamlit.runtime.fragment import fragment
 
 from tokcore.catalog import title
 from tokcore.catalog.hub import parse_address
-from tokcore.catalog.names import built_in_name
+from tokcore.catalog.names import built_in_name, names_a_model
 from tokcore.errors import TokcoreError
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
@@ -143,7 +143,9 @@ def _tidied(ref: str) -> str:
         if address := parse_address(ref.strip()):
             pinned = address.revision not in (None, "main")
             return f"{address.name}@{address.revision}" if pinned else address.name
-        return built_in_name(ref.strip()) or ref
+        if built_in := built_in_name(ref.strip()):
+            # A model keeps its name, which decides its price.
+            return ref.strip().lower() if names_a_model(ref.strip()) else built_in
     return ref
 
 

@@ -1,5 +1,7 @@
 """Getting the first page ready while the browser is still fetching Streamlit's own files."""
 
+import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -10,6 +12,10 @@ _importing = Lock()
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    # Serving a file or a keystroke takes the GIL back many times; each wait is one interval.
+    sys.setswitchinterval(0.0005)
+    # Vocabularies are many objects with no cycles, which every collection would walk again.
+    gc.set_threshold(50_000)
     Thread(target=_warm_up, daemon=True).start()
     yield
 

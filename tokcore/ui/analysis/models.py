@@ -45,7 +45,12 @@ def pick_models(
         widget = f"{key}.{field}.{name}"
         return show_in_widget(widget, value) | {"on_change": partial(change, name, field, widget)}
 
-    with st.expander("Models and prices", icon=":material/payments:", key=f"{key}-models"):
+    box = st.expander(
+        "Models and prices", icon=":material/payments:", key=f"{key}-models", on_change="rerun"
+    )
+    if not box.open:
+        return chosen
+    with box:
         st.caption("A tokenizer serves many models. Choose one, or type your own figures over it.")
         for tokenizer in tokenizers:
             choice = chosen.get(tokenizer.name, ModelChoice())
