@@ -48,3 +48,9 @@ def visit(browser, request):
 @pytest.fixture
 def app(visit):
     return visit()
+
+
+@pytest.fixture(params=[(1440, False), (390, True)], ids=["desktop-light", "phone-dark"])
+def screen(request):
+    """What each of the guide's jobs is walked on."""
+    return dict(zip(("width", "dark"), request.param, strict=True))

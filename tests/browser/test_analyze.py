@@ -139,10 +139,10 @@ def test_ids_are_decoded_and_chats_counted(page):
 
 
 def test_with_no_network_and_an_empty_cache_a_pasted_text_gets_an_answer(
-    start_server, visit, tmp_path
+    start_server, visit, screen, tmp_path
 ):
     offline = {"TOKCORE_TOKENIZERS": None, "HF_ENDPOINT": NOWHERE, "HF_HOME": str(tmp_path)}
-    app = visit(start_server(offline | {"HF_HUB_CACHE": None}), width=390, dark=True).open()
+    app = visit(start_server(offline | {"HF_HUB_CACHE": None}), **screen).open()
     app.type("Text", "Hello world")
     assert app.token_counts("split") == {"Llama 3": 2}
     assert "Llama 3 needs 2 tokens." in app.text()

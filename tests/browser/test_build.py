@@ -31,11 +31,10 @@ def press(app, name):
     app.idle()
 
 
-@pytest.mark.parametrize(("width", "dark"), [(1440, False), (390, True)])
 def test_walk_build_a_chinese_vocabulary_and_check_it(
-    visit, train_json, shared_data, tmp_path, width, dark
+    visit, train_json, shared_data, tmp_path, screen
 ):
-    app = visit(width=width, dark=dark).open("/build")
+    app = visit(**screen).open("/build")
     assert "from the example corpus" in app.text()
     app.upload("Corpus", train_json).type("Size", "2000")
     assert "from the example corpus" not in app.text()
@@ -51,7 +50,7 @@ def test_walk_build_a_chinese_vocabulary_and_check_it(
     assert "padded by 11,317 rows, which is fine" in app.text()
     app.click("Words")
     assert re.search(r"5\d% of the sample's tokens are \[UNK\]", app.text())
-    assert app.page.evaluate("document.documentElement.scrollWidth") <= width
+    assert app.page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
 
     expected = tokcore.build_vocab(train_json, "char", 2000)
     assert tokcore.load(download(app, tmp_path)).digest == expected.digest

@@ -27,9 +27,8 @@ def month(flores, tmp_path):
     return path
 
 
-@pytest.mark.parametrize(("width", "dark"), [(1440, False), (390, True)])
-def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, width, dark):
-    app = visit(width=width, dark=dark).open("/corpus")
+def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, screen):
+    app = visit(**screen).open("/corpus")
     assert "300 documents take" in app.text()
     app.upload(UPLOADER, month).choose("Window", "8K")
     answer = re.search(
@@ -47,7 +46,7 @@ def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, wid
     rows = list(csv.DictReader(each.splitlines()))
     assert sum(int(row["tokens_o200k_base"]) for row in rows) == tokens
     assert [row["id"] for row in rows if int(row["tokens_llama3"]) > 8192] == ["req-3", "req-998"]
-    assert app.page.evaluate("document.documentElement.scrollWidth") <= width
+    assert app.page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
     assert not app.outside_requests
 
 

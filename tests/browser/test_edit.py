@@ -27,7 +27,8 @@ def unzipped(path, folder):
     return folder / "download"
 
 
-def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
+def test_trim_xlm_r_to_german_and_english(visit, screen, hub, flores, tmp_path):
+    app = visit(**screen)
     original = AutoTokenizer.from_pretrained(hub("FacebookAI/xlm-roberta-base"))
     files = [tmp_path / "deu_Latn.txt", tmp_path / "eng_Latn.txt"]
     for path in files:
@@ -55,8 +56,8 @@ def test_trim_xlm_r_to_german_and_english(app, hub, flores, tmp_path):
     assert trimmed.unk_token_id not in trimmed(flores("jpn_Jpan")[1]).input_ids
 
 
-def test_extend_llama_3_with_medical_terms(visit, cli, tmp_path):
-    app = visit(width=390, dark=True).open("/edit")
+def test_extend_llama_3_with_medical_terms(visit, screen, cli, tmp_path):
+    app = visit(**screen).open("/edit")
     assert "This step adds" in app.text()
     app.type("Your text", CASE).type("Words, one a line", "\n".join(TERMS))
     counts = app.token_counts("edit")

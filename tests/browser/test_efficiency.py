@@ -14,7 +14,8 @@ def downloaded(app, kind):
     return started.value.path().read_text("utf-8")
 
 
-def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(app, visit):
+def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(visit, screen):
+    app = visit(**screen)
     app.open("/").click("Hindi support")
     assert "Hindi takes an estimated" in section(app, "lead")
     app.click("Use the sample's English version")
