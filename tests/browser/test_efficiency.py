@@ -32,7 +32,7 @@ def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(
     assert "Recommendation" in downloaded(app, "Markdown")
 
     sections = {name: section(app, name) for name in ("lead", "counts", "cost", "recommendation")}
-    colleague = visit(dark=True).open(share(app))
+    colleague = visit(width=screen["width"], dark=not screen["dark"]).open(share(app))
     for name, text in sections.items():
         assert section(colleague, name).split() == text.split()
 

@@ -14,7 +14,9 @@ from tokcore.ui.state import Attachments, visit
 def take_snapshot() -> Snapshot:
     """The current page. Refuses while one of its tokenizers cannot be loaded."""
     page, attachments = visit().page, Attachments()
-    state = visit().state_of(page, state_class(page)).model_dump(mode="json", context=attachments)
+    inputs = visit().state_of(page, state_class(page))
+    # `round_trip` leaves out computed fields, which opening the link would refuse.
+    state = inputs.model_dump(mode="json", context=attachments, round_trip=True)
     tokenizers = {ref: shelf().get(ref) for ref in attachments.refs if ref}
     return Snapshot(page, state, tokenizers, attachments.files)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tokcore.errors import EncodingError, TokcoreError
 from tokcore.ui.messages import notice, plain
@@ -41,7 +42,9 @@ def take_files(
 
     def hand_over() -> None:
         chosen = st.session_state[uploader]
-        files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
+        # A click just after an upload reports it again, with the files that were released.
+        reported = chosen if isinstance(chosen, list) else [chosen]
+        files = [file for file in reported if isinstance(file, UploadedFile)]
         if files:
             rounds[key] = rounds.get(key, 0) + 1
             receive([Upload(name=file.name, data=file.getvalue()) for file in files])
