@@ -111,3 +111,12 @@ def mistral_data():
         return Path(distribution("mistral-common").locate_file("mistral_common/data"))
     except PackageNotFoundError:
         pytest.skip("needs the files of mistral-common: pip install --no-deps mistral-common")
+
+
+_MAIN = sys.modules["__main__"]
+
+
+@pytest.fixture(autouse=True)
+def own_main_module():
+    """Streamlit's AppTest leaves its script as `__main__`, which a spawned worker would run."""
+    sys.modules["__main__"] = _MAIN
