@@ -5,6 +5,7 @@ from typing import Any
 
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
+from tokcore.wording import listed
 
 _NAMED = 6
 _PREVIEW = 40
@@ -55,5 +56,4 @@ def _upload_names(value: Any) -> Iterator[str]:
 
 
 def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    return listed(names, _NAMED, last=", ")
