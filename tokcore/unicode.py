@@ -26,6 +26,13 @@ _PROPERTY_VALUES = tuple(dict.fromkeys(_ALIASES.values()))
 SCRIPTS = tuple("CJK" if name == "HAN" else name for name in _PROPERTY_VALUES)
 """Values of Unicode's Script property, with COMMON, INHERITED and UNKNOWN among them."""
 
+UNSPACED_SCRIPTS = (
+    *("CJK", "HIRAGANA", "KATAKANA", "BOPOMOFO", "YI", "TIBETAN", "JAVANESE", "BALINESE"),
+    *("THAI", "LAO", "KHMER", "MYANMAR", "TAILE", "NEWTAILUE", "TAITHAM", "TAIVIET", "AHOM"),
+)
+"""The scripts that leave no space between words."""
+_UNSPACED = np.isin(SCRIPTS, UNSPACED_SCRIPTS)
+
 
 def script_named(name: str) -> str | None:
     """The entry of SCRIPTS for any of a script's names, such as Han, CJK, Latn or old_italic."""
@@ -82,6 +89,11 @@ categories_of = CharacterTable(
 def spaces_of(code_points: NDArray[np.integer]) -> NDArray[np.bool_]:
     """Which code points have Unicode's White_Space property."""
     return np.equal(categories_of(code_points), CATEGORIES.index("whitespace"))
+
+
+def unspaced_of(code_points: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Which code points belong to one of UNSPACED_SCRIPTS."""
+    return _UNSPACED[scripts_of(code_points)]
 
 
 def without_accents(text: str) -> str:
