@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -88,3 +89,57 @@ def test_a_chat_copied_from_python():
 def test_a_malformed_chat_is_refused(text):
     with pytest.raises(TokcoreError):
         read_chat(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"role": "user", "content": "Good morning",},]',
+        '{"role": "user", "content": "Good morning"}',
+        '{"input": [{"role": "user", "content": "Good morning", "name": null}]}',
+        '{"conversations": [{"from": "human", "value": "Good morning"}]}',
+    ],
+)
+def test_a_chat_as_people_paste_it(text):
+    assert read_chat(text) == Chat(MORNING)
+
+
+def test_a_pasted_log_is_sent_to_the_corpus_page():
+    with pytest.raises(TokcoreError, match="Corpus page"):
+        read_chat(f"{json.dumps({'messages': MORNING})}\n" * 2)
+
+
+def test_nothing_that_a_request_sends_is_left_out():
+    request = {"system": "Be brief.", "messages": MORNING, "functions": [WEATHER["function"]]}
+    system = {"role": "system", "content": "Be brief."}
+    assert read_chat(json.dumps(request)) == Chat([system, *MORNING], [WEATHER["function"]])
+
+
+@pytest.mark.parametrize(
+    ("content", "sent"),
+    [
+        ({"degrees": 21}, '{"degrees": 21}'),
+        ([{"id": 1}, {"id": 2}], '[{"id": 1}, {"id": 2}]'),
+        (21.5, "21.5"),
+        ([{"type": "tool_result", "content": [{"type": "text", "text": "Sunny"}]}], "Sunny"),
+        ([{"type": "tool_use", "name": "weather", "input": {"a": 1}}], 'weather\n{"a": 1}'),
+    ],
+)
+def test_data_in_a_message_is_counted_as_it_is_sent(content, sent):
+    report = count_chat([{"role": "tool", "content": content}], "llama3")
+    assert report.text == count_chat([{"role": "tool", "content": sent}], "llama3").text
+    assert not report.notes
+
+
+def test_an_image_is_said_not_to_be_counted():
+    parts = [{"type": "text", "text": "Good morning"}, {"type": "image_url", "image_url": "a.png"}]
+    report = count_chat([{"role": "user", "content": parts}], "llama3")
+    assert report.tokens == count_chat(MORNING, "llama3").tokens
+    assert "Images" in report.notes[0]
+
+
+def test_a_marker_typed_in_a_tool_is_text():
+    tooled = with_template("{{ tools[0].description }}")
+    chats = [Chat(MORNING, [{"description": text}]) for text in ("a", "<|eot_id|>", "b")]
+    encoded = [ids.tolist() for ids in encode_chats(tooled, chats).batch]
+    assert encoded == [tooled.encode(text, "text") for text in ("a", "<|eot_id|>", "b")]

@@ -47,10 +47,7 @@ def count_chat(
     ]
     if encoded.estimated:
         notes.append("An estimate: OpenAI does not publish how it frames a chat.")
-    parts = (
-        part for m in chat.messages if isinstance(m.get("content"), list) for part in m["content"]
-    )
-    if any(isinstance(part, dict) and "text" not in part for part in parts):
+    if chat.has_other_parts:
         notes.append("Images, sound and files are not counted.")
     return ChatReport(
         tokenizer=loaded.name,

@@ -13,7 +13,8 @@ from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import openai_framing
 from tokcore.tokenizer.engine import Batch, Ids, Offsets
 from tokcore.tokenizer.engines.marked import finder
-from tokcore.tokenizer.messages import Chat, read_chat
+from tokcore.tokenizer.messages import Chat, message_texts, read_chat
+from tokcore.tokenizer.settings import token_roles
 from tokcore.tokenizer.templates import render_chats, template_for
 from tokcore.tokenizer.tokenizer import Markers, Tokenizer
 
@@ -39,9 +40,8 @@ def framing_of(tokenizer: Tokenizer) -> Literal["exact", "estimate"] | None:
     """How well a chat can be counted; None where nothing says how it is framed."""
     if tokenizer.chat_templates:
         return "exact"
-    return (
-        "estimate" if tokenizer.contents.published_as in openai_framing.TOKENS_A_FUNCTION else None
-    )
+    is_openai = tokenizer.contents.published_as in openai_framing.TOKENS_A_FUNCTION
+    return "estimate" if is_openai else None
 
 
 def encode_chats(
@@ -91,21 +91,15 @@ def _templated(
     tokenizer: Tokenizer, chats: Sequence[Chat], prompt: bool, markers: Markers
 ) -> EncodedChats:
     specials = finder([t for t in tokenizer.pipeline.added_tokens if t.get("special")])
-    named = {
-        k: v for k, v in tokenizer.config.items() if k.endswith("_token") and isinstance(v, str)
-    }
+    roles = token_roles(tokenizer.config)
     prepared = [_prepared(chat, specials if markers == "text" else None) for chat in chats]
-    results = render_chats(tokenizer.chat_templates, named, prepared, prompt)
+    results = render_chats(tokenizer.chat_templates, roles, prepared, prompt)
     texts = [result if isinstance(result, str) else "" for result in results]
-    batch = tokenizer.encode_batch(["" if _GUARD in text else text for text in texts], "special")
-    if specials and any(_GUARD in text for text in texts):
-        pairs = zip(texts, batch, strict=True)
-        batch = Batch.of_arrays(
-            [
-                _unguarded(tokenizer, text, specials) if _GUARD in text else ids
-                for text, ids in pairs
-            ]
-        )
+    batch = tokenizer.encode_batch([text for text in texts if _GUARD not in text], "special")
+    if specials and len(batch) < len(texts):
+        typed = [_unguarded(tokenizer, text, specials) for text in texts if _GUARD in text]
+        has_typed = np.array([_GUARD in text for text in texts])
+        batch = Batch.interleaved(has_typed, Batch.of_arrays(typed), batch)
     errors = {index: str(each) for index, each in enumerate(results) if not isinstance(each, str)}
     shown = [None if n in errors else text.replace(_GUARD, "") for n, text in enumerate(texts)]
     return EncodedChats(batch, batch.lengths, errors, False, shown)
@@ -117,12 +111,12 @@ def _prepared(chat: Chat, typed: re.Pattern[str] | None) -> Chat:
     for message in chat.messages:
         message = dict(message)
         if not isinstance(message.get("content"), str):
-            message["content"] = "\n".join(Chat([message]).texts())
+            message["content"] = "\n".join(message_texts([message]))
         if isinstance(message.get("tool_calls"), list):
             message["tool_calls"] = list(map(_with_parsed_arguments, message["tool_calls"]))
         messages.append(message)
     if typed:
-        messages = _mapped(messages, lambda text: typed.sub(_guarded, text))
+        return Chat(*_mapped([messages, chat.tools], lambda text: typed.sub(_guarded, text)))
     return Chat(messages, chat.tools)
 
 

@@ -1,8 +1,6 @@
 """OpenAI publishes no chat template; this is its cookbook's estimate of the framing."""
 
-import json
-
-from tokcore.tokenizer.messages import Chat, message_texts
+from tokcore.tokenizer.messages import Chat, as_text
 from tokcore.tokenizer.pipeline import Json
 
 TOKENS_A_FUNCTION = {"cl100k_base": 10, "o200k_base": 7}
@@ -14,13 +12,13 @@ _TOKENS_FOR_TOOLS = 12
 
 def framed(chat: Chat, encoding: str, generation_prompt: bool) -> tuple[list[str], int]:
     """The texts that are encoded, and the number of tokens around them."""
-    texts = list(message_texts(chat.messages))
+    texts = chat.texts()
     tokens = _TOKENS_A_MESSAGE * len(chat.messages) + _TOKENS_FOR_REPLY * generation_prompt
     for message in chat.messages:
         texts += [str(message[key]) for key in ("role", "name") if message.get(key)]
         tokens += _TOKENS_A_NAME * bool(message.get("name"))
         for call in message.get("tool_calls") or ():
-            texts += map(_as_text, call.get("function", call).values())
+            texts += map(as_text, call.get("function", call).values())
     for tool in chat.tools or ():
         tokens += TOKENS_A_FUNCTION[encoding] + _function(tool.get("function", tool), texts)
     return texts, tokens + _TOKENS_FOR_TOOLS * bool(chat.tools)
@@ -28,21 +26,18 @@ def framed(chat: Chat, encoding: str, generation_prompt: bool) -> tuple[list[str
 
 def _function(function: Json, texts: list[str]) -> int:
     texts.append(f"{function.get('name', '')}:{_description(function)}")
-    properties = (function.get("parameters") or {}).get("properties") or {}
+    parameters = function.get("parameters") or function.get("input_schema") or {}
+    properties = parameters.get("properties") or {}
     tokens = _TOKENS_FOR_PROPERTIES * bool(properties) + _TOKENS_A_PROPERTY * len(properties)
     for name, schema in properties.items():
         texts.append(f"{name}:{schema.get('type', '')}:{_description(schema)}")
         if values := schema.get("enum"):
-            texts += map(_as_text, values)
+            texts += map(as_text, values)
             tokens += _TOKENS_AN_ENUM_VALUE * (len(values) - 1)
         # The recipe stops at the top level, but a nested schema is sent too.
-        texts += [_as_text(schema[key]) for key in ("properties", "items") if key in schema]
+        texts += [as_text(schema[key]) for key in ("properties", "items") if key in schema]
     return tokens
 
 
 def _description(schema: Json) -> str:
     return str(schema.get("description") or "").removesuffix(".")
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
