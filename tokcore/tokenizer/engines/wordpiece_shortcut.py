@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -50,14 +49,12 @@ def prepare(spec: Json, library: Any) -> Shortcut | None:
 
 class _WordPieceShortcut(Shortcut):
     def __init__(self, spec: Json, library: Any) -> None:
-        unused: Json = dict.fromkeys(("post_processor", "padding", "truncation")) | {
-            "added_tokens": []
-        }
-        # tokie reads only from a path.
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "tokenizer.json")
-            path.write_bytes(orjson.dumps(spec | unused))
-            self._tokie: Any = tokie.Tokenizer.from_json(str(path))
+        unused = dict.fromkeys(("post_processor", "padding", "truncation"))
+        # tokie reads only from a path. This file has no name, so no crash leaves an upload behind.
+        with tempfile.TemporaryFile() as file:
+            file.write(orjson.dumps(spec | unused | {"added_tokens": []}))
+            file.seek(0)
+            self._tokie: Any = tokie.Tokenizer.from_json(f"/dev/fd/{file.fileno()}")
         self._library = library
         vocab = spec["model"]["vocab"]
         self._starts_word = np.ones(len(vocab), dtype=np.bool_)
