@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tokcore.analysis.anatomy import Anatomy, Mask, Places, runs
-from tokcore.tokenizer.loss import covered
+from tokcore.masks import covered
 
 _FENCED = re.compile(r"\n[ \t]*```[^\n`]*\n(?:[^\n]*\n)*?[ \t]*```")
 _CODE_LINE = re.compile(

@@ -17,18 +17,22 @@ _MAX_VALUES = 3 * limits.MAX_TOKENS + limits.MAX_MERGES
 _READ_AHEAD_BYTES = 2**20
 
 
+class _Header(bytes):
+    """Known to end where its metadata does, so that it is not gone through again."""
+
+
 def read_header(name: str, stream: IO[bytes]) -> bytes:
     """A file's bytes up to the end of its metadata; all of a small file that is no GGUF."""
     parser = _Parser(name, stream)
     parser.fill(4)
     if parser.data.startswith(b"GGUF"):
         parser.metadata()
-        return bytes(parser.data[: parser.position])
+        return _Header(parser.data[: parser.position])
     return bytes(parser.data)
 
 
 def header_of(name: str, data: bytes) -> bytes:
-    return read_header(name, io.BytesIO(data))
+    return data if isinstance(data, _Header) else read_header(name, io.BytesIO(data))
 
 
 def read_metadata(name: str, data: bytes) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from enum import IntEnum
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tokcore.masks import Mask, covered
 from tokcore.text import code_points
 from tokcore.tokenizer.engine import Batch, Engine, Offsets
 from tokcore.unicode import CharacterTable, spaces_of, without_accents
@@ -69,10 +69,13 @@ def _fate(character: str, result: str, is_space: bool) -> Fate:
     return Fate.REPLACED if result else Fate.DROPPED
 
 
-def covered(starts: Offsets, ends: Offsets, length: int) -> NDArray[np.bool_]:
-    """Which of `length` characters lie in any of the spans."""
-    edges = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
-    return np.cumsum(edges[:length]) > 0
+def count_loss(visible: Mask, dropped: Mask, unknown: tuple[Offsets, Offsets]) -> Loss:
+    """From a text's characters, and where its unknown tokens start and end."""
+    lost = covered(*unknown, len(visible)) & visible & ~dropped if len(unknown[0]) else ()
+    characters, unknown_characters, gone = (
+        int(np.count_nonzero(m)) for m in (visible, lost, dropped)
+    )
+    return Loss(characters, len(unknown[0]), unknown_characters, gone)
 
 
 class LossMeter:
@@ -90,15 +93,9 @@ class LossMeter:
     def measure(self, texts: Sequence[str], batch: Batch) -> Loss:
         points = code_points("".join(texts))
         visible = ~spaces_of(points)
-        characters = int(np.count_nonzero(visible))
         if self.engine.lossless:
-            return Loss(characters)
-        dropped = self.fates(points) == Fate.DROPPED
-        loss = Loss(characters, dropped_characters=int(np.count_nonzero(dropped)))
-        if self.unk_id is None or not (
-            unknown_tokens := np.count_nonzero(batch.ids == self.unk_id)
-        ):
-            return loss
-        unknown = covered(*self.engine.places_of(self.unk_id, texts, batch), len(points))
-        unknown_characters = np.count_nonzero(unknown & visible & ~dropped)
-        return loss + Loss(0, int(unknown_tokens), int(unknown_characters))
+            return Loss(int(np.count_nonzero(visible)))
+        unknown = np.empty(0, np.int64), np.empty(0, np.int64)
+        if self.unk_id is not None and self.unk_id in batch.ids:
+            unknown = self.engine.places_of(self.unk_id, texts, batch)
+        return count_loss(visible, self.fates(points) == Fate.DROPPED, unknown)

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from tokcore.errors import refusing
 from tokcore.lazy import lazy
+from tokcore.masks import covered, runs
 from tokcore.text import code_points
 from tokcore.tokenizer.engine import Ids, Offsets, Spans
-from tokcore.tokenizer.loss import Fate, Loss, LossMeter, covered
+from tokcore.tokenizer.loss import Fate, Loss, LossMeter, count_loss
 from tokcore.unicode import spaces_of
 
 _WHITE_SPACE = re.compile(r"\s+")
@@ -54,26 +55,18 @@ class Split:
     @lazy
     def dropped(self) -> Offsets:
         """Rows of (start, end): characters that no token holds, even where a span covers them."""
-        return _runs(self._dropped)
+        return runs(self._dropped)
 
     @lazy
     def skipped(self) -> Offsets:
         """Rows of (start, end): white space and stray accents that normalisation left out."""
-        return _runs(~self._covered & ~self._dropped)
+        return runs(~self._covered & ~self._dropped)
 
     @lazy
     def loss(self) -> Loss:
         visible = ~spaces_of(code_points(self.text))
-        characters = int(np.count_nonzero(visible))
-        if self._lossless:
-            return Loss(characters)
-        unknown = covered(self.starts[self.unknown], self.ends[self.unknown], len(self.text))
-        return Loss(
-            characters,
-            int(np.count_nonzero(self.unknown)),
-            int(np.count_nonzero(unknown & visible & ~self._dropped)),
-            int(np.count_nonzero(self._dropped)),
-        )
+        unknown = self.starts[self.unknown], self.ends[self.unknown]
+        return count_loss(visible, self._dropped, unknown)
 
     @lazy
     def round_trips(self) -> bool:
@@ -128,7 +121,3 @@ class Split:
         normalised = (self._fates == Fate.SPACE) | (self._fates == Fate.STRIPPED)
         dropped |= ~(self._covered | normalised)
         return dropped
-
-
-def _runs(mask: NDArray[np.bool_]) -> Offsets:
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

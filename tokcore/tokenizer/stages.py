@@ -1,6 +1,7 @@
 """What the normalizer and pre-tokenizer make of a text, one step at a time."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import orjson
@@ -40,12 +41,9 @@ def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[Prepared]:
     if not needs_isolation(pipeline):
         with refusing("The normalizer or pre-tokenizer does not work"):
             return _prepare(*arguments)
-    worker = Worker()
-    try:
+    with closing(Worker()) as worker:
         seconds = _SECONDS + len(texts) / _TEXTS_A_SECOND
         return worker.call("The tokenizer", _prepare, *arguments, seconds=seconds)
-    finally:
-        worker.close()
 
 
 def _prepare(normalizing: list[Json], cutting: list[Json], texts: Sequence[str]) -> list[Prepared]:

@@ -7,6 +7,7 @@ import numpy as np
 import sentencepiece
 
 from tokcore.lazy import lazy
+from tokcore.masks import runs
 from tokcore.text import code_points
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Offsets, Spans
 from tokcore.tokenizer.engines.marked import MarkedEngine
@@ -37,10 +38,10 @@ class PieceEngine(MarkedEngine):
         lengths, is_unknown = self._lengths.take(ids), ids == self._processor.unk_id()
         if is_unknown.any():
             no_piece = self._is_no_piece(code_points(normalised)).astype(np.bool_)
-            edges = np.flatnonzero(np.diff(no_piece, prepend=False, append=False))
-            if len(edges) != 2 * np.count_nonzero(is_unknown):
+            starts, ends = runs(no_piece).T
+            if len(starts) != np.count_nonzero(is_unknown):
                 return None
-            lengths[is_unknown] = edges[1::2] - edges[::2]
+            lengths[is_unknown] = ends - starts
         if lengths.sum() != len(normalised) or not len(ids):
             return None
         ends, places = np.cumsum(lengths), np.fromiter(places, np.int64, len(places))

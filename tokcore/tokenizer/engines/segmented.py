@@ -1,11 +1,11 @@
 """A word segmenter in front of an engine that cuts at spaces."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
+from tokcore.tokenizer.engines.marked import finder
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.segmenters import Segmenter
 
@@ -15,14 +15,16 @@ class SegmentedEngine(Engine):
         self._segment = segment
         self._inner = inner
         ordinary = [token for token in added_tokens if not token.get("special")]
-        self._whole_tokens = {True: _finder(added_tokens), False: _finder(ordinary)}
+        self._whole_tokens = {True: finder(added_tokens), False: finder(ordinary)}
 
     def _words(self, text: str, special: bool) -> list[str]:
         """Added tokens are taken out first, since the segmenter would cut them up."""
         words: list[str] = []
-        for position, part in enumerate(self._whole_tokens[special].split(text)):
-            words += [part] if position % 2 else self._segment(part)
-        return words
+        done, tokens = 0, self._whole_tokens[special]
+        for found in tokens.finditer(text) if tokens else ():
+            words += [*self._segment(text[done : found.start()]), found[0]]
+            done = found.end()
+        return words + self._segment(text[done:])
 
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
         spaced = [" ".join(self._words(text, special)) for text in texts]
@@ -47,11 +49,6 @@ class SegmentedEngine(Engine):
 
     def normalise(self, characters: str) -> list[str]:
         return self._inner.normalise(characters)
-
-
-def _finder(tokens: Sequence[Json]) -> re.Pattern[str]:
-    longest_first = sorted((token["content"] for token in tokens), key=len, reverse=True)
-    return re.compile(f"({'|'.join(map(re.escape, longest_first))})" if tokens else r"\A(?!)")
 
 
 def _places(words: Sequence[str], text: str) -> list[int]:

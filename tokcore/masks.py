@@ -1,0 +1,17 @@
+"""Between a mask over characters and the spans that it covers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+
+
+def runs(mask: Mask) -> NDArray[np.int64]:
+    """Rows of (start, end), one for each stretch that is true."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def covered(starts: NDArray[np.int64], ends: NDArray[np.int64], length: int) -> Mask:
+    """Which of `length` characters lie in any of the spans."""
+    edges = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
+    return np.cumsum(edges[:length]) > 0
