@@ -34,6 +34,8 @@ class Report(Frozen):
     layout: ClassVar[str]
     """The module whose `document(report)` lays this report out."""
 
+    json_indent: ClassVar[int | None] = 2
+
     def document(self) -> Document:
         document: Document = import_module(self.layout).document(self)
         return document
@@ -51,7 +53,7 @@ class Report(Frozen):
             case ".html" | ".htm":
                 content = self._draw("html", "to_html")
             case _:
-                content = self.model_dump_json(indent=2) + "\n"
+                content = self.model_dump_json(indent=self.json_indent) + "\n"
         with refusing(f"{target} cannot be written"):
             data = content.encode()
             target.parent.mkdir(parents=True, exist_ok=True)

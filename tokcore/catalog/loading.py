@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from tokcore import formats
 from tokcore.catalog.local import name_of, read_files, read_folder
+from tokcore.catalog.names import title
 from tokcore.catalog.public import files_named
 from tokcore.errors import TokcoreError
 from tokcore.formats.published_ranks import PUBLISHED
@@ -67,12 +68,12 @@ def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
 
 
 def with_distinct_names(tokenizers: Iterable[Tokenizer]) -> list[Tokenizer]:
-    """Reports tell tokenizers apart by name, so a second `x` becomes `x (2)`."""
+    """Reports tell tokenizers apart by name and title, so a second `x` becomes `x (2)`."""
     named: dict[str, Tokenizer] = {}
     for tokenizer in tokenizers:
         numbered = (f"{tokenizer.name} ({number})" for number in count(2))
-        name = next(name for name in chain([tokenizer.name], numbered) if name not in named)
-        named[name] = tokenizer if name == tokenizer.name else tokenizer.renamed(name)
+        name = next(name for name in chain([tokenizer.name], numbered) if title(name) not in named)
+        named[title(name)] = tokenizer if name == tokenizer.name else tokenizer.renamed(name)
     return list(named.values())
 
 

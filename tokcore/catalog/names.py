@@ -44,6 +44,12 @@ def title(name: str) -> str:
     return BUILT_INS[name].title if name in BUILT_INS else name
 
 
+def full_title(name: str) -> str:
+    """With the name that commands take, where the title does not show it: `GPT-4 (cl100k_base)`."""
+    is_encoding = name in BUILT_INS and name.endswith("_base")
+    return f"{title(name)} ({name})" if is_encoding else title(name)
+
+
 def offered_names() -> list[str]:
     return list(dict.fromkeys([*BUILT_INS, *operators_tokenizers()]))
 

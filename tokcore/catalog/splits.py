@@ -32,6 +32,8 @@ class TokenizerSplit(Frozen):
 
 class SplitReport(Report):
     layout: ClassVar[str] = "tokcore.render.splits"
+    # Indented, each of millions of ids would take a line.
+    json_indent: ClassVar[int | None] = None
 
     characters: int
     splits: list[TokenizerSplit]
@@ -48,15 +50,16 @@ def split_text(
 
 def _split(text: str, tokenizer: Tokenizer, markers: Markers) -> TokenizerSplit:
     split = tokenizer.split(text, markers)
-    distinct, places = np.unique(split.ids, return_inverse=True)
-    pieces = np.array(list(map(show_bytes, tokenizer.bytes_of(distinct))), dtype=object)
+    distinct = np.flatnonzero(np.bincount(split.ids))
+    pieces = np.empty(split.ids.max(initial=0) + 1, dtype=object)
+    pieces[distinct] = list(map(show_bytes, tokenizer.bytes_of(distinct)))
     return TokenizerSplit(
         tokenizer=tokenizer.name,
         tokens=len(split),
         ids=split.ids.tolist(),
         starts=split.starts.tolist(),
         ends=split.ends.tolist(),
-        pieces=pieces[places].tolist(),
+        pieces=pieces[split.ids].tolist(),
         unknown_tokens=split.loss.unknown_tokens,
         dropped=split.dropped.tolist(),
         lost_share=split.loss.share,

@@ -89,7 +89,8 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
 def emit(report: Report, as_json: bool = False, output: Path | None = None) -> None:
     if output:
         report.save(output)
-    print(report.model_dump_json(indent=2) if as_json else report.render().rstrip("\n"))
+    shown = report.model_dump_json(indent=report.json_indent) if as_json else report.render()
+    print(shown.rstrip("\n"))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A chat's count."""
 
+from tokcore.catalog import full_title
 from tokcore.catalog.chat import ChatReport
 from tokcore.render.document import Block, Document, Facts, Paragraph, Verbatim
 
@@ -14,4 +15,4 @@ def document(report: ChatReport) -> Document:
     blocks: list[Block] = [Facts(figures), *(Paragraph(note, "note") for note in report.notes)]
     if report.text is not None:
         blocks.append(Verbatim(report.text))
-    return Document(f"The chat in {report.tokenizer}", blocks)
+    return Document(f"The chat in {full_title(report.tokenizer)}", blocks)

@@ -1,7 +1,9 @@
 """One text's splits."""
 
+from tokcore.catalog import full_title
 from tokcore.catalog.splits import SplitReport, TokenizerSplit
 from tokcore.render.document import Block, Document, Facts, Heading, Paragraph
+from tokcore.wording import percent
 
 _CUT = "│"
 
@@ -17,11 +19,11 @@ def _blocks(split: TokenizerSplit, characters: int) -> list[Block]:
     if split.lost_share or split.unknown_tokens:
         dropped = sum(end - start for start, end in split.dropped)
         lost = f"unknown tokens: {split.unknown_tokens:,}, dropped characters: {dropped:,}"
-        facts.append(("Lost", f"{split.lost_share:.1%} of the characters ({lost})"))
+        facts.append(("Lost", f"{percent(split.lost_share)} of the characters ({lost})"))
     if split.normalisation:
         facts.append(("Changes", ", ".join(split.normalisation)))
     blocks: list[Block] = [
-        Heading(f"{split.tokenizer}: {split.tokens:,} tokens{rate}"),
+        Heading(f"{full_title(split.tokenizer)}: {split.tokens:,} tokens{rate}"),
         Facts(facts),
     ]
     if split.typed_markers:
