@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from tokcore.errors import refusing
 
@@ -40,6 +40,10 @@ class Report(Frozen):
         document: Document = import_module(self.layout).document(self)
         return document
 
+    def to_json(self) -> bytes:
+        """In UTF-8, since a `str` of mixed scripts would take four times the memory."""
+        return TypeAdapter(type(self)).dump_json(self, indent=self.json_indent)
+
     def render(self) -> str:
         """The report as terminal text."""
         return self._draw("terminal", "to_text")
@@ -47,15 +51,14 @@ class Report(Frozen):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write Markdown to a `.md` path, one HTML file to `.html`, and JSON to any other."""
         target = Path(path)
-        match target.suffix.lower():
-            case ".md":
-                content = self._draw("markdown", "to_markdown")
-            case ".html" | ".htm":
-                content = self._draw("html", "to_html")
-            case _:
-                content = self.model_dump_json(indent=self.json_indent) + "\n"
         with refusing(f"{target} cannot be written"):
-            data = content.encode()
+            match target.suffix.lower():
+                case ".md":
+                    data = self._draw("markdown", "to_markdown").encode()
+                case ".html" | ".htm":
+                    data = self._draw("html", "to_html").encode()
+                case _:
+                    data = self.to_json() + b"\n"
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(data)
         return target

@@ -1,5 +1,6 @@
 """The `tokcore` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,8 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # A vocabulary is millions of objects without cycles, which each collection would go through.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Tokens are in every script, whatever the locale or the pipe would encode.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -89,8 +89,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
 def emit(report: Report, as_json: bool = False, output: Path | None = None) -> None:
     if output:
         report.save(output)
-    shown = report.model_dump_json(indent=report.json_indent) if as_json else report.render()
-    print(shown.rstrip("\n"))
+    typer.echo(report.to_json() if as_json else report.render().rstrip("\n").encode())
 
 
 @contextmanager
