@@ -20,6 +20,7 @@ from tokcore.train.recipe import Recipe
 
 MB = 2**20
 SIZES = {"100 KB": MB // 10, "1 MB": MB, "10 MB": 10 * MB}
+SAMPLES = {"10 KB": 100, "100 KB": 1000, "1 MB": 10_000}
 SUBWORD_SIZE = 16_000
 SUBWORD_TARGET = 1 / 1.2
 THULAC_SENTENCES = 1500
@@ -35,7 +36,7 @@ def run():
         yield from against_thulac(corpora["10 MB"])
         yield from against_libraries(folder)
         yield from library_and_command(folder, corpora)
-        yield from page(corpora)
+        yield from page(corpora, sentences)
 
 
 def write_chinese(folder, sentences, size):
@@ -148,7 +149,7 @@ def library_and_command(folder, corpora):
             )
             yield Timing(feature, "command", size, done.seconds, done.peak_mb)
     texts = json.loads(corpora["10 MB"].read_bytes())
-    for size, count in {"10 KB": 100, "100 KB": 1000, "1 MB": 10_000}.items():
+    for size, count in SAMPLES.items():
         seconds, report = timed(
             lambda count=count: check_model(VOCABULARY, CONFIG, texts[:count]), 1
         )
@@ -159,7 +160,7 @@ def library_and_command(folder, corpora):
         yield Timing("Check, with a sample", "command", size, done.seconds, done.peak_mb)
 
 
-def page(corpora):
+def page(corpora, sentences):
     with Server() as server, chromium() as browser:
         for size, corpus in corpora.items():
             app = Visitor(browser, server.url).open("/build").upload("Corpus", corpus)
@@ -168,3 +169,24 @@ def page(corpora):
             app.page.get_by_text(f"tokens from {corpus.name}").wait_for()
             yield Timing("Build and measure, char mode", "page", size, time.perf_counter() - start)
             app.close()
+        for size, count in SAMPLES.items():
+            yield Timing(
+                "Check, with a sample",
+                "page",
+                size,
+                check_on_page(browser, server, sentences[:count]),
+            )
+
+
+def check_on_page(browser, server, texts):
+    """From pasting the sample to its verdict, for the same vocabulary and config."""
+    app = Visitor(browser, server.url).open("/build").click("Another tokenizer")
+    app.upload_tokenizer("Tokenizer to check", VOCABULARY).page.keyboard.press("Escape")
+    app.upload("Model config", CONFIG)
+    sample = app.page.get_by_label("Sample", exact=True).and_(app.page.locator("textarea"))
+    start = time.perf_counter()
+    sample.fill("".join(texts))
+    app.page.get_by_text("of the sample's characters").wait_for()
+    seconds = time.perf_counter() - start
+    app.close()
+    return seconds

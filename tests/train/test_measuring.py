@@ -81,3 +81,8 @@ def test_the_guide():
 def test_bad_input_is_refused_with_its_cause(corpus, arguments, message):
     with pytest.raises(TokcoreError, match=message):
         build_vocab(corpus, **arguments)
+
+
+def test_marks_lost_to_lower_casing_are_not_blamed_on_the_size(flores):
+    _, report = build_and_measure(open_corpus(flores("hin_Deva")), Recipe(mode="wordpiece"), 2000)
+    assert "try keeping the case" in " ".join(report.render().split())

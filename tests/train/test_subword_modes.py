@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tokcore import TokcoreError, build_vocab
 from tokcore.corpus import Texts
+from tokcore.tokenizer import isolation
 from tokcore.train import Recipe, train_sizes
 
 
@@ -123,6 +124,15 @@ def test_progress_rises_and_does_not_change_the_result(flores):
     assert built.digest == build_vocab(texts, "bpe", 1000).digest
     assert seen == sorted(seen)
     assert seen[-1] == 1
+
+
+def test_merging_reports_the_share_that_the_trainer_tells(flores, monkeypatch):
+    monkeypatch.setattr(isolation, "_POLL_SECONDS", 0.002)
+    texts, seen = flores("zho_Hans") + flores("tha_Thai") + flores("jpn_Jpan"), []
+    build_vocab(texts, "bpe", 20_000, progress=lambda *step: seen.append(step))
+    shares = [done for done, message in seen if message == f"merging, {done:.0%}"]
+    assert shares == sorted(shares)
+    assert any(0 < share < 1 for share in shares)
 
 
 def test_an_existing_encoder_and_merges_are_opened(hub):

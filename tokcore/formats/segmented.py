@@ -130,7 +130,7 @@ class ModeContents(WordPieceContents):
         if segmenter:
             reason = f"Words are found by {segmenter}."
             self.choices.insert(1, Choice("segmenter", segmenter, reason, SEGMENTERS))
-        self._spec |= mode_stages(mode, bool(case.value))
+        self._spec.update(mode_stages(mode, bool(case.value)))
         self.pipeline = Pipeline.of_spec(self._spec)
         self._segmenter = None if segmenter == "spaces" else segmenter
         self._dictionary = tuple(dictionary)

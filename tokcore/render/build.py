@@ -22,6 +22,7 @@ FIT_COLUMNS = ("Coverage", "Unknown rate", "Tokens per 100 chars")
 _MEASURES = dict(
     zip(("coverage", "unknown_rate", "tokens_per_100_chars"), FIT_COLUMNS, strict=True)
 )
+_NEXT_TO_NONE = 0.001
 _SYMBOLS = ("circle", "square", "diamond", "cross", "triangle-up", "x", "star")
 
 
@@ -51,6 +52,8 @@ def _remedy(curve: Curve) -> str:
     loss = (
         f"It is lossy: {percent(1 - curve.chosen.coverage, 2)} of new text is unknown or dropped."
     )
+    if curve.chosen.unknown_rate < _NEXT_TO_NONE:
+        return f"{loss} Lower-casing strips the marks of some scripts, so try keeping the case."
     if enough := next((fit for fit in curve.fits if not fit.lossy), None):
         return f"{loss} A size of {enough.size:,} brings that under 1%."
     size = "a larger size, " if curve.fits[-1].size > curve.chosen.size else ""

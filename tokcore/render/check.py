@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from tokcore.catalog import title
 from tokcore.render.build import FIT_COLUMNS, fit_cells
 from tokcore.render.document import Block, Document, Facts, Heading, Paragraph, Table
 
@@ -30,15 +31,16 @@ def document(report: CheckReport) -> Document:
             for trial in report.trials
         ]
         blocks += [Heading("The sample"), Table(["Split by", *FIT_COLUMNS], rows)]
-    return Document(f"Check of {report.tokenizer}", blocks)
+    return Document(f"Check of {title(report.tokenizer)}", blocks)
 
 
 def verdict(report: CheckReport) -> str:
+    name = title(report.tokenizer)
     failed = {finding.topic for finding in report.findings if finding.status == "failed"}
     if "ids" in failed:
-        return f"{report.tokenizer} does not fit {report.config}."
+        return f"{name} does not fit {report.config}."
     if failed:
-        return f"{report.tokenizer} cuts text in a style that its vocabulary was not built for."
+        return f"{name} cuts text in a style that its vocabulary was not built for."
     warned = any(finding.status == "warning" for finding in report.findings)
     subject = f"fits {report.config}" if report.config else "cuts the sample in the right style"
-    return f"{report.tokenizer} {subject}{', with a warning' if warned else ''}."
+    return f"{name} {subject}{', with a warning' if warned else ''}."

@@ -14,6 +14,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.train.findings import CheckReport, Finding, Status
 from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
 from tokcore.train.style_check import StyleCheck
+from tokcore.wording import counted
 
 _SAMPLE_CHARACTERS = 200_000
 _STATUSES = get_args(Status)
@@ -80,8 +81,7 @@ def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
     else:
         reason = f"Every id fits: the largest is {needed - 1:,} and vocab_size is {rows:,}."
         if spare := rows - needed:
-            unused = "1 row" if spare == 1 else f"{spare:,} rows"
-            reason += f" The config is padded by {unused}, which is fine."
+            reason += f" The config is padded by {counted(spare, 'row')}, which is fine."
         if spare > max(_USUAL_PADDING, rows // 100):
             reason += (
                 " That is more than usual: for a trained model, be sure it is this tokenizer's."

@@ -6,7 +6,7 @@ from typing import get_args
 
 import numpy as np
 
-from tokcore.catalog import load
+from tokcore.catalog import load, title
 from tokcore.errors import TokcoreError
 from tokcore.formats.build_record import BuildRecord
 from tokcore.tokenizer import Tokenizer
@@ -34,7 +34,8 @@ def in_mode(tokenizer: Tokenizer, mode: Style, segmenter: str | None = None) -> 
         other = load(tokenizer, **options)
         if any(choice.option == "mode" for choice in other.choices):
             return other
-    raise TokcoreError(f"Only a vocab.txt opens in {mode} mode, and {tokenizer.name} has none.")
+    name = title(tokenizer.name)
+    raise TokcoreError(f"Only a vocab.txt opens in {mode} mode, and {name} has none.")
 
 
 class StyleCheck:

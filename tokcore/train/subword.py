@@ -1,28 +1,22 @@
 """The bpe, wordpiece and unigram modes: files for each size, from the libraries' trainers."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from typing import TypeVar
 
 import numpy as np
 
-from tokcore.errors import refusing
 from tokcore.formats.built import Files, bpe_files, bpe_stages, list_files, unigram_files
 from tokcore.formats.segmented import mode_stages
 from tokcore.report import Progress
 from tokcore.text import code_points
-from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
-from tokcore.tokenizer.trainers import train_merges, train_unigram, word_cutter
+from tokcore.tokenizer.trainers import word_cutter
 from tokcore.train.counting import PLAIN_HAN, by_frequency
 from tokcore.train.holdout import passages
 from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
+from tokcore.train.trainer_runs import learn_merges, learn_unigram
 from tokcore.unicode import CODE_POINTS
-
-Result = TypeVar("Result")
 
 # Each text is one thread's work, so a corpus that is one long file is cut up.
 _LONGEST_TEXT = 10_000
@@ -32,7 +26,6 @@ _LONGEST_UNIGRAM_TEXT = 1000
 _RESERVED = "▅\0"
 # Or a long ruler of dashes would become a token that is too long to load.
 _TOKEN_LIMIT = {"max_token_length": 1024}
-_QUICK_CHARACTERS = 200_000
 _CHARACTERS_AT_ONCE = 2**22
 _UNIGRAM_OPTIONS = {
     "character_coverage": 1.0,
@@ -52,14 +45,13 @@ def bpe(
     pattern, specials = recipe.split_pattern, recipe.special_tokens
     # A corpus with a text on each line never shows a line break, though the model will need one.
     alphabet = sorted(BYTE_ALPHABET) if recipe.byte_level else _alphabet(texts, also=" \n")
-    learnt, merges = _run(
-        train_merges,
+    learnt, merges = learn_merges(
         bpe_stages(pattern, recipe.byte_level),
         list(passages(texts, _LONGEST_TEXT)),
         max(sizes),
         {"special_tokens": list(specials), "initial_alphabet": alphabet, **_TOKEN_LIMIT},
-        isolate=bool(recipe.pattern) or _is_slow(texts, progress),
-        progress=progress,
+        progress,
+        own_pattern=bool(recipe.pattern),
     )
     tokens = list(dict.fromkeys([*specials, *alphabet, *learnt]))
     unknown = None if recipe.byte_level else UNKNOWN
@@ -85,20 +77,16 @@ def wordpiece(
     # Listed as special tokens, they keep our order, and the same corpus gives the same file.
     characters = _count_characters(texts)
     seeds = [*recipe.special_tokens, *_wordpiece_alphabet(characters, word_cutter(stages))]
-    if (
-        sum(characters[each] for each in filter(PLAIN_HAN.match, characters))
-        > characters.total() / 10
-    ):
+    chinese = sum(characters[each] for each in filter(PLAIN_HAN.match, characters))
+    if chinese > characters.total() / 10:
         # A Chinese character never merges and is already among the seeds, so it only costs time.
         texts = [PLAIN_HAN.sub(" ", text) for text in texts]
-    tokens, _ = _run(
-        train_merges,
+    tokens, _ = learn_merges(
         stages,
         list(passages(texts, _LONGEST_TEXT)),
         max(sizes),
         {"special_tokens": seeds, "continuing_subword_prefix": "##", **_TOKEN_LIMIT},
-        isolate=_is_slow(texts, progress),
-        progress=progress,
+        progress,
     )
     return [list_files(tokens[:size], "wordpiece", recipe.lowercase, "spaces") for size in sizes]
 
@@ -128,15 +116,8 @@ def unigram(
         split = re.compile(f"[{re.escape(''.join([*alphabet[room:], _RESERVED]))}]+").split
         # It strips line breaks from the end of a text, so they get one of their own.
         line_breaks = "\r\n " if "\r" in alphabet[:room] else "\n "
-        model = _run(
-            train_unigram,
-            [*(part for text in whole for part in split(text) if part), line_breaks],
-            size,
-            _UNIGRAM_OPTIONS,
-            isolate=_is_slow(texts, progress),
-            progress=progress,
-            done=number / len(sizes),
-        )
+        parts = [*(part for text in whole for part in split(text) if part), line_breaks]
+        model = learn_unigram(parts, size, _UNIGRAM_OPTIONS, progress, number / len(sizes))
         results.append(unigram_files(model, "<pad>"))
     return results
 
@@ -153,29 +134,3 @@ def _count_characters(texts: Sequence[str]) -> Counter[str]:
         counts[: len(found)] += found
     points = np.flatnonzero(counts)
     return Counter(dict(zip(map(chr, points.tolist()), counts[points].tolist(), strict=True)))
-
-
-def _is_slow(texts: Sequence[str], progress: Progress | None) -> bool:
-    return progress is not None and sum(map(len, texts)) > _QUICK_CHARACTERS
-
-
-def _run(
-    trainer: Callable[..., Result],
-    *arguments: object,
-    isolate: bool,
-    progress: Progress | None,
-    done: float = 0.0,
-) -> Result:
-    """A trainer neither reports nor stops, so a slow one runs in a process that can be killed."""
-    started = time.monotonic()
-
-    def report() -> None:
-        if progress:
-            progress(done, f"training, {time.monotonic() - started:.0f} s so far")
-
-    report()
-    if not isolate:
-        with refusing("Training failed"):
-            return trainer(*arguments)
-    with closing(Worker(memory_bytes=None)) as worker:
-        return worker.call("Training", trainer, *arguments, seconds=None, while_waiting=report)

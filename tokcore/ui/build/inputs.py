@@ -1,12 +1,14 @@
 """What to build: the guide, the corpus, the mode and its options."""
 
+from collections import deque
 from dataclasses import replace
 from functools import cache
 
 import streamlit as st
 
 from tokcore import corpus as corpora
-from tokcore.corpus import Corpus, Texts
+from tokcore.corpus import BadRecord, Corpus, Texts
+from tokcore.errors import TokcoreError
 from tokcore.tokenizer.segmenters import DictionaryEntry, segmenter_version
 from tokcore.train.dictionary import read_dictionary
 from tokcore.train.example import drawn_sentences
@@ -14,7 +16,7 @@ from tokcore.train.guide import advise
 from tokcore.train.recipe import MAX_SIZE, MODES, Recipe
 from tokcore.ui.build.state import SMALLEST_SIZE, BuildState
 from tokcore.ui.caching import cached
-from tokcore.ui.corpus.upload import corpus_upload, files_of
+from tokcore.ui.corpus.upload import corpus_upload, files_of, with_advice
 from tokcore.ui.glossary import help_for
 from tokcore.ui.messages import notice
 from tokcore.ui.state import Upload, bind
@@ -23,6 +25,7 @@ from tokcore.ui.uploads import guard_encoding, upload_files
 CORPUS_KEY = "build"
 # Subword trainers hold the corpus in memory several times over, and the server is shared.
 MAX_CHARACTERS = 50_000_000
+_USUAL_COMPRESSION = 4
 _EXAMPLE_SENTENCES = 6000
 
 _GOALS = {
@@ -92,13 +95,34 @@ def choose_corpus() -> Corpus | None:
     """The visitor's, or the example while they have none; None while a question is open."""
     corpus = corpus_upload(CORPUS_KEY, "Corpus")
     if has_upload():
-        return corpus and replace(corpus, max_characters=MAX_CHARACTERS)
+        return corpus and _within_limit(replace(corpus, max_characters=MAX_CHARACTERS))
     notice(
-        "A JSON array of texts, JSON Lines, CSV or plain text. Until you add yours, the example is "
-        f"{_EXAMPLE_SENTENCES:,} sentences of Chinese words, drawn at random by frequency.",
+        f"JSON, JSON Lines, CSV or plain text, of up to {MAX_CHARACTERS // 10**6} million "
+        f"characters. Until you add yours, the example is {_EXAMPLE_SENTENCES:,} sentences of "
+        "Chinese words, drawn at random by frequency.",
         "caption",
     )
     return example_corpus()
+
+
+def _within_limit(corpus: Corpus) -> Corpus | None:
+    """Refuse now what a build would refuse after minutes of work."""
+    may_be_over = (corpus.size or 0) > MAX_CHARACTERS // _USUAL_COMPRESSION
+    if may_be_over and (refusal := _read_through(corpus)):
+        notice(refusal, "bad")
+        return None
+    return corpus
+
+
+@cached(entries=2)
+def _read_through(corpus: Corpus) -> str | None:
+    try:
+        deque(corpus.shards(), maxlen=0)
+    except BadRecord as error:
+        return str(with_advice(error))
+    except TokcoreError as error:
+        return str(error)
+    return None
 
 
 @cache
