@@ -61,8 +61,8 @@ def test_flores_by_language_gives_the_published_totals(tokenizer, flores, tmp_pa
     assert [row.tokens for row in report.counts] == list(np.sum(list(FLORES_TOKENS.values()), 0))
     assert [row.documents for row in report.counts] == [3 * 997] * 3
     assert [row.lossy for row in report.groups] == [False] * 8 + [True]
-    assert "with cl100k_base" in report.document().blocks[0].text
-    assert "bert" not in report.document().blocks[0].text
+    assert "with GPT-4," in report.document().blocks[0].text
+    assert "BERT" not in report.document().blocks[0].text
     assert CorpusReport.model_validate_json(report.model_dump_json()).render() == report.render()
 
 

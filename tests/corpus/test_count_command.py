@@ -13,7 +13,7 @@ def test_files_and_standard_input_give_the_published_total(cli, shared_data, tmp
     options = ["--export", outputs[0], "--frequencies", outputs[1], "-o", outputs[2]]
     result = cli(["count", str(english), "-t", "llama3", *map(str, options)])
     assert result.exit_code == 0
-    assert "997 documents take 25,792 tokens with llama3" in result.stdout
+    assert "997 documents take 25,792 tokens with Llama 3" in result.stdout
     assert len(outputs[0].read_text().splitlines()) == 998
     assert sum(json.loads(outputs[1].read_text())["tables"][0]["counts"]) == 25_792
     assert "25,792" in outputs[2].read_text()

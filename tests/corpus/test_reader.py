@@ -127,7 +127,29 @@ def test_a_csv_without_a_header_does_not_lose_its_first_row_silently():
 
 def test_a_space_after_every_separator_is_no_part_of_the_text():
     assert read("a.csv", 'id, text\n1, "a, b"\n2, c\n') == ["a, b", "c"]
-    assert read("a.csv", "id,text\n1, c\n") == [" c"]
+    assert read("a.csv", 'id,text\n1, "a, b"\n2, c\n') == ["a, b", "c"]
+    assert read("a.csv", "id,text,lang\n1, a, en\n2, c, de\n") == ["a", "c"]
+    assert read("a.csv", '"id", "text"\n"1", "a"\n') == ["a"]
+    assert read("a.csv", "review,label\na b, good\nc, bad\n") == ["a b", "c"]
+
+
+def test_any_other_space_in_a_csv_is_text():
+    assert read("a.csv", "id,text\n1, c\n2,d\n3, e\n") == [" c", "d", " e"]
+    assert read("a.csv", 'id,text\n1," c"\n2," d"\n') == [" c", " d"]
+    assert read("a.csv", "id, text\n1,c\n2, d\n3,e\n") == ["c", " d", "e"]
+    assert read("a.csv", 'id, text\n1,   c\n2, "d,   e\n  f"\n') == ["  c", "d,   e\n  f"]
+    assert read("a.csv", "text, id\n  c, 1\n") == ["  c"]
+
+
+def test_a_space_that_may_be_text_is_asked_about():
+    with pytest.raises(TokcoreError, match=r"a\.csv, a space follows ','.*not in the header"):
+        read("a.csv", "id,text\n1, c\n2, d\n")
+
+
+@given(st.lists(st.text(' ,"a\n', min_size=1).filter(str.strip), min_size=1))
+def test_texts_survive_a_space_after_each_separator(texts):
+    cells = ['"' + t.replace('"', '""') + '"' if set(t) - set(" a") else t for t in texts]
+    assert read("a.csv", "id, text, n\n" + "".join(f"1, {cell}, 2\n" for cell in cells)) == texts
 
 
 def test_a_label_is_not_taken_for_the_text():

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
+from tokcore.catalog import title
 from tokcore.corpus.documents import BadRecord, Shard
 from tokcore.corpus.report import ChatCounting
 from tokcore.tokenizer import Tokenizer
@@ -16,6 +18,8 @@ from tokcore.tokenizer.messages import message_texts
 class Framed(NamedTuple):
     tokens: int
     ids: Ids
+    whole: bool
+    """Else these are the framing alone, to be added to the messages' text."""
 
 
 @dataclass
@@ -45,32 +49,31 @@ def frame_chats(shard: Shard, tokenizers: Sequence[Tokenizer], skip_bad: bool) -
     chats = {row: each for row, each in enumerate(shard.documents) if not isinstance(each, str)}
     found, rows = FramedChats(chats), list(chats)
     for tokenizer in tokenizers:
-        if not chats or framing_of(tokenizer) is None:
+        framing = framing_of(tokenizer)
+        if not chats or framing is None:
             found.framed.append({})
             continue
-        encoded = encode_chats(tokenizer, list(chats.values()))
-        framed = map(Framed, encoded.tokens.tolist(), encoded.batch)
+        # An estimate is a sum of parts, so the messages' text need not be encoded for it again.
+        whole = framing == "exact"
+        encoded = encode_chats(tokenizer, [c if whole else _emptied(c) for c in chats.values()])
+        framed = map(Framed, encoded.tokens.tolist(), encoded.batch, repeat(whole))
         found.framed.append(dict(zip(rows, framed, strict=True)))
         for index, error in encoded.errors.items():
-            message = f"{shard.place(rows[index])}, with {tokenizer.name}: {error}"
+            message = f"{shard.place(rows[index])}, with {title(tokenizer.name)}: {error}"
             if not skip_bad:
                 raise BadRecord(message)
             found.refused.setdefault(rows[index], message)
     for row in found.refused:
         del chats[row]
     for chat in chats.values():
-        if _has_other_parts(chat):
+        if chat.has_other_parts:
             found.uncounted["images or other parts that are not text"] += 1
         for tokenizer in tokenizers:
             for part in left_out(tokenizer, chat):
-                found.uncounted[f"{part} that the template of {tokenizer.name} leaves out"] += 1
+                what = f"{part} that the template of {title(tokenizer.name)} leaves out"
+                found.uncounted[what] += 1
     return found
 
 
-def _has_other_parts(chat: Chat) -> bool:
-    return any(
-        isinstance(part, dict) and not isinstance(part.get("text"), str)
-        for message in chat.messages
-        if isinstance(message.get("content"), list)
-        for part in message["content"]
-    )
+def _emptied(chat: Chat) -> Chat:
+    return Chat([message | {"content": None} for message in chat.messages], chat.tools)

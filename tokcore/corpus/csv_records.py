@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from tokcore.corpus.content import MAX_RECORD_CHARACTERS, whole_lines
+from tokcore.corpus.csv_spacing import KEEP, guard_spaces, is_spaced
 from tokcore.corpus.documents import Fault, Record
 
 _SEPARATORS = ",;\t|"
@@ -24,8 +25,6 @@ Row = tuple[int, list[str]]
 class _Layout:
     separator: str
     quoted: bool
-    spaced: bool
-    """Whether a space follows each separator, in the header too, and so is no part of a text."""
     header_line: int
     header: list[str]
     fit: tuple[bool, bool, float]
@@ -43,11 +42,14 @@ def csv_records(blocks: Iterable[str], name: str, wanted: str | None = None) -> 
         separators, sample[0] = declared[1], "\n"
     layouts = [_layout(sample, separator, wanted) for separator in separators]
     layout = max(layouts, key=lambda layout: layout.fit)
-    names = _column_names(layout.header)
-    for line, cells in _rows(chain(sample, lines), layout.separator, layout.quoted, layout.spaced):
+    names: list[str] = []
+    body = "".join(sample[layout.header_line :])
+    spaced = is_spaced(name, layout.separator, layout.header, body, wanted or "text")
+    for line, cells in _rows(chain(sample, lines), layout.separator, layout.quoted, spaced):
         if line <= layout.header_line:
-            continue
-        if isinstance(cells, Fault):
+            if line == layout.header_line and isinstance(cells, list):
+                names = _column_names(cells)
+        elif isinstance(cells, Fault):
             yield line, cells
         elif len(cells) > len(names) and _filled(cells[len(names) :]):
             reason = f"it has {len(cells)} cells and the header {len(names)}"
@@ -71,6 +73,8 @@ def _rows(
 ) -> Iterator[tuple[int, list[str] | Fault]]:
     """The rows that hold something, each with the line on which it starts."""
     quote = '"' if quoted else None
+    if spaced:
+        lines = guard_spaces(lines, separator)
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=spaced, strict=True
     )
@@ -85,7 +89,7 @@ def _rows(
             yield line, Fault(f"a quotation mark is not closed{span}, or text follows it")
         else:
             if _filled(cells):
-                yield line, cells
+                yield line, [cell.replace(KEEP, "") for cell in cells] if spaced else cells
 
 
 def _layout(sample: list[str], separator: str, wanted: str | None) -> _Layout:
@@ -98,14 +102,13 @@ def _layout(sample: list[str], separator: str, wanted: str | None) -> _Layout:
         found = list(islice(_rows(sample, separator, False), _SAMPLE_ROWS))
     rows = [(line, cells) for line, cells in found if isinstance(cells, list)]
     if not rows:
-        return _Layout(separator, quoted, False, 0, [], (False, False, 0.0))
+        return _Layout(separator, quoted, 0, [], (False, False, 0.0))
     key = (wanted or "text").strip().casefold()
     at = _header_row(rows, key)
     line, header = rows[at]
     agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / len(found)
     fit = (_has(header, key), len(header) > 1 and agreeing > 0.4, agreeing)
-    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    return _Layout(separator, quoted, spaced, line, header, fit)
+    return _Layout(separator, quoted, line, header, fit)
 
 
 def _header_row(rows: list[Row], key: str) -> int:

@@ -18,6 +18,9 @@ Format = Literal["lines", "files", "jsonl", "json", "csv", "parquet"]
 Record = tuple[int, Any]
 """A line, item or row number, from 1, and what was found there."""
 
+NO_LABEL = "(none)"
+"""The group or model of a record that names none."""
+
 _UNITS = {"lines": "line", "jsonl": "line", "csv": "line", "json": "item", "parquet": "row"}
 
 
@@ -68,6 +71,8 @@ class Shard:
     """The records' own ids, where they have a field for one."""
     groups: list[str] = field(default_factory=list)
     """Empty unless the corpus is grouped by a column."""
+    models: list[str] = field(default_factory=list)
+    """The model that each record names."""
     skipped: list[str] = field(default_factory=list)
     """A message for each bad record that was passed over."""
     done: float = 0.0

@@ -1,6 +1,6 @@
 """The count of one shard. Threads and a cluster's workers all run this."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,12 +10,13 @@ import numpy as np
 
 from tokcore.catalog import load_all
 from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
-from tokcore.corpus.counts import Counts, Integers, sum_by_key
+from tokcore.corpus.counts import Counts, Integers
 from tokcore.corpus.documents import Shard
+from tokcore.corpus.requests import Requests
 from tokcore.corpus.tally import LONGEST_KEPT, SKIPPED_KEPT, Long, Tally, Usage, check_groups
 from tokcore.corpus.words import word_finder
 from tokcore.lazy import lazy
-from tokcore.tokenizer import SourceFiles, Tokenizer
+from tokcore.tokenizer import Batch, Loss, SourceFiles, Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class _Group:
 
     def __init__(self, shard: Shard, rows: list[int], has_chats: bool) -> None:
         self.rows = rows
+        models = [shard.models[row] for row in rows]
+        self.by_model = {model: np.array(places) for model, places in _places(models).items()}
         self.texts: list[str] = []
         self.reply_starts = self.ends = np.arange(1, len(rows) + 1)
         if has_chats:
@@ -78,9 +81,7 @@ class Job:
             group = _Group(shard, members, bool(found.chats))
             characters[members] = group.characters
             for at, lengths in enumerate(tokens):
-                usage, lengths[members] = self._count_group(
-                    self.tokenizers[at], group, found.framed[at]
-                )
+                usage, lengths[members] = _count(self.tokenizers[at], group, found.framed[at])
                 usages.setdefault(name, []).append(usage)
         counted = np.array(rows, np.int64)
         readings: Counter[tuple[str, str | None]] = Counter()
@@ -98,44 +99,53 @@ class Job:
         )
         return ShardCount(tally, counted, characters[counted], [each[counted] for each in tokens])
 
-    def _count_group(
-        self, tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed]
-    ) -> tuple[Usage, Integers]:
-        batch = tokenizer.encode_batch(group.texts)
-        contents, replies = group.sums(batch.lengths)
-        lengths = contents.copy()
-        of_contents = tokens = Counts.of(batch.ids)
-        if framed:
-            # A model sees the ids that its template gives, so those are the ones in use.
-            ids = np.split(batch.ids, np.cumsum(contents)[:-1])
-            for place, row in enumerate(group.rows):
-                if chat := framed.get(row):
-                    lengths[place], ids[place] = chat
-            tokens = Counts.of(np.concatenate(ids))
-            replies = np.minimum(replies, lengths)
-        prompts = lengths - replies
-        firsts, reply_tokens = sum_by_key(prompts, replies)
-        usage = Usage(
-            lengths=Counts.of(lengths),
-            prompts=Counts.of(prompts),
-            replies=Counts(prompts[firsts], reply_tokens),
-            tokens=tokens,
-            words=word_finder(tokenizer).find(batch, of_contents.values),
-            loss=tokenizer.measure_loss(group.texts, batch),
-            characters=int(group.characters.sum()),
-            framing=int((lengths - contents).sum()),
-        )
-        return usage, lengths
+
+def _count(
+    tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed]
+) -> tuple[Usage, Integers]:
+    batch = tokenizer.encode_batch(group.texts)
+    contents, replies = group.sums(batch.lengths)
+    lengths = contents.copy()
+    of_contents = tokens = Counts.of(batch.ids)
+    if framed:
+        # A model sees the ids that its template gives, so those are the ones in use.
+        ids = list(Batch(batch.ids, contents))
+        for place, row in enumerate(group.rows):
+            if (chat := framed.get(row)) and chat.whole:
+                lengths[place], ids[place] = chat.tokens, chat.ids
+            elif chat:
+                lengths[place] += chat.tokens
+                ids.append(chat.ids)
+        tokens = Counts.of(np.concatenate(ids))
+        replies = np.minimum(replies, lengths)
+    usage = Usage(
+        requests={
+            model: Requests.of(lengths[places], replies[places])
+            for model, places in group.by_model.items()
+        },
+        tokens=tokens,
+        words=word_finder(tokenizer).find(batch, of_contents.values),
+        loss=Loss() if tokenizer.lossless else tokenizer.measure_loss(group.texts, batch),
+        characters=int(group.characters.sum()),
+        framing=int((lengths - contents).sum()),
+    )
+    return usage, lengths
 
 
 def _grouped(shard: Shard, rows: list[int]) -> dict[str, list[int]]:
     if not shard.groups:
         return {"": rows} if rows else {}
-    groups: dict[str, list[int]] = {}
-    for row in rows:
-        groups.setdefault(shard.groups[row], []).append(row)
+    groups = _places([shard.groups[row] for row in rows])
     check_groups(len(groups))
-    return groups
+    return {name: [rows[place] for place in places] for name, places in groups.items()}
+
+
+def _places(labels: list[str]) -> dict[str, list[int]]:
+    """Where each label occurs."""
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for place, label in enumerate(labels):
+        places[label].append(place)
+    return places
 
 
 def _longest(shard: Shard, rows: Integers, lengths: Integers) -> list[Long]:

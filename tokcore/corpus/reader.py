@@ -11,15 +11,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from tokcore.corpus.content import UNDECODABLE
-from tokcore.corpus.documents import BadRecord, Fault, Format, NoDocuments, Reading, Shard
-from tokcore.corpus.fields import (
-    FieldPath,
-    Fields,
-    document_at,
-    field_name,
-    quoted_names,
-    value_at,
-)
+from tokcore.corpus.documents import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Reading, Shard
+from tokcore.corpus.extraction import BESIDE_MESSAGES, FieldPath, document_at, value_at
+from tokcore.corpus.fields import Fields, field_name, quoted_names
 from tokcore.corpus.files import File, FileSource, Texts, Upload
 from tokcore.corpus.records import Records, open_records
 from tokcore.corpus.sources import find_sources
@@ -34,7 +28,8 @@ SHARD_CHARACTERS = 2**20
 _RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
 _SAMPLE_RECORDS = 100
 _NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")
-NO_GROUP = "(none)"
+_MAX_MODELS = 200
+_LONGEST_MODEL = 200
 BY_FILE = "file"
 
 
@@ -87,11 +82,11 @@ class Corpus:
         shard, weight, total, bytes_before = Shard(), 0, 0, 0
         characters = characters or SHARD_CHARACTERS
         size, any_document, first_skipped = self.size, False, ""
+        models: set[str] = set()
         for file in self.files:
             with self._open(file) as records:
-                reading, text, reply, id_path, group_path = self._choose_fields(
-                    file.name, records, by
-                )
+                reading, paths = self._choose_fields(file.name, records, by)
+                text, reply, id_path, model_path, group_path = paths
                 for number, record in records.rows:
                     document = record if type(record) is str else document_at(record, text, reply)
                     document, length = _checked(document)
@@ -107,9 +102,11 @@ class Corpus:
                         shard.readings.append(reading)
                         shard.numbers.append(number)
                         shard.ids.append(_label(record, id_path) if id_path else None)
+                        model = _model(record, model_path, models) if model_path else NO_LABEL
+                        shard.models.append(model)
                         if by is not None:
                             group = _label(record, group_path) if group_path else file.name
-                            shard.groups.append(unicodedata.normalize("NFC", group or NO_GROUP))
+                            shard.groups.append(unicodedata.normalize("NFC", group or NO_LABEL))
                     weight += length + _RECORD_WEIGHT
                     if weight >= characters:
                         total = self._within_limit(total + weight)
@@ -132,7 +129,8 @@ class Corpus:
 
     def _choose_fields(
         self, name: str, records: Records, by: str | None
-    ) -> tuple[Reading, FieldPath, FieldPath, FieldPath, FieldPath]:
+    ) -> tuple[Reading, list[FieldPath]]:
+        """The paths are of the text, reply, id, model and group; empty where there is none."""
         plain = records.format in ("lines", "files")
         sample = [] if plain else list(islice(records.rows, _SAMPLE_RECORDS))
         records.rows = chain(sample, records.rows)
@@ -144,9 +142,9 @@ class Corpus:
         if group is None and by != BY_FILE and (plain or sample):
             choices = quoted_names([*fields.group_choices(), BY_FILE])
             raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
-        paths = text, reply, fields.id_field(), group or ()
-        records.keep_columns([*(path[0] for path in paths if path), "system", "tools"])
-        return Reading(name, records.format, field_name(text, reply) or None), *paths
+        paths = [text, reply, fields.id_field(), fields.model_field(text, reply), group or ()]
+        records.keep_columns([*(path[0] for path in paths if path), *BESIDE_MESSAGES])
+        return Reading(name, records.format, field_name(text, reply) or None), paths
 
     def _within_limit(self, characters: int) -> int:
         if self.max_characters is not None and characters > self.max_characters:
@@ -215,6 +213,14 @@ def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:
         return document, 0
     written = repr(document)
     return (_NOT_TEXT, 0) if repr(UNDECODABLE)[1:-1] in written else (document, len(written))
+
+
+def _model(record: object, path: FieldPath, seen: set[str]) -> str:
+    """A column of endless values must not make the tally grow with the corpus."""
+    model = (_label(record, path) or NO_LABEL)[:_LONGEST_MODEL]
+    if len(seen) < _MAX_MODELS:
+        seen.add(model)
+    return model if model in seen else "(others)"
 
 
 def _label(record: object, path: FieldPath) -> str | None:

@@ -9,7 +9,8 @@ from itertools import chain, islice
 from tokcore.corpus.content import MAX_RECORD_CHARACTERS, Content, lines_of, record_too_large
 from tokcore.corpus.csv_records import csv_records
 from tokcore.corpus.documents import Fault, Format, Record
-from tokcore.corpus.fields import is_chat, unwrapped
+from tokcore.corpus.extraction import is_chat
+from tokcore.corpus.fields import unwrapped
 from tokcore.corpus.files import File
 from tokcore.corpus.json_records import json_items, json_lines, parse_line
 from tokcore.errors import TokcoreError, refusing

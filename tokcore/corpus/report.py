@@ -58,7 +58,7 @@ class Count(Frozen):
     cut_tokens: int | None
     """The tokens past the window."""
     cost: float | None
-    """US dollars for sending each document once, whole."""
+    """US dollars for sending each document once, whole, to the tokenizer's one model."""
     unknown_tokens: int
     unknown_characters: int
     dropped_characters: int
@@ -74,6 +74,8 @@ class Count(Frozen):
 
 class GroupCount(Count):
     group: str
+    logged_cost: float | None = None
+    """The group's cost on the models that the log names; the same for each tokenizer."""
 
 
 class CorpusCount(Count):
@@ -85,6 +87,23 @@ class CorpusCount(Count):
     histogram: tuple[LengthBin, ...] = Field(min_length=1)
     longest: tuple[LongDocument, ...]
     """The ten longest documents, and up to a hundred where they overflow."""
+
+
+class LoggedModel(Frozen):
+    """The requests that name one model, counted with that model's tokenizer."""
+
+    model: str
+    """As the log writes it."""
+    documents: int
+    tokenizer: str | None = None
+    price: Price | None = None
+    tokens: int | None = None
+    reply_tokens: int | None = None
+    window: int | None = None
+    overflowing_documents: int | None = None
+    cost: float | None = None
+    why_unknown: str | None = None
+    """Why there is no cost."""
 
 
 class Source(Frozen):
@@ -109,7 +128,15 @@ class CorpusReport(Report):
     skipped: int
     first_skipped: tuple[str, ...]
     counts: tuple[CorpusCount, ...] = Field(min_length=1)
+    logged: tuple[LoggedModel, ...] = ()
+    """Empty unless the records name their models."""
     by: str | None
     groups: tuple[GroupCount, ...]
     frequencies: TokenFrequencies | None = Field(None, exclude=True, repr=False)
     """Large, so it is saved by itself and is no part of the report's JSON."""
+
+    @property
+    def logged_cost(self) -> float | None:
+        """US dollars on the models that the log names; None unless each has a price."""
+        costs = [row.cost for row in self.logged if row.cost is not None]
+        return sum(costs) if costs and len(costs) == len(self.logged) else None

@@ -12,6 +12,7 @@ from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.corpus.chats import chat_counting
 from tokcore.corpus.counts import Counts
 from tokcore.corpus.frequencies import FrequencyTable, TokenFrequencies
+from tokcore.corpus.logged import LoggedPrices
 from tokcore.corpus.report import (
     CorpusCount,
     CorpusReport,
@@ -21,6 +22,7 @@ from tokcore.corpus.report import (
     LongDocument,
     Source,
 )
+from tokcore.corpus.requests import Requests
 from tokcore.corpus.tally import Long, Tally, Usage
 from tokcore.errors import TokcoreError
 from tokcore.lazy import lazy
@@ -73,6 +75,7 @@ class CountedCorpus:
         tally, prices = self.tally, prices_for(self.tokenizers, models)
         if tokens := parse_window(window):
             prices = [price.model_copy(update={"window": tokens}) for price in prices]
+        logged = LoggedPrices(self.tokenizers, self._totals, bool(tally.chats))
         counts = (
             CorpusCount(
                 **_figures(tokenizer, usage, price, _WORDS_SHOWN),
@@ -80,7 +83,7 @@ class CountedCorpus:
                 vocab_size=tokenizer.vocab_size,
                 price=price,
                 chat_counting=chat_counting(tokenizer) if tally.chats else None,
-                histogram=_histogram(usage.lengths),
+                histogram=_histogram(_all_requests(usage).lengths),
                 longest=_longest(longest, price.window),
             )
             for tokenizer, usage, price, longest in zip(
@@ -88,7 +91,11 @@ class CountedCorpus:
             )
         )
         groups = (
-            GroupCount(**_figures(tokenizer, usage, price, _WORDS_SHOWN_OF_GROUP), group=group)
+            GroupCount(
+                **_figures(tokenizer, usage, price, _WORDS_SHOWN_OF_GROUP),
+                group=group,
+                logged_cost=logged.cost_of(tally.groups[group]),
+            )
             for group in (sorted(tally.groups) if self.by is not None else ())
             for tokenizer, usage, price in zip(
                 self.tokenizers, tally.groups[group], prices, strict=True
@@ -108,6 +115,7 @@ class CountedCorpus:
             skipped=tally.skipped,
             first_skipped=tuple(tally.first_skipped),
             counts=tuple(counts),
+            logged=tuple(logged.rows(tokens)),
             by=self.by,
             groups=tuple(groups),
             frequencies=self.frequencies,
@@ -116,7 +124,8 @@ class CountedCorpus:
 
 def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> dict[str, Any]:
     """The fields of a Count."""
-    lengths, loss = usage.lengths, usage.loss
+    requests = _all_requests(usage)
+    lengths, loss = requests.lengths, usage.loss
     excess = lengths.excess_over(price.window) if price.window else None
     return {
         "tokenizer": tokenizer.name,
@@ -126,7 +135,7 @@ def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> di
         if usage.characters
         else None,
         "framing_tokens": usage.framing,
-        "reply_tokens": usage.replies.number,
+        "reply_tokens": requests.replies.number,
         "min": lengths.percentile(0),
         "mean": lengths.total / lengths.number,
         "median": lengths.percentile(50),
@@ -136,7 +145,7 @@ def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> di
         "window": price.window,
         "overflowing_documents": excess.number if excess else None,
         "cut_tokens": excess.total if excess else None,
-        "cost": _cost(usage, price),
+        "cost": requests.cost(price),
         "unknown_tokens": loss.unknown_tokens,
         "unknown_characters": loss.unknown_characters,
         "dropped_characters": loss.dropped_characters,
@@ -154,20 +163,8 @@ def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> di
     }
 
 
-def _cost(usage: Usage, price: Price) -> float | None:
-    """Within one tier of prompt lengths a price is linear, so the mean request stands for all."""
-    lengths, requests = usage.prompts.values, usage.prompts.counts
-    thresholds = sorted(threshold for threshold, _ in (*price.input_rates, *price.output_rates))
-    tiers, total = np.searchsorted(thresholds, lengths), 0.0
-    for tier in set(tiers.tolist()):
-        rows = tiers == tier
-        number = int(requests[rows].sum())
-        mean_prompt = lengths[rows] @ requests[rows] / number
-        cost = price.cost(mean_prompt, usage.replies.counts[rows].sum() / number)
-        if cost is None:
-            return None
-        total += number * cost
-    return total
+def _all_requests(usage: Usage) -> Requests:
+    return Requests.merged(list(usage.requests.values()))
 
 
 def _spell(tokenizer: Tokenizer, ids: list[int]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tokcore.corpus.content import lines_of
 from tokcore.corpus.documents import BadRecord, Fault, Reading
+from tokcore.corpus.extraction import dotted
 from tokcore.corpus.fields import leaves
 from tokcore.corpus.files import FileSource, find_one_file
 from tokcore.corpus.records import format_by_name, open_content, open_records
@@ -35,7 +36,7 @@ def read_table(source: FileSource, encoding: str | None = None) -> Table:
                 reason = record.reason if isinstance(record, Fault) else "it has no named fields"
                 raise BadRecord(f"{Reading(file.name, records.format).place(number)}: {reason}.")
             rows[number] = {
-                ".".join(path): well_formed(str(value))
+                dotted(path): well_formed(str(value))
                 for path, value in leaves(record)
                 if value is not None
             }

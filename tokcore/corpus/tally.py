@@ -2,16 +2,19 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import add
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from tokcore.corpus.counts import Counts
+from tokcore.corpus.requests import Requests
 from tokcore.corpus.words import Words
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Loss
+
+Part = TypeVar("Part")
 
 MAX_GROUPS = 2000
 LONGEST_KEPT = 100
@@ -24,12 +27,8 @@ WORDS_KEPT = 2**18
 class Usage:
     """One tokenizer's count of one group of documents."""
 
-    lengths: Counts
-    """Documents by their number of tokens."""
-    prompts: Counts
-    """The same, without the reply that ends a chat."""
-    replies: Counts
-    """Reply tokens by the length of their prompt, on which their price can depend."""
+    requests: dict[str, Requests]
+    """By the model that their records name."""
     tokens: Counts
     """Uses by token id."""
     words: Words
@@ -42,10 +41,9 @@ class Usage:
     def merged(cls, parts: Sequence[Self], words_kept: int) -> Self:
         if len(parts) == 1:
             return parts[0]
+        by_model = _gathered(part.requests for part in parts)
         return cls(
-            Counts.merged([part.lengths for part in parts]),
-            Counts.merged([part.prompts for part in parts]),
-            Counts.merged([part.replies for part in parts]),
+            {model: Requests.merged(each) for model, each in by_model.items()},
             Counts.merged([part.tokens for part in parts]),
             Words.merged([part.words for part in parts], words_kept),
             reduce(add, (part.loss for part in parts)),
@@ -78,10 +76,7 @@ class Tally:
     @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
         """Parts come in the corpus's order, so that ties fall alike however it was counted."""
-        found: dict[str, list[list[Usage]]] = {}
-        for part in parts:
-            for group, usages in part.groups.items():
-                found.setdefault(group, []).append(usages)
+        found = _gathered(part.groups for part in parts)
         check_groups(len(found))
         words_kept = WORDS_KEPT // max(len(found), 1)
         return cls(
@@ -115,6 +110,14 @@ def check_groups(number: int) -> None:
             f"There are more than {MAX_GROUPS:,} groups. Group by a field with fewer values, "
             "or export the count of each document."
         )
+
+
+def _gathered(mappings: Iterable[Mapping[str, Part]]) -> dict[str, list[Part]]:
+    found: dict[str, list[Part]] = {}
+    for mapping in mappings:
+        for name, part in mapping.items():
+            found.setdefault(name, []).append(part)
+    return found
 
 
 def _tokens(document: Long) -> int:

@@ -13,7 +13,7 @@ from tokcore.corpus.counts import Integers, sum_by_key
 from tokcore.text import code_points
 from tokcore.tokenizer import Batch, Kind, Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
-from tokcore.unicode import CharacterTable
+from tokcore.unicode import CharacterTable, unspaced_of
 
 MIN_TOKENS = 3
 MAX_TOKENS = 64
@@ -25,8 +25,6 @@ _UNSPACED_LETTER = 5
 # Letters, marks and joiners; and U+FFFD, which stands for part of a character.
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
 _in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]")
-_unspaced = CharacterTable(lambda text: [bool(_UNSPACED.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
 _WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
 
@@ -106,7 +104,7 @@ class WordFinder:
             marked[at] = BYTE_FALLBACK[spellings[at]]
         texts = [data.decode(errors="replace") or " " for data in marked]
         edges = code_points("".join([text[0] + text[-1] for text in texts]))
-        weights = np.where(_unspaced(edges[1::2]), _UNSPACED_LETTER, 1)
+        weights = np.where(unspaced_of(edges[1::2]), _UNSPACED_LETTER, 1)
         sizes = np.fromiter(map(len, map(str.strip, texts)), np.int64, len(texts))
         self._letters[new] = np.minimum(sizes * weights, MAX_LETTERS + 1)
         letters = _in_words(edges)

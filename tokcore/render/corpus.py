@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from tokcore.catalog import full_title, title
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.report import CorpusCount, CorpusReport, Count
 from tokcore.render import corpus_figures as figures
 from tokcore.render.corpus_sentences import chat_notes, headline, how_it_was_read, warnings
 from tokcore.render.document import Block, Bullets, Cell, Chart, Document, Heading, Paragraph, Table
+from tokcore.wording import percent
 
 _LONGEST_LISTED = 10
 _WORDS_LISTED = 10
@@ -25,13 +27,14 @@ def overview(report: CorpusReport) -> Iterator[Block]:
         yield Paragraph(warning, "warning")
     if report.first_skipped:
         yield Bullets(report.first_skipped)
+    yield from _logged(report)
     if len(report.counts) > 1:
         yield Chart("Tokens in all", partial(figures.totals, report))
     yield Table(
-        ["Tokenizer", "Tokens", "Cost", "Overflowing", "Loss", "Vocabulary used"],
+        ["Tokenizer", "Tokens", _cost_title(report), "Overflowing", "Loss", "Vocabulary used"],
         [
             [
-                count.tokenizer,
+                full_title(count.tokenizer),
                 count.tokens,
                 format_money(count.cost),
                 count.overflowing_documents,
@@ -58,6 +61,25 @@ def _any_overflow(report: CorpusReport) -> bool:
     return any(count.overflowing_documents for count in report.counts)
 
 
+def _cost_title(report: CorpusReport) -> str:
+    return "Cost on one model" if report.logged else "Cost"
+
+
+def _logged(report: CorpusReport) -> Iterator[Block]:
+    if not report.logged:
+        return
+    yield Table(
+        ["Model in the log", "Cost", "Requests", "Tokens", "Window", "Overflowing", "Priced as"],
+        [
+            [
+                *(row.model, format_money(row.cost), row.documents, row.tokens),
+                *(row.window, row.overflowing_documents, row.price.label if row.price else None),
+            ]
+            for row in report.logged
+        ],
+    )
+
+
 def _lengths(report: CorpusReport) -> Iterator[Block]:
     yield Heading("Length and overflow")
     yield Chart("Documents by their length in tokens", partial(figures.lengths, report))
@@ -65,7 +87,7 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
         ["Tokenizer", "Median", "95th", "99th", "Longest", "Window", "Overflowing", "Tokens cut"],
         [
             [
-                *(count.tokenizer, count.median, count.p95, count.p99, count.max),
+                *(title(count.tokenizer), count.median, count.p95, count.p99, count.max),
                 *(count.window, count.overflowing_documents, count.cut_tokens),
             ]
             for count in report.counts
@@ -88,20 +110,20 @@ def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
         columns["Tokens"] = [each.tokens for each in listed]
         if over and count.window:
             columns["Over by"] = [each.tokens - count.window for each in listed]
-            yield Heading(f"Over {count.window:,} tokens with {count.tokenizer}")
+            yield Heading(f"Over {count.window:,} tokens with {title(count.tokenizer)}")
         else:
-            yield Heading(f"Longest with {count.tokenizer}")
-        yield Table(list(columns), list(zip(*columns.values(), strict=True)))
+            yield Heading(f"Longest with {title(count.tokenizer)}")
+        yield _table(columns)
         if over > len(listed):
             shown = f"These are the {len(listed)} longest of {over:,}"
             yield Paragraph(f"{shown}; the export has the count of every document.", "note")
 
 
 def _cost(report: CorpusReport) -> Iterator[Block]:
-    yield Heading("Cost")
+    yield Heading(_cost_title(report))
     counts, replies = report.counts, any(count.reply_tokens for count in report.counts)
     columns: dict[str, Sequence[Cell]] = {
-        "Tokenizer": [count.tokenizer for count in counts],
+        "Tokenizer": [title(count.tokenizer) for count in counts],
         "Cost": [format_money(count.cost) for count in counts],
         "Model": [count.price.label for count in counts],
         "Input": [count.tokens - count.reply_tokens for count in counts],
@@ -110,7 +132,7 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     if replies:
         columns["Output"] = [count.reply_tokens for count in counts]
         columns["Per million out"] = [format_money(count.price.output_price) for count in counts]
-    yield Table(list(columns), list(zip(*columns.values(), strict=True)))
+    yield _table(columns)
     notes = ["Each document is sent once, whole, with no cache or batch discount."]
     if replies:
         notes.append("The reply to each request is priced as output.")
@@ -124,25 +146,36 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
 def _groups(report: CorpusReport) -> Iterator[Block]:
     yield Heading(f"By {report.by}")
     yield Chart("Tokens in the largest groups", partial(figures.groups, report))
-    yield Table(
-        [
-            *("Group", "Tokenizer", "Documents", "Tokens", "Median", "95th", "99th"),
-            *("Overflowing", "Tokens cut", "Cost", "Loss", "Vocabulary used"),
-        ],
-        [
-            [
-                *(count.group, count.tokenizer, count.documents, count.tokens),
-                *(count.median, count.p95, count.p99, count.overflowing_documents),
-                *(count.cut_tokens, format_money(count.cost), _loss(count), count.vocabulary_used),
-            ]
-            for count in report.groups
-        ],
-    )
+    groups = report.groups
+    columns: dict[str, Sequence[Cell]] = {
+        "Group": [count.group for count in groups],
+        "Tokenizer": [title(count.tokenizer) for count in groups],
+        "Documents": [count.documents for count in groups],
+        "Tokens": [count.tokens for count in groups],
+        "Cost as logged": [format_money(count.logged_cost) for count in groups],
+        _cost_title(report): [format_money(count.cost) for count in groups],
+        "Median": [count.median for count in groups],
+        "95th": [count.p95 for count in groups],
+        "99th": [count.p99 for count in groups],
+        "Overflowing": [count.overflowing_documents for count in groups],
+        "Tokens cut": [count.cut_tokens for count in groups],
+        "Loss": [_loss(count) for count in groups],
+        "Vocabulary used": [count.vocabulary_used for count in groups],
+    }
+    if not report.logged:
+        del columns["Cost as logged"]
+    yield _table(columns)
 
 
 def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
     rows: list[list[Cell]] = [
-        [count.tokenizer, word.word.replace(" ", "␣"), word.tokens_each, word.uses, word.tokens]
+        [
+            title(count.tokenizer),
+            word.word.replace(" ", "␣"),
+            word.tokens_each,
+            word.uses,
+            word.tokens,
+        ]
         for count in counts
         for word in count.costliest_words[: max(_WORDS_LISTED // len(counts), 3)]
     ]
@@ -155,8 +188,9 @@ def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
         yield Paragraph(note, "note")
 
 
+def _table(columns: dict[str, Sequence[Cell]]) -> Table:
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
+
+
 def _loss(count: Count) -> str:
-    if not count.loss:
-        return "0%"
-    share = f"{count.loss:.2%}" if count.loss >= 0.0001 else "<0.01%"
-    return f"{share} (lossy)" if count.lossy else share
+    return percent(count.loss, 2 if count.loss else 0) + " (lossy)" * count.lossy

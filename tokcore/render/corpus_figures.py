@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from tokcore.catalog import title
 from tokcore.corpus.report import CorpusReport, Count
 from tokcore.render import charts
 from tokcore.render.palette import colours_for
@@ -17,7 +18,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
 
 
 def totals(report: CorpusReport) -> Figure:
-    names = [count.tokenizer for count in report.counts]
+    names = [title(count.tokenizer) for count in report.counts]
     bars = _bars(list(report.counts), names, list(_colours(report).values()))
     return charts.figure(
         [bars | {"textposition": "outside", "cliponaxis": False}],
@@ -33,7 +34,7 @@ def lengths(report: CorpusReport) -> Figure:
     lines = [
         {
             "type": "scatter",
-            "name": charts.label(count.tokenizer),
+            "name": charts.label(title(count.tokenizer)),
             "mode": "lines+markers",
             "cliponaxis": False,
             # The bin of empty documents has no place on this axis but its left edge.
@@ -87,7 +88,7 @@ def groups(report: CorpusReport) -> Figure:
     for tokenizer, colour in _colours(report).items():
         rows = [row for row in report.groups if row.tokenizer == tokenizer and row.group in names]
         bars = _bars(list(rows), [row.group for row in rows], colour)
-        traces.append(bars | {"name": charts.label(tokenizer), "textposition": "none"})
+        traces.append(bars | {"name": charts.label(title(tokenizer)), "textposition": "none"})
     return charts.figure(
         traces,
         height=charts.bar_height(round(len(names) * max(1, 0.7 * len(traces)))),
