@@ -12,6 +12,7 @@ from tokcore import Editor, TokcoreError
 from tokcore.edit.merge_graph import final_merges
 from tokcore.edit.segmenting import Growing
 from tokcore.edit.steps import read_recipe
+from tokcore.formats.token_splits import token_splits
 
 WORDS = st.text("thearnsto", min_size=2, max_size=8) | st.text("aкошüß中", min_size=1, max_size=4)
 TEXTS = st.lists(WORDS, min_size=1, max_size=8).map(" ".join)
@@ -158,3 +159,14 @@ def test_bpe_on_a_whole_vocabulary_agrees_with_the_library(data):
         were = {t for t in tokens if len(model.tokenize(t)) == 1}
         assert not still & set(gone.stranded)
         assert were - still <= set(gone.removed)
+
+
+@given(st.lists(st.text("ab𝔸", max_size=6), unique=True))
+def test_token_splits_are_those_of_trying_every_cut(tokens):
+    expected = [
+        [tokens.index(token[:cut]), tokens.index(token[cut:]), place]
+        for place, token in enumerate(tokens)
+        for cut in range(len(token) - 1, 0, -1)
+        if token[:cut] in tokens and token[cut:] in tokens
+    ]
+    assert token_splits(tokens).tolist() == expected

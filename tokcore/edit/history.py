@@ -38,15 +38,14 @@ class History:
     def __init__(self, tokenizer: Any) -> None:
         self._foreign = snapshot(tokenizer) if is_foreign(tokenizer) else None
         self._loaded = loaded = load(tokenizer) if self._foreign is None else None
-        self._name, spec, config, templates = (
-            read_foreign(tokenizer) if loaded is None else parts_to_edit(loaded)
-        )
+        parts, merges = (read_foreign(tokenizer), None) if loaded is None else parts_to_edit(loaded)
+        self._name, spec, config, templates = parts
         with refusing(f"{self._name} cannot be edited"):
-            draft = read_draft(self._name, spec, config)
+            draft = read_draft(self._name, spec, config, merges)
         self._notes = []
         if loaded and (reason := loaded.why_spec_is_inexact):
             self._notes.append(f"The edit starts from the nearest tokenizer.json, as {reason}")
-        if unusable := len(spec["model"].get("merges", ())) - len(draft.merges):
+        if (unusable := len(spec["model"].get("merges", ())) - len(draft.merges)) > 0:
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
         name = self._name.rpartition("/")[2].removesuffix("-edited") + "-edited"
         as_it_is = None if self._notes else loaded

@@ -34,7 +34,7 @@ class Growing:
 
     @lazy
     def ranks(self) -> dict[Pair, int]:
-        return {pair: rank for rank, pair in enumerate(self.draft.pairs())}
+        return self.draft.rank_of.copy()
 
     @lazy
     def lowest_score(self) -> float:

@@ -14,6 +14,7 @@ from tokcore.edit.steps import Form
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
 from tokcore.formats.draft import Draft, Mask, Rows
+from tokcore.formats.merge_table import MergeTable, remember_merges
 from tokcore.lazy import lazy
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
@@ -35,7 +36,10 @@ class Version:
     def tokenizer(self) -> Tokenizer:
         if self.source is not None:
             return self.source
-        return from_spec(self.name, self.draft.to_spec(), self.draft.config, self.chat_templates)
+        draft = self.draft
+        tokenizer = from_spec(self.name, draft.to_spec(), draft.config, self.chat_templates)
+        remember_merges(tokenizer, MergeTable(draft.spellings, draft.merges))
+        return tokenizer
 
     @lazy
     def structural(self) -> Mask:

@@ -47,6 +47,10 @@ class Draft:
         return dict(zip(self.spellings, range(len(self)), strict=True))
 
     @lazy
+    def rank_of(self) -> dict[Pair, int]:
+        return dict(zip(self.pairs(), range(len(self.merges)), strict=True))
+
+    @lazy
     def model_type(self) -> str:
         return self.pipeline.model_type
 

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft, Rows
+from tokcore.formats.merge_order import merges_follow_ids
+from tokcore.formats.merge_table import MergeTable, look_up_merges, merge_table
+from tokcore.formats.tokenizer_json import new_spec
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.style import SEGMENTER_STEP
 from tokcore.tokenizer.vocabulary import Vocabulary
+
+_STAGES_OF_RANKS = ("pre_tokenizer", "post_processor", "decoder")
 
 
 class Parts(NamedTuple):
@@ -24,14 +29,22 @@ class Parts(NamedTuple):
     chat_templates: Mapping[str, str]
 
 
-def parts_to_edit(source: Tokenizer) -> Parts:
-    """The nearest tokenizer.json; but without its segmenter, a word vocabulary is useless."""
-    segmented = any(step.get("type") == "Segmenter" for step in source.pipeline.input_steps)
-    spec = source.to_spec(exact=segmented)
-    return Parts(source.name, spec, dict(source.config), source.chat_templates)
+def parts_to_edit(source: Tokenizer) -> tuple[Parts, MergeTable | None]:
+    """The nearest tokenizer.json. A rank file's merges come apart, since listing them is slow."""
+    pipeline, merges = source.pipeline, None
+    if merges_follow_ids(source) and source.can_split:
+        merges = merge_table(source)
+        stages = {name: getattr(pipeline, name) for name in _STAGES_OF_RANKS}
+        model = pipeline.model | {"vocab": source.vocabulary.id_of}
+        spec = new_spec(model, pipeline.added_tokens, **stages)
+    else:
+        # Without its segmenter, a word vocabulary is useless.
+        segmented = any(step.get("type") == SEGMENTER_STEP for step in pipeline.input_steps)
+        spec = source.to_spec(exact=segmented)
+    return Parts(source.name, spec, dict(source.config), source.chat_templates), merges
 
 
-def read_draft(name: str, spec: Json, config: Json) -> Draft:
+def read_draft(name: str, spec: Json, config: Json, merges: MergeTable | None = None) -> Draft:
     """Take `spec` apart, leaving out merges that dangle or are listed again later."""
     pipeline, vocab = Pipeline.of_spec(spec), spec["model"]["vocab"]
     if isinstance(vocab, dict):
@@ -49,34 +62,27 @@ def read_draft(name: str, spec: Json, config: Json) -> Draft:
             f"{name} gives the id {twice[0]} to two tokens, so no map from old ids to new can be "
             "made. Mend that first; `tokcore inspect` lists them."
         )
-    draft = Draft(
+    if merges is None:
+        listed = spec["model"].get("merges", ())
+        pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in listed)
+        merges = look_up_merges(vocabulary, pairs, pipeline.continuing_prefix)
+    return Draft(
         spellings=vocabulary.spellings,
         ids=ids,
         source_ids=ids,
         in_model=vocabulary.in_model,
         scores=scores,
-        merges=np.empty((0, 3), np.int64),
+        merges=_usable(merges),
         frame=spec | {"model": pipeline.model},
         config=config,
         pipeline=pipeline,
     )
-    # Set in place, so that the index of spellings that it took is built only once.
-    object.__setattr__(draft, "merges", _merge_rows(draft, spec["model"].get("merges", [])))
-    return draft
 
 
-def _merge_rows(draft: Draft, merges: list[str] | list[list[str]]) -> Rows:
-    pairs = [merge.split(" ") if isinstance(merge, str) else merge for merge in merges]
-    left, right = [pair[0] for pair in pairs], [pair[-1] for pair in pairs]
-    joined = map(draft.join if draft.prefix else str.__add__, left, right)
-    rows = np.column_stack(
-        [
-            np.fromiter(map(draft.row_of.get, column, repeat(-1)), np.int64, len(pairs))
-            for column in (left, right, joined)
-        ]
-    )
-    rows = rows[(rows >= 0).all(axis=1)]
+def _usable(merges: MergeTable) -> Rows:
+    rows = merges.rows[(merges.rows >= 0).all(axis=1)].astype(np.int64)
     # Of a pair that is listed twice, `tokenizers` takes the later rank.
-    _, from_end = np.unique((rows[:, 0] * len(draft) + rows[:, 1])[::-1], return_index=True)
+    pairs = rows[:, 0] * len(merges.spellings) + rows[:, 1]
+    _, from_end = np.unique(pairs[::-1], return_index=True)
     last: Rows = rows[np.sort(len(rows) - 1 - from_end)]
     return last
