@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.presets import select_preset
 from tokcore.compare.profile import spellings_at
 from tokcore.compare.tracing import Tracer
@@ -24,6 +25,7 @@ _PREFIXES = ("", "a", "!", "0")
 _SUFFIXES = ("", "a", "!", " a", "s", "e", "l", "ll")
 """Only a regular expression looks ahead, as in `'ll` or a run of spaces."""
 _MAX_LOOKED_UP = 2_000
+_WORDS_A_LINE, _WORDS_AT_ONCE = 2**7, 2**13
 
 
 def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
@@ -31,6 +33,8 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
     ordinary = ~select_preset(tokenizer, "structural")
     unseen = ordinary.copy()
+    if tokenizer.pipeline.model_type == "Unigram":
+        _strike_words(tokenizer, unseen)
     for before in _QUICK_PREFIXES:
         _strike_reached(tokenizer, unseen, before)
     rows = np.flatnonzero(unseen).tolist()
@@ -53,6 +57,19 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
         elif row not in causes and spelling and not tracer.keeps_whole(spelling):
             causes[row] = NOT_MADE[tokenizer.pipeline.model_type]
     return dict(sorted(causes.items()))
+
+
+def _strike_words(tokenizer: Tokenizer, unseen: Mask) -> None:
+    """Most pieces come out as the words of a line, at half the cost of a text for each."""
+    vocabulary = tokenizer.vocabulary
+    rows = np.flatnonzero(unseen & traits_of(tokenizer).is_text).tolist()
+    for start in range(0, len(rows), _WORDS_AT_ONCE):
+        words = [
+            data.lstrip(b" ") for data in bytes_at(tokenizer, rows[start : start + _WORDS_AT_ONCE])
+        ]
+        starts = range(0, len(words), _WORDS_A_LINE)
+        lines = [b" ".join(words[n : n + _WORDS_A_LINE]).decode() for n in starts]
+        unseen[vocabulary.rows_of(tokenizer.encode_batch(lines).ids)] = False
 
 
 def _strike_reached(tokenizer: Tokenizer, unseen: Mask, before: str) -> None:
