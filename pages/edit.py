@@ -1,6 +1,7 @@
 import streamlit as st
 
 from tokcore.ui.edit.bench import bench_for
+from tokcore.ui.edit.focus import STEPS_KEY, keep_focus
 from tokcore.ui.edit.forms import next_step
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
@@ -14,7 +15,7 @@ source = pick_tokenizer(state, "tokenizer", "Tokenizer to edit")
 if source is None:
     st.stop()
 
-applied = st.container()
+applied = st.container(key=STEPS_KEY)
 form, sample = st.columns(2, gap="large")
 with sample:
     text = text_input(state, "Your text", height=200)
@@ -26,11 +27,15 @@ with applied:
         show_applied(bench, editor)
     else:
         redo_button(bench)
+    keep_focus(bench)
 proposal = trial = None
 with form, guard():
     proposal = next_step(bench, editor)
 with st.container(), guard():
     trial = preview(bench, editor, proposal) if proposal else None
+with st.container():
+    if proposal and proposal.way_out and not trial:
+        proposal.way_out()
 
 effect, picture, details = st.container(), st.container(), st.container()
 before, after = (editor, trial) if trial else (editor.unedited(), editor)

@@ -121,3 +121,14 @@ def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):
     assert colleague.page.locator(".notice.lead").inner_text() == answer
     assert "without its corpus" in colleague.text() and "notes.txt" not in colleague.text()
     assert "After 1 step" in colleague.click("Apply").text()
+
+
+def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
+    app.open("/edit").choose("Tokenizer to edit", "r50k_base")
+    assert "cannot be added" in app.type("Words, one a line", "myocardial infarction").text()
+    assert "This step adds" in app.click("Add the words singly").text()
+    assert app.page.get_by_label("Words, one a line").input_value() == "myocardial\ninfarction"
+    for button, next_stop in (("Apply", "Tokenizer (zip)"), ("Undo all", "Redo")):
+        app.page.get_by_role("button", name=button).press("Enter")
+        app.idle().page.keyboard.press("Tab")
+        assert next_stop in app.page.locator("button:focus").inner_text()

@@ -83,3 +83,8 @@ def test_bad_input_writes_nothing(cli, source, tmp_path, arguments, message):
 def test_a_faulty_recipe_names_the_step(cli, source, tmp_path, step, message):
     (tmp_path / "recipe.json").write_text(json.dumps({"steps": [step]}))
     assert message in cli(*source, "--recipe", "recipe.json").stderr
+
+
+def test_byte_level_tokens_are_listed_as_their_text(cli, source):
+    assert "␣心肌" in cli(*source, "--add", " 心肌", "-o", "out").stdout
+    assert "␣心肌" in cli("compare", "small.json", "./out").stdout

@@ -1,3 +1,4 @@
+import io
 from collections import Counter
 from itertools import pairwise
 
@@ -5,7 +6,7 @@ import pytest
 from tokenizers import Tokenizer
 
 from tokcore import Editor, TokcoreError, compare_tokenizers
-from tokcore.corpus import token_frequencies
+from tokcore.corpus import Stream, token_frequencies
 from tokcore.edit.sampling import sample_texts
 
 GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
@@ -105,3 +106,39 @@ def test_a_large_corpus_is_sampled_from_end_to_end(monkeypatch):
         int(text.split()[1]) for text in sample_texts([f"line {n}" for n in range(9000)], None)
     ]
     assert 200 < len(numbers) < 600 and numbers[0] < 200 and numbers[-1] > 8800
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("piped", [False, True])
+def test_a_trimmed_file_keeps_its_split_whole_and_by_line(
+    tokenizer, flores, tmp_path, monkeypatch, end, piped
+):
+    monkeypatch.setattr("tokcore.corpus.content.BLOCK_BYTES", 64)
+    source, lines = tokenizer("llama3"), flores("eng_Latn")[:30] + flores("zho_Hans")[:30]
+    plain = "\n".join(lines) + "\n\nif x:\n  \n    return (y)\n\n\n"
+    text = plain.replace("\n", end)
+    (path := tmp_path / "corpus.txt").write_bytes(text.encode())
+    editor = Editor(source)
+    editor.trim_to_corpus(Stream(io.BytesIO(text.encode())) if piped else path)
+    trimmed = Tokenizer.from_buffer(editor.export()["tokenizer.json"])
+    old_to_new = editor.id_map().old_to_new
+    for each in (text, plain, *lines):
+        expected = [old_to_new.get(id_) for id_ in source.encode(each)]
+        assert trimmed.encode(each, add_special_tokens=False).ids == expected
+    assert editor.tokenizer.vocab_size < 5000
+
+
+@pytest.mark.parametrize("words", [["myocardial"], ["government"], ["government", "myocardial"]])
+def test_a_trim_with_additions_is_called_that(tokenizer, flores, words):
+    source, editor = tokenizer(GPT2), Editor(tokenizer(GPT2))
+    assert "Ġgovernment" in editor.trim_to_corpus(flores("deu_Latn")[:50]).removed
+    editor.add_tokens(words, as_words=True)
+    verdict = compare_tokenizers(source, editor.tokenizer).verdict
+    assert verdict.kind == "trimmed_and_extended" and "id map" in verdict.embeddings
+
+
+def test_a_trim_that_is_more_than_doubled_is_still_an_edit(tokenizer, flores):
+    source, editor = tokenizer(GPT2), Editor(tokenizer(GPT2))
+    editor.trim_to_corpus(flores("eng_Latn")[:100], size=1000)
+    editor.extend_from_corpus(flores("deu_Latn"), 1500)
+    assert compare_tokenizers(source, editor.tokenizer).verdict.kind == "trimmed_and_extended"

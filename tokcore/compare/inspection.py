@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tokcore.catalog import Source, load
+from tokcore.catalog import Source, load, title
 from tokcore.compare.explaining import Explanation, explain_split
 from tokcore.compare.health import CANNOT_SPLIT, Check, check_files, check_on_text
 from tokcore.compare.profile import groups_of
@@ -82,7 +82,7 @@ class InspectionReport(Report):
     @property
     def headline(self) -> str:
         kind = f"{'byte-level ' * self.byte_level}{self.model_type}"
-        opening = f"{self.tokenizer} is a {kind} tokenizer of {self.vocab_size:,} tokens"
+        opening = f"{title(self.tokenizer)} is a {kind} tokenizer of {self.vocab_size:,} tokens"
         failed, warned = (
             [check.title.lower() for check in self.health if check.status == status]
             for status in ("failed", "warning")

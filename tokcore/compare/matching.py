@@ -8,9 +8,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from tokcore.compare.traits import Mask, Rows
+from tokcore.compare.traits import Mask, Rows, traits_of
 from tokcore.lazy import lazy
 from tokcore.tokenizer import Kind, Tokenizer
+
+_TRIMMED_SHARE, _TRIMMED_SHARE_OF_SUBSET = 0.25, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,22 @@ class Matching:
         if self.kept.all() or not self.introduced.any():
             return True
         smaller = min(self.base.vocab_size, self.other.vocab_size)
-        return self.ordinary_in_order and 2 * int(self.kept.sum()) > smaller
+        return (self.ordinary_in_order and 2 * int(self.kept.sum()) > smaller) or self.opens_as_trim
+
+    @lazy
+    def opens_as_trim(self) -> bool:
+        """Whether the other starts with the base's tokens in order, whatever was appended.
+
+        An extension may bring a trimmed token back, and so out of its order.
+        """
+        base_rows = np.full(self.other.vocab_size, -1)
+        base_rows[self.other_rows[self.kept]] = np.flatnonzero(self.kept)
+        # Unrelated vocabularies start with the same alphabet too.
+        longer = (self.other.vocabulary.kinds == Kind.NORMAL) & (traits_of(self.other).lengths > 1)
+        follows = np.diff(base_rows[longer], prepend=-1) > 0
+        # With nothing new, a long tail is likelier to be shuffled than added.
+        share = _TRIMMED_SHARE if self.introduced.any() else _TRIMMED_SHARE_OF_SUBSET
+        return bool(np.logical_and.accumulate(follows).sum() > share * len(follows))
 
     def id_map(self) -> dict[int, int]:
         """Old id to new id, for every token that is kept."""

@@ -15,7 +15,15 @@ from tokcore.compare.sections import (
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Loss
 
-VerdictKind = Literal["identical", "same_vocabulary", "extended", "trimmed", "broken", "rebuilt"]
+VerdictKind = Literal[
+    "identical",
+    "same_vocabulary",
+    "extended",
+    "trimmed",
+    "trimmed_and_extended",
+    "broken",
+    "rebuilt",
+]
 
 
 class Verdict(Frozen):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tokcore.catalog import title
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import IdDiff, Losses, StageDiff, Verdict, VerdictKind
 from tokcore.compare.sections import ComponentDiff, VocabularyDiff
@@ -54,18 +55,22 @@ def judge(evidence: Evidence, cautions: Sequence[str] = ()) -> Verdict:
 
 
 def _kind(evidence: Evidence) -> VerdictKind:
-    vocabulary = evidence.vocabulary
+    vocabulary, matching = evidence.vocabulary, evidence.matching
     if not vocabulary.removed and not evidence.ids.moved:
         if vocabulary.introduced:
             return "extended"
         return "same_vocabulary" if evidence.changed_stages else "identical"
-    is_trim = vocabulary.removed and vocabulary.is_subset and evidence.matching.ordinary_in_order
-    return "trimmed" if is_trim else "rebuilt"
+    if not vocabulary.removed:
+        return "rebuilt"
+    if vocabulary.is_subset and matching.ordinary_in_order:
+        return "trimmed"
+    in_order = matching.related and matching.ordinary_in_order
+    return "trimmed_and_extended" if in_order or matching.opens_as_trim else "rebuilt"
 
 
 def _headline(kind: VerdictKind, evidence: Evidence) -> str:
     vocabulary, related = evidence.vocabulary, evidence.matching.related
-    base, other = evidence.matching.base.name, evidence.matching.other.name
+    base, other = title(evidence.matching.base.name), title(evidence.matching.other.name)
     part = f"{vocabulary.shared:,} of the" if vocabulary.removed else "all"
     kept = f"{part} {vocabulary.base_size:,} tokens of {base}"
     added = f" and adds {vocabulary.introduced:,}" if vocabulary.introduced else ""
@@ -81,6 +86,8 @@ def _headline(kind: VerdictKind, evidence: Evidence) -> str:
             return f"Same ids, with additions: {other} keeps every id of {base}{added}."
         case "trimmed":
             return f"A clean trim: {other} keeps {kept}, in order, and loses nothing structural."
+        case "trimmed_and_extended":
+            return f"A trim with additions: {other} keeps {kept}{added}."
         case "broken":
             return f"Broken: {other} keeps {kept}{added}, but has lost something that it needs."
     if related:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import regex
-
 from tokcore.edit.builder import LONGEST_TOKEN, Builder
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats.draft import Draft
+from tokcore.text import code_points
+from tokcore.unicode import unspaced_of
 from tokcore.wording import counted
-
-# In these scripts no space comes before a word. Line-break class SA is Thai, Khmer and their kin.
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Tibetan}\p{Line_Break=SA}]")
 
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
@@ -76,7 +73,8 @@ def _spellings(version: Version, step: AddTokens) -> Iterator[tuple[str, str]]:
             continue
         word = (speller.text(spelling) or token).strip(" ")
         yield token, speller.spell(" " + word)
-        if speller.space and version.draft.model_type != "WordLevel" and _UNSPACED.match(word):
+        unspaced = unspaced_of(code_points(word[:1])).any()
+        if unspaced and speller.space and version.draft.model_type != "WordLevel":
             yield token, speller.spell(word)
 
 

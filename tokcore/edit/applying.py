@@ -31,4 +31,5 @@ def apply_step(version: Version, step: steps.Step) -> tuple[Version, Change]:
         draft, change = _EFFECTS[type(step)](version, step)
     except UnicodeEncodeError:
         raise TokcoreError("A token holds half a surrogate pair, which is not text.") from None
-    return version.changed_to(draft), change
+    spelt = change.model_copy(update={"byte_level": draft.pipeline.byte_level})
+    return version.changed_to(draft), spelt

@@ -1,4 +1,4 @@
-"""The many ways to give tokens, merges, a vocabulary or a corpus, as what a step holds."""
+"""The many ways to give tokens, merges or a vocabulary, as what a step holds."""
 
 from __future__ import annotations
 
@@ -9,14 +9,12 @@ from typing import Any
 import numpy as np
 
 from tokcore.catalog import load
-from tokcore.corpus import CorpusSource, TokenFrequencies, token_frequencies
 from tokcore.edit.reports import quoted
-from tokcore.edit.steps import Counts, Merge
+from tokcore.edit.steps import Merge
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
 from tokcore.formats.foreign import is_foreign, read_foreign
-from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 
 Tokens = str | Iterable[str]
@@ -101,12 +99,3 @@ def shared_merges(version: Version, merges: Merges) -> list[Merge]:
     else:
         wanted = {(version.find(left), version.find(right)) for left, right in given}
     return [pair for pair in version.draft.pairs() if pair in wanted]
-
-
-def count_uses(
-    version: Version, corpus: CorpusSource | TokenFrequencies, progress: Progress | None
-) -> Counts:
-    tokenizer, draft = version.tokenizer, version.draft
-    by_id = token_frequencies(corpus, [tokenizer], progress=progress).counts_for(tokenizer)
-    uses = by_id[draft.ids]
-    return dict(zip(draft.select(uses > 0), uses[uses > 0].tolist(), strict=True))

@@ -56,6 +56,7 @@ class Builder:
         elif len(words := speller.words(text)) > 1:
             pieces = quoted([speller.text(word) or word for word in words], 6)
             reason = f"the pre-tokenizer cuts it into {pieces}, and no token crosses a cut"
+            reason += ". Add its words singly" if len(text.split()) > 1 else ""
         else:
             reason = "the normalizer or pre-tokenizer never lets it through as it is"
         raise TokcoreError(f"{quoted([token])} cannot be added: {reason}.")

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from tokcore.corpus import Texts
-from tokcore.edit.arguments import count_uses
+from tokcore.edit.counting import count_uses
 from tokcore.edit.extending import extend, learn
 from tokcore.edit.narrowing import Narrower
 from tokcore.edit.reports import CurvePoint, SizeCurve

@@ -15,10 +15,10 @@ from tokcore.edit.arguments import (
     Vocab,
     as_merges,
     as_tokens,
-    count_uses,
     shared_merges,
     shared_tokens,
 )
+from tokcore.edit.counting import count_uses
 from tokcore.edit.history import History
 from tokcore.edit.reports import Change, SizeCurve
 from tokcore.edit.sampling import sample_texts

@@ -21,6 +21,8 @@ class Change(Report):
     """What was asked for."""
     size_before: int
     size_after: int
+    byte_level: bool = False
+    """Whether a stored letter stands for a byte."""
     removed: tuple[str, ...] = ()
     """Every token that is gone, the stranded ones included."""
     stranded: tuple[str, ...] = ()

@@ -87,9 +87,7 @@ def _drop(version: Version, action: str, rows: Rows, uses: Uses | None) -> tuple
     structural = int(version.structural.sum())
     return result, change.model_copy(
         update={
-            "ranked_by": f"the tokenizer's own {own}s"
-            if uses is None
-            else f"counts on a corpus of {counted(int(uses.sum()), 'token')}",
+            "ranked_by": f"the tokenizer's own {own}s" if uses is None else "use in the corpus",
             "coverage": None if uses is None else float(1 - uses[rows].sum() / uses.sum()),
             "notes": (f"Kept as structural: {counted(structural, 'token')}.",),
         }

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from tokcore.catalog import full_title, title
 from tokcore.compare.report import ComparisonReport, Proof, Usage, VerdictKind
 from tokcore.compare.sections import GroupDiff, ProfileDiff
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.compare.wording import bracketed, quoted
+from tokcore.compare.wording import bracketed, legible, quoted
 from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Block, Chart, Document, Facts
 from tokcore.wording import counted, listed, percent
@@ -18,6 +19,7 @@ TONES: dict[VerdictKind, Literal["good", "warning", "bad"]] = {
     "same_vocabulary": "warning",
     "extended": "good",
     "trimmed": "good",
+    "trimmed_and_extended": "good",
     "broken": "bad",
     "rebuilt": "warning",
 }
@@ -32,7 +34,8 @@ def document(report: ComparisonReport) -> Document:
         *_profile_lines(report),
         *text_lines(report),
     ]
-    return Document(f"{report.base} against {report.other}", [Facts(lines), *_charts(report)])
+    heading = f"{title(report.base)} against {title(report.other)}"
+    return Document(heading, [Facts(lines), *_charts(report)])
 
 
 def verdict_lines(report: ComparisonReport) -> list[Line]:
@@ -62,8 +65,8 @@ def vocabulary_lines(report: ComparisonReport) -> list[Line]:
         "order kept" if sets.order_preserved else "order changed",
     )
     return [
-        ("base", report.base),
-        ("other", report.other),
+        ("base", full_title(report.base)),
+        ("other", full_title(report.other)),
         (
             "vocabulary",
             f"{sets.base_size:,} → {sets.other_size:,} ({sets.shared:,} shared, {sets.removed:,} "
@@ -104,7 +107,15 @@ def pipeline_lines(report: ComparisonReport) -> list[Line]:
 
 def _profile_lines(report: ComparisonReport) -> list[Line]:
     profile, new = report.profile, report.introduced_by_script
-    removed = [f"{example.token} ({example.token_id})" for example in profile.removed_examples]
+    parts = report.components
+    removed = [
+        f"{legible(example.token, parts.base_uses_byte_level)} ({example.token_id})"
+        for example in profile.removed_examples
+    ]
+    introduced = [
+        legible(token, parts.other_uses_byte_level)
+        for token in report.vocabulary.introduced_examples
+    ]
     deciles = ", ".join(map(str, profile.removed_by_decile))
     lines = [
         *_preset_lines(profile),
@@ -113,7 +124,7 @@ def _profile_lines(report: ComparisonReport) -> list[Line]:
         ("removed by decile", f"{deciles} (lowest ids first)" if report.vocabulary.removed else ""),
         ("first removed", ", ".join(removed)),
         ("new by script", listed([f"{group.name} {group.tokens:,}" for group in new], 6)),
-        ("new tokens", " ".join(report.vocabulary.introduced_examples)),
+        ("new tokens", " ".join(introduced)),
     ]
     return [(label, value) for label, value in lines if value]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from tokcore.catalog import title
+from tokcore.compare.wording import legible
 from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.render.document import Block, Document, Facts, Heading, Paragraph
 from tokcore.wording import counted
@@ -23,7 +25,7 @@ def document(report: EditReport | Change) -> Document:
         blocks += details(change)
     if report.saved_to:
         blocks.append(Paragraph(f"Saved to {report.saved_to}", "good"))
-    return Document(f"Edit of {report.tokenizer}", blocks)
+    return Document(f"Edit of {title(report.tokenizer)}", blocks)
 
 
 def outcome(report: EditReport) -> str:
@@ -31,7 +33,7 @@ def outcome(report: EditReport) -> str:
     if report.moved_ids:
         ids = f"{counted(report.moved_ids, 'kept token')} got a new id, so move the embeddings."
     return (
-        f"After {counted(len(report.changes), 'step')}, {report.tokenizer} goes from "
+        f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} goes from "
         f"{report.size_before:,} to {counted(report.size_after, 'token')}. {ids}"
     )
 
@@ -55,7 +57,8 @@ def effect(on_text: TextEffect) -> Paragraph:
 
 def details(change: Change) -> Iterator[Block]:
     yield from (Paragraph(warning, "warning") for warning in change.warnings)
-    yield from facts(change, [(fate, _listed(tokens)) for fate, tokens in change.groups()])
+    lists = [(fate, _listed(tokens, change.byte_level)) for fate, tokens in change.groups()]
+    yield from facts(change, lists)
 
 
 def facts(change: Change, lists: Sequence[tuple[str, str]] = ()) -> Iterator[Block]:
@@ -76,6 +79,6 @@ def _share(share: float) -> str:
     return f"{int(share * 10_000) / 100:g}% of its tokens"
 
 
-def _listed(tokens: Sequence[str]) -> str:
+def _listed(tokens: Sequence[str], byte_level: bool) -> str:
     more = f" and {len(tokens) - _LISTED:,} more" if len(tokens) > _LISTED else ""
-    return " ".join(tokens[:_LISTED]) + more
+    return " ".join(legible(token, byte_level) for token in tokens[:_LISTED]) + more

@@ -1,5 +1,6 @@
 """The steps of a split."""
 
+from tokcore.catalog import title
 from tokcore.compare.explaining import Explanation
 from tokcore.compare.wording import quoted
 from tokcore.render.document import Block, Document, Paragraph, Table
@@ -10,7 +11,7 @@ _BETWEEN = " │ "
 
 def document(explanation: Explanation) -> Document:
     return Document(
-        f"How {explanation.tokenizer} splits {quoted(explanation.text)}", blocks(explanation)
+        f"How {title(explanation.tokenizer)} splits {quoted(explanation.text)}", blocks(explanation)
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from tokcore.catalog import full_title
 from tokcore.compare.health import Check
 from tokcore.compare.inspection import InspectionReport, Search, TokenEntry
 from tokcore.compare.report import Group
@@ -61,7 +62,7 @@ def document(report: InspectionReport) -> Document:
         blocks += [Heading("Search"), *search(report.search)]
     if report.explanation:
         blocks += [Heading("Explanation"), *explanation.blocks(report.explanation)]
-    return Document(report.tokenizer, blocks)
+    return Document(full_title(report.tokenizer), blocks)
 
 
 def overview(report: InspectionReport) -> Facts:

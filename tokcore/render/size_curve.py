@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from tokcore.catalog import title
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.render import charts
 from tokcore.render.document import Block, Chart, Document, Paragraph, Table
@@ -22,7 +23,7 @@ def document(curve: SizeCurve) -> Document:
         table(curve),
         Paragraph(method(curve), "note"),
     ]
-    return Document(f"Sizes for {curve.tokenizer}", blocks)
+    return Document(f"Sizes for {title(curve.tokenizer)}", blocks)
 
 
 def method(curve: SizeCurve) -> str:

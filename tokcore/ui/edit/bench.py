@@ -33,6 +33,8 @@ class Bench:
     undone: list[Editor] = field(default_factory=list)
     """What Redo brings back, the next one last."""
     latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    lost_focus: bool = False
+    """A button has changed the steps, and may have gone with that."""
 
     def editor_for(self, source: Tokenizer) -> Editor:
         """With the state's steps applied."""
@@ -62,7 +64,7 @@ class Bench:
     def go_back(self, later: Editor, earlier: Editor) -> None:
         undone = [*self.undone, later]
         self.adopt(earlier)
-        self.undone = undone
+        self.undone, self.lost_focus = undone, True
         if not earlier.changes:
             self.unshelve(earlier)
 
@@ -71,7 +73,7 @@ class Bench:
         if self.undone:
             *undone, later = self.undone
             self.adopt(later)
-            self.undone = undone
+            self.undone, self.lost_focus = undone, True
 
     def remember(self, name: str, key: Hashable, make: Callable[[], Value]) -> Value:
         """The last result of this name, for as long as its inputs and the applied steps stay."""

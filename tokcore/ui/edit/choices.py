@@ -23,6 +23,8 @@ class Proposal(NamedTuple):
     make: Callable[[Editor, Progress], object]
     picture: Callable[[int | None], None] | None = None
     """Takes the size that the step gives. It is slow to draw, so it comes after the answer."""
+    way_out: Callable[[], None] | None = None
+    """Drawn below a refusal."""
 
 
 def choose(label: str, state: EditState, name: str, titles: Mapping[str, str]) -> None:

@@ -9,12 +9,13 @@ import streamlit as st
 
 from tokcore.compare.presets import ALWAYS_KEPT, PRESETS
 from tokcore.compare.traits import traits_of
-from tokcore.corpus import Corpus, Texts, TokenFrequencies, open_corpus, token_frequencies
+from tokcore.corpus import Corpus, Texts, TokenFrequencies, open_corpus
 from tokcore.edit import Editor, SizeCurve
+from tokcore.edit.counting import count_uses
 from tokcore.edit.curves import MOST_PLOTTED
 from tokcore.edit.extending import learn
 from tokcore.edit.sampling import sample_texts
-from tokcore.edit.steps import MAX_NEW_TOKENS, Step
+from tokcore.edit.steps import MAX_NEW_TOKENS, Counts, DeleteRarest, Step, Trim
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.ui.corpus.upload import corpus_upload
@@ -53,12 +54,13 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
     if corpus is None:
         return _from_link(state, "trim")
     keep, characters = tuple(state.keep), state.characters
-    amount = (state.size, None) if state.target == "size" else (None, state.coverage / 100)
+    size, coverage = (state.size, None) if state.target == "size" else (None, state.coverage / 100)
 
     def make(trial: Editor, report: Progress) -> None:
-        counts = _frequencies(bench, editor, corpus, report)
-        trial.trim_to_corpus(counts, *amount, keep=keep, characters=characters)
-        state.from_corpus = trial.recipe().steps[-1]
+        counts = _counts(bench, editor, corpus, report)
+        step = Trim(size=size, coverage=coverage, keep=keep, characters=characters, counts=counts)
+        trial.apply(step)
+        state.from_corpus = step
 
     def curve(report: Progress) -> SizeCurve:
         if isinstance(corpus, TokenFrequencies):
@@ -66,7 +68,7 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
         return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
 
     inputs = ("trim", _identity(corpus), keep, characters)
-    return Proposal((inputs, amount), make, partial(show_curve, bench, inputs, curve))
+    return Proposal((inputs, size, coverage), make, partial(show_curve, bench, inputs, curve))
 
 
 def extend(bench: Bench, editor: Editor) -> Proposal | None:
@@ -105,9 +107,10 @@ def rarest(bench: Bench, editor: Editor) -> Proposal | None:
     k, characters = state.k, state.characters
 
     def make(trial: Editor, report: Progress) -> None:
-        counts = corpus and _frequencies(bench, editor, corpus, report)
-        trial.delete_k_least_frequent_tokens(k, exclude, counts, characters=characters)
-        state.from_corpus = trial.recipe().steps[-1] if corpus else None
+        counts = _counts(bench, editor, corpus, report) if corpus else None
+        step = DeleteRarest(k=k, exclude=exclude, characters=characters, counts=counts)
+        trial.apply(step)
+        state.from_corpus = step if corpus else None
 
     return Proposal((k, exclude, characters, corpus and _identity(corpus)), make)
 
@@ -144,14 +147,11 @@ def _identity(corpus: Corpus | TokenFrequencies) -> Hashable:
     return corpus.digest() if isinstance(corpus, Corpus) else corpus
 
 
-def _frequencies(
+def _counts(
     bench: Bench, editor: Editor, corpus: Corpus | TokenFrequencies, report: Progress
-) -> TokenFrequencies:
-    return bench.remember(
-        "frequencies",
-        _identity(corpus),
-        lambda: token_frequencies(corpus, [editor.tokenizer], progress=report),
-    )
+) -> Counts:
+    count = partial(count_uses, editor.version, corpus, report)
+    return bench.remember("counts", _identity(corpus), count)
 
 
 def _from_link(state: EditState, op: str) -> Proposal | None:

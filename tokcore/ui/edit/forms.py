@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+from functools import partial
+
 import streamlit as st
 
 from tokcore.edit import Editor
@@ -73,7 +77,18 @@ def _add(state: EditState) -> Proposal | None:
     return Proposal(
         (tokens, as_words, skip),
         lambda trial, _: trial.add_tokens(tokens, as_words=as_words, skip_refused=skip),
+        way_out=partial(_offer_single_words, state, tokens),
     )
+
+
+def _offer_single_words(state: EditState, tokens: Sequence[str]) -> None:
+    def take_apart() -> None:
+        # As a token, a word inside a phrase has the space before it.
+        word = r"\S+" if state.addition == "words" else r" ?\S+"
+        state.to_add = "\n".join(dict.fromkeys(re.findall(word, "\n".join(tokens))))
+
+    if any(len(token.split()) > 1 for token in tokens):
+        st.button("Add the words singly", type="primary", on_click=take_apart)
 
 
 def _delete(bench: Bench, editor: Editor) -> Proposal | None:

@@ -79,7 +79,7 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
 
     def apply() -> None:
         bench.adopt(trial)
-        state.action = None
+        state.action, bench.lost_focus = None, True
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
