@@ -32,4 +32,4 @@ if text and tokenizers:
         sections.show_evenness(report)
     with window:
         sections.show_window(report, state)
-    sections.show_figures(report)
+    sections.show_figures(report, tokenizer)

@@ -9,8 +9,8 @@ def test_why_hindi_costs_more(app, tokenizer):
     app.open("/languages")
     english, hindi = (passage(language)[0] for language in ("en", "hi"))
     assert "Hindi takes" in app.text() and "model-translated" in app.text()
-    for name in "cl100k_base", "o200k_base":
-        app.page.get_by_role("radio", name=name).click()
+    for name in "GPT-4", "GPT-4o":
+        app.page.get_by_role("radio", name=name, exact=True).click()
         app.idle()
         encode = tokenizer(name).encode
         assert app.token_counts() == {"English": len(encode(english)), "Hindi": len(encode(hindi))}
@@ -26,7 +26,7 @@ def test_own_files(app, shared_data, tmp_path):
     app.open("/languages").click("My own")
     app.upload("Parallel text files", *(shared_data / f"flores200-dev/{c}.dev" for c in codes))
     assert f"Shan pays most: {386_819 / 25_801:.2f}×" in app.text()
-    assert "Lossy on Shan, so not ranked: bert" in app.text()
+    assert "Lossy on Shan, so not ranked: BERT" in app.text()
     with app.page.expect_download() as download:
         app.page.get_by_role("button", name="JSON").click()
     rows = json.loads(download.value.path().read_text("utf-8"))["rows"]
@@ -54,6 +54,15 @@ def test_offline_on_a_phone(start_server, visit, path):
     assert all(app.token_counts().values()) and app.token_counts()
     main = app.page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_no_table_scrolls_sideways_on_a_phone(visit):
+    app = visit(width=390).open("/languages")
+    tables = app.page.locator(".report-table, .dvn-scroller")
+    tables.last.scroll_into_view_if_needed()
+    app.idle()
+    overflows = tables.evaluate_all("all => all.map(each => each.scrollWidth - each.clientWidth)")
+    assert overflows == [0, 0, 0]
 
 
 def test_flores_is_offered_until_it_is_in_the_cache(start_server, visit, shared_data):

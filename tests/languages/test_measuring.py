@@ -47,7 +47,7 @@ def test_bert_on_shan_is_marked_and_wins_nothing(published):
     assert (shan.rank, shan.sentences_in_window) == (None, None)
     assert [row.language for row in published.ranking("bert")] == ["deu_Latn", "eng_Latn"]
     assert [each.tokenizer for each in published.fairest] != ["bert"]
-    assert "fewest with o200k_base" in language_verdict(published, "shn_Mymr")
+    assert "fewest with GPT-4o" in language_verdict(published, "shn_Mymr")
     assert published.tokenizers[3].gini == pytest.approx((49_893 - 25_679) / 2 / (49_893 + 25_679))
     ranked, unranked = heat_map(published).data
     place = ranked.y.index("Shan")
@@ -98,12 +98,12 @@ def test_a_lossy_reference_ranks_nothing(tokenizer):
     report = measure_languages(tokenizer("bert"), reference="Thai")
     assert not any(row.rank for row in report.rows)
     assert verdict(report).startswith("Nothing can be ranked")
-    assert "bert is lossy on Thai" in report.notes[0]
+    assert "BERT is lossy on Thai" in report.notes[0]
 
 
 def test_the_only_whole_tokenizer_is_not_called_the_most_even(tokenizer):
     report = measure_languages(["llama3", tokenizer("bert")], languages=["my"])
-    assert "only llama3 is lossy on no language" in verdict(report)
+    assert "only Llama 3 is lossy on no language" in verdict(report)
 
 
 def test_each_models_own_window(tokenizer):

@@ -13,7 +13,6 @@ from tokcore.languages.parallel import ParallelText, a_few, aligned
 _ALSO_KEYS = ("id", "no")
 _WITHOUT_SEPARATORS = {".json", ".jsonl", ".ndjson", ".parquet"}
 _MARKDOWN_RULE = re.compile(r"\s*:?-{3,}:?\s*")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_language_columns(table: Table) -> ParallelText:
@@ -50,14 +49,8 @@ def _without_padding(cells: list[str]) -> list[str]:
     if all(cell.endswith(" ") for cell in cells if cell):
         cells = [cell.rstrip(" ") for cell in cells]
     if all(cell.startswith(" ") for cell in cells if cell):
-        # The space hid the cell's quotation marks from the CSV reader.
-        cells = [_unquoted(cell.lstrip(" ")) for cell in cells]
+        cells = [cell.lstrip(" ") for cell in cells]
     return cells
-
-
-def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _holds_text(header: str, language: str | None, cells: Sequence[str]) -> bool:

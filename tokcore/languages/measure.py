@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from tokcore.catalog import Source, load_all
+from tokcore.catalog import Source, load_all, title
 from tokcore.catalog.prices import price_for
 from tokcore.corpus.summary import parse_window
 from tokcore.errors import TokcoreError
@@ -69,8 +69,8 @@ def make_report(
         summaries.append(_summary(own_rows, reference, size))
         if own[reference].loss.lossy:
             notes.append(
-                f"{tokenizer.name} is lossy on {text.name_of(reference)}, so its premiums are not "
-                "ranked: choose another reference language."
+                f"{title(tokenizer.name)} is lossy on {text.name_of(reference)}, so its premiums "
+                "are not ranked: choose another reference language."
             )
     return LanguagesReport(
         corpus=text.name,

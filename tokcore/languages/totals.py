@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from tokcore.catalog import title
 from tokcore.languages.names import ENGLISH, find_language
 from tokcore.languages.parallel import ParallelText
 from tokcore.languages.passage import passage, passage_languages
@@ -19,6 +21,10 @@ class Total(NamedTuple):
     tokens: int = 0
     characters: int = 0
     loss: Loss = Loss()
+
+
+# The efficiency report asks for the same few at each change of its text.
+_passage_totals: WeakKeyDictionary[Tokenizer, dict[str, Total]] = WeakKeyDictionary()
 
 
 def total_by_language(
@@ -37,7 +43,7 @@ def total_by_language(
                 tokens + part.tokens, characters + part.characters, loss + part.loss
             )
             if progress:
-                progress(done / len(jobs), f"{tokenizer.name}, {text.name_of(key)}")
+                progress(done / len(jobs), f"{title(tokenizer.name)}, {text.name_of(key)}")
     finally:
         pool.shutdown(cancel_futures=True)
     return totals
@@ -45,9 +51,13 @@ def total_by_language(
 
 def estimate_premium(tokenizer: Tokenizer, language: str) -> float | None:
     """The premium over English on the built-in passage; None if absent from it, or lossy."""
-    if find_language(language) not in passage_languages():
+    code = find_language(language)
+    if code is None or code not in passage_languages():
         return None
-    own, english = (_total(tokenizer, passage(each)) for each in (language, ENGLISH))
+    known = _passage_totals.setdefault(tokenizer, {})
+    for missing in {code, ENGLISH} - known.keys():
+        known[missing] = _total(tokenizer, passage(missing))
+    own, english = known[code], known[ENGLISH]
     return None if own.loss.lossy or english.loss.lossy else own.tokens / english.tokens
 
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tokcore.catalog import title
 from tokcore.render import charts
 from tokcore.render.palette import colours_for
 
@@ -25,7 +26,7 @@ _UNRANKED = [[0, "#5b6270"], [1, "#5b6270"]]
 def heat_map(report: LanguagesReport, marked: Collection[str] = ()) -> Figure:
     grid = report.dearest_first()
     names = [rows[0].name for rows in grid]
-    tokenizers = [each.tokenizer for each in report.tokenizers]
+    tokenizers = [title(each.tokenizer) for each in report.tokenizers]
     shared = {
         "type": "heatmap",
         "x": charts.labels(tokenizers),
@@ -117,7 +118,7 @@ def _height(rows: int) -> int:
 
 
 def _details(row: LanguageRow) -> str:
-    lines = [f"{row.name} with {row.tokenizer}", f"{row.tokens:,} tokens"]
+    lines = [f"{row.name} with {title(row.tokenizer)}", f"{row.tokens:,} tokens"]
     if row.loss:
         lines.append(f"{row.loss:.1%} of its characters are lost")
     if row.sentences_in_window is not None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from tokcore.catalog import full_title, title
 from tokcore.languages.report import LanguageRow, LanguagesReport
 from tokcore.render import language_figures as figures
 from tokcore.render.document import Block, Cell, Chart, Document, Heading, Paragraph, Table
-from tokcore.wording import listed
+from tokcore.wording import counted, listed
 
 _RANKED_IN_A_FILE = 15
 
@@ -18,7 +19,7 @@ def document(report: LanguagesReport) -> Document:
     blocks += [Chart("", partial(figures.heat_map, report)), premium_table(report)]
     blocks += [
         Chart(
-            f"The dearest languages with {each.tokenizer}",
+            f"The dearest languages with {title(each.tokenizer)}",
             partial(figures.ranking, report, each.tokenizer, limit=_RANKED_IN_A_FILE),
         )
         for each in report.tokenizers
@@ -47,11 +48,11 @@ def verdict(report: LanguagesReport) -> str:
     else:
         sentence = (
             f"{dearest.name} pays most: {times(dearest.premium)} the tokens of "
-            f"{report.reference_name} with {dearest.tokenizer}"
+            f"{report.reference_name} with {title(dearest.tokenizer)}"
         )
     if len(report.tokenizers) < 2 or not (fairest := report.fairest):
         return f"{sentence}."
-    names = listed(each.tokenizer for each in fairest)
+    names = listed(title(each.tokenizer) for each in fairest)
     verb = "is the most even" if len(fairest) == 1 else "are equally even"
     claim = f"{names} {verb} across languages"
     if sum(not each.lossy_languages for each in report.tokenizers) == 1:
@@ -66,23 +67,22 @@ def language_verdict(report: LanguagesReport, language: str) -> str:
     sentences = []
     if ranked:
         first, *rest = ranked
-        lead = (
-            f"{times(first.premium)} the tokens of {report.reference_name} with {first.tokenizer}"
-        )
-        premiums = [lead, *(f"{times(row.premium)} with {row.tokenizer}" for row in rest)]
+        unit = f"the tokens of {report.reference_name}"
+        premiums = [f"{times(first.premium)} {unit} with {title(first.tokenizer)}"]
+        premiums += [f"{times(row.premium)} with {title(row.tokenizer)}" for row in rest]
         sentences.append(f"{name} takes {listed(premiums)}.")
     if len(ranked) > 1:
         fewest = min(row.tokens for row in ranked)
-        best = [row.tokenizer for row in ranked if row.tokens == fewest]
+        best = [title(row.tokenizer) for row in ranked if row.tokens == fewest]
         sentences.append(f"It takes the fewest with {listed(best)}.")
-    if lossy := [f"{row.tokenizer} ({row.loss:.1%} lost)" for row in rows if row.lossy]:
+    if lossy := [f"{title(row.tokenizer)} ({row.loss:.1%} lost)" for row in rows if row.lossy]:
         sentences.append(f"Lossy on {name}, so not ranked: {listed(lossy)}.")
     return " ".join(sentences)
 
 
 def provenance(report: LanguagesReport) -> list[Block]:
     languages = len(report.by_language())
-    sentences = f"{report.sentences:,} sentence{'s' * (report.sentences != 1)}"
+    sentences = counted(report.sentences, "sentence")
     source = f"Measured on {report.corpus}: {sentences} in {languages:,} languages."
     if report.model_translated:
         source += " It is model-translated and short, so these premiums are estimates."
@@ -98,7 +98,7 @@ def summary_table(report: LanguagesReport) -> Table:
         dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking[1:] else None
         gini = None if each.gini is None else f"{each.gini:.3f}"
         median = times(each.median_premium)
-        rows.append([each.tokenizer, gini, median, dearest, each.lossy_languages])
+        rows.append([full_title(each.tokenizer), gini, median, dearest, each.lossy_languages])
     columns = ["Tokenizer", "Gini", "Median premium", "Dearest", "Lossy languages"]
     return Table(columns, rows)
 
@@ -123,7 +123,7 @@ def window_table(report: LanguagesReport) -> Table:
 
 
 def rows_table(rows: Sequence[LanguageRow]) -> Table:
-    """Every figure as a number, for sorting and for spreadsheets."""
+    """Every figure as a number, for spreadsheets."""
     columns = ["Language", "Code", "Tokenizer", "Tokens", "Premium", "Loss (%)", "Lossy"]
     columns += ["Sentences in window", "Characters in window"]
     return Table(
@@ -131,7 +131,7 @@ def rows_table(rows: Sequence[LanguageRow]) -> Table:
         [
             [
                 *(row.name, row.language, row.tokenizer, row.tokens),
-                round(row.premium, 3) if row.rank and row.premium else None,
+                _ranked_premium(row),
                 *(round(100 * row.loss, 2), row.lossy),
                 *(row.sentences_in_window, row.characters_in_window),
             ]
@@ -140,18 +140,34 @@ def rows_table(rows: Sequence[LanguageRow]) -> Table:
     )
 
 
+def tokenizer_table(report: LanguagesReport, tokenizer: str) -> Table:
+    """One tokenizer's languages, the dearest first, in few enough columns for a phone."""
+    rows = [row for row in report.rows if row.tokenizer == tokenizer]
+    return Table(
+        ["Language", "Tokens", "Premium", "Loss, %"],
+        [
+            [row.name, row.tokens, _ranked_premium(row), round(100 * row.loss, 1)]
+            for row in sorted(rows, key=lambda row: (not row.rank, -row.tokens))
+        ],
+    )
+
+
 def times(premium: float | None) -> str:
     return "unknown" if premium is None else f"{premium:.2f}×"
 
 
+def _ranked_premium(row: LanguageRow) -> float | None:
+    return round(row.premium, 3) if row.rank and row.premium else None
+
+
 def _by_language(report: LanguagesReport, cell: Callable[[LanguageRow], Cell]) -> Table:
-    columns = ["Language", *(each.tokenizer for each in report.tokenizers)]
+    columns = ["Language", *(title(each.tokenizer) for each in report.tokenizers)]
     return Table(columns, [[rows[0].name, *map(cell, rows)] for rows in report.dearest_first()])
 
 
 def _splits_table(report: LanguagesReport) -> Table:
     rows: list[list[Cell]] = [
-        [each.tokenizer, each.name, each.tokens, each.lossy, "|".join(each.pieces)]
+        [title(each.tokenizer), each.name, each.tokens, each.lossy, "|".join(each.pieces)]
         for each in report.splits
     ]
     return Table(["Tokenizer", "Language", "Tokens", "Lossy", "Split"], rows)

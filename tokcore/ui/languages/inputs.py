@@ -6,6 +6,7 @@ from functools import cache
 import streamlit as st
 
 from tokcore import corpus
+from tokcore.catalog import title
 from tokcore.languages import ParallelText, flores, read_parallel
 from tokcore.languages.names import ENGLISH
 from tokcore.languages.reading import read_flores
@@ -92,7 +93,7 @@ def choose_tokenizer(state: LanguagesState, ready: Sequence[Tokenizer]) -> Token
         st.segmented_control(
             "Split and rank with",
             list(by_place),
-            format_func=lambda place: plain(by_place[place].name),
+            format_func=lambda place: plain(title(by_place[place].name)),
             required=True,
             **binding,
         )

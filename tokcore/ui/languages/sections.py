@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.languages import LanguagesReport, ParallelText
 from tokcore.render import language_figures as figures
 from tokcore.render import languages as layout
 from tokcore.render.document import Chart, Heading
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.document import LONGEST_PLAIN_TABLE, csv_download, downloads, show
+from tokcore.ui.document import csv_download, downloads, show
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.inputs import choose_window
 from tokcore.ui.languages.state import LanguagesState
@@ -37,7 +38,7 @@ def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesS
         if is_long:
             notice(f"Scroll the charts for all {len(report.by_language()):,} languages.", "caption")
     with ranked:
-        st.markdown(f"**Ranked for {plain(tokenizer.name)}**", help=help_for("loss"))
+        st.markdown(f"**Ranked for {plain(title(tokenizer.name))}**", help=help_for("loss"))
         if not report.ranking(tokenizer.name):
             notice(f"It is lossy on {report.reference_name}, so nothing can be ranked.")
             return
@@ -73,13 +74,14 @@ def show_window(report: LanguagesReport, state: LanguagesState) -> None:
     notice("How many sentences like these fit, with their characters in brackets.", "caption")
 
 
-def show_figures(report: LanguagesReport) -> None:
+def show_figures(report: LanguagesReport, tokenizer: Tokenizer) -> None:
+    heading = Heading(f"Every language with {title(tokenizer.name)}")
+    show([heading, layout.tokenizer_table(report, tokenizer.name)])
+    show([Heading("Every figure")])
     table = layout.rows_table([row for rows in report.dearest_first() for row in rows])
-    show([Heading("Every figure"), table])
-    # A long table brings its own button.
-    if len(table.rows) <= LONGEST_PLAIN_TABLE:
+    with st.container(horizontal=True):
         csv_download("CSV", table.columns, lambda: table.rows, "languages")
-    downloads(report, "languages")
+        downloads(report, "languages")
 
 
 def _looked_at(state: LanguagesState) -> list[str]:
