@@ -34,7 +34,7 @@ def test_what_is_only_memorised_is_no_gain(tokenizer):
 def test_a_little_english_does_not_beat_a_large_vocabulary(tokenizer, flores):
     tried = custom("\n".join(flores("eng_Latn")[:200]), tokenizer, train=True)
     assert tried.status == "does not help"
-    assert "more tokens than o200k_base" in tried.summary
+    assert "more tokens than GPT-4o" in tried.summary
 
 
 def test_too_little_text_says_how_much_is_needed(tokenizer):

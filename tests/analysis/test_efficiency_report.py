@@ -1,12 +1,15 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, analyze
+from tokcore.analysis import blocks
 from tokcore.analysis.sections import AnalysisReport
 from tokcore.render.document import Chart
+from tokcore.render.markdown import to_markdown
 
 SECTIONS = ["Text profile", "Token counts", "Inefficiencies", "Cost", "Recommendation"]
 PIECES = [*"\n\t٣'é\u0301语\0", "  ", "\r\n", "2026", "the", "👨\u200d👩", "ग्रा", "---"]
@@ -63,6 +66,28 @@ def test_edge_texts_give_a_sensible_report(tokenizer, text, summary, winner):
     assert summary in report.profile.summary
     assert report.recommendation.tokenizer == winner
     assert all(block.draw().data for block in report.document().blocks if isinstance(block, Chart))
+
+
+def test_readers_see_titles_and_json_keeps_names_and_the_text_is_left_alone():
+    report = analyze("We serve llama3_chat. " * 3, ["cl100k_base", "llama3"], budget=9)
+    assert [row["tokenizer"] for row in report.model_dump()["counts"]] == ["cl100k_base", "llama3"]
+    shown = to_markdown(report.document()).replace("\\", "").replace("·", "")
+    assert "use the Llama 3 tokenizer" in shown and "llama3_chat" in shown
+    assert shown.count("cl100k_base") == shown.count("GPT-4 (cl100k_base)") == 1
+    assert not re.search(r"(?<![.\w])llama3\b", shown)
+    charts = [block.draw() for block in report.document().blocks if isinstance(block, Chart)]
+    assert not any("cl100k_base" in chart.to_json() for chart in charts)
+
+
+def test_blocks_of_any_size_give_one_report(tokenizer, monkeypatch):
+    text = (
+        'for x in y:\n    z  =  "a  b"\nCafe\u0301 at www.example.org holds  3e8 of them.\n'
+        '{\n  "a": [1, 2],\n  "b": "c d"\n}\n\n\n\nThe weather is fine and the sky is clear.\n'
+    ) * 3
+    whole = analyze(text, [tokenizer("llama3")])
+    for size in 1, 7, 40:
+        monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
+        assert analyze(text, [tokenizer("llama3")]) == whole
 
 
 def test_splits_that_are_given_are_used(tokenizer, monkeypatch):

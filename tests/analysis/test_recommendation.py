@@ -95,7 +95,7 @@ def test_context_and_latency_count_the_reply(lineup, hindi):
         assert (found["o200k_base"], found["llama3"]) == ("met", "missed")
     late = analyze(hindi, lineup, reply_tokens=51, **limits).recommendation
     assert late.summary == (
-        "None fits. The closest is o200k_base, which misses the context and latency."
+        "None fits. The closest is GPT-4o, which misses the context and latency."
     )
 
 

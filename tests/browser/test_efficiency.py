@@ -1,6 +1,7 @@
 import json
 
 from tests.browser.sharing_steps import share
+from tokcore.sharing.links import read_link
 
 
 def section(app, name):
@@ -20,13 +21,13 @@ def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(
     assert "Hindi takes an estimated" in section(app, "lead")
     app.click("Use the sample's English version")
     assert "the tokens of its English version" in section(app, "lead")
-    assert "a token of cl100k_base holds" in section(app, "lead")
+    assert "a token of GPT-4 holds" in section(app, "lead")
     assert "Multilingual tax" in section(app, "inefficiencies")
 
     app.type("Requests", "100000").type("Budget, $", "2")
     assert section(app, "lead").startswith("None fits")
-    app.click("Models and prices").choose("Model for o200k_base", "OpenAI: gpt-4o-mini")
-    assert "use o200k_base with gpt-4o-mini" in section(app, "lead")
+    app.click("Models and prices").choose("Model for GPT-4o", "OpenAI: gpt-4o-mini")
+    assert "use the GPT-4o tokenizer with gpt-4o-mini" in section(app, "lead")
     report = json.loads(downloaded(app, "JSON"))
     assert report["recommendation"]["summary"] in section(app, "recommendation")
     assert "Recommendation" in downloaded(app, "Markdown")
@@ -44,6 +45,13 @@ def test_an_english_version_is_not_applied_to_another_text(app, flores):
     assert "The text has changed" in section(app, "english")
 
 
+def test_a_link_leaves_behind_the_english_version_of_an_earlier_text(app):
+    app.open("/").click("Hindi support").type("English version", "The merger is on Friday.")
+    assert "merger" in str(read_link(share(app)).state)
+    app.page.keyboard.press("Escape")
+    assert "merger" not in str(read_link(share(app.idle().click("Prose"))).state)
+
+
 def test_an_own_price_and_a_suggested_model_change_the_advice(app):
     app.open("/").click("Hindi support").type("Budget, $", "0.02")
     app.page.locator(".st-key-report-use-0 button").click()
@@ -52,7 +60,7 @@ def test_an_own_price_and_a_suggested_model_change_the_advice(app):
     price = app.page.get_by_label("Input, $ a million").last
     price.fill("0.001")
     price.blur()
-    assert "use llama3 with" in section(app.idle(), "lead")
+    assert "use the Llama 3 tokenizer with" in section(app.idle(), "lead")
     assert "your own price" in section(app, "cost")
 
 

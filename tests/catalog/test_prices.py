@@ -63,7 +63,7 @@ def test_an_own_price_replaces_the_listed_one(tokenizer):
 
 
 def test_a_model_of_another_tokenizer_is_refused(tokenizer):
-    with pytest.raises(TokcoreError, match="known to use llama3"):
+    with pytest.raises(TokcoreError, match="known to use Llama 3"):
         price_for(tokenizer("llama3"), ModelChoice(model="gpt-4o"))
     with pytest.raises(TokcoreError, match="the tokenizers are llama3"):
         prices_for([tokenizer("llama3")], {"lama": "gpt-4o"})

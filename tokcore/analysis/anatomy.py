@@ -5,17 +5,18 @@ import regex
 from numpy.typing import NDArray
 
 from tokcore.lazy import lazy
+from tokcore.masks import Mask, runs
 from tokcore.text import code_points
 from tokcore.unicode import (
     CATEGORIES,
     SCRIPTS,
+    UNSPACED_SCRIPTS,
     CharacterTable,
     categories_of,
     characters,
     scripts_of,
 )
 
-Mask = NDArray[np.bool_]
 Places = NDArray[np.int64]
 
 # A letter's group is its script; the groups of other characters come after the scripts.
@@ -28,10 +29,7 @@ GROUP_NAMES = (
 _CJK = SCRIPTS.index("CJK")
 _WITH_CJK = [SCRIPTS.index(name) for name in ("HIRAGANA", "KATAKANA", "BOPOMOFO")]
 _SHARED = [SCRIPTS.index(name) for name in ("COMMON", "INHERITED")]
-_UNSPACED = [
-    SCRIPTS.index(name)
-    for name in ("CJK", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "JAVANESE", "BALINESE", "YI")
-]
+_UNSPACED = [SCRIPTS.index(name) for name in UNSPACED_SCRIPTS]
 _EMOJI = regex.compile(r"(?![©®™‼⁉])[\p{Extended_Pictographic}\p{Emoji_Presentation}]")
 _APOSTROPHES = (ord("'"), ord("’"))
 
@@ -68,7 +66,7 @@ class Anatomy:
         quotes = np.flatnonzero(among(self.points[1:-1], _APOSTROPHES)) + 1
         groups[quotes[(groups[quotes - 1] < EMOJI) & (groups[quotes + 1] < EMOJI)]] = _JOINER
         joiners = groups == _JOINER
-        starts, ends = runs(joiners)
+        starts, ends = runs(joiners).T
         before = np.where(starts > 0, groups[starts - 1], SYMBOL)
         groups[joiners] = np.repeat(np.where(before <= EMOJI, before, SYMBOL), ends - starts)
 
@@ -79,7 +77,8 @@ class Anatomy:
         return self.letters & ~among(self.groups, present)
 
     @lazy
-    def words(self) -> tuple[Places, Places]:
+    def words(self) -> Places:
+        """Rows of (start, end)."""
         return runs(self.spaced_letters)
 
     @lazy
@@ -107,9 +106,3 @@ def among(values: NDArray[np.integer], wanted: list[int] | tuple[int, ...]) -> M
     for value in wanted:
         found |= values == value
     return found
-
-
-def runs(mask: Mask) -> tuple[Places, Places]:
-    """Where each stretch of True starts and ends."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return edges[::2], edges[1::2]

@@ -14,7 +14,7 @@ def estimate_cost(counts: Sequence[TokenCount], prices: Sequence[Price], needs: 
     rows = []
     for count, price in zip(counts, prices, strict=True):
         ranks = count.tokens and not count.lossy
-        request = count.tokens + needs.reply
+        request, english = count.tokens + needs.reply, count.english_tokens
         rows.append(
             CostRow(
                 tokenizer=count.tokenizer,
@@ -26,7 +26,7 @@ def estimate_cost(counts: Sequence[TokenCount], prices: Sequence[Price], needs: 
                 input_cost=_for_all(price.cost(count.tokens, 0), needs),
                 output_cost=_for_all(price.cost(0, count.tokens), needs),
                 total_cost=total_cost(count.tokens, price, needs),
-                english_cost=_in_english(count, price, needs),
+                english_cost=None if english is None else total_cost(english, price, needs),
                 seconds=request / needs.tokens_per_second if needs.tokens_per_second else None,
             )
         )
@@ -40,13 +40,6 @@ def total_cost(tokens: int, price: Price, needs: Needs) -> float | None:
     if needs.use_case == "training" and price.source != OWN_PRICE:
         return None
     return _for_all(price.cost(tokens, needs.reply), needs)
-
-
-def _in_english(count: TokenCount, price: Price, needs: Needs) -> float | None:
-    if not count.premiums or not all(each.premium for each in count.premiums):
-        return None
-    excess = sum(each.tokens - (each.english_tokens or 0) for each in count.premiums)
-    return total_cost(max(count.tokens - excess, 0), price, needs)
 
 
 def _for_all(dollars: float | None, needs: Needs) -> float | None:

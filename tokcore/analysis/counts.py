@@ -8,13 +8,14 @@ import numpy as np
 from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, SPACE, Anatomy, Places
 from tokcore.analysis.sections import Premium, Profile, TokenCount
 from tokcore.analysis.wording import changes
+from tokcore.catalog import title
 from tokcore.tokenizer import Split, Tokenizer
 from tokcore.wording import counted, rough_percent
 
 
 @dataclass(frozen=True)
 class _Spending:
-    name: str
+    title: str
     split: Split
     by_group: Places
     """Tokens for each script, and for emoji, numbers, white space and symbols."""
@@ -28,7 +29,7 @@ def count_tokens(
     premiums: Sequence[list[Premium]],
 ) -> list[TokenCount]:
     spendings = [
-        _Spending(tokenizer.name, split, _tokens_by_group(anatomy, split))
+        _Spending(title(tokenizer.name), split, _tokens_by_group(anatomy, split))
         for tokenizer, split in zip(tokenizers, splits, strict=True)
     ]
     sound = [each for each in spendings if len(each.split) and not each.split.loss.lossy]
@@ -95,12 +96,12 @@ def _against(anatomy: Anatomy, own: _Spending, other: _Spending) -> str:
     gap, gaps = len(own.split) - len(other.split), own.by_group - other.by_group
     if not gap:
         if np.array_equal(own.split.ends, other.split.ends):
-            return f"It cuts the text at the same places as {other.name}"
-        return f"It ties with {other.name}, though it cuts the text at other places"
+            return f"It cuts the text at the same places as {other.title}"
+        return f"It ties with {other.title}, though it cuts the text at other places"
     group = int((gaps * np.sign(gap)).argmax())
     return (
         f"It takes {counted(abs(gap), 'more token' if gap > 0 else 'fewer token')} than "
-        f"{other.name}, {'all' if np.count_nonzero(gaps) == 1 else 'chiefly'} on "
+        f"{other.title}, {'all' if np.count_nonzero(gaps) == 1 else 'chiefly'} on "
         f"{_group_name(group)}: {own.by_group[group]:,} against {other.by_group[group]:,}"
         + (f", {_rate(anatomy, group, own)}" if group <= EMOJI and own.by_group[group] else "")
     )

@@ -6,6 +6,7 @@ from itertools import product
 
 from tokcore.analysis.sections import CustomTokenizer, Trial
 from tokcore.analysis.wording import rule_names
+from tokcore.catalog import title
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.wording import rough_percent
@@ -110,11 +111,10 @@ def _too_little(found: str) -> CustomTokenizer:
 
 def _verdict(best: Trial, baseline: str | None, saving: float | None) -> str:
     entries = f"{best.size:,} entries"
-    if saving is None:
+    if baseline is None or saving is None:
         return f"A custom tokenizer would help: one of {entries} keeps the text, as none here does."
-    change = (
-        f"{rough_percent(abs(saving))} {'fewer' if saving >= 0 else 'more'} tokens than {baseline}"
-    )
+    direction = "fewer" if saving >= 0 else "more"
+    change = f"{rough_percent(abs(saving))} {direction} tokens than {title(baseline)}"
     if saving >= WORTHWHILE_SAVING:
         return (
             f"A custom tokenizer would help, if you train the model too: with {entries} "

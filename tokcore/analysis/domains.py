@@ -1,12 +1,14 @@
 """Which parts of a text are code, structured data, URLs or scientific notation."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from tokcore.analysis.anatomy import Anatomy, Mask, Places, runs
-from tokcore.masks import covered
+from tokcore.analysis.anatomy import Anatomy, Places
+from tokcore.analysis.blocks import matches
+from tokcore.masks import Mask, covered, runs
 
 _FENCED = re.compile(r"\n[ \t]*```[^\n`]*\n(?:[^\n]*\n)*?[ \t]*```")
 _CODE_LINE = re.compile(
@@ -75,7 +77,7 @@ class Domains:
 
 
 def find_domains(anatomy: Anatomy) -> Domains:
-    lines = _Lines(anatomy)
+    text, lines = anatomy.text, _Lines(anatomy)
     data = lines.matching(_DATA_LINE) | _in_rows(lines.matching(_KEYED_LINE)) | lines.tabular()
     brackets = lines.matching(_BRACKET_LINE)
     code = (lines.matching(_CODE_LINE) | lines.matching(_CODE_LINE_END)) & ~data & ~brackets
@@ -83,11 +85,12 @@ def find_domains(anatomy: Anatomy) -> Domains:
     follows = (lines.indented | brackets) & ~code & ~data
     leader = np.maximum.accumulate(np.where(follows, 0, np.arange(len(follows))))
     code, data = code[leader], data[leader]
+    fenced = _FENCED.finditer(lines.text) if "```" in text else ()
     found = {
-        "URLs": _matches(_URL, anatomy.text, clues=("://", "www.")),
+        "URLs": _mask(matches(_URL, text) if "://" in text or "www." in text else (), len(text)),
         "structured data": lines.spread(data | (brackets & ~code)),
-        "code": lines.spread(code) | _matches(_FENCED, lines.text, clues=("```",))[1:],
-        "scientific notation": _matches(_NOTATION, anatomy.text),
+        "code": lines.spread(code) | _mask(fenced, len(lines.text))[1:],
+        "scientific notation": _mask(matches(_NOTATION, text), len(text)),
     }
     left, masks = anatomy.visible, {}
     for name, mask in found.items():
@@ -104,7 +107,7 @@ class _Lines:
         self.indented: Mask = ~np.append(anatomy.visible, False)[self._starts]
 
     def matching(self, pattern: re.Pattern[str]) -> Mask:
-        places = np.array([match.start() for match in pattern.finditer(self.text)], dtype=np.int64)
+        places = np.fromiter((match.start() for match in matches(pattern, self.text)), np.int64)
         return self._count(places) > 0
 
     def tabular(self) -> Mask:
@@ -114,7 +117,7 @@ class _Lines:
         for separator in ",;\t":
             places = np.flatnonzero(points[1:-1] == ord(separator)) + 1
             counts = self._count(places[visible[places - 1] & visible[places + 1]])
-            starts, ends = runs((counts[1:] == counts[:-1]) & (counts[1:] > 0))
+            starts, ends = runs((counts[1:] == counts[:-1]) & (counts[1:] > 0)).T
             found |= _in_rows(covered(starts, ends + 1, len(counts)))
         return found
 
@@ -127,14 +130,13 @@ class _Lines:
 
 
 def _in_rows(lines: Mask) -> Mask:
-    starts, ends = runs(lines)
+    starts, ends = runs(lines).T
     enough = ends - starts >= _FEWEST_ROWS
     return covered(starts[enough], ends[enough], len(lines))
 
 
-def _matches(pattern: re.Pattern[str], text: str, clues: tuple[str, ...] = ("",)) -> Mask:
-    mask = np.zeros(len(text), dtype=np.bool_)
-    if any(clue in text for clue in clues):
-        for match in pattern.finditer(text):
-            mask[match.start() : match.end()] = True
+def _mask(found: Iterable[re.Match[str]], length: int) -> Mask:
+    mask = np.zeros(length, dtype=np.bool_)
+    for match in found:
+        mask[match.start() : match.end()] = True
     return mask

@@ -1,7 +1,7 @@
 """From the places where tokens are wasted to a finding with its worst examples."""
 
 from dataclasses import dataclass
-from itertools import count
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,27 +28,31 @@ class Waste:
 
 def tokens_over(split: Split, starts: Places, ends: Places) -> Places:
     """How many tokens hold a part of each stretch."""
-    return np.searchsorted(split.starts, ends) - np.searchsorted(split.ends, starts, "right")
+    return split.starts.searchsorted(ends) - split.ends.searchsorted(starts, "right")
 
 
 def worst_examples(split: Split, waste: Waste) -> list[Example]:
     """The distinct strings that waste most, over all their occurrences."""
-    strings = map(split.text.__getitem__, map(slice, waste.starts.tolist(), waste.ends.tolist()))
+    text, places = split.text, np.column_stack([waste.starts, waste.ends])
     first_seen: dict[str, int] = {}
-    firsts = np.fromiter(map(first_seen.setdefault, strings, count()), np.int64, len(waste.starts))
+    # A loop in Python, which lets other threads run.
+    numbered = enumerate(zip(waste.starts.data, waste.ends.data, strict=True))
+    firsts = np.fromiter(
+        (first_seen.setdefault(text[start:end], row) for row, (start, end) in numbered), np.int64
+    )
     totals = np.bincount(firsts, weights=waste.wasted)
     seen = np.flatnonzero(totals)
     examples = []
     for first in seen[np.argsort(-totals[seen], kind="stable")[:EXAMPLES]]:
         rows = np.flatnonzero(firsts == first)
-        spans = np.column_stack([waste.starts, waste.ends])[rows[:_MOST_SPANS]].tolist()
+        spans = places[rows[:_MOST_SPANS]].tolist()
         start, end = spans[0]
         shown_end = min(end, start + _LONGEST_EXAMPLE)
         examples.append(
             Example(
-                text=split.text[start:shown_end] + "…" * (shown_end < end),
+                text=text[start:shown_end] + "…" * (shown_end < end),
                 pieces=_pieces(split, start, shown_end),
-                tokens=int(tokens_over(split, waste.starts[rows[:1]], waste.ends[rows[:1]])[0]),
+                tokens=int(tokens_over(split, start, end)),
                 occurrences=len(rows),
                 wasted=int(totals[first]),
                 spans=spans,
@@ -58,6 +62,6 @@ def worst_examples(split: Split, waste: Waste) -> list[Example]:
 
 
 def _pieces(split: Split, start: int, end: int) -> list[str]:
-    inner = split.starts[slice(*np.searchsorted(split.starts, [start + 1, end]))]
-    cuts = [start, *np.unique(inner).tolist(), end]
-    return list(map(split.text.__getitem__, map(slice, cuts, cuts[1:])))
+    inner = split.starts[slice(*split.starts.searchsorted([start + 1, end]))]
+    cuts = [start, *dict.fromkeys(inner.tolist()), end]
+    return [split.text[first:last] for first, last in pairwise(cuts)]

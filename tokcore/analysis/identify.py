@@ -10,9 +10,10 @@ import numpy as np
 import pycld2
 from numpy.typing import NDArray
 
-from tokcore.analysis.anatomy import EMOJI, Anatomy, Mask, Places, among
+from tokcore.analysis.anatomy import EMOJI, Anatomy, Places, among
 from tokcore.analysis.sections import UNDETERMINED
 from tokcore.languages.names import language_name
+from tokcore.masks import Mask
 
 FEWEST_CHARACTERS = 20
 """Below this, a guess is wrong too often to be given. A CJK or Hangul character counts as three."""

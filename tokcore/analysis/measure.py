@@ -13,6 +13,7 @@ from tokcore.analysis.rewrites import try_rewrites
 from tokcore.analysis.sections import Inefficiency, Profile, Rewrite, TokenCount
 from tokcore.analysis.tax import TaxMeter
 from tokcore.analysis.waste import WasteFinder
+from tokcore.catalog import title
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Split, Tokenizer
 
@@ -44,7 +45,7 @@ def measure(
     finder, tax = WasteFinder(anatomy), TaxMeter(anatomy, profile, languages)
     premiums, findings = [], []
     for done, (tokenizer, split) in enumerate(zip(tokenizers, splits, strict=True)):
-        tell(0.3 + 0.5 * done / len(splits), f"looking for waste in {tokenizer.name}")
+        tell(0.3 + 0.5 * done / len(splits), f"looking for waste in {title(tokenizer.name)}")
         if english and english.strip():
             premiums.append(tax.measure(split, tokenizer.split(english, markers)))
         else:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, NUMBER, Anatomy, Mask, runs
+from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, NUMBER, Anatomy
 from tokcore.analysis.domains import find_domains
 from tokcore.analysis.identify import Languages, find_languages, name_of
 from tokcore.analysis.sections import UNDETERMINED, LanguageShare, Profile, WordShares
 from tokcore.analysis.word_frequency import word_shares
 from tokcore.analysis.wording import NAMED_SHARE, largest_first, named_shares
+from tokcore.masks import Mask, runs
 from tokcore.wording import counted, listed, rough_percent
 
 _ONE_SCRIPT_SHARE = 0.9
@@ -77,7 +78,7 @@ def _word_count(anatomy: Anatomy) -> int | None:
     letters = _size(anatomy.letters)
     if not letters or _size(anatomy.spaced_letters) < _SPACED_SHARE * letters:
         return None
-    return len(runs(anatomy.visible)[0])
+    return len(runs(anatomy.visible))
 
 
 def _summary(profile: Profile) -> str:

@@ -27,8 +27,8 @@ class _Entry:
     candidate: Candidate
 
     @property
-    def name(self) -> str:
-        return self.count.tokenizer
+    def title(self) -> str:
+        return self.count.title
 
     @property
     def dollars(self) -> float:
@@ -36,7 +36,7 @@ class _Entry:
 
     @property
     def with_model(self) -> str:
-        return f"{self.name} with {self.cost.price.label}"
+        return f"the {self.title} tokenizer with {self.cost.price.label}"
 
 
 def recommend(
@@ -75,8 +75,8 @@ def recommend(
     else:
         summary = _why_none(entries, others, needs)
     return Recommendation(
-        tokenizer=best[0].name if best else None,
-        tied=[entry.name for entry in best] if len(best) > 1 else [],
+        tokenizer=best[0].count.tokenizer if best else None,
+        tied=[entry.count.tokenizer for entry in best] if len(best) > 1 else [],
         ranked_by="money" if by_money else "tokens",
         summary=summary,
         caveats=[] if empty else list(_caveats(entries, best, needs)),
@@ -92,24 +92,25 @@ def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
     money = f"{format_money(first.cost.total_cost)} for {counted(needs.requests, 'request')}"
     if len(best) > 1:
         level = tokens if needs.budget is None else money
-        return f"For {use}, {listed(entry.name for entry in best)} are tied at {level}."
+        return f"For {use}, {listed(entry.title for entry in best)} are tied at {level}."
     if needs.budget is not None:
         rival = ""
         if behind:
-            rival = f", against {format_money(behind[0].dollars)} for {behind[0].name}"
+            rival = f", against {format_money(behind[0].dollars)} for {behind[0].title}"
         return (
             f"For {use}, use {first.with_model}: {money}, within the budget of "
             f"{format_money(needs.budget)}{rival}."
         )
+    advice = f"For {use}, use the {first.title} tokenizer: it takes {tokens}"
     if not behind:
-        return f"For {use}, use {first.name}: it takes {tokens}."
+        return f"{advice}."
     fewer = rough_percent(1 - first.count.tokens / behind[0].count.tokens)
-    return f"For {use}, use {first.name}: it takes {tokens}, {fewer} fewer than {behind[0].name}."
+    return f"{advice}, {fewer} fewer than {behind[0].title}."
 
 
 def _normalising(best: Sequence[_Entry]) -> str:
     return "".join(
-        f" But {entry.name} changes {changes(entry.count.normalisation)} as it reads the text."
+        f" But {entry.title} changes {changes(entry.count.normalisation)} as it reads the text."
         for entry in best
         if entry.count.normalisation
     )
@@ -134,29 +135,30 @@ def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: N
         problems.append(f"misses the {listed(missed)}")
     if unknown := failed(closest, "unknown"):
         problems.append(f"cannot be checked against the {listed(unknown)}")
-    summary = f"None fits. The closest is {closest.name}, which {listed(problems)}."
+    summary = f"None fits. The closest is {closest.title}, which {listed(problems)}."
     if others:
         summary += f" Another model would fit: {_offer(others[0])}."
     return summary
 
 
 def _offer(other: Alternative) -> str:
-    return f"{other.price.label} on {other.tokenizer}, at {format_money(other.total_cost)}"
+    money = format_money(other.total_cost)
+    return f"{other.price.label} on the {other.title} tokenizer, at {money}"
 
 
 def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) -> Iterator[str]:
     usable = [entry for entry in entries if not entry.candidate.ruled_out]
     for entry in entries:
         if entry.candidate.ruled_out:
-            yield f"{entry.name} is ruled out: {entry.candidate.ruled_out}."
+            yield f"{entry.title} is ruled out: {entry.candidate.ruled_out}."
     for entry in best:
         if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
             yield (
-                f"The text does not fit the window of {entry.cost.price.model or entry.name}, "
+                f"The text does not fit the window of {entry.cost.price.model or entry.title}, "
                 f"{entry.cost.price.window:,} tokens: cut it, or choose a model with a longer one."
             )
     if needs.budget is not None:
-        if unpriced := [entry.name for entry in usable if entry.cost.total_cost is None]:
+        if unpriced := [entry.title for entry in usable if entry.cost.total_cost is None]:
             yield (
                 f"No price is known for {USE_CASES[needs.use_case]} with {listed(unpriced)}, "
                 "which cannot meet a budget until you give one."

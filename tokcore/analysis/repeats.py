@@ -4,8 +4,9 @@ from math import ceil
 
 import numpy as np
 
-from tokcore.analysis.anatomy import Mask, Places
+from tokcore.analysis.anatomy import Places
 from tokcore.analysis.examples import Waste
+from tokcore.masks import Mask
 from tokcore.tokenizer import Split
 from tokcore.wording import counted
 

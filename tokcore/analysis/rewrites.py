@@ -10,6 +10,7 @@ from operator import methodcaller
 
 import orjson
 
+from tokcore.analysis.blocks import blocks
 from tokcore.analysis.sections import Rewrite, Saving
 from tokcore.tokenizer import Markers, Split, Tokenizer
 
@@ -35,7 +36,11 @@ _BLANK_LINES = re.compile(r"(\r?\n\r?\n)(?:\r?\n)+")
 
 def minify_json(text: str) -> str:
     """The whole text, or each block or line of it that is JSON. Values stay as they are written."""
-    return _each_json(text, lambda json: "".join(_JSON_PARTS.findall(json)))
+    return _each_json(text, lambda json: "".join(map(_without_layout, blocks(json))))
+
+
+def _without_layout(lines: str) -> str:
+    return "".join(_JSON_PARTS.findall(lines))
 
 
 def unescape_json(text: str) -> str:
@@ -65,9 +70,13 @@ def trim_spaces(text: str) -> str:
             text = end.join(map(methodcaller("rstrip", " \t"), text.split(end)))
     if "\n\n\n" in text or "\n\r\n\r" in text:
         text = _BLANK_LINES.sub(r"\1", text)
-    if _INNER_SPACES.search(text):
-        text = _QUOTED_OR_SPACES.sub(lambda match: match[1] or " ", text)
-    return text.rstrip(" \t")
+    return "".join(map(_single_spaced, blocks(text))).rstrip(" \t")
+
+
+def _single_spaced(lines: str) -> str:
+    if not _INNER_SPACES.search(lines):
+        return lines
+    return _QUOTED_OR_SPACES.sub(lambda match: match[1] or " ", lines)
 
 
 REWRITES: dict[str, Callable[[str], str]] = {
@@ -76,7 +85,7 @@ REWRITES: dict[str, Callable[[str], str]] = {
     "write JSON's \\u escapes as characters": unescape_json,
     "indent with tabs": indent_with_tabs,
     "trim spare spaces and blank lines": trim_spaces,
-    "normalise to NFC": lambda text: unicodedata.normalize("NFC", text),
+    "normalise to NFC": lambda text: "".join(unicodedata.normalize("NFC", b) for b in blocks(text)),
 }
 
 

@@ -3,6 +3,7 @@
 from typing import ClassVar, Literal
 
 from tokcore.analysis.needs import Needs
+from tokcore.catalog import title
 from tokcore.catalog.prices import Price
 from tokcore.report import Frozen, Report
 
@@ -17,6 +18,15 @@ Kind = Literal[
     "white space",
     "numbers",
 ]
+
+
+class OfTokenizer(Frozen):
+    tokenizer: str
+
+    @property
+    def title(self) -> str:
+        """Its name as readers see it."""
+        return title(self.tokenizer)
 
 
 class LanguageShare(Frozen):
@@ -71,9 +81,12 @@ class Premium(Frozen):
     english_tokens: int | None
     english_characters: int | None = None
 
+    @property
+    def excess(self) -> int:
+        return self.tokens - (self.english_tokens or 0)
 
-class TokenCount(Frozen):
-    tokenizer: str
+
+class TokenCount(OfTokenizer):
     vocab_size: int
     tokens: int
     tokens_per_100_chars: float
@@ -89,6 +102,20 @@ class TokenCount(Frozen):
     reason: str
     """Why the count differs from the others."""
 
+    @property
+    def english_tokens(self) -> int | None:
+        """The whole text's count in English; None if it is English, or a premium is unknown."""
+        if not self.premiums or not all(each.premium for each in self.premiums):
+            return None
+        return self.tokens - sum(each.excess for each in self.premiums)
+
+    @property
+    def premium(self) -> float | None:
+        """Of the whole text, with the parts that English would not change."""
+        if self.premiums and self.premiums[0].tokens == self.tokens:
+            return self.premiums[0].premium
+        return self.tokens / self.english_tokens if self.english_tokens else None
+
 
 class Example(Frozen):
     text: str
@@ -101,8 +128,7 @@ class Example(Frozen):
     """Its first places in the text, in characters."""
 
 
-class Inefficiency(Frozen):
-    tokenizer: str
+class Inefficiency(OfTokenizer):
     kind: Kind
     wasted: int
     """Tokens. Kinds overlap, so their figures do not add up."""
@@ -112,8 +138,7 @@ class Inefficiency(Frozen):
     examples: list[Example]
 
 
-class Saving(Frozen):
-    tokenizer: str
+class Saving(OfTokenizer):
     tokens: int
     """After the rewrite."""
     saved: int
@@ -129,10 +154,9 @@ class Rewrite(Frozen):
     savings: list[Saving]
 
 
-class CostRow(Frozen):
+class CostRow(OfTokenizer):
     """Money is in US dollars for all the requests. None is unknown."""
 
-    tokenizer: str
     price: Price
     share_of_128k: float
     share_of_window: float | None
@@ -162,8 +186,7 @@ class Check(Frozen):
     status: Literal["met", "missed", "unknown"]
 
 
-class Candidate(Frozen):
-    tokenizer: str
+class Candidate(OfTokenizer):
     ruled_out: str | None
     """Why it cannot serve this use case at any price."""
     checks: list[Check]
@@ -173,10 +196,9 @@ class Candidate(Frozen):
         return not self.ruled_out and all(check.status == "met" for check in self.checks)
 
 
-class Alternative(Frozen):
+class Alternative(OfTokenizer):
     """Another model of the same provider that meets every constraint."""
 
-    tokenizer: str
     price: Price
     total_cost: float
 

@@ -1,13 +1,19 @@
 """The multilingual tax: what a text pays for not being in English."""
 
-import numpy as np
+from functools import cache
 
-from tokcore.analysis.anatomy import Anatomy, Places, runs
+import numpy as np
+from numpy.typing import NDArray
+
+from tokcore.analysis.anatomy import EMOJI, Anatomy, Places
 from tokcore.analysis.examples import Waste, tokens_over
 from tokcore.analysis.identify import Languages, name_of
 from tokcore.analysis.sections import UNDETERMINED, Premium, Profile
 from tokcore.analysis.wording import NAMED_SHARE
 from tokcore.languages import estimate_premium
+from tokcore.languages.passage import passage
+from tokcore.lazy import lazy
+from tokcore.masks import runs
 from tokcore.tokenizer import Split, Tokenizer
 
 FLAGGED_FROM = 2.0
@@ -17,7 +23,7 @@ _MOST_LANGUAGES = 8
 
 class TaxMeter:
     def __init__(self, anatomy: Anatomy, profile: Profile, languages: Languages) -> None:
-        self._anatomy = anatomy
+        self._anatomy, self._languages = anatomy, languages
         foreign = [each for each in profile.languages if each.code not in ("en", UNDETERMINED)]
         codes = [each.code for each in foreign[:_MOST_LANGUAGES] if each.share >= NAMED_SHARE]
         self._codes = {name_of(code): code for code in codes}
@@ -25,10 +31,15 @@ class TaxMeter:
 
     def estimate(self, tokenizer: Tokenizer, split: Split) -> list[Premium]:
         """For each language of the text, from the built-in passage."""
-        premiums = []
+        if not self._codes:
+            return []
+        premiums, labels = [], self._labels_of(split)
         for name, code in self._codes.items():
-            tokens = int(tokens_over(split, *self._words[name]).sum())
+            tokens = int(np.count_nonzero(labels == self._languages.codes.index(code)))
             premium = None if split.loss.lossy else estimate_premium(tokenizer, code)
+            # The passage's Serbian is in Cyrillic, and says nothing of Serbian in Latin letters.
+            if premium and self._script_of(name) != _passage_script(code):
+                premium = None
             premiums.append(
                 Premium(
                     language=name,
@@ -58,12 +69,46 @@ class TaxMeter:
         flagged = [each for each in premiums if (each.premium or 0) >= FLAGGED_FROM]
         if not flagged:
             return None
-        words = [self._words.get(each.language) or runs(self._anatomy.letters) for each in flagged]
-        starts, ends = map(np.concatenate, zip(*words, strict=True))
+        words = [self._words.get(each.language) for each in flagged]
+        starts, ends = np.concatenate(
+            [runs(self._anatomy.letters) if each is None else each for each in words]
+        ).T
         extra: Places = np.maximum(tokens_over(split, starts, ends) - 1, 0)
         detail = " ".join(map(_sentence, flagged))
         waste = Waste("multilingual tax", detail, starts, ends, extra, flagged[0].estimated)
-        return waste, sum(each.tokens - (each.english_tokens or 0) for each in flagged)
+        return waste, sum(each.excess for each in flagged)
+
+    def _labels_of(self, split: Split) -> NDArray[np.int16]:
+        """Each token's language. One without any, such as a comma, takes its line's.
+
+        The passage's premiums are of whole sentences, so they are applied to whole sentences.
+        """
+        starts, by_line = self._lines
+        own = self._languages.labels[split.ends - 1]
+        told = np.array([*(code != UNDETERMINED for code in self._languages.codes), False])
+        return np.where(told[own], own, by_line[starts.searchsorted(split.starts, "right") - 1])
+
+    @lazy
+    def _lines(self) -> tuple[Places, NDArray[np.int16]]:
+        """Where each line starts, and the language that holds over half of it, else -1."""
+        anatomy, languages = self._anatomy, self._languages
+        # Blank lines go with the line before them.
+        starts = np.unique(np.append(anatomy.next_visible[anatomy.line_breaks], 0))
+        starts = starts[starts < len(anatomy.text)]
+        sizes = np.add.reduceat(anatomy.visible, starts, dtype=np.int32)
+        labels = np.full(len(starts), -1, dtype=np.int16)
+        for code in self._codes.values():
+            letters = np.add.reduceat(languages.mask(code), starts, dtype=np.int32)
+            labels[2 * letters > sizes] = languages.codes.index(code)
+        return starts, labels
+
+    def _script_of(self, name: str) -> int:
+        return int(np.bincount(self._anatomy.groups[self._words[name][:, 0]]).argmax())
+
+
+@cache
+def _passage_script(code: str) -> int:
+    return int(Anatomy(" ".join(passage(code))).group_sizes[:EMOJI].argmax())
 
 
 def _sentence(premium: Premium) -> str:

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.analysis.anatomy import NUMBER, Anatomy, Mask, Places, among, runs
+from tokcore.analysis.anatomy import NUMBER, Anatomy, Places, among
 from tokcore.analysis.examples import Waste, tokens_over
 from tokcore.lazy import lazy
+from tokcore.masks import Mask, runs
 from tokcore.tokenizer import Split
 from tokcore.wording import counted, rough_percent
 
@@ -23,7 +24,7 @@ class WasteFinder:
         self._anatomy = anatomy
 
     def long_words(self, split: Split) -> Waste:
-        starts, ends = self._anatomy.words
+        starts, ends = self._anatomy.words.T
         tokens = tokens_over(split, starts, ends)
         long = np.flatnonzero(tokens >= LONG_WORD_TOKENS)
         detail = (
@@ -44,7 +45,7 @@ class WasteFinder:
         return Waste("split characters", detail, starts, starts + 1, extra)
 
     def white_space(self, split: Split) -> Waste:
-        first, last = runs(self.layout_tokens(split))
+        first, last = runs(self.layout_tokens(split)).T
         starts, ends = split.starts[first], split.ends[last - 1]
         breaks = self._anatomy.line_breaks
         ends_a_line = np.searchsorted(breaks, ends) > np.searchsorted(breaks, starts)
@@ -87,7 +88,7 @@ class WasteFinder:
 
     @lazy
     def _numbers(self) -> tuple[Places, Places]:
-        starts, ends = runs(self._anatomy.groups == NUMBER)
+        starts, ends = runs(self._anatomy.groups == NUMBER).T
         usual = (ends - starts > 1) & (ends - starts <= _LONGEST_NUMBER)
         return starts[usual], ends[usual]
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
+from tokcore.analysis.blocks import blocks
 from tokcore.analysis.sections import WordShares
 
 COMMON_ZIPF = 3.5
@@ -27,7 +28,9 @@ def word_shares(words: str, code: str, name: str) -> WordShares | None:
     if listed in _NEED_MECAB or listed not in wordfreq.available_languages("small"):
         return None
     counts: Counter[str] = Counter()
-    written = Counter(_cut_chinese(words) if code == "zh" else words.split())
+    written: Counter[str] = Counter()
+    for block in blocks(_cut_chinese(words) if code == "zh" else words, " "):
+        written.update(block.split())
     # As the list spells them. Its annotation asks for a Language; its docs pass a code.
     spelled = preprocess_text("\n".join(written), _speller(code))  # type: ignore[arg-type]
     as_written: dict[str, str] = {}
@@ -71,9 +74,9 @@ def _zipfs(code: str) -> dict[str, float]:
     return {word: 9 - centibels / 100 for centibels, band in enumerate(bands) for word in band}
 
 
-def _cut_chinese(words: str) -> list[str]:
+def _cut_chinese(words: str) -> str:
     import rjieba
 
     phrases = words.split()
     sample = " ".join(phrases[:: len(words) // _LONGEST_CHINESE + 1])
-    return [word for word in rjieba.cut(sample) if word != " "]
+    return " ".join(rjieba.cut(sample))

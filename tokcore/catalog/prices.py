@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from tokcore.catalog.names import names_a_model
+from tokcore.catalog.names import names_a_model, title
 from tokcore.catalog.price_list import price_list
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
@@ -224,7 +224,7 @@ def _chosen(tokenizer: Tokenizer, model: str) -> Price:
     keys = [str(price.key) for price in listed]
     close = get_close_matches(model, keys, cutoff=0.3) or keys[:3]
     raise TokcoreError(
-        f"No listed model {model!r} is known to use {tokenizer.name}. "
+        f"No listed model {model!r} is known to use {title(tokenizer.name)}. "
         f"Try {', '.join(close)}, or give your own price."
     )
 

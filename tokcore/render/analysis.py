@@ -13,6 +13,7 @@ from tokcore.analysis.sections import (
     Saving,
     TokenCount,
 )
+from tokcore.catalog import full_title, title
 from tokcore.render import analysis_figures as figures
 from tokcore.render.analysis_advice import cost_blocks, custom_blocks, recommendation_blocks
 from tokcore.render.document import (
@@ -53,7 +54,7 @@ def lead_blocks(report: AnalysisReport) -> Iterator[Block]:
     """The answer, and what the language adds where that is the larger part of the text."""
     yield Paragraph(report.recommendation.summary, "lead")
     known = {
-        count.tokenizer: premium
+        count.title: premium
         for count in report.counts
         for premium in count.premiums[:1]
         if premium.premium and 2 * premium.tokens > count.tokens
@@ -69,6 +70,10 @@ def lead_blocks(report: AnalysisReport) -> Iterator[Block]:
         *(f"{each.premium:.1f}× under {name}" for name, each in rest),
     ]
     sentences = f"{worst.language} takes {listed(premiums)}."
+    whole = next(count.premium for count in report.counts if count.title == dearest)
+    if whole and f"{whole:.1f}" != f"{worst.premium:.1f}":
+        sentences += f" Not all of the text is {worst.language}: as a whole it takes {whole:.1f}×"
+        sentences += f" under {dearest}."
     if worst.english_characters and worst.english_tokens:
         length = report.profile.characters
         sentences += (
@@ -94,7 +99,7 @@ def count_blocks(report: AnalysisReport) -> Iterator[Block]:
         ["Tokenizer", "Tokens", "Per 100 characters", "Bytes per token", "Per word", "Loss"],
         [
             [
-                count.tokenizer,
+                full_title(count.tokenizer),
                 count.tokens,
                 count.tokens_per_100_chars,
                 "n/a" if count.bytes_per_token is None else count.bytes_per_token,
@@ -105,7 +110,7 @@ def count_blocks(report: AnalysisReport) -> Iterator[Block]:
         ],
     )
     if report.profile.characters:
-        yield Bullets([f"{count.tokenizer}: {count.reason}" for count in counts])
+        yield Bullets([f"{count.title}: {count.reason}" for count in counts])
 
 
 def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
@@ -128,7 +133,7 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
             ],
             [
                 [
-                    count.tokenizer,
+                    count.title,
                     _premium(count, premium.premium),
                     f"{count.tokens:,} against {premium.english_tokens or 0:,}",
                     f"{length / max(count.tokens, 1):.2f} against "
@@ -143,9 +148,13 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
         "model-translated passage. Give the text's English version to measure it."
     )
     yield Table(
-        ["Tokenizer", *languages],
+        ["Tokenizer", *languages, "Whole text"],
         [
-            [count.tokenizer, *(_premium(count, each.premium) for each in count.premiums)]
+            [
+                count.title,
+                *(_premium(count, each.premium) for each in count.premiums),
+                _premium(count, count.premium),
+            ]
             for count in report.counts
         ],
     )
@@ -158,13 +167,13 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
         return
     worst = report.inefficiencies[0]
     yield Paragraph(
-        f"The largest waste is {worst.kind} under {worst.tokenizer}: "
+        f"The largest waste is {worst.kind} under {worst.title}: "
         f"{counted(worst.wasted, 'token')}, {rough_percent(worst.share)} of its count. "
         f"{worst.detail}"
     )
     yield Chart("The largest wastes", lambda: figures.waste_bars(report))
     note = "A token can count in several kinds, so the figures do not add up."
-    if lossy := [count.tokenizer for count in report.counts if count.lossy]:
+    if lossy := [count.title for count in report.counts if count.lossy]:
         note += f" Under {listed(lossy)}, they leave out the text that is lost."
     yield Paragraph(note, "note")
 
@@ -185,7 +194,7 @@ def finding_blocks(findings: Sequence[Inefficiency]) -> Iterator[Block]:
 
 def _all_findings(findings: Sequence[Inefficiency]) -> Iterator[Block]:
     for name in dict.fromkeys(finding.tokenizer for finding in findings):
-        yield Paragraph(f"Wasted under {name}:")
+        yield Paragraph(f"Wasted under {title(name)}:")
         yield from finding_blocks([each for each in findings if each.tokenizer == name])
 
 
@@ -194,7 +203,7 @@ def rewrite_blocks(rewrites: Sequence[Rewrite]) -> Iterator[Block]:
         return
     yield Paragraph("These rewrites were made and encoded. Tokens that each really saves:")
     yield Table(
-        ["Rewrite", *(saving.tokenizer for saving in rewrites[0].savings)],
+        ["Rewrite", *(saving.title for saving in rewrites[0].savings)],
         [[rewrite_name(rewrite), *map(_saved, rewrite.savings)] for rewrite in rewrites],
     )
 

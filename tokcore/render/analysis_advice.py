@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from tokcore.analysis.needs import USE_CASES
 from tokcore.analysis.sections import AnalysisReport, Candidate, Check, CostRow, CustomTokenizer
 from tokcore.analysis.wording import rule_names
+from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.render import analysis_figures as figures
 from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
@@ -28,7 +29,7 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
         ["Tokenizer and model", *money],
         [
             [
-                f"{row.tokenizer}{mark}: {row.price.label}",
+                f"{row.title}{mark}: {row.price.label}",
                 *(format_money(each[n]) for each in money.values()),
             ]
             for n, (row, mark) in enumerate(zip(rows, lossy, strict=True))
@@ -37,10 +38,7 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
     columns = ["Tokenizer", "Of 128K", "Of its own window", "Generation cost", "Speed"]
     yield Table(
         columns + ["Time"] * bool(needs.tokens_per_second),
-        [
-            [row.tokenizer + mark, *_room_and_time(row)]
-            for row, mark in zip(rows, lossy, strict=True)
-        ],
+        [[row.title + mark, *_room_and_time(row)] for row, mark in zip(rows, lossy, strict=True)],
     )
     notes = ["Generation cost and speed are relative to the tokenizer that needs fewest tokens."]
     if needs.tokens_per_second:
@@ -76,7 +74,7 @@ def recommendation_blocks(report: AnalysisReport) -> Iterator[Block]:
         yield Table(
             ["Model", "Tokenizer", "Total", "Window"],
             [
-                [each.price.label, each.tokenizer, format_money(each.total_cost), each.price.window]
+                [each.price.label, each.title, format_money(each.total_cost), each.price.window]
                 for each in advice.alternatives
             ],
         )
@@ -88,8 +86,9 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
     if best is None:
         return
     yield Chart("Held-out tokens by vocabulary size", lambda: figures.size_curve(custom))
+    against = f"Against {title(custom.baseline or 'the others')}"
     yield Table(
-        ["Entries", "Held-out tokens", f"Against {custom.baseline}", "Embedding parameters", "MB"],
+        ["Entries", "Held-out tokens", against, "Embedding parameters", "MB"],
         [
             [
                 trial.size,
@@ -149,7 +148,7 @@ def _room_and_time(row: CostRow) -> list[Cell]:
 def _verdicts(candidate: Candidate, constraints: Sequence[str]) -> list[Cell]:
     checks = {str(check.constraint): _verdict(check) for check in candidate.checks}
     fits = "ruled out" if candidate.ruled_out else "yes" if candidate.fits else "no"
-    return [candidate.tokenizer, fits, *(checks.get(name) for name in constraints)]
+    return [candidate.title, fits, *(checks.get(name) for name in constraints)]
 
 
 def _verdict(check: Check) -> str:

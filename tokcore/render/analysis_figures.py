@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokcore.analysis.sections import AnalysisReport, CustomTokenizer, Profile
 from tokcore.analysis.wording import named_shares, rule_names
+from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.render import charts
 from tokcore.render.palette import colours_for
@@ -67,16 +68,15 @@ def waste_bars(report: AnalysisReport) -> Figure:
     ranks, kinds = list(range(len(worst))), [finding.kind.capitalize() for finding in worst]
     bars = _bars(kinds, [finding.wasted for finding in worst]) | {
         "y": ranks,
-        "text": [f"{finding.wasted:,} {charts.label(finding.tokenizer)}" for finding in worst],
+        "text": [f"{finding.wasted:,} {charts.label(finding.title)}" for finding in worst],
         "marker": {"color": [colours[finding.tokenizer] for finding in worst]},
     }
     return charts.figure(
         [bars],
         height=charts.bar_height(len(worst)),
         xaxis={"title": "Tokens", "range": [0, 1.7 * worst[0].wasted]},
-        yaxis={"tickvals": ranks, "ticktext": kinds, "autorange": "reversed"},
-        yaxis_showgrid=False,
-        yaxis_zeroline=False,
+        yaxis={"tickvals": ranks, "ticktext": kinds, "autorange": "reversed"}
+        | {"showgrid": False, "zeroline": False},
     )
 
 
@@ -87,27 +87,22 @@ def cost_bars(report: AnalysisReport) -> Figure:
         for row, count in zip(report.cost.rows, report.counts, strict=True)
         if row.total_cost is not None and not count.lossy
     ]
-    names, totals = [row.tokenizer for row in rows], [row.total_cost or 0 for row in rows]
+    names, totals = [row.title for row in rows], [row.total_cost or 0 for row in rows]
     budget = report.needs.budget
-    figure = charts.figure(
+    return charts.figure(
         [
             _bars(names, totals)
             | {
                 "text": list(map(format_money, totals)),
-                "marker": {"color": [colours[name] for name in names]},
+                "marker": {"color": [colours[row.tokenizer] for row in rows]},
             }
         ],
         height=charts.bar_height(len(rows)),
         margin={"t": 24},
         xaxis={"tickprefix": "$", "range": [0, 1.25 * max([*totals, budget or 0])]},
         yaxis=charts.category_axis(names, top_down=True),
+        **_rule("x", budget, {"text": "Budget", "y": 1, "yshift": 10}),
     )
-    if budget is not None:
-        figure.add_shape(_rule("x", budget))
-        figure.add_annotation(
-            x=budget, y=1, yref="paper", yshift=10, text="Budget", showarrow=False
-        )
-    return figure
 
 
 def size_curve(custom: CustomTokenizer) -> Figure:
@@ -133,18 +128,15 @@ def size_curve(custom: CustomTokenizer) -> Figure:
         }
     )
     ticks = [size for size in parameters if size % 500 == 0]
-    figure = charts.figure(
+    baseline = charts.label(title(custom.baseline or ""))
+    return charts.figure(
         ({"type": "scatter", "mode": "lines+markers"} | trace for trace in traces),
         height=480,
         xaxis={"title": "Vocabulary size", "type": "log", "anchor": "y2", "tickvals": ticks},
         yaxis={"title": "Tokens", "domain": [0.36, 1], "rangemode": "tozero"},
         yaxis2={"title": "Parameters", "domain": [0, 0.28], "anchor": "x"},
+        **_rule("y", custom.baseline_tokens, {"text": baseline, "x": 0, "yshift": -10}),
     )
-    if custom.baseline and custom.baseline_tokens:
-        name, level = charts.label(custom.baseline), custom.baseline_tokens
-        figure.add_shape(_rule("y", level))
-        figure.add_annotation(x=0, xref="paper", y=level, yshift=-10, text=name, showarrow=False)
-    return figure
 
 
 def _bars(names: list[str], values: list[int] | list[float]) -> dict[str, Any]:
@@ -160,8 +152,14 @@ def _bars(names: list[str], values: list[int] | list[float]) -> dict[str, Any]:
     }
 
 
-def _rule(axis: str, level: float) -> dict[str, Any]:
+def _rule(axis: str, level: float | None, label: dict[str, Any]) -> dict[str, Any]:
+    """The layout of a labelled line across the chart, if there is a level to mark."""
+    if level is None:
+        return {}
     across = "y" if axis == "x" else "x"
     ends = {f"{axis}0": level, f"{axis}1": level, f"{across}0": 0, f"{across}1": 1}
     line = {"color": charts.MUTED, "dash": "dash", "width": 2}
-    return {"type": "line", f"{across}ref": "paper", "line": line, **ends}
+    return {
+        "shapes": [{"type": "line", f"{across}ref": "paper", "line": line, **ends}],
+        "annotations": [label | {axis: level, f"{across}ref": "paper", "showarrow": False}],
+    }

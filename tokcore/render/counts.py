@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tokcore.render import charts
 from tokcore.render.palette import BAD, colours_for
-from tokcore.wording import listed
+from tokcore.wording import counted, listed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -47,7 +47,7 @@ def _ranking(ranked: Sequence[Count]) -> str:
     best = [count.title for count in ranked if count.tokens == fewest.tokens]
     opening = f"{listed(best)} {'needs' if len(best) == 1 else 'each need'}"
     if fewest.tokens == most.tokens:
-        return f"{opening} {_tokens(fewest.tokens)}."
+        return f"{opening} {counted(fewest.tokens, 'token')}."
     extra = most.tokens - fewest.tokens
     more = f"{extra / fewest.tokens:.0%}" if fewest.tokens <= 100 * extra else f"{extra:,}"
     return f"{opening} the fewest tokens, {fewest.tokens:,}; {most.title} needs {more} more."
@@ -55,7 +55,7 @@ def _ranking(ranked: Sequence[Count]) -> str:
 
 def overflow(counts: Sequence[Count], windows: Sequence[Window]) -> str | None:
     over = [
-        f"{count.title} by {_tokens(count.tokens - window.tokens)}"
+        f"{count.title} by {counted(count.tokens - window.tokens, 'token')}"
         for count, window in zip(counts, windows, strict=True)
         if window.tokens and count.tokens > window.tokens
     ]
@@ -107,7 +107,3 @@ def _caption(count: Count, window: Window) -> str:
     percent = f"{share:,.1f}%" if share >= 1 or not share else f"{max(share, 0.0001):.2g}%"
     verdict = ", <b>overflows</b>" if count.tokens > window.tokens else ", lossy" * count.lossy
     return f"{name}  {percent} of {window.tokens:,}{verdict}"
-
-
-def _tokens(number: int) -> str:
-    return f"{number:,} token{'s' * (number != 1)}"

@@ -10,10 +10,6 @@ from tokcore.ui.state import bind
 _LONGEST_VERSION = 1_000_000
 
 
-def english_version(text: str, options: ReportOptions) -> str | None:
-    return options.english if options.english and options.english_of == mark_of(text) else None
-
-
 def ask_english(text: str, options: ReportOptions) -> None:
     def tie_to_text() -> None:
         options.english_of = mark_of(text)
@@ -29,7 +25,7 @@ def ask_english(text: str, options: ReportOptions) -> None:
         max_chars=_LONGEST_VERSION,
         **bind(options, "english", then=tie_to_text),
     )
-    if english_version(text, options):
+    if options.about(text).english:
         return
     if text == read_sample("hindi"):
         st.button("Use the sample's English version", on_click=use_sample)

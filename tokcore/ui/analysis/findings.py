@@ -9,6 +9,7 @@ import streamlit as st
 
 from tokcore.analysis.rewrites import rewritten
 from tokcore.analysis.sections import AnalysisReport, Rewrite
+from tokcore.catalog import title
 from tokcore.render.analysis import finding_blocks, finding_name, rewrite_blocks, rewrite_name
 from tokcore.tokenizer import Split, Tokenizer
 from tokcore.ui.analysis.state import ReportOptions
@@ -27,7 +28,7 @@ def show_findings(
     if not report.inefficiencies:
         return
     wasteful = {finding.tokenizer for finding in report.inefficiencies}
-    names = {each.name: plain(each.name) for each in tokenizers if each.name in wasteful}
+    names = {each.name: plain(title(each.name)) for each in tokenizers if each.name in wasteful}
     name = _choose("Look at", names, options, "lit_tokenizer", report.inefficiencies[0].tokenizer)
     own = [finding for finding in report.inefficiencies if finding.tokenizer == name]
     show(finding_blocks(own))
@@ -37,7 +38,7 @@ def show_findings(
     notice(finding.detail, "caption")
     place = [tokenizer.name for tokenizer in tokenizers].index(name)
     spans = sorted(span for example in finding.examples for span in example.spans)
-    pane = Pane(tokenizers[place], splits[place].text, splits[place], name, spans)
+    pane = Pane(tokenizers[place], splits[place].text, splits[place], title(name), spans)
     show_tokens([pane], "findings", height=220, show_spaces=kind == "white space")
 
 

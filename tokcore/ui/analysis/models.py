@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.catalog.prices import ModelChoice, Price, all_offers, format_money, offers, price_for
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.messages import plain
@@ -69,7 +70,7 @@ def _draw_row(
     default = price_for(tokenizer).key
     model, *figures = st.columns([3, 1, 1, 1], vertical_alignment="bottom")
     model.selectbox(
-        f"Model for {plain(tokenizer.name)}",
+        f"Model for {plain(title(tokenizer.name))}",
         list(labels),
         index=None,
         format_func=labels.__getitem__,

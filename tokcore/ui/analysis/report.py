@@ -17,7 +17,7 @@ from tokcore.render import analysis_advice as advice
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Tokenizer
 from tokcore.ui.analysis.controls import ask_needs, ask_number
-from tokcore.ui.analysis.english import ask_english, english_version
+from tokcore.ui.analysis.english import ask_english
 from tokcore.ui.analysis.findings import show_findings, show_rewrites
 from tokcore.ui.analysis.models import Choices, pick_models
 from tokcore.ui.analysis.state import ReportOptions, mark_of
@@ -33,11 +33,11 @@ def draw_report(
 ) -> None:
     st.header("Efficiency report", anchor="report", divider="gray")
     ask_needs(options)
-    choices = _ask_models(tokenizers, options)
+    choices = pick_models(tokenizers, options.models, "report", partial(_keep_models, options))
     with guard():
         prices, needs = prices_for(tokenizers, choices), options.needs
         with progress("Analyzing") as tell:
-            english = english_version(text, options)
+            english = options.about(text).english
             measured = _measured(text, tokenizers, markers, english, progress=tell)
         report = conclude(tokenizers, measured, prices, needs, untrained(text))
         with st.container(key="report-lead"):
@@ -53,19 +53,8 @@ def draw_report(
             downloads(whole, "efficiency-report", key="efficiency")
 
 
-def _ask_models(tokenizers: Sequence[Tokenizer], options: ReportOptions) -> Choices:
-    # A choice leaves with its tokenizer, or a link would carry an upload that was taken away.
-    # One for a tokenizer that has not been here yet stays: that is still loading.
-    names = {tokenizer.name for tokenizer in tokenizers}
-    known = names | st.session_state.get("report.tokenizers", set())
-    st.session_state["report.tokenizers"] = names
-    awaited = {name: choice for name, choice in options.models.items() if name not in known}
-
-    def keep(choices: Choices) -> None:
-        options.models = awaited | choices
-
-    keep(choices := pick_models(tokenizers, options.models, "report", keep))
-    return choices
+def _keep_models(options: ReportOptions, choices: Choices) -> None:
+    options.models = options.models | choices
 
 
 def _draw_sections(
@@ -94,7 +83,7 @@ def _draw_sections(
 
 def _offer_alternatives(alternatives: Sequence[Alternative], options: ReportOptions) -> None:
     def use(other: Alternative) -> None:
-        options.models = options.models | {other.tokenizer: ModelChoice(model=other.price.key)}
+        _keep_models(options, {other.tokenizer: ModelChoice(model=other.price.key)})
 
     with st.container(horizontal=True, gap="xsmall"):
         for place, other in enumerate(alternatives):
@@ -105,9 +94,10 @@ def _offer_alternatives(alternatives: Sequence[Alternative], options: ReportOpti
 def _draw_custom(
     text: str, to_beat: Sequence[Tokenizer], options: ReportOptions
 ) -> CustomTokenizer:
-    custom, mark = untrained(text), mark_of(text)
+    custom = untrained(text)
     with st.container(key="report-custom"), guard():
         if custom.status == "not run":
+            mark = mark_of(text)
             asked = options.trained_on == mark
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 about = help_for("embedding width")
@@ -129,7 +119,7 @@ def _measured(
     text: str,
     tokenizers: Sequence[Tokenizer],
     markers: Markers,
-    english: str | None,
+    english: str,
     progress: Progress,
 ) -> Measurements:
     splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]

@@ -1,32 +1,18 @@
 """The inputs of the efficiency report."""
 
 import hashlib
+from typing import Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from tokcore.analysis.needs import (
-    DEFAULT_EMBEDDING_WIDTH,
-    DEFAULT_REQUESTS,
-    Amount,
-    Count,
-    Needs,
-    PositiveCount,
-    Speed,
-    UseCase,
-)
+from tokcore.analysis.needs import Needs
 from tokcore.catalog.prices import ModelChoice
 from tokcore.ui.state import PageState, TokenizerRef
 
 
-class ReportOptions(PageState):
-    use_case: UseCase = "inference"
-    context: PositiveCount | None = None
-    budget: Amount | None = None
-    latency: Amount | None = None
-    requests: PositiveCount = DEFAULT_REQUESTS
-    reply_tokens: Count = 0
-    tokens_per_second: Speed | None = None
-    embedding_width: PositiveCount = DEFAULT_EMBEDDING_WIDTH
+class ReportOptions(Needs, PageState):
+    model_config = ConfigDict(frozen=False)
+
     models: dict[TokenizerRef, ModelChoice] = Field(default_factory=dict)
     english: str = ""
     english_of: str = ""
@@ -39,6 +25,13 @@ class ReportOptions(PageState):
     @property
     def needs(self) -> Needs:
         return Needs(**{name: getattr(self, name) for name in Needs.model_fields})
+
+    def about(self, text: str) -> Self:
+        """Without what was given for another text, which must not travel in a link to this one."""
+        mark = mark_of(text)
+        stale = [] if self.english_of == mark else ["english", "english_of"]
+        stale += [] if self.trained_on == mark else ["trained_on"]
+        return self.model_copy(update=dict.fromkeys(stale, ""))
 
 
 def mark_of(text: str) -> str:
