@@ -3,6 +3,7 @@
 import json
 import sys
 import unicodedata
+from itertools import accumulate
 
 import pytest
 import tokenizers
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from tests.odd_text import odd_texts
 from tokcore.formats import from_spec
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
+from tokcore.tokenizer.engine import Spans
 from tokcore.tokenizer.patterns import PATTERNS, byte_level_pre_tokenizer
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 
@@ -95,3 +97,28 @@ def test_added_tokens_and_normalisation_go_to_the_reference(tokenizer):
     spec["added_tokens"].append(spec["added_tokens"][0] | {"content": "<think>", "special": False})
     texts = ["a <think> b", "cafe\u0301", "café"]
     assert shortcut_ids(from_spec("thinking", spec), texts) == library_ids(spec)(texts)
+
+
+@pytest.mark.parametrize("name", ["bert", "bert-multilingual"])
+def test_a_long_text_has_the_places_of_its_lines(tokenizer, flores, name):
+    """A line alone is too short for the shortcut, so its places are the library's."""
+    bert = tokenizer(name)
+    codes = ("eng_Latn", "kor_Hang", "shn_Mymr", "hin_Deva", "zho_Hans", "vie_Latn", "pes_Arab")
+    lines = [f"{line}\n" for code in codes for line in flores(code)[:100]]
+    text = "".join(lines)
+    found = bert.contents.engine.shortcut.spans(text, bert.encode_batch([text]))
+    starts = accumulate(map(len, lines), initial=0)
+    expected = Spans.joined([(next(starts), bert.contents.engine.spans(x, False)) for x in lines])
+    assert [each.tolist() for each in found] == [each.tolist() for each in expected]
+    assert bert.split(text * 15).ends[: len(found.ends)].tolist() == found.ends.tolist()
+
+
+@given(text=odd_texts)
+def test_places_in_odd_texts(tokenizer, text):
+    bert, text = tokenizer("bert"), f"a {text}"
+    found = bert.contents.engine.shortcut.spans(text, bert.encode_batch([text]))
+    split = bert.split(text)
+    assert (found.starts.tolist(), found.ends.tolist()) == (
+        split.starts.tolist(),
+        split.ends.tolist(),
+    )

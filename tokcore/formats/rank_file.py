@@ -136,14 +136,14 @@ class RankContents(Contents):
 
     def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
         """A published file lists its tokens by id, so the first split needs no table."""
-        tokens, ranks = self._tokens, self._ranks
-        if all(id_ < len(tokens) and ranks[tokens[id_]] == id_ for id_ in ids):
-            return [tokens[id_] for id_ in ids]
+        if max(ids, default=0) < len(self._tokens_by_id):
+            return list(map(self._tokens_by_id.__getitem__, ids))
         return super().bytes_of(ids)
 
     @lazy
-    def _tokens(self) -> list[bytes]:
-        return list(self._ranks)
+    def _tokens_by_id(self) -> list[bytes]:
+        in_order = list(self._ranks.values()) == list(range(len(self._ranks)))
+        return list(self._ranks) if in_order else []
 
     def read_merges(self) -> list[tuple[str, str]]:
         return merges_by_rank({spell_bytes(token): rank for token, rank in self._ranks.items()})

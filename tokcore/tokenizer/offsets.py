@@ -25,7 +25,9 @@ def lengths_by_id(vocabulary: Vocabulary) -> Offsets:
 def characters_begun(data: bytes) -> NDArray[np.int32]:
     """For each byte of UTF-8, how many characters have begun up to and with it."""
     # Bytes that continue a character are -128 to -65 when signed.
-    return np.cumsum(np.frombuffer(data, dtype=np.int8) >= -64, dtype=np.int32)
+    begins = (np.frombuffer(data, dtype=np.int8) >= -64).astype(np.int32)
+    # Cast first, since a sum that casts holds the GIL.
+    return np.cumsum(begins, out=begins)
 
 
 def spans_from_lengths(

@@ -65,6 +65,11 @@ class Tokenizer:
         return self.contents.refusal is None
 
     @property
+    def lossless(self) -> bool:
+        """Whether every text is known to come back whole, so that there is no loss to measure."""
+        return self._engine.lossless
+
+    @property
     def pipeline(self) -> Pipeline:
         return self.contents.pipeline
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tokcore.lazy import lazy
 from tokcore.text import code_points
-from tokcore.tokenizer.engine import Batch, Offsets
+from tokcore.tokenizer.engine import Batch, Offsets, Spans
 from tokcore.tokenizer.engines.marked import finder
 from tokcore.tokenizer.engines.spec import SpecEngine
 from tokcore.tokenizer.pipeline import Json
@@ -41,6 +41,10 @@ class Shortcut(ABC):
         """For each token, where its whole word is, if that can be told without encoding again."""
         return None
 
+    def spans(self, text: str, batch: Batch) -> Spans | None:
+        """The places of one text's tokens, if their ids tell them."""
+        return None
+
 
 class AcceleratedEngine(SpecEngine):
     def __init__(
@@ -56,13 +60,25 @@ class AcceleratedEngine(SpecEngine):
     def shortcut(self) -> Shortcut | None:
         return self._prepare(self._spec, self._for_text)
 
+    def _is_worthwhile(self, characters: int) -> bool:
+        """Counts them towards the shortcut's set-up."""
+        if characters < _LEAST_CHARACTERS:
+            return False
+        self._characters_until_worthwhile -= characters
+        return self._characters_until_worthwhile <= 0
+
     def _encode_parts(self, texts: Sequence[str]) -> Batch:
-        size = sum(map(len, texts))
-        if size >= _LEAST_CHARACTERS:
-            self._characters_until_worthwhile -= size
-            if self._characters_until_worthwhile <= 0:
-                return self.encode_by_shortcut(texts)
+        if self._is_worthwhile(sum(map(len, texts))):
+            return self.encode_by_shortcut(texts)
         return super()._encode_parts(texts)
+
+    def spans(self, text: str, special: bool) -> Spans:
+        marked = special and self._has_markers([text])
+        suited = self._pipeline.model_type == "WordPiece" and not marked
+        if suited and self._is_worthwhile(len(text)) and self.shortcut:
+            spans = self.shortcut.spans(text, self.encode_batch([text], False))
+            return spans or super().spans(text, special)
+        return super().spans(text, special)
 
     def encode_by_shortcut(self, texts: Sequence[str]) -> Batch:
         """The reference still encodes each text that holds something doubtful."""

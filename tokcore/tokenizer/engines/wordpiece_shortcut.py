@@ -59,6 +59,10 @@ class _WordPieceShortcut(Shortcut):
         vocab = spec["model"]["vocab"]
         self._starts_word = np.ones(len(vocab), dtype=np.bool_)
         self._starts_word[[vocab[token] for token in vocab if token.startswith("##")]] = False
+        self._unknown_id = vocab[spec["model"]["unk_token"]]
+        self._lengths = np.empty(len(vocab), dtype=np.int32)
+        self._lengths[list(vocab.values())] = [len(token.removeprefix("##")) for token in vocab]
+        self._widths = CharacterTable(lambda characters: list(map(self._width, characters)))
         self._roles = CharacterTable(lambda characters: list(map(self._role, characters)))
 
     def encode(self, texts: Sequence[str]) -> Batch:
@@ -70,11 +74,19 @@ class _WordPieceShortcut(Shortcut):
         probe = f"a{character}b {character}"
         return [probe, f"{probe}\u00a0"] if character.isascii() else [probe]
 
-    def _role(self, character: str) -> int:
+    def _words_around(self, character: str) -> list[str]:
+        """What the model is given for the character between `a` and `b`."""
         probe = self._library.normalizer.normalize_str(PROBE_EDGE + character + PROBE_EDGE)[1:-1]
-        words = [word for word, _ in self._library.pre_tokenizer.pre_tokenize_str(f"a{probe}b")]
+        return [word for word, _ in self._library.pre_tokenizer.pre_tokenize_str(f"a{probe}b")]
+
+    def _width(self, character: str) -> int:
+        """How many characters the model gets for it: three for some Hangul, none for a space."""
+        return len("".join(self._words_around(character))) - 2
+
+    def _role(self, character: str) -> int:
+        words = self._words_around(character)
         if len(words) == 1:
-            return _LETTER if probe else _GONE
+            return _GONE if words == ["ab"] else _LETTER
         if words[0] != "a" or words[-1] != "b":
             return _MIXED
         return {2: _SPACE, 3: _ALONE}.get(len(words), _MIXED)
@@ -96,3 +108,18 @@ class _WordPieceShortcut(Shortcut):
             return None
         _, starts, ends = mended(text, Spans(np.empty(len(starts), dtype=np.uint32), starts, ends))
         return starts.take(word_of_token), ends.take(word_of_token)
+
+    def spans(self, text: str, batch: Batch) -> Spans | None:
+        """Tokens spell the normalised words; an unknown one stands for a whole word."""
+        widths, lengths = self._widths(code_points(text)), self._lengths.take(batch.ids)
+        if (unknown := batch.ids == self._unknown_id).any():
+            if not (words := self.word_places(text, np.array([len(text)]), batch)):
+                return None
+            before = np.append(0, np.cumsum(widths.astype(np.int32), dtype=np.int32))
+            lengths[unknown] = before[words[1][unknown]] - before[words[0][unknown]]
+        owners, ends = np.repeat(np.arange(len(text)), widths), np.cumsum(lengths)
+        if not len(ends) or ends[-1] != len(owners):
+            return None
+        return mended(
+            text, Spans(batch.ids, owners.take(ends - lengths), owners.take(ends - 1) + 1)
+        )
