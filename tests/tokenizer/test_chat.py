@@ -96,6 +96,7 @@ def test_a_malformed_chat_is_refused(text):
     [
         '[{"role": "user", "content": "Good morning",},]',
         '{"role": "user", "content": "Good morning"}',
+        '```json\n[{"role": "user", "content": "Good morning"}]\n```\n',
         '{"input": [{"role": "user", "content": "Good morning", "name": null}]}',
         '{"conversations": [{"from": "human", "value": "Good morning"}]}',
     ],

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from tokcore.tokenizer.pipeline import Json
 
 _SHAPE = 'A chat is a list of messages such as {"role": "user", "content": "Good morning"}'
 _SHAREGPT_ROLES = {"human": "user", "gpt": "assistant"}
+_CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 _LONGEST_PYTHON = 200_000
 
 
@@ -103,7 +105,7 @@ def chat_in_request(messages: Any, request: Mapping[str, Any]) -> Chat:
 def read_chat(text: str) -> Chat:
     """From JSON or Python: one message, a list of them, or a whole request."""
     with refusing("The chat is not valid JSON"):
-        request = _parsed(text)
+        request = _parsed(_CODE_FENCE.sub("", text))
     if not isinstance(request, dict):
         return checked_chat(request)
     if "role" in request:
