@@ -12,6 +12,7 @@ from tokcore.formats.files import File
 from tokcore.formats.open_questions import pattern_choice, refusal_of
 from tokcore.formats.published_ranks import PublishedRanks, published_start
 from tokcore.formats.selection import Selection
+from tokcore.formats.token_splits import token_splits
 from tokcore.formats.tokenizer_json import bpe_model, framing, new_spec
 from tokcore.lazy import lazy
 from tokcore.tokenizer import Choice, LoadOptions, Pipeline, Vocabulary
@@ -146,7 +147,9 @@ class RankContents(Contents):
         return list(self._ranks) if in_order else []
 
     def read_merges(self) -> list[tuple[str, str]]:
-        return merges_by_rank({spell_bytes(token): rank for token, rank in self._ranks.items()})
+        return merges_among(
+            list(map(spell_bytes, sorted(self._ranks, key=self._ranks.__getitem__)))
+        )
 
     def build_engine(self) -> Engine:
         from tokcore.tokenizer.engines.choosing import guarded
@@ -168,13 +171,6 @@ class RankContents(Contents):
         return spec
 
 
-def merges_by_rank(ranks: dict[str, int]) -> list[tuple[str, str]]:
+def merges_among(tokens: Sequence[str]) -> list[tuple[str, str]]:
     """Every way to join two tokens into a third, in the order of the third."""
-    merges: list[tuple[str, str]] = []
-    for token in sorted(ranks, key=ranks.__getitem__):
-        merges += [
-            (token[:cut], token[cut:])
-            for cut in range(len(token) - 1, 0, -1)
-            if token[:cut] in ranks and token[cut:] in ranks
-        ]
-    return merges
+    return [(tokens[left], tokens[right]) for left, right in token_splits(tokens)[:, :2].tolist()]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tokcore.errors import TokcoreError
-from tokcore.formats.rank_file import merges_by_rank
+from tokcore.formats.rank_file import merges_among
 from tokcore.formats.tokenizer_json import SpecContents, bpe_model, new_spec
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.pipeline import Json
@@ -58,7 +58,7 @@ def merges(model: Any) -> list[tuple[str, str]]:
     """By score. Among equals the longer comes first, as merging from the left makes it."""
     pieces = [piece for piece in model.pieces if piece.type == _NORMAL]
     ordered = sorted(pieces, key=lambda piece: (-piece.score, -len(piece.piece)))
-    return merges_by_rank({piece.piece: rank for rank, piece in enumerate(ordered)})
+    return merges_among([piece.piece for piece in ordered])
 
 
 def to_spec(contents: Contents) -> Json:

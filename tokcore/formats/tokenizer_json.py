@@ -102,10 +102,6 @@ class SpecContents(Contents):
             self._parsed = SpecContents(self._file.name, replace(self._file).json)._spec
         return self._parsed
 
-    @_spec.setter
-    def _spec(self, spec: Json) -> None:
-        self._parsed, self._file = spec, None
-
     def release(self) -> None:
         if self._file:
             # Both are kept once they are worked out.
