@@ -63,6 +63,7 @@ function* groupsOf(split, start, end) {
 function chunkKey(split, index, { showIds, showSpaces }) {
   const [start, end] = split.source.edges.slice(index, index + 2);
   const facts = [showIds, showSpaces, split.about.unknownId, start, split.tokenAt(start)];
+  if (end > split.about.reach) return `awaited ${split.source.text.slice(start, end)}`;
   for (let token = facts.at(-1); token < split.length && split.starts[token] <= end; token++) {
     facts.push(split.id(token), split.starts[token], split.lengths[token]);
   }
@@ -85,6 +86,7 @@ function drawChunk(split, index, { showIds, showSpaces }) {
         line.dir = "auto";
       }
       const piece = drawPiece(split, group, position, part, showSpaces);
+      if (showIds) keepJoined(piece, text, position, position + part.length);
       const labelled = showIds && group.count && position === group.start;
       const fit = part.length < LONGEST_UNBROKEN ? "whole" : "";
       line.append(labelled ? element("ruby", fit, piece, idLabel(split, group)) : piece);
@@ -95,6 +97,23 @@ function drawChunk(split, index, { showIds, showSpaces }) {
     }
   }
   return chunk;
+}
+
+// Unicode's joining types D and C. Any Arabic letter but a bare hamza joins one of these before it.
+const JOINS_BOTH_WAYS =
+  "\u0620\u0626\u0628\u062a-\u062e\u0633-\u0647\u0649\u064a\u066e\u066f\u0678-\u0687" +
+  "\u069a-\u06bf\u06c1\u06c2\u06cc\u06ce\u06d0\u06d1\u06fa-\u06fc\u06ff";
+const JOINED = new RegExp(
+  `(?<=[${JOINS_BOTH_WAYS}]\\p{Mn}*)(?![\u0621\u0674])(?=\\p{Lo}|\u0640)[\u0620-\u06ff]`,
+  "uy",
+);
+
+/** A label ends the shaping of a word, so joiners stand in for the letters on either side. */
+function keepJoined(piece, text, start, end) {
+  for (const [name, edge] of [["joins-before", start], ["joins-after", end]]) {
+    JOINED.lastIndex = edge;
+    if (JOINED.test(text)) piece.classList.add(name);
+  }
 }
 
 function idLabel(split, { first, count }) {

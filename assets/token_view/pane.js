@@ -39,9 +39,9 @@ class Pane {
   }
 
   describe(split) {
-    const { title, alias, colour, density, loss, changes } = split.about;
-    const count = split.length.toLocaleString("en");
-    const unit = split.length === 1 ? "token" : "tokens";
+    const { title, alias, colour, density, loss, changes, tokens } = split.about;
+    const count = tokens.toLocaleString("en");
+    const unit = tokens === 1 ? "token" : "tokens";
     const labels = { title, alias, density, loss, changes, count, unit, copy: "Copy ids" };
     for (const [name, text] of Object.entries(labels)) {
       if (this.parts[name].textContent !== text) this.parts[name].textContent = text;
@@ -55,8 +55,12 @@ class Pane {
 
   draw(options) {
     const { split } = this;
-    const { edges, change } = split.source;
-    const draw = (index) => drawChunk(split, index, options);
+    const { text, edges, change } = split.source;
+    const draw = (index) => {
+      if (edges[index + 1] <= split.about.reach) return drawChunk(split, index, options);
+      this.view.fetchWhole(split);
+      return element("div", "line awaited", text.slice(edges[index], edges[index + 1]));
+    };
     this.window.reset(edges, draw, (index) => chunkKey(split, index, options), options.height);
     const lit = split.highlights.slice(0, 8).join();
     this.window.moveTo(change === 0 ? { index: 0, fraction: 0 } : this.window.position);
@@ -114,9 +118,15 @@ class Pane {
 
   async copyIds() {
     const { copy } = this.parts;
+    const { isWhole } = this.split;
+    if (!isWhole) {
+      copy.textContent = "Fetching…";
+      await this.view.fetchWhole(this.split);
+    }
     copy.textContent = await copyText(this.split.allIds()).then(
       () => "Copied",
-      () => "Not allowed",
+      // Some browsers copy only within moments of a click.
+      () => (isWhole ? "Not allowed" : "Press again"),
     );
     setTimeout(() => (copy.textContent = "Copy ids"), 1500);
   }

@@ -50,6 +50,7 @@ class Split {
     for (let i = 0, position = 0; i < steps.length; i++) starts[i] = position += steps[i];
     this.starts = starts;
     this.length = starts.length;
+    this.isWhole = pane.reach >= source.text.length;
   }
 
   end(token) {

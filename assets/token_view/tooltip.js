@@ -31,7 +31,7 @@ function describeGroup(split, { first, count, start, end }) {
       element("code", "", hex(bytes)),
     );
   }
-  const remarks = [`${place} of ${split.length.toLocaleString("en")}`];
+  const remarks = [`${place} of ${split.about.tokens.toLocaleString("en")}`];
   if (count > TOKENS_LISTED) remarks.push(`the first ${TOKENS_LISTED} are listed`);
   if (lost) remarks.push("what is struck out is dropped");
   return [rows, element("small", "", remarks.join("; "))];

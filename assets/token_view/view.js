@@ -18,6 +18,7 @@ class TokenView {
   constructor(parent) {
     this.panes = [];
     this.marked = [];
+    this.waiting = [];
     this.grid = element("div", "panes");
     this.tooltip = new Tooltip();
     parent.append(this.grid, this.tooltip.box);
@@ -43,6 +44,13 @@ class TokenView {
     this.arrange();
     this.panes.forEach((pane, i) => pane.describe(splits[i]));
     this.panes.forEach((pane) => pane.draw(options));
+    if (splits.every(({ isWhole }) => isWhole)) this.waiting.splice(0).forEach((done) => done());
+  }
+
+  /** A vast text comes with its first tokens only. Its length tells the server which is meant. */
+  fetchWhole({ about: { characters } }) {
+    if (this.asked !== characters) this.setState("whole", (this.asked = characters));
+    return new Promise((done) => this.waiting.push(done));
   }
 
   trackEdits(splits) {
@@ -94,8 +102,9 @@ class TokenView {
   }
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setStateValue }) {
   parentElement.tokenView ??= new TokenView(parentElement);
+  parentElement.tokenView.setState = setStateValue;
   parentElement.tokenView.update(data);
   return () => parentElement.tokenView.resizing.disconnect();
 }

@@ -1,12 +1,14 @@
 """The Analyze page. Expected ids are tiktoken's and BERT's own."""
 
 import json
+import re
 
 import pytest
 import tokenizers
 from playwright.sync_api import expect
 
 from benchmarks.browser import NOWHERE
+from tokcore.ui.text_input import MAX_EDITED_CHARACTERS
 
 
 @pytest.fixture
@@ -19,7 +21,9 @@ def pane(app, title):
 
 
 def copied_ids(app, title):
-    pane(app, title).get_by_role("button", name="Copy ids").click()
+    button = pane(app, title).get_by_role("button")
+    button.click()
+    expect(button).to_have_text("Copied", timeout=60_000)
     return json.loads(app.page.evaluate("navigator.clipboard.readText()"))
 
 
@@ -87,6 +91,29 @@ def test_a_long_text_scrolls_to_its_end_with_every_id(page, tmp_path, flores, hu
         expect(pane(page, title).locator(".token").last).to_be_in_viewport()
     assert pane(page, "GPT-4").locator(".token").count() < 2000
     assert "Overflows the window" in page.text()
+
+
+@pytest.mark.parametrize("need", ["scrolling", "copying"])
+def test_a_vast_text_brings_the_rest_of_its_tokens_when_they_are_needed(page, tmp_path, need):
+    repeats = MAX_EDITED_CHARACTERS // len(" hello world") + 1
+    upload_text(page, tmp_path / "vast.txt", b" hello world" * repeats + b" is great!")
+    assert page.token_counts("split")["GPT-4"] == 2 * repeats + 3
+    expect(pane(page, "GPT-4").locator(".token").first).to_have_text("hello")
+    if need == "scrolling":
+        pane(page, "GPT-4").locator(".scroller").press("End")
+        expect(pane(page.idle(), "BERT").locator(".token").last).to_have_text("!")
+        expect(pane(page, "BERT").locator(".token").last).to_be_in_viewport()
+    else:
+        assert copied_ids(page, "GPT-4") == [24748, 1917] * repeats + [374, 2294, 0]
+    assert not page.script_errors
+
+
+def test_arabic_letters_keep_their_joined_forms_above_their_ids(page):
+    page.type("Text", "مدرسة").click("Ids")
+    pieces = pane(page, "BERT").locator(".token")
+    expect(pieces).to_have_text(list("مدرسة"))
+    joins = [re.findall(r"joins-(\w+)", piece.get_attribute("class")) for piece in pieces.all()]
+    assert joins == [["after"], ["before"], [], ["after"], ["before"]]
 
 
 def test_the_split_follows_an_edit_and_starts_over_for_a_new_text(page, flores):

@@ -11,7 +11,7 @@ from contextlib import suppress
 import streamlit as st
 from streamlit.runtime.fragment import fragment
 
-from tokcore.catalog import title
+from tokcore.catalog import full_title
 from tokcore.catalog.hub import parse_address
 from tokcore.catalog.names import built_in_name, names_a_model
 from tokcore.errors import TokcoreError
@@ -48,7 +48,7 @@ def pick_tokenizer(
             label,
             _options(chosen()),
             index=0 if chosen() else None,
-            format_func=_option_label,
+            format_func=full_title,
             placeholder=_PLACEHOLDER,
             accept_new_options=True,
             **bind(state, name),
@@ -74,7 +74,7 @@ def pick_tokenizers(
         st.multiselect(
             label,
             _options(chosen()),
-            format_func=_option_label,
+            format_func=full_title,
             placeholder=_PLACEHOLDER,
             accept_new_options=True,
             max_selections=MAX_CHOSEN,
@@ -94,15 +94,6 @@ def _colour_tags(key: str, refs: Sequence[str]) -> None:
         for index, colour in enumerate(colours_for(refs).values())
     )
     st.html(f"<style>{' '.join(rules)}</style>")
-
-
-def alias_of(ref: str) -> str:
-    """OpenAI's encodings are as well known by their own names as by their models'."""
-    return ref if ref.endswith("_base") and title(ref) != ref else ""
-
-
-def _option_label(ref: str) -> str:
-    return f"{title(ref)} ({ref})" if alias_of(ref) else title(ref)
 
 
 def _options(chosen: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
@@ -14,7 +15,8 @@ from tokcore.ui.state import per_visitor
 # Below this, threads cost more than they save.
 _LONG_TEXT = 20_000
 _KEPT_SHORT, _KEPT_LONG = 32, 8
-_THREADS = 4
+# More threads than cores would only hold more memory at once.
+_THREADS = min(4, os.cpu_count() or 1)
 _TICK_SECONDS = 0.2
 
 

@@ -26,28 +26,31 @@ class Payload:
         self._astral: list[NDArray[np.intp]] = []
 
     def describe(
-        self, tokenizer: Tokenizer, split: Split, highlights: Sequence[tuple[int, int]]
+        self, tokenizer: Tokenizer, split: Split, highlights: Sequence[tuple[int, int]], reach: int
     ) -> dict[str, Any]:
-        """Add a split, and give the header entries that find it."""
+        """Add a split up to the character `reach`, and give the header entries that find it."""
+        sent = slice(np.searchsorted(split.starts, reach, "right"))
         text = self._add_text(split.text)
 
         def units(positions: ArrayLike) -> NDArray[np.int64]:
             points, astral = np.asarray(positions, dtype=np.int64).ravel(), self._astral[text]
             return points + np.searchsorted(astral, points) if len(astral) else points
 
-        ids, entries = _distinct(split.ids)
+        ids, entries = _distinct(split.ids[sent])
         token_bytes = tokenizer.bytes_of(ids.tolist())
-        starts = units(split.starts)
+        starts = units(split.starts[sent])
         return {
             "text": text,
+            "tokens": len(split),
+            "reach": int(units(reach)[0]),
             "entries": self._add_numbers(entries),
             "steps": self._add_numbers(np.diff(starts, prepend=0)),
-            "lengths": self._add_numbers(units(split.ends) - starts),
+            "lengths": self._add_numbers(units(split.ends[sent]) - starts),
             "ids": self._add_numbers(ids),
             "bytes": self._add(b"".join(token_bytes)),
             "byteEnds": self._add_numbers(np.cumsum(list(map(len, token_bytes)), dtype=np.int64)),
             "unknownId": int(split.ids[split.unknown][0]) if split.loss.unknown_tokens else None,
-            "dropped": self._add_numbers(units(split.dropped)),
+            "dropped": self._add_numbers(units(split.dropped[split.dropped[:, 0] <= reach])),
             "highlights": self._add_numbers(units(_joined(highlights, len(split.text)))),
         }
 

@@ -8,15 +8,18 @@ from typing import Any
 
 import streamlit as st
 
-from tokcore.catalog import title
+from tokcore.catalog import full_title, title
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Markers, Split, Tokenizer
 from tokcore.ui.folders import read_asset
 from tokcore.ui.messages import guard
-from tokcore.ui.pickers import alias_of
 from tokcore.ui.splits import split_all, split_text
+from tokcore.ui.text_input import MAX_EDITED_CHARACTERS
 from tokcore.ui.token_payload import Payload
 
+# The tokens of 10 MB are 60 MB, which would stall every visitor at each run. So a text that is too
+# long to edit gets those of its start, and the rest when the browser asks for them.
+_FIRST_CHARACTERS = 100_000
 # A component takes one script, so these share a scope.
 _SCRIPTS = ("payload", "chunks", "window", "tooltip", "pane", "view")
 _view = st.components.v2.component(
@@ -44,19 +47,23 @@ def show_tokens(
     show_spaces: bool = False,
 ) -> None:
     """Draw panes up to `height` high. Those with the same text share their hover and scroll."""
+    key = f"tokens-{key}".replace("__", "-")
+    wanted = st.session_state.get(key, {}).get("whole")
     payload, described = Payload(), []
     colours = colours_for(pane.tokenizer.name for pane in panes)
     for pane in panes:
-        tokenizer = pane.tokenizer
-        split = split_text(tokenizer, pane.text) if pane.split is None else pane.split
+        name, length = pane.tokenizer.name, len(pane.text)
+        split = split_text(pane.tokenizer, pane.text) if pane.split is None else pane.split
+        first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
+        reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
         described.append(
-            payload.describe(tokenizer, split, pane.highlights)
+            payload.describe(pane.tokenizer, split, pane.highlights, reach)
             | _summary(split)
-            | {"title": pane.title or title(tokenizer.name), "colour": colours[tokenizer.name]}
-            | {"alias": "" if pane.title else alias_of(tokenizer.name)}
+            | {"title": pane.title or title(name), "colour": colours[name], "characters": length}
+            | {"alias": name if not pane.title and full_title(name) != title(name) else ""}
         )
-    options = {"height": height, "showIds": show_ids, "showSpaces": show_spaces}
-    _view(key=f"tokens-{key}".replace("__", "-"), data=payload.pack({"panes": described} | options))
+    header = {"panes": described, "height": height, "showIds": show_ids, "showSpaces": show_spaces}
+    _view(key=key, data=payload.pack(header), on_whole_change=lambda: None)
 
 
 def show_splits(
@@ -85,8 +92,11 @@ def _summary(split: Split) -> dict[str, object]:
     if loss.lossy:
         lost = [f"Lossy: {loss.share:.1%} of characters", *lost]
     changed = ", ".join(split.normalisation).replace("other", "other characters")
+    changes = f"Changes {changed}" if changed else ""
+    if changed == "white space" and loss.characters == characters:
+        changes = "Decoding adds spaces"
     return {
         "density": f"{100 * len(split) / characters:.1f} per 100 characters" if characters else "",
         "loss": " · ".join(lost),
-        "changes": f"Changes {changed}" if changed else "",
+        "changes": changes,
     }
