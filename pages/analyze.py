@@ -3,6 +3,7 @@ import streamlit as st
 from tokcore.ui.analyze import chat, ids, text
 from tokcore.ui.analyze.state import MODES, AnalyzeState
 from tokcore.ui.pickers import pick_tokenizers
+from tokcore.ui.sharing import share_early
 from tokcore.ui.state import bind, page_state
 
 state = page_state(AnalyzeState)
@@ -22,5 +23,7 @@ with given:
     mode.draw_input(state)
 with chosen:
     tokenizers = pick_tokenizers(state, "tokenizers")
+state.drop_stale_models()
+share_early()
 if tokenizers:
     mode.show_results(state, tokenizers)

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from tokcore import TokcoreError, load
+from tokcore.catalog.prices import ModelChoice
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.tokenizer import SourceFiles
+from tokcore.tokenizer import Origin, SourceFiles
 from tokcore.ui import loading
 from tokcore.ui import shelf as shelves
 from tokcore.ui.analyze.ids import read_ids
@@ -92,6 +93,24 @@ def test_a_links_upload_cannot_pose_as_a_public_tokenizer(ref):
     restore(Snapshot("analyze", {"tokenizers": [ref]}, {ref: uploaded(ref, "cat")}))
     assert page_state(AnalyzeState).tokenizers != [ref]
     assert ref not in shelf()
+
+
+def test_a_links_repository_cannot_pose_as_one_with_a_longer_name():
+    files = SourceFiles("y/gpt2", {"vocab.txt": vocabulary("cat")}, origin=Origin("y/gpt2", "0"))
+    assert shelf().pin("y/gpt2@v1", load(files)) == "y/gpt2@v1"
+    assert shelf().pin("openai-community/gpt2", load(files)) == "openai-community gpt2"
+
+
+def test_an_upload_takes_no_built_in_tokenizers_title():
+    assert shelf().add(uploaded("GPT-4", "cat")) == "GPT-4 (2)"
+
+
+def test_an_upload_that_is_taken_off_does_not_travel_with_its_model():
+    state = page_state(AnalyzeState)
+    state.tokenizers, price = ["llama3"], ModelChoice(input_price=1)
+    state.report.models = {shelf().add(uploaded("private", "cat")): price, "llama3": price}
+    state.drop_stale_models()
+    assert list(take_snapshot().tokenizers) == list(state.report.models) == ["llama3"]
 
 
 def test_uploads_travel_beside_the_state_by_digest():

@@ -25,13 +25,13 @@ def contents(snapshot: Snapshot) -> str:
         start = text[:_PREVIEW].strip() + "…" * (len(text) > _PREVIEW)
         parts.append(f"the whole text, “{start}” ({len(text):,} characters)")
     if files := list(_upload_names(snapshot.state)):
-        parts.append(f"a full copy of {_listed(files)}")
+        parts.append(f"a full copy of {listed(files, _NAMED)}")
     if snapshot.state.get(_FROM_CORPUS.get(snapshot.page, "")):
         parts.append("what was made from the corpus, words from it included, but not its files")
     if private:
-        parts.append(f"the files of {_listed(private)}")
+        parts.append(f"the files of {listed(private, _NAMED)}")
     if public:
-        parts.append(f"the exact version of {_listed(public)}")
+        parts.append(f"the exact version of {listed(public, _NAMED)}")
     return "; ".join(parts) + "."
 
 
@@ -53,7 +53,3 @@ def _upload_names(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _upload_names(item)
-
-
-def _listed(names: list[str]) -> str:
-    return listed(names, _NAMED, last=", ")

@@ -35,6 +35,14 @@ def share_button() -> None:
         show_dialog(count())
 
 
+def share_early() -> None:
+    """For a page whose state is final before its slow work: the link need not wait for that."""
+    if st.session_state.get(OPEN_DIALOG) is True:
+        from tokcore.ui.sharing_dialog import show_link_early
+
+        show_link_early()
+
+
 def open_link() -> None:
     """Restore what the address holds. A link that fails changes nothing."""
     code = st.query_params.get(PARAMETER)

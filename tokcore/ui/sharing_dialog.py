@@ -30,6 +30,8 @@ from tokcore.ui.sign_in import needs_sign_in
 from tokcore.ui.snapshot import take_snapshot
 from tokcore.ui.state import per_visitor
 
+_LINK_SLOT = "share-link-slot"
+
 _copy_button = st.components.v2.component(
     "tokcore_copy",
     html='<input readonly tabindex="-1" aria-hidden="true"><button aria-live="polite"></button>',
@@ -56,28 +58,39 @@ def _close() -> None:
 @st.dialog("Share this page", width="medium", on_dismiss=_close)
 def show_dialog(draws: Iterator[int]) -> None:
     """`draws` counts from 0 in each run of the page; later ones are the dialog's own reruns."""
+    slot = st.session_state[_LINK_SLOT] = st.empty()
     if st.session_state.get(OPEN_DIALOG) is True:
-        waiting = st.empty()
-        with waiting.container(key="loading-link"):
-            notice("Making the link, once the page has its results…", "caption")
+        if next(draws) == 0:
+            with slot.container(key="loading-link"):
+                notice("Making the link, once the page has its results…", "caption")
             # A page writes results, such as a corpus report, into its state after this is drawn.
             # A rerun of the dialog alone waits until the page's run has ended.
-            if next(draws) == 0:
-                _rerun_dialog(data=time.time(), key="share-rerun", on_drawn_change=lambda: None)
-                return
+            _rerun_dialog(data=time.time(), key="share-rerun", on_drawn_change=lambda: None)
+            return
         st.session_state[OPEN_DIALOG] = _share_page(), page_report()
-        waiting.empty()
     if OPEN_DIALOG in st.session_state:
-        _show_outcome(*st.session_state[OPEN_DIALOG])
+        outcome, report = st.session_state[OPEN_DIALOG]
+        with slot.container():
+            _show_outcome(outcome)
+        _offer_more(outcome, report)
 
 
-def _show_outcome(outcome: _Share | str, report: tuple[LazyReport, str] | None) -> None:
+def show_link_early() -> None:
+    outcome = _share_page()
+    with st.session_state[_LINK_SLOT].container():
+        _show_outcome(outcome)
+
+
+def _show_outcome(outcome: _Share | str) -> None:
     if isinstance(outcome, str):
         notice(f"No link was made. {outcome}", "bad")
     elif outcome.deleted:
         notice("The share is deleted, and its link no longer works.", "good")
     else:
         _show_link(outcome)
+
+
+def _offer_more(outcome: _Share | str, report: tuple[LazyReport, str] | None) -> None:
     if report:
         report_download("Download as one HTML file", *report, "HTML", key="share-html")
     if isinstance(outcome, _Share) and outcome.link.delete_url and not outcome.deleted:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import count
 
+from tokcore.catalog import title
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.loading import offered, public_loading
@@ -37,7 +39,7 @@ class Shelf:
             return self._put(replace, tokenizer)
         # A name that could be a Hub id must not stand in for that repository.
         name = " ".join(tokenizer.name.replace("/", " ").split()) or "tokenizer"
-        taken = set(offered())
+        taken = {*offered(), *map(title, offered())}
         for ref in (name if number == 1 else f"{name} ({number})" for number in count(1)):
             if ref in self._own and self._own[ref].digest == tokenizer.digest:
                 return ref
@@ -54,7 +56,7 @@ class Shelf:
             with suppress(TokcoreError):
                 if self.get(ref).digest == tokenizer.digest:
                     return ref
-        elif origin and origin.name in ref and ref not in self._own:
+        elif origin and origin.name == re.split("[@?]", ref)[0] and ref not in self._own:
             # The link's revision, whatever the repository holds today.
             return self._put(ref, tokenizer)
         return self.add(tokenizer.renamed(ref))

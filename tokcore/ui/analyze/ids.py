@@ -13,6 +13,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.messages import guard, notice, plain
 from tokcore.ui.text_input import live_text_area
+from tokcore.wording import counted
 
 # What Python prints around a tensor or an array.
 _WRAPPING = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:'\"]+")
@@ -42,10 +43,10 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     if not ids:
         notice("Paste token ids above.", "lead")
         return
-    notice(f"{len(ids):,} id{'s' * (len(ids) > 1)}, as each tokenizer reads them.", "lead")
+    notice(f"{counted(len(ids), 'id')}, as each tokenizer reads them.", "lead")
     for tokenizer in tokenizers:
         with st.container(gap="xsmall"), guard():
             st.markdown(f"**{plain(title(tokenizer.name))}**")
             text = tokenizer.decode(ids)
-            height = 300 if len(text) > _SHOWN_IN_FULL else None
-            st.code(text, language=None, wrap_lines=True, height=height or "content")
+            long = len(text) > _SHOWN_IN_FULL
+            st.code(text, language=None, wrap_lines=True, height=300 if long else "content")

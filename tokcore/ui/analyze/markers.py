@@ -8,6 +8,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.messages import notice
 from tokcore.ui.state import bind
+from tokcore.wording import listed
 
 _NAMED = 3
 
@@ -16,8 +17,7 @@ def offer_markers(state: AnalyzeState, text: str, tokenizers: Sequence[Tokenizer
     markers = list(dict.fromkeys(m for each in tokenizers for m in each.markers_in(text)))
     if not markers:
         return
-    named = ", ".join(markers[:_NAMED]) + " and more" * (len(markers) > _NAMED)
     counted = "one token by each tokenizer that has it" if state.special_markers else "plain text"
     with st.container(horizontal=True, vertical_alignment="center", key="beside-markers"):
-        notice(f"The text holds {named}. A marker is counted as {counted}.")
+        notice(f"The text holds {listed(markers, _NAMED)}. A marker is counted as {counted}.")
         st.toggle("Markers are special tokens", **bind(state, "special_markers"))
