@@ -2,10 +2,13 @@
 
 import gc
 import sys
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from threading import Lock, Thread
+
+_FIRST_PAGE_SECONDS = 5
 
 _importing = Lock()
 
@@ -31,7 +34,13 @@ def _warm_up() -> None:
         for name in ("analyze.text", "analyze.chat", "sharing", "sign_in"):
             import_module(f"tokcore.ui.{name}")
     from tokcore.catalog import DEFAULT_LINEUP
+    from tokcore.errors import TokcoreError
+    from tokcore.tokenizer.templates import render_chats
     from tokcore.ui.loading import public_loading
 
     for ref in DEFAULT_LINEUP:
         public_loading(ref)
+    time.sleep(_FIRST_PAGE_SECONDS)
+    # Starts the process that runs chat templates, whose imports take a second or two.
+    with suppress(TokcoreError):
+        render_chats({}, {}, [], generation_prompt=False)
