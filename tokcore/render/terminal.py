@@ -60,8 +60,14 @@ def _underlined(text: str, rule: str) -> list[str]:
 
 
 def _aligned(rows: Sequence[Sequence[str]], to_right: Sequence[bool]) -> list[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return [_GAP.join(map(_padded, row, widths, to_right)).rstrip(" ") for row in rows]
+    columns = list(zip(*rows, strict=True))
+    # The last column may hold a whole text, and needs padding only on its left.
+    padded = None if any(to_right[-1:]) else -1
+    widths = [max(map(cell_len, column)) for column in columns[:padded]]
+    return [
+        _GAP.join([*map(_padded, row, widths, to_right), *row[len(widths) :]]).rstrip(" ")
+        for row in rows
+    ]
 
 
 def _padded(text: str, width: int, to_right: bool) -> str:

@@ -23,7 +23,7 @@ from tokcore.render.document import (
     Table,
     Verbatim,
 )
-from tokcore.render.html import asset, block_html, to_html
+from tokcore.render.html import block_html, to_html
 from tokcore.render.markdown import escape, to_markdown
 from tokcore.report import Report
 from tokcore.ui.messages import notice
@@ -32,10 +32,10 @@ from tokcore.ui.state import per_visitor
 LONGEST_PLAIN_TABLE = 25
 """A longer table scrolls, sorts and can be searched."""
 
-_FORMATS: dict[str, tuple[str, str, Callable[[Report], str]]] = {
+_FORMATS: dict[str, tuple[str, str, Callable[[Report], str | bytes]]] = {
     "HTML": ("html", "text/html", lambda report: to_html(report.document())),
     "Markdown": ("md", "text/markdown", lambda report: to_markdown(report.document())),
-    "JSON": ("json", "application/json", lambda report: report.model_dump_json(indent=2) + "\n"),
+    "JSON": ("json", "application/json", lambda report: report.to_json()),
 }
 
 LazyReport = Report | Callable[[], Report]
@@ -62,7 +62,7 @@ def show(blocks: Iterable[Block], key: str = "") -> None:
             case Table(_, rows) if len(rows) > LONGEST_PLAIN_TABLE:
                 _long_table(block)
             case Table() | Facts():
-                st.html(f"<style>{asset('blocks.css')}</style>{block_html(block)}")
+                st.html(block_html(block))
             case Verbatim(text):
                 st.code("\n".join(visible_lines(text)), language=None, wrap_lines=True)
             case Chart(title, draw):
@@ -99,7 +99,7 @@ def page_report() -> tuple[LazyReport, str] | None:
 def report_download(label: str, report: LazyReport, name: str, kind: str, key: str) -> None:
     suffix, mime, write = _FORMATS[kind]
 
-    def content() -> str:
+    def content() -> str | bytes:
         return write(report if isinstance(report, Report) else report())
 
     download(label, content, f"{name}.{suffix}", mime, key=key)

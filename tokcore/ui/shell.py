@@ -7,6 +7,7 @@ from tokcore.ui.warm_up import wait_for_imports
 
 wait_for_imports()
 
+from tokcore.render.html import asset
 from tokcore.ui.folders import read_asset
 from tokcore.ui.messages import guard, notice
 from tokcore.ui.navigation import PAGES, navigate
@@ -20,7 +21,7 @@ st.set_page_config(page_icon=read_asset("icon.svg"), layout="wide")
 page = navigate()
 st.set_page_config(f"{page.title} · tokcore")
 st.logo(read_asset("logo.svg"), size="large")
-st.html(f"<style>{read_asset('theme.css')}</style>")
+st.html(f"<style>{asset('blocks.css')}{read_asset('theme.css')}</style>")
 require_sign_in()
 follow_typing()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -32,7 +32,6 @@ def take_files(
     label: str,
     key: str,
     receive: Callable[[list[Upload]], None],
-    types: Sequence[str] | None = None,
     multiple: bool = True,
     help: str | None = None,
 ) -> None:
@@ -50,7 +49,9 @@ def take_files(
             receive([Upload(name=file.name, data=file.getvalue()) for file in files])
             _release([file.file_id for file in files])
 
-    st.file_uploader(label, types, multiple, key=uploader, help=help, on_change=hand_over)
+    st.file_uploader(
+        label, accept_multiple_files=multiple, key=uploader, help=help, on_change=hand_over
+    )
 
 
 def _release(file_ids: list[str]) -> None:
@@ -67,7 +68,6 @@ def upload_files(
     state: PageState,
     name: str,
     label: str,
-    types: Sequence[str] | None = None,
     multiple: bool = True,
     help: str | None = None,
     then: Callable[[], object] | None = None,
@@ -89,7 +89,7 @@ def upload_files(
         earlier = getattr(state, name) if multiple else []
         keep([file for file in earlier if file.name not in names] + new)
 
-    take_files(label, key, receive, types, multiple, help)
+    take_files(label, key, receive, multiple, help)
     if key in refused:
         refused.discard(key)
         notice(f"A page holds {MAX_FILES_BYTES >> 20} MB of files; use the tokcore command.", "bad")
