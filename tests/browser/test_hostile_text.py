@@ -7,6 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.browser.sharing_steps import VOCABULARY, close_dialog, download, open_dialog
+from tokcore.ui.learn.lessons import LESSONS
 
 BAIT = "http://127.0.0.1:0/bait"
 HOSTILE = [
@@ -108,6 +109,29 @@ def test_corpus(watched, vocabulary, tmp_path):
     watched.open("/corpus").upload("Data set or request log", log)
     watched.upload_tokenizer("Tokenizers", vocabulary)
     check_page_and_downloads(watched, tmp_path)
+
+
+def test_build(watched, tmp_path):
+    corpus = tmp_path / f"{NAME}.txt"
+    corpus.write_text("\n".join(HOSTILE * 5))
+    config = tmp_path / f"{NAME}.json"
+    config.write_text('{"vocab_size": 10}')
+    watched.open("/build").upload("Corpus", corpus).click("bpe")
+    watched.page.locator(".st-key-build-start button").click()
+    watched.idle().upload("Model config", config)
+    watched.type("Try it", HOSTILE[0]).type("Sample", "\n".join(HOSTILE))
+    watched.click("Figures, files and method")
+    check_page_and_downloads(watched, tmp_path)
+
+
+def test_learn(watched, vocabulary):
+    watched.open("/learn").upload_tokenizer("Try another tokenizer", vocabulary)
+    watched.type("Your text", "\n".join(HOSTILE))
+    for lesson in LESSONS[1:]:
+        assert watched.page.evaluate(MARKUP) == []
+        watched.click(f"Next: {lesson}")
+    assert watched.page.evaluate(MARKUP) == []
+    assert NAME in watched.text()
 
 
 def test_the_escaper_keeps_streamlit_from_changing_anything(start_server, visit, tmp_path):
