@@ -110,6 +110,14 @@ def test_existing_files_are_asked_for_and_a_bad_corpus_is_placed(app, hub, tmp_p
     assert "Opened a bpe vocabulary of 50,257 tokens" in app.text()
 
 
+def test_a_corpus_over_the_limit_is_refused_before_building(app, tmp_path):
+    path = tmp_path / "large.txt"
+    path.write_text(("a" * 999 + "\n") * 52_000)
+    assert "up to 50 million characters" in app.open("/build").text()
+    assert "over the limit of 50,000,000 characters" in app.upload("Corpus", path).text()
+    assert app.page.locator(".st-key-build-start button").is_disabled()
+
+
 def test_an_uploaded_vocabulary_is_checked(app, shared_data):
     folder = shared_data / "chinese"
     app.open("/build").click("Another tokenizer")

@@ -32,7 +32,7 @@ def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, scr
     assert "300 documents take" in app.text()
     app.upload(UPLOADER, month).choose("Window", "8K")
     answer = re.search(
-        r"999 requests take about ([\d,]+) tokens with o200k_base, which is \$([\d.]+) on gpt-4o "
+        r"999 requests take about ([\d,]+) tokens with GPT-4o, which is \$([\d.]+) on gpt-4o "
         r"for the input alone; 2 overflow the window of 8,192",
         app.text(),
     )
@@ -48,6 +48,16 @@ def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, scr
     assert [row["id"] for row in rows if int(row["tokens_llama3"]) > 8192] == ["req-3", "req-998"]
     assert app.page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
     assert not app.outside_requests
+
+
+def test_a_mixed_log_is_priced_on_its_own_models(app, tmp_path):
+    # 996 tokens and 4 of framing, at $0.15 and $2.50 a million.
+    messages = [{"role": "user", "content": " a" * 996}]
+    models = ["gpt-4o-mini-2024-07-18"] * 100 + ["gpt-4o"] * 10 + ["claude-sonnet-4-5"]
+    path = tmp_path / "mixed.jsonl"
+    path.write_text("\n".join(json.dumps({"model": m, "messages": messages}) for m in models))
+    text = app.open("/corpus").upload(UPLOADER, path).text()
+    assert "the cost is $0.04 for the input alone, not counting 1 request of unknown" in text
 
 
 def test_the_page_asks_for_encoding_and_field_and_groups(app, flores, tmp_path):
@@ -66,7 +76,7 @@ def test_the_page_asks_for_encoding_and_field_and_groups(app, flores, tmp_path):
     assert "pairs.csv, line 1998" in app.text()
     app.click("Skip bad records").choose("Group by", "lang")
     assert "Skipped 1 bad record" in app.text()
-    assert re.search(rf"hin_Deva\s+llama3\s+997\s+{HINDI:,}", app.text())
+    assert re.search(rf"hin_Deva\s+Llama 3\s+997\s+{HINDI:,}", app.text())
     each = pq.read_table(download(app, "Each document (Parquet)"))
     assert sum(each["tokens_llama3"].to_pylist()) == ENGLISH + HINDI
     saved = json.loads(download(app, "Token frequencies").read_text())

@@ -7,7 +7,7 @@ import pytest
 from tokcore import count_corpus, load
 from tokcore.catalog.prices import ModelChoice
 from tokcore.corpus import BadRecord, FieldError, Texts, Upload, open_corpus
-from tokcore.tokenizer import SourceFiles
+from tokcore.tokenizer import SourceFiles, Tokenizer
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -49,6 +49,19 @@ def test_the_last_reply_is_priced_as_output():
     assert count.cost == pytest.approx(12 + 300)
 
 
+def test_an_estimate_encodes_each_message_once(tokenizer, monkeypatch):
+    encoded, encode = [], Tokenizer.encode_batch
+
+    def noting(self, texts, *more):
+        encoded.extend(texts)
+        return encode(self, texts, *more)
+
+    monkeypatch.setattr(Tokenizer, "encode_batch", noting)
+    report = count_corpus(Texts([chat("Good morning", "Hello")]), tokenizer("o200k_base"))
+    assert sorted(encoded) == ["Good morning", "Hello", "assistant", "user"]
+    assert (report.counts[0].tokens, sum(report.frequencies.tables[0].counts)) == (11, 5)
+
+
 def test_a_chat_that_a_template_refuses_is_a_bad_record(tokenizer):
     picky = with_template("{{ raise_exception('too long') if messages[1] else 'a' }}")
     both, log = [tokenizer("llama3"), picky], Texts([chat("a"), chat("a", "b")], "log")
@@ -83,6 +96,7 @@ SAID = {"role": "assistant", "content": "b b b"}
         ({"messages": ASKED, "response": "b b b"}, None, "messages+response"),
         ({"messages": ASKED, "Completion": SAID}, "messages", "messages+Completion"),
         ({"messages": [*ASKED, SAID], "response": "b b b"}, None, "messages+response"),
+        ({"messages": [*ASKED, SAID | {"role": "Assistant"}]}, None, "messages"),
         ({"messages": ASKED, "answer": "b b b"}, "messages+answer", "messages+answer"),
         ({"messages": json.dumps(ASKED), "response": json.dumps(SAID)}, None, "messages+response"),
         ({"prompt": "a a", "response": "b b b"}, "prompt+response", "prompt+response"),

@@ -46,8 +46,9 @@ def test_each_request_is_priced_on_the_model_that_it_names(openai, monkeypatch, 
 
 def test_an_unknown_cost_stays_unknown_and_says_why(tokenizer):
     records = Texts(log("gpt-4o", "gpt-4", "claude-sonnet-4-5", "house-model", None))
-    report = count_corpus(records, tokenizer("o200k_base"))
-    assert report.logged_cost is None
+    report = count_corpus(records, tokenizer("o200k_base"), by="file")
+    assert report.logged_cost is report.groups[0].logged_cost is None
+    assert report.groups[0].least_logged_cost == listed_cost("gpt-4o")
     assert [row.cost for row in report.logged] == [listed_cost("gpt-4o"), *[None] * 4]
     for words in (
         "not counting 4 requests of unknown cost",
@@ -69,6 +70,13 @@ def test_an_unknown_cost_stays_unknown_and_says_why(tokenizer):
 def test_the_model_is_found_beside_the_request_or_in_the_response(openai, record):
     report = count_corpus(Upload("log.jsonl", json.dumps(record).encode()), openai)
     assert report.logged_cost == listed_cost("gpt-4o-mini")
+
+
+def test_a_request_overflows_the_window_of_its_own_model(openai):
+    long = [{"role": "user", "content": " a" * 9000}]
+    records = Texts([{"model": model, "messages": long} for model in ("gpt-4", "gpt-4o")])
+    assert "1 overflows the window of the model named." in said(count_corpus(records, openai))
+    assert "2 overflow the window of 4,096." in said(count_corpus(records, openai, window="4K"))
 
 
 def test_a_column_of_other_models_is_no_log_and_stays_small(openai):

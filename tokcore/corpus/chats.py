@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tokcore.catalog import title
 from tokcore.corpus.documents import BadRecord, Shard
+from tokcore.corpus.extraction import ends_in_reply
 from tokcore.corpus.report import ChatCounting
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.chat import Chat, encode_chats, framing_of, left_out
@@ -41,7 +42,7 @@ def chat_counting(tokenizer: Tokenizer) -> ChatCounting:
 
 def prompt_and_reply(chat: Chat) -> tuple[list[str], list[str]]:
     """The messages' texts. The reply is an assistant's message that ends the chat."""
-    end = len(chat.messages) - (chat.messages[-1]["role"] == "assistant")
+    end = len(chat.messages) - ends_in_reply(chat)
     return list(message_texts(chat.messages[:end])), list(message_texts(chat.messages[end:]))
 
 

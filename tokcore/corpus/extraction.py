@@ -39,6 +39,10 @@ def is_chat(value: object) -> bool:
     return "role" in value[0] or ("from" in value[0] and "value" in value[0])
 
 
+def ends_in_reply(chat: Chat) -> bool:
+    return chat.messages[-1]["role"].strip().casefold() in ("assistant", "model")
+
+
 def with_messages_parsed(value: Any, path: FieldPath) -> Any:
     """Messages that a field holds as JSON in a text; any other value as it is."""
     named_for_chats = path and path[-1].casefold() in _CHAT_FIELDS
@@ -75,7 +79,7 @@ def _chat(messages: list[Any], request: dict[str, Any], response: Any) -> Chat |
     except TokcoreError as error:
         return Fault(str(error)[0].lower() + str(error)[1:].rstrip("."))
     # Some logs hold the reply in both places.
-    if chat.messages[-1]["role"] != "assistant" and (reply := _reply(response)):
+    if not ends_in_reply(chat) and (reply := _reply(response)):
         chat.messages.append(reply)
     return chat
 

@@ -81,7 +81,8 @@ class _Scanner:
                 cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
                 if not (cut and self._extend()):
                     self._at = error.pos
-                    raise self.error(_reason(error)) from None
+                    there = self._text[self._at : self._at + 12].partition("\n")[0]
+                    raise self.error(_reason(error) + f" at {there!r}" * bool(there)) from None
             except (RecursionError, ValueError):
                 raise self.error("it is nested too deeply or holds too long a number") from None
             else:

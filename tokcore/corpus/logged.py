@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from tokcore.catalog import title
 from tokcore.catalog.names import built_in_name
@@ -29,16 +30,16 @@ class LoggedPrices:
         rows = [self._row(model, window) for model in sorted(self._terms)]
         return sorted(rows, key=lambda row: (row.cost is None, -(row.cost or row.documents)))
 
-    def cost_of(self, usages: list[Usage]) -> float | None:
-        """Of one group; None unless each of its requests has a price."""
-        total = 0.0
-        for model in sorted(usages[0].requests):
-            terms = self._terms.get(model)
-            cost = usages[terms[0]].requests[model].cost(terms[1]) if terms else None
-            if cost is None:
-                return None
-            total += cost
-        return total
+    def costs_of(self, usages: list[Usage]) -> dict[str, Any]:
+        """The fields of a GroupCount, for one group."""
+        costs = [
+            usages[terms[0]].requests[model].cost(terms[1]) if terms else None
+            for model in sorted(usages[0].requests)
+            for terms in [self._terms.get(model)]
+        ]
+        known = [cost for cost in costs if cost is not None]
+        least = sum(known) if known else None
+        return {"logged_cost": None if None in costs else least, "least_logged_cost": least}
 
     def _look_up(self, model: str) -> tuple[int, Price] | None:
         """Which of the tokenizers a model uses, and its price."""

@@ -76,6 +76,8 @@ class GroupCount(Count):
     group: str
     logged_cost: float | None = None
     """The group's cost on the models that the log names; the same for each tokenizer."""
+    least_logged_cost: float | None = None
+    """The same, without the requests whose cost is unknown."""
 
 
 class CorpusCount(Count):

@@ -94,7 +94,7 @@ class CountedCorpus:
             GroupCount(
                 **_figures(tokenizer, usage, price, _WORDS_SHOWN_OF_GROUP),
                 group=group,
-                logged_cost=logged.cost_of(tally.groups[group]),
+                **logged.costs_of(tally.groups[group]),
             )
             for group in (sorted(tally.groups) if self.by is not None else ())
             for tokenizer, usage, price in zip(

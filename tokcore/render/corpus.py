@@ -6,7 +6,7 @@ from itertools import chain
 
 from tokcore.catalog import full_title, title
 from tokcore.catalog.prices import format_money
-from tokcore.corpus.report import CorpusCount, CorpusReport, Count
+from tokcore.corpus.report import CorpusCount, CorpusReport, Count, GroupCount
 from tokcore.render import corpus_figures as figures
 from tokcore.render.corpus_sentences import chat_notes, headline, how_it_was_read, warnings
 from tokcore.render.document import Block, Bullets, Cell, Chart, Document, Heading, Paragraph, Table
@@ -152,7 +152,7 @@ def _groups(report: CorpusReport) -> Iterator[Block]:
         "Tokenizer": [title(count.tokenizer) for count in groups],
         "Documents": [count.documents for count in groups],
         "Tokens": [count.tokens for count in groups],
-        "Cost as logged": [format_money(count.logged_cost) for count in groups],
+        "Cost as logged": list(map(_logged_cost, groups)),
         _cost_title(report): [format_money(count.cost) for count in groups],
         "Median": [count.median for count in groups],
         "95th": [count.p95 for count in groups],
@@ -165,6 +165,11 @@ def _groups(report: CorpusReport) -> Iterator[Block]:
     if not report.logged:
         del columns["Cost as logged"]
     yield _table(columns)
+
+
+def _logged_cost(count: GroupCount) -> str:
+    in_part = count.logged_cost is None and count.least_logged_cost is not None
+    return "at least " * in_part + format_money(count.least_logged_cost)
 
 
 def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:

@@ -30,7 +30,7 @@ def headline(report: CorpusReport) -> str:
     sentence = f"{counted(report.documents, noun)} {verb} {tokens}"
     if first.cost is not None and not report.logged:
         sentence += f", which is {_cost(first)}{_input_alone(report)}"
-    sentence += _overflow(first) + "."
+    sentence += _overflow(report, first) + "."
     if report.logged:
         sentence += _logged_cost(report, first)
     alike = [
@@ -120,9 +120,12 @@ def _input_alone(report: CorpusReport) -> str:
     return " for the input alone" if is_log and not report.counts[0].reply_tokens else ""
 
 
-def _overflow(count: CorpusCount) -> str:
+def _overflow(report: CorpusReport, count: CorpusCount) -> str:
     if count.overflowing_documents is None:
         return ""
-    verb = "overflows" if count.overflowing_documents <= 1 else "overflow"
-    number = f"{count.overflowing_documents:,}" if count.overflowing_documents else "none"
-    return f"; {number} {verb} the window of {count.window:,}"
+    over, window = count.overflowing_documents, f"the window of {count.window:,}"
+    if any(row.window not in (None, count.window) for row in report.logged):
+        over = sum(row.overflowing_documents or 0 for row in report.logged)
+        window = "the window of the model named"
+        window += ", where that is known" * any(row.window is None for row in report.logged)
+    return f"; {f'{over:,}' if over else 'none'} {'overflow' if over > 1 else 'overflows'} {window}"
