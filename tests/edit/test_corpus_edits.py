@@ -142,3 +142,10 @@ def test_a_trim_that_is_more_than_doubled_is_still_an_edit(tokenizer, flores):
     editor.trim_to_corpus(flores("eng_Latn")[:100], size=1000)
     editor.extend_from_corpus(flores("deu_Latn"), 1500)
     assert compare_tokenizers(source, editor.tokenizer).verdict.kind == "trimmed_and_extended"
+
+
+def test_a_trim_warns_that_it_removes_what_was_added(small, corpus):
+    editor = Editor(small("byte-level"))
+    assert not editor.copy().trim_to_corpus(corpus).warnings
+    editor.add_tokens(" 心肌")
+    assert "an earlier step added (' 心肌'" in editor.trim_to_corpus(corpus).warnings[0]

@@ -126,6 +126,12 @@ def drop(
             f"This removes {counted(len(characters), 'single character')} "
             f"({quoted(characters)}). Text that needs one {fate}."
         )
+    if added := draft.select(gone & (draft.source_ids < 0)):
+        shown = [version.speller.text(token) or token for token in reversed(added)]
+        warnings.append(
+            f"This removes {counted(len(added), 'token')} that an earlier step added "
+            f"({quoted(shown)}). To keep what you add, add it last."
+        )
     return result, Change(
         action=action,
         size_before=len(draft),

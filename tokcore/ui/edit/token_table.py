@@ -22,7 +22,12 @@ _Groups = Sequence[tuple[str, Sequence[str]]]
 
 def show_token_table(changes: Sequence[Change], pipeline: Pipeline) -> None:
     """Those removed on request are in its CSV alone, since the Compare report lists them."""
-    groups = [group for change in changes for group in change.groups()]
+    groups: list[tuple[str, Sequence[str]]] = []
+    for change in changes:
+        # What a later step removes is no longer added.
+        gone = set(change.removed)
+        groups = [(fate, [t for t in tokens if t not in gone]) for fate, tokens in groups]
+        groups += change.groups()
     notable = [(fate, tokens) for fate, tokens in groups if tokens and fate != REMOVED]
     if not notable:
         return
