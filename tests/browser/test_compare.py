@@ -34,7 +34,7 @@ def pair(hub, tmp_path):
 
 def test_two_uploads_from_a_deep_link_on_a_cold_server(start_server, visit, pair, tmp_path):
     app = visit(start_server({"HF_ENDPOINT": "http://127.0.0.1:0"})).open("/compare")
-    assert "Rebuilt: llama4 is another vocabulary" in app.text()
+    assert "Rebuilt: Llama 4 is another vocabulary" in app.text()
     assert sizes(app)[:2] == [128_256, 202_048]
 
     app.upload_tokenizer("Base", pair[0]).upload_tokenizer("Other", pair[1])

@@ -3,7 +3,7 @@ import json
 
 def test_search_explain_and_health(app, hub, tmp_path):
     app.open("/inspect")
-    assert "llama3 is a byte-level BPE tokenizer of 128,256 tokens" in app.text()
+    assert "Llama 3 is a byte-level BPE tokenizer of 128,256 tokens" in app.text()
     assert "11 tokens (CSV)" in app.type("Text or id", "127000..127010").text()
     assert "No token matches" in app.choose("Script", "HIRAGANA").type("Text or id", "cat").text()
 

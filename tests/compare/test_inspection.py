@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, build_vocab, inspect_tokenizer, load
-from tokcore.compare import check_health, explain_split
+from tokcore.compare import explain_split
 from tokcore.compare.reachability import unreachable_tokens
 from tokcore.compare.search import search_vocabulary
 from tokcore.compare.tracing import Tracer
@@ -16,7 +16,7 @@ KINDS = ["bpe", "wordpiece", "unigram"]
 
 
 def health(tokenizer, text=None):
-    return {check.name: check for check in check_health(tokenizer, text)}
+    return {check.name: check for check in inspect_tokenizer(tokenizer, text).health}
 
 
 def test_a_sound_tokenizer(spec, loaded):

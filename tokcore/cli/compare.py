@@ -1,6 +1,5 @@
 """`tokcore compare`."""
 
-import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -84,24 +83,19 @@ def command(
 
 
 def _compared(sources: list[str]) -> "Comparison":
-    # The collector would scan a parsed vocabulary again and again, and it holds no cycles.
-    gc.disable()
-    try:
-        from tokcore.catalog.loading import load, with_distinct_names
-        from tokcore.compare.comparison import Comparison
-        from tokcore.formats.narrowing import slim
+    from tokcore.catalog.loading import load, with_distinct_names
+    from tokcore.compare.comparison import Comparison
+    from tokcore.formats.narrowing import slim
 
-        # One after the other, so that only one file is held parsed at a time.
-        pair = with_distinct_names([slim(load(source)) for source in sources])
-        for tokenizer in pair:
-            for note in () if tokenizer.source.origin else tokenizer.notes:
-                warn(f"{tokenizer.name}: {note}")
-        return Comparison(*pair)
-    finally:
-        gc.enable()
+    # One after the other, so that only one file is held parsed at a time.
+    pair = with_distinct_names([slim(load(source)) for source in sources])
+    for tokenizer in pair:
+        for note in () if tokenizer.source.origin else tokenizer.notes:
+            warn(f"{tokenizer.name}: {note}")
+    return Comparison(*pair)
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
     from tokcore.corpus import read_texts
 
-    return read_texts("-" if str(path) == "-" else path, encoding=encoding, format="lines")
+    return read_texts(path, encoding=encoding, format="lines")

@@ -7,7 +7,6 @@ from tokcore.lazy import lazy_exports
 if TYPE_CHECKING:
     from tokcore.compare.comparison import Comparison, compare_tokenizers
     from tokcore.compare.explaining import explain_split
-    from tokcore.compare.health import check_health
     from tokcore.compare.inspection import InspectionReport, inspect_tokenizer
     from tokcore.compare.report import ComparisonReport
 
@@ -15,7 +14,6 @@ __all__ = [
     "Comparison",
     "ComparisonReport",
     "InspectionReport",
-    "check_health",
     "compare_tokenizers",
     "explain_split",
     "inspect_tokenizer",
@@ -26,7 +24,6 @@ _HOMES = {
     "Comparison": "comparison",
     "ComparisonReport": "report",
     "InspectionReport": "inspection",
-    "check_health": "health",
     "compare_tokenizers": "comparison",
     "explain_split": "explaining",
     "inspect_tokenizer": "inspection",

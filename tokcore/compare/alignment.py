@@ -93,10 +93,8 @@ def _comparable(base: _Side, other: _Side) -> list[Rows]:
     for side in (base, other):
         vocabulary = side.tokenizer.vocabulary
         used, places = np.unique(vocabulary.rows_of(side.split.ids), return_inverse=True)
-        keys = (
-            vocabulary.keys[r] if alike else vocabulary.token_bytes[r].strip(b" ")
-            for r in used.tolist()
-        )
+        token_bytes, keys = vocabulary.read_rows(used.tolist())
+        keys = keys if alike else [data.strip(b" ") for data in token_bytes]
         numbered = [numbers.setdefault(key, len(numbers)) for key in keys]
         sides.append(np.array(numbered, dtype=np.intp)[places])
     return sides

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tokcore.catalog import Source, load
 from tokcore.compare import integrity
 from tokcore.compare.probes import EVERYDAY
 from tokcore.compare.reachability import unreachable_tokens
@@ -45,14 +44,6 @@ class _Finding(NamedTuple):
     summary: str
     faults: Sequence[str] = ()
     value: float | None = None
-
-
-def check_health(
-    tokenizer: Source, text: str | None = None, progress: Progress | None = None
-) -> list[Check]:
-    """Every check. `text` adds to the round trips, and is what Rényi efficiency is measured on."""
-    tokenizer = load(tokenizer)
-    return [*check_files(tokenizer, progress), *check_on_text(tokenizer, text or "")]
 
 
 def check_files(tokenizer: Tokenizer, progress: Progress | None = None) -> list[Check]:

@@ -23,34 +23,11 @@ USUAL_NAMES = (
 )
 """In the order in which they are preferred."""
 
-_UNRELATED = frozenset(
-    [
-        ".arrow",
-        ".bin",
-        ".ckpt",
-        ".csv",
-        ".h5",
-        ".jpg",
-        ".jsonl",
-        ".md",
-        ".msgpack",
-        ".npy",
-        ".npz",
-        ".onnx",
-        ".ot",
-        ".parquet",
-        ".pdf",
-        ".pkl",
-        ".png",
-        ".pt",
-        ".pth",
-        ".py",
-        ".pyc",
-        ".safetensors",
-        ".tflite",
-        ".tsv",
-    ]
-)
+_UNRELATED = {
+    *(".bin", ".ckpt", ".h5", ".msgpack", ".npy", ".npz", ".onnx", ".ot", ".pkl", ".pt", ".pth"),
+    *(".safetensors", ".tflite", ".arrow", ".csv", ".jsonl", ".parquet", ".tsv"),
+    *(".jpg", ".md", ".pdf", ".png", ".py", ".pyc"),
+}
 
 
 def may_belong(path: str) -> bool:

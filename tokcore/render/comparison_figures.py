@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tokcore.compare.excerpts import readable
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import Group, Usage
 from tokcore.compare.sections import GroupDiff, ProfileDiff
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 LARGEST_GROUPS = 12
-_MAX_POINTS = 3_000
+_MAX_POINTS = 1_000
 _SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.25}
 
 
@@ -145,8 +146,8 @@ def old_against_new(matching: Matching) -> Figure:
         "mode": "markers",
         "x": base.ids[rows],
         "y": matching.new_ids[rows],
-        "text": charts.labels(base.spellings[row] for row in rows.tolist()),
-        "marker": {"color": charts.ACCENT, "size": 3, "opacity": 0.6},
+        "text": charts.labels(readable(matching.base, rows.tolist())),
+        "marker": {"color": charts.ACCENT, "size": 4, "opacity": 0.6},
         "hovertemplate": "%{text}: %{x:d} → %{y:d}<extra></extra>",
     }
     return charts.figure([points], xaxis={"title": "Old id"}, yaxis={"title": "New id"}, height=380)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 import streamlit as st
 
+from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.inspection import KIND_NAMES
 from tokcore.compare.traits import Rows, traits_of
 from tokcore.render.cells import visible
@@ -17,23 +17,10 @@ from tokcore.ui.document import csv_download
 from tokcore.ui.messages import notice
 from tokcore.wording import counted
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 ROWS_SHOWN = 1_000
 
 Further = Mapping[str, Rows]
 """More columns, each with a value for every row of the vocabulary."""
-
-
-def token_frame(tokenizer: Tokenizer, rows: Rows, further: Further | None = None) -> DataFrame:
-    """As it is shown: `␣` is a space, and control characters are spelt out."""
-    import pandas as pd
-
-    columns = _columns(tokenizer, rows, further or {})
-    columns["text"] = [visible(str(text)).replace(" ", "␣") for text in columns["text"]]
-    columns["token"] = [visible(str(token)) for token in columns["token"]]
-    return pd.DataFrame(columns)
 
 
 def show_token_table(
@@ -43,12 +30,14 @@ def show_token_table(
     if not len(rows):
         notice("No token matches.", "caption")
         return
-    frame = token_frame(tokenizer, rows[:ROWS_SHOWN], further)
+    shown = _columns(tokenizer, rows[:ROWS_SHOWN], further or {})
+    shown["text"] = [visible(str(text)).replace(" ", "␣") for text in shown["text"]]
+    shown["token"] = [visible(str(token)) for token in shown["token"]]
     numbers = st.column_config.NumberColumn(format="%d", alignment="left")
     st.dataframe(
-        frame,
+        shown,
         hide_index=True,
-        height=min(35 * len(frame) + 38, 318),
+        height=min(35 * len(rows) + 38, 318),
         column_config={
             **dict.fromkeys(["id", *(further or ())], numbers),
             "text": st.column_config.TextColumn(width=150),
@@ -58,7 +47,7 @@ def show_token_table(
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_download(
             f"{counted(len(rows), 'token')} (CSV)",
-            list(frame.columns),
+            list(shown),
             lambda: zip(*_columns(tokenizer, rows, further or {}).values(), strict=True),
             file_name,
         )
@@ -71,7 +60,7 @@ def _columns(tokenizer: Tokenizer, rows: Rows, further: Further) -> dict[str, li
     return {
         "id": vocabulary.ids[rows].tolist(),
         **{name: values[rows].tolist() for name, values in further.items()},
-        "text": [show_bytes(vocabulary.token_bytes[row]) for row in listed],
+        "text": [*map(show_bytes, bytes_at(tokenizer, listed))],
         "token": [vocabulary.spellings[row] for row in listed],
         "script": [*traits.scripts.column(rows)],
         "category": [*traits.categories.column(rows)],
