@@ -34,8 +34,14 @@ TEMPLATE: dict[str, Any] = {
 }
 
 
-def figure(traces: Iterable[Any] = (), *, height: int = 320, **layout: Any) -> Figure:
-    """A figure of `traces` (graph objects or dicts), with `layout` merged over the shared look."""
+def figure(
+    traces: Iterable[Any] = (), *, height: int = 320, checked: bool = True, **layout: Any
+) -> Figure:
+    """A figure of `traces` (graph objects or dicts), with `layout` merged over the shared look.
+
+    Plotly's checks take most of the time, so a chart that follows typing goes without. It then
+    has to be spelt as plotly.js reads it, since the checks also expand shorthands.
+    """
     from plotly.graph_objects import Figure
 
     shared: dict[str, Any] = {
@@ -50,7 +56,7 @@ def figure(traces: Iterable[Any] = (), *, height: int = 320, **layout: Any) -> F
     for name, value in layout.items():
         both = isinstance(value, dict) and isinstance(shared.get(name), dict)
         shared[name] = shared[name] | value if both else value
-    return Figure(list(traces), shared)
+    return Figure(list(traces), shared, _validate=checked)
 
 
 def label(text: str) -> str:
