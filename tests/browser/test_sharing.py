@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.browser import Server, Visitor
+from benchmarks.socket_visitor import SocketVisitor, is_link, is_split
 from tests.browser.sharing_steps import (
     VOCABULARY,
     close_dialog,
@@ -169,6 +170,27 @@ def test_nothing_is_kept_until_share_and_the_sharer_can_delete(start_server, vis
     assert "no longer works" in dialog.inner_text()
     assert store.shares() == []
     assert "secret" not in server.log()
+
+
+def test_an_edits_steps_need_none_of_the_tokenizers_that_they_name(app, visit, tmp_path):
+    (tmp_path / "vocab.txt").write_text(VOCABULARY)
+    app.open("/edit").click("Delete").choose("What to delete", "What another tokenizer also has")
+    app.upload_tokenizer("Other tokenizer", tmp_path / "vocab.txt").click("Apply")
+    app.click("Delete").choose("Other tokenizer", "Llama 4").click("Add")
+    link = share(app)
+    assert "?s=z1." in link  # The upload is not in it.
+    opened = visit().open(link)
+    assert "Delete what vocab" in opened.text()
+    assert seen(opened) == seen(app)
+
+
+def test_the_link_to_an_analysis_waits_for_no_result(server):
+    visitor = SocketVisitor(server.url)
+    visitor.open()
+    visitor.wait_for(is_split)
+    visitor.press("share")
+    assert is_link(visitor.wait_for(lambda element: is_link(element) or is_split(element)))
+    visitor.close()
 
 
 def test_sharing_while_a_corpus_is_counted_waits_for_its_report(app, visit, tmp_path):

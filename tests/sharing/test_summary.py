@@ -5,7 +5,7 @@ from tokcore.sharing.summary import contents
 def test_the_sharer_is_told_of_text_files_and_private_tokenizers(uploaded, tokenizer):
     state = {"text": "x" * 1500, "check": {"config": [{"name": "config.json", "digest": "0"}]}}
     said = contents(Snapshot("build", state, {"a": uploaded, "b": tokenizer("llama3")}))
-    for part in ("1,500 characters", "copy of config.json", "files of mine", "version of llama3"):
+    for part in ("1,500 characters", "copy of config.json", "files of mine", "version of Llama 3"):
         assert part in said
 
 

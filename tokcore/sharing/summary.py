@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tokcore.catalog import title
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.wording import listed
@@ -18,11 +19,11 @@ def contents(snapshot: Snapshot) -> str:
     public: list[str] = []
     private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():
-        (public if tokenizer.source.origin else private).append(tokenizer.name)
+        (public if tokenizer.source.origin else private).append(title(tokenizer.name))
     parts = ["All that you typed or chose on this page"]
     if text := snapshot.state.get("text"):
         # The text follows the visitor from page to page, so this page may not be showing it.
-        start = text[:_PREVIEW].strip() + "…" * (len(text) > _PREVIEW)
+        start = " ".join(text[:_PREVIEW].split()) + "…" * (len(text) > _PREVIEW)
         parts.append(f"the whole text, “{start}” ({len(text):,} characters)")
     if files := list(_upload_names(snapshot.state)):
         parts.append(f"a full copy of {listed(files, _NAMED)}")
@@ -39,7 +40,7 @@ def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
     """Where the content is kept and who can open it, as labelled lines."""
     if not link.delete_url:
         kept = "In the link itself, so it cannot be taken back. Nothing is stored on the server."
-        who = "Anyone who has the link. From ?s= on, it fits any tokcore installation."
+        who = "Anyone who has the link. With its address changed, it opens on any tokcore."
     else:
         kept = "On this server, until you or its operator delete it."
         gate = "can sign in here" if needs_sign_in else "can reach this server"

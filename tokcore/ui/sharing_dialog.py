@@ -146,7 +146,7 @@ def _show_link(share: _Share) -> None:
     if is_this_machine(host_of(share.link.url)):
         notice(
             "This link works on this machine only. To show someone else, send a report's HTML "
-            "file, or start tokcore serve with --host and --public-url.",
+            "file, or start `tokcore serve --host … --public-url …`.",
             "warning",
         )
     show([Facts([("It holds", share.contents), *readers(share.link, needs_sign_in())])])
