@@ -9,11 +9,10 @@ from tokcore.analysis.sections import AnalysisReport, Candidate, Check, CostRow,
 from tokcore.analysis.wording import rule_names
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
+from tokcore.learn.models import BYTES_A_NUMBER
 from tokcore.render import analysis_figures as figures
 from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
 from tokcore.wording import counted, listed, rough_percent
-
-_BYTES_A_PARAMETER = 2
 
 
 def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
@@ -97,7 +96,7 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
                 if custom.baseline_tokens
                 else None,
                 trial.embedding_parameters,
-                trial.embedding_parameters * _BYTES_A_PARAMETER / 1e6,
+                trial.embedding_parameters * BYTES_A_NUMBER / 1e6,
             ]
             for trial in custom.trials
             if trial.rules == best.rules

@@ -31,28 +31,24 @@ def profile_shares(profile: Profile) -> Figure:
             "rare": words.rare,
         }
     bars = {bar: shares for bar, shares in bars.items() if shares}
-    traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "y": [bar] * len(shares),
-            "x": list(shares.values()),
-            "text": [
-                f"{charts.label(name)} {rough_percent(share)}" for name, share in shares.items()
-            ],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
-            "textfont": {"color": "white"},
-            "hovertemplate": "%{text}<extra></extra>",
-            "marker": {
-                "color": [_PART_COLOURS[n % len(_PART_COLOURS)] for n in range(len(shares))]
-            },
-        }
-        for bar, shares in bars.items()
-    ]
+    # One trace for all the bars, since Plotly is slow to check each.
+    parts = [(bar, *part) for bar, shares in bars.items() for part in shares.items()]
+    places = [place for shares in bars.values() for place in range(len(shares))]
+    stacked = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [bar for bar, _, _ in parts],
+        "x": [share for _, _, share in parts],
+        "text": [f"{charts.label(name)} {rough_percent(share)}" for _, name, share in parts],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": "white"},
+        "hovertemplate": "%{text}<extra></extra>",
+        "marker": {"color": [_PART_COLOURS[place % len(_PART_COLOURS)] for place in places]},
+    }
     return charts.figure(
-        traces,
+        [stacked],
         height=50 + 38 * len(bars),
         barmode="stack",
         showlegend=False,
@@ -68,7 +64,7 @@ def waste_bars(report: AnalysisReport) -> Figure:
     ranks, kinds = list(range(len(worst))), [finding.kind.capitalize() for finding in worst]
     bars = _bars(kinds, [finding.wasted for finding in worst]) | {
         "y": ranks,
-        "text": [f"{finding.wasted:,} {charts.label(finding.title)}" for finding in worst],
+        "text": [f"{finding.wasted:,} · {charts.label(finding.title)}" for finding in worst],
         "marker": {"color": [colours[finding.tokenizer] for finding in worst]},
     }
     return charts.figure(

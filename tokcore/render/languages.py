@@ -131,7 +131,7 @@ def rows_table(rows: Sequence[LanguageRow]) -> Table:
         [
             [
                 *(row.name, row.language, row.tokenizer, row.tokens),
-                _ranked_premium(row),
+                _ranked_premium(row, 3),
                 *(round(100 * row.loss, 2), row.lossy),
                 *(row.sentences_in_window, row.characters_in_window),
             ]
@@ -146,7 +146,7 @@ def tokenizer_table(report: LanguagesReport, tokenizer: str) -> Table:
     return Table(
         ["Language", "Tokens", "Premium", "Loss, %"],
         [
-            [row.name, row.tokens, _ranked_premium(row), round(100 * row.loss, 1)]
+            [row.name, row.tokens, _ranked_premium(row, 2), round(100 * row.loss, 1)]
             for row in sorted(rows, key=lambda row: (not row.rank, -row.tokens))
         ],
     )
@@ -156,8 +156,8 @@ def times(premium: float | None) -> str:
     return "unknown" if premium is None else f"{premium:.2f}×"
 
 
-def _ranked_premium(row: LanguageRow) -> float | None:
-    return round(row.premium, 3) if row.rank and row.premium else None
+def _ranked_premium(row: LanguageRow, decimals: int) -> float | None:
+    return round(row.premium, decimals) if row.rank and row.premium else None
 
 
 def _by_language(report: LanguagesReport, cell: Callable[[LanguageRow], Cell]) -> Table:

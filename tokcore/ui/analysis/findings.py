@@ -10,7 +10,7 @@ import streamlit as st
 from tokcore.analysis.rewrites import rewritten
 from tokcore.analysis.sections import AnalysisReport, Rewrite
 from tokcore.catalog import title
-from tokcore.render.analysis import finding_blocks, finding_name, rewrite_blocks, rewrite_name
+from tokcore.render.analysis_waste import finding_blocks, finding_name, rewrite_blocks
 from tokcore.tokenizer import Split, Tokenizer
 from tokcore.ui.analysis.state import ReportOptions
 from tokcore.ui.document import download, show
@@ -46,13 +46,8 @@ def show_rewrites(text: str, rewrites: Sequence[Rewrite]) -> None:
     if not rewrites:
         return
     show(rewrite_blocks(rewrites))
-    best = rewrites[0]
-    label = (
-        f"The text after: {rewrite_name(best)}" if len(best.steps) == 1 else "The text after all"
-    )
-    download(
-        label, partial(rewritten, text, best.steps), "rewritten.txt", "text/plain", "rewritten"
-    )
+    best = partial(rewritten, text, rewrites[0].steps)
+    download("Text after the top row's rewrite", best, "rewritten.txt", "text/plain", "rewritten")
 
 
 def _choose(

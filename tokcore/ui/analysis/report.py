@@ -14,6 +14,7 @@ from tokcore.analysis.sections import Alternative, AnalysisReport, CustomTokeniz
 from tokcore.catalog.prices import ModelChoice, prices_for
 from tokcore.render import analysis as layout
 from tokcore.render import analysis_advice as advice
+from tokcore.render.analysis_waste import waste_blocks
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Tokenizer
 from tokcore.ui.analysis.controls import ask_needs, ask_number
@@ -70,7 +71,7 @@ def _draw_sections(
     with st.container(key="report-counts"):
         show([*layout.count_blocks(report), *layout.premium_blocks(report)])
     with st.container(key="report-inefficiencies"):
-        show(layout.waste_blocks(report))
+        show(waste_blocks(report))
         splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]
         show_findings(report, tokenizers, splits, options)
         show_rewrites(text, report.rewrites)

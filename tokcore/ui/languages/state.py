@@ -4,17 +4,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
 
+from tokcore.catalog import DEFAULT_LINEUP
+from tokcore.languages.names import ENGLISH
 from tokcore.ui.state import PageState, TokenizerRef, Upload
 
 MAX_SHOWN = 5
 
 
 class LanguagesState(PageState):
-    tokenizers: list[TokenizerRef] = Field(["cl100k_base", "o200k_base", "bert", "llama3"])
+    tokenizers: list[TokenizerRef] = Field(list(DEFAULT_LINEUP))
     source: Literal["passage", "flores", "files"] = "passage"
     files: list[Upload] = Field([])
     encoding: str | None = None
-    reference: str = "eng_Latn"
+    reference: str = ENGLISH
     languages: list[str] = Field(["hin_Deva"], max_length=MAX_SHOWN)
     """Those that are looked at closely."""
     window: Annotated[int, Field(gt=0, le=10**8)] | Literal["model"] = 128_000
