@@ -4,13 +4,14 @@ import streamlit as st
 
 from tokcore.ui.build import inputs
 from tokcore.ui.build.checking import show_check
+from tokcore.ui.build.guide import show_guide
 from tokcore.ui.build.result import show_result
 from tokcore.ui.build.running import build_on_request
 from tokcore.ui.build.state import BuildState
 from tokcore.ui.state import page_state
 
 state = page_state(BuildState)
-inputs.show_guide(state)
+show_guide(state)
 
 left, right = st.columns(2)
 with left:

@@ -1,4 +1,4 @@
-"""What to build: the guide, the corpus, the mode and its options."""
+"""What to build: the corpus, the mode and its options."""
 
 from collections import deque
 from dataclasses import replace
@@ -12,7 +12,6 @@ from tokcore.errors import TokcoreError
 from tokcore.tokenizer.segmenters import DictionaryEntry, segmenter_version
 from tokcore.train.dictionary import read_dictionary
 from tokcore.train.example import drawn_sentences
-from tokcore.train.guide import advise
 from tokcore.train.recipe import MAX_SIZE, MODES, Recipe
 from tokcore.ui.build.state import SMALLEST_SIZE, BuildState
 from tokcore.ui.caching import cached
@@ -28,16 +27,6 @@ MAX_CHARACTERS = 50_000_000
 _USUAL_COMPRESSION = 4
 _EXAMPLE_SENTENCES = 6000
 
-_GOALS = {
-    "smoke test": "A smoke test of my training code",
-    "fine-tune": "Fine-tuning a trained model",
-    "new model": "Training a new model",
-}
-_WRITINGS = {
-    "chinese": "Mostly Chinese",
-    "spaced": "A language with spaces between words",
-    "mixed": "Many languages",
-}
 _ABOUT = {
     "char": "As in BERT: each Chinese character, digit and punctuation mark is a token.",
     "word": "Each word that a segmenter finds is a token; a word that is left out is [UNK].",
@@ -47,44 +36,6 @@ _ABOUT = {
 }
 _SEGMENTERS = {"rjieba": "rjieba", "thulac": "thulac", "spaces": "Already segmented"}
 _BPE_SOURCES = {"bytes": "Bytes", "characters": "Characters", "files": "Existing files"}
-
-
-def show_guide(state: BuildState) -> None:
-    answers = state.guide
-    with st.expander("Which mode do I need? Answer a few questions", icon=":material/signpost:"):
-        st.radio(
-            "What is it for?",
-            list(_GOALS),
-            index=None,
-            format_func=_GOALS.__getitem__,
-            **bind(answers, "goal"),
-        )
-        if answers.goal is None:
-            return
-        if answers.goal == "new model":
-            st.radio(
-                "What is the text?",
-                list(_WRITINGS),
-                format_func=_WRITINGS.__getitem__,
-                **bind(answers, "writing"),
-            )
-            st.checkbox(
-                "The model must write any text exactly: capitals, spaces, code, emoji",
-                **bind(answers, "exact_text"),
-            )
-            if answers.writing == "chinese" and not answers.exact_text:
-                st.checkbox(
-                    "I have a large corpus, and want each word as one token",
-                    **bind(answers, "whole_words"),
-                )
-        advice = advise(answers.goal, answers.writing, answers.exact_text, answers.whole_words)
-        notice(advice.reason, "good")
-
-        def follow() -> None:
-            state.mode, state.bpe_from = advice.mode or state.mode, "bytes"
-
-        if advice.mode:
-            st.button(f"Use {advice.mode} mode", on_click=follow)
 
 
 def has_upload() -> bool:
