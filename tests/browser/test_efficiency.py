@@ -84,7 +84,7 @@ def test_the_tables_fit_a_phone(visit):
     phone = visit(width=390).open("/").click("Hindi support")
     phone.click("Use the sample's English version").type("Reply, tokens", "200")
     phone.type("Requests", "100000").type("Budget, $", "50")
-    overflows = phone.page.locator(".report-table").evaluate_all(
-        "tables => tables.map(table => table.scrollWidth - table.clientWidth)"
-    )
-    assert set(overflows) == {0}
+    for sample in "Hindi support", "Mixed languages":
+        tables = phone.click(sample).page.locator(".report-table")
+        overflows = tables.evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)")
+        assert set(overflows) == {0}

@@ -139,16 +139,13 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
         "How many times the tokens of English the same content takes, estimated from a built-in "
         "model-translated passage. Give the text's English version to measure it."
     )
+    columns = [
+        [_premium(count, each) for each in (*(p.premium for p in count.premiums), count.premium)]
+        for count in report.counts
+    ]
     yield Table(
-        ["Tokenizer", *languages, "Whole text"],
-        [
-            [
-                count.title,
-                *(_premium(count, each.premium) for each in count.premiums),
-                _premium(count, count.premium),
-            ]
-            for count in report.counts
-        ],
+        ["Language", *(count.title for count in report.counts)],
+        list(zip([*languages, "Whole text"], *columns, strict=True)),
     )
 
 

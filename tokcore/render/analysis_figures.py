@@ -1,4 +1,4 @@
-"""The efficiency report's charts."""
+"""The efficiency report's charts. Those drawn as a visitor types skip Plotly's slow checks."""
 
 from __future__ import annotations
 
@@ -31,7 +31,6 @@ def profile_shares(profile: Profile) -> Figure:
             "rare": words.rare,
         }
     bars = {bar: shares for bar, shares in bars.items() if shares}
-    # One trace for all the bars, since Plotly is slow to check each.
     parts = [(bar, *part) for bar, shares in bars.items() for part in shares.items()]
     places = [place for shares in bars.values() for place in range(len(shares))]
     stacked = {
@@ -49,6 +48,7 @@ def profile_shares(profile: Profile) -> Figure:
     }
     return charts.figure(
         [stacked],
+        checked=False,
         height=50 + 38 * len(bars),
         barmode="stack",
         showlegend=False,
@@ -69,8 +69,9 @@ def waste_bars(report: AnalysisReport) -> Figure:
     }
     return charts.figure(
         [bars],
+        checked=False,
         height=charts.bar_height(len(worst)),
-        xaxis={"title": "Tokens", "range": [0, 1.7 * worst[0].wasted]},
+        xaxis={"title": {"text": "Tokens"}, "range": [0, 1.7 * worst[0].wasted]},
         yaxis={"tickvals": ranks, "ticktext": kinds, "autorange": "reversed"}
         | {"showgrid": False, "zeroline": False},
     )
@@ -93,6 +94,7 @@ def cost_bars(report: AnalysisReport) -> Figure:
                 "marker": {"color": [colours[row.tokenizer] for row in rows]},
             }
         ],
+        checked=False,
         height=charts.bar_height(len(rows)),
         margin={"t": 24},
         xaxis={"tickprefix": "$", "range": [0, 1.25 * max([*totals, budget or 0])]},

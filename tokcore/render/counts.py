@@ -89,6 +89,7 @@ def context_bars(counts: Sequence[Count], windows: Sequence[Window]) -> Figure:
     label = {"x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 7, "showarrow": False}
     return charts.figure(
         [bar | trace for trace in traces],
+        checked=False,
         height=40 + 46 * len(rows),
         minreducedheight=30,
         barmode="overlay",
