@@ -122,3 +122,12 @@ def test_places_in_odd_texts(tokenizer, text):
         split.starts.tolist(),
         split.ends.tolist(),
     )
+
+
+@pytest.mark.parametrize("unit", ["international,google,", "今天天气很好，", "สวัสดีครับ;", "12345+"])
+@pytest.mark.parametrize("start", [0, 1, 2])
+def test_a_long_text_without_white_space(pair, unit, start):
+    ours, reference = pair
+    text = (unit * (90_000 // len(unit.encode())))[start:]
+    assert shortcut_ids(ours, [text]) == reference([text])
+    assert [ours.encode(text)] == [ours.split(text).ids.tolist()] == reference([text])

@@ -1,5 +1,6 @@
 """tokenizer.json on a faster library, for pipelines and characters where the ids are the same."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import compress
@@ -24,6 +25,9 @@ _CHARACTERS_A_TOKEN = 8
 
 class Shortcut(ABC):
     """A faster way to the same ids."""
+
+    longest_text = sys.maxsize
+    """In characters; the reference encodes any longer one."""
 
     @abstractmethod
     def encode(self, texts: Sequence[str]) -> Batch: ...
@@ -91,9 +95,11 @@ class AcceleratedEngine(SpecEngine):
         return Batch.interleaved(doubtful, super()._encode_parts(slow), self.shortcut.encode(fast))
 
     def _doubtful_texts(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        assert self.shortcut
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        doubtful = lengths > self.shortcut.longest_text
         places = np.flatnonzero(self._doubtful(code_points("".join(texts))))
-        doubtful = np.zeros(len(texts), dtype=np.bool_)
-        doubtful[np.searchsorted(np.cumsum(list(map(len, texts))), places, "right")] = True
+        doubtful[np.searchsorted(np.cumsum(lengths), places, "right")] = True
         if self._added:
             doubtful |= np.array([bool(self._added.search(text)) for text in texts], dtype=np.bool_)
         if self._pipeline.spells_text and self._pipeline.normalizer:

@@ -14,6 +14,7 @@ PART_CHARACTERS = 4000
 
 _SPACE_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_]) (?=[^\W\d_])")
 _SPACE = re.compile(r"[ \n]")
+_SPACE_OR_CHINESE = re.compile(r"[ \n\u4e00-\u9fff]")
 
 _BY_CHARACTER = {"Lowercase", "NFC", "NFD", "NFKC", "NFKD", "Nmt", "StripAccents"}
 _DROPPING_SPACES = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
@@ -34,7 +35,9 @@ def cut_finder(pipeline: Pipeline) -> re.Pattern[str] | None:
         return None
     drops_spaces = pre_tokenizers[0].get("type") in _DROPPING_SPACES
     if drops_spaces and kinds <= _BY_CHARACTER | {"BertNormalizer"}:
-        return _SPACE
+        spaces_chinese = any(step.get("handle_chinese_chars") for step in normalizers)
+        all_special = all(token.get("special") for token in pipeline.added_tokens)
+        return _SPACE_OR_CHINESE if spaces_chinese and all_special else _SPACE
     if (drops_spaces or _cuts_before_spaces(pre_tokenizers[0])) and all(map(_local, normalizers)):
         return _SPACE_BETWEEN_LETTERS
     return None

@@ -48,6 +48,9 @@ def prepare(spec: Json, library: Any) -> Shortcut | None:
 
 
 class _WordPieceShortcut(Shortcut):
+    # From 64 KiB, tokie cuts a text for its threads: at any byte, where it finds no space.
+    longest_text = (2**16 - 1) // 4
+
     def __init__(self, spec: Json, library: Any) -> None:
         unused = dict.fromkeys(("post_processor", "padding", "truncation"))
         # tokie reads only from a path. This file has no name, so no crash leaves an upload behind.
