@@ -18,6 +18,7 @@ PAIRS = {
     "GPT-2 and SmolLM2": ("openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M-Instruct", 3),
     "mBERT and BERT": ("google-bert/bert-base-multilingual-cased", BERT, 3),
 }
+INSPECTED = {"T5": T5, "Llama 3": "llama3", "XLM-R": XLMR}
 TEXT_SIZES = {"2 KB": 2_000, "100 KB": 100_000, "1 MB": 1_000_000}
 SETTLING_SECONDS = 0.45
 """How long a visitor waits to be sure that the page is idle."""
@@ -79,11 +80,8 @@ def _library_and_command(folder, env):
         yield Timing("compare", "library", label, seconds)
         done = run_process([*TOKCORE, "compare", "llama3", "llama4", "--text-file", path], env=env)
         yield Timing("compare", "command", label, done.seconds, done.peak_mb)
-    for label, source in {
-        "T5": hub_folder(T5),
-        "Llama 3": "llama3",
-        "XLM-R": hub_folder(XLMR),
-    }.items():
+    for label, name in INSPECTED.items():
+        source = hub_folder(name) if "/" in name else name
         seconds, _ = timed(lambda s=source: inspect_tokenizer(_fresh(s), TEXTS[0]), 1)
         yield Timing("inspect", "library", label, seconds)
         done = run_process([*TOKCORE, "inspect", source, "--text", TEXTS[0]], env=env)
@@ -107,6 +105,12 @@ def _pages():
             yield step("compare", label, lambda p=path: app.upload("Text file, up to 10 MB", p))
             app.page.keyboard.press("Escape")
         app.click("Prose")
-        yield step("inspect", "Llama 3", lambda: app.go("Inspect"))
-        yield step("search", "Llama 3", lambda: app.type("Text or id", "token"))
-        yield step("explain", "Llama 3", lambda: app.type("Word or phrase", "antidisestablishment"))
+        # The page opens on Llama 3. The others' rows include loading them.
+        opened = step("inspect", "Llama 3", lambda: app.go("Inspect"))
+        for label, source in INSPECTED.items():
+            chosen = step("inspect", label, lambda s=source: app.choose("Tokenizer", s))
+            assert "tokenizer of" in app.text()
+            yield opened if label == opened.size else chosen
+            yield step("search", label, lambda: app.type("Text or id", "token"))
+            yield step("explain", label, lambda: app.type("Word or phrase", "antidisestablishment"))
+            app.type("Text or id", "").type("Word or phrase", "")

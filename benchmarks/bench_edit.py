@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tokcore
+from benchmarks.bench_compare import SETTLING_SECONDS
 from benchmarks.browser import Server, Visitor, chromium
 from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, prose, run_process, timed
 from benchmarks.peers import peer_python
@@ -13,6 +14,7 @@ from benchmarks.peers import peer_python
 GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
 XLMR, SMOL = "FacebookAI/xlm-roberta-base", "HuggingFaceTB/SmolLM2-135M-Instruct"
 SIZES = {"10 KB": 10_000, "300 KB": 300_000, "3 MB": 3_000_000}
+ADDED_WORDS, DELETED_TOKENS = (5, 50, 500), (50, 2_000, 20_000)
 
 # Both sides start from a loaded `transformers` object and end with one that has encoded a text.
 _SIDE = """
@@ -114,13 +116,28 @@ def on_a_corpus(files, folder):
 def on_the_page(files):
     with Server() as server, chromium() as browser:
         app = Visitor(browser, server.url)
-        yield Timing(
-            "Edit, first example", "page", "Llama 3", timed(lambda: app.open("/edit"), 1)[0]
+
+        def step(feature, size, expected, act, *arguments):
+            seconds, _ = timed(lambda: act(*arguments), repeats=1)
+            assert expected in app.text()
+            return Timing(feature, "page", size, seconds - SETTLING_SECONDS)
+
+        yield step("Edit, first example", "Llama 3", "This step adds", app.open, "/edit")
+        words = sorted(
+            {word for word in prose(400_000).split() if word.isalpha() and word.isascii()}
         )
-        app.click("Trim to a corpus")
-        for size, path in files.items():
-            seconds, _ = timed(lambda path=path: app.upload("Corpus files", path), repeats=1)
-            assert "Pick a point" in app.text()
-            yield Timing("Trim Llama 3, with its curve", "page", size, seconds)
-            app.page.get_by_role("button", name=path.name).click()
-            app.idle()
+        for count in ADDED_WORDS:
+            typed = "\n".join(words[:: len(words) // count][:count])
+            label = "Words, one a line"
+            yield step("Add to Llama 3", f"{count:,} words", "This step", app.type, label, typed)
+        app.click("Delete").choose("What to delete", "The rarest tokens")
+        for count in DELETED_TOKENS:
+            size, expected = f"{count:,} tokens", f"removes {count:,} tokens"
+            yield step("Delete from Llama 3", size, expected, app.type, "How many", str(count))
+        for action in ("Trim to a corpus", "Extend from a corpus"):
+            app.click(action)
+            feature = f"{action.split()[0]} Llama 3, with its curve"
+            for size, path in files.items():
+                yield step(feature, size, "Pick a point", app.upload, "Corpus files", path)
+                app.page.get_by_role("button", name=path.name).click()
+                app.idle()
