@@ -144,8 +144,11 @@ def test_a_trim_that_is_more_than_doubled_is_still_an_edit(tokenizer, flores):
     assert compare_tokenizers(source, editor.tokenizer).verdict.kind == "trimmed_and_extended"
 
 
-def test_a_trim_warns_that_it_removes_what_was_added(small, corpus):
+def test_what_was_added_goes_only_when_it_is_named(small, corpus):
     editor = Editor(small("byte-level"))
-    assert not editor.copy().trim_to_corpus(corpus).warnings
     editor.add_tokens(" 心肌")
-    assert "an earlier step added (' 心肌'" in editor.trim_to_corpus(corpus).warnings[0]
+    assert editor.copy().delete_k_least_frequent_tokens(5).removed
+    assert not editor.copy().delete_k_least_frequent_tokens(5).warnings
+    assert editor.trim_to_corpus(corpus[:1]).removed
+    assert len(editor.tokenizer.encode(" 心肌")) == 1
+    assert "an earlier step added (' 心肌'" in editor.delete_tokens([" 心肌"]).warnings[0]

@@ -130,7 +130,7 @@ def drop(
         shown = [version.speller.text(token) or token for token in reversed(added)]
         warnings.append(
             f"This removes {counted(len(added), 'token')} that an earlier step added "
-            f"({quoted(shown)}). To keep what you add, add it last."
+            f"({quoted(shown)})."
         )
     return result, Change(
         action=action,

@@ -20,12 +20,12 @@ from tokcore.wording import counted
 def delete_rarest(version: Version, step: DeleteRarest) -> tuple[Draft, Change]:
     uses = None if step.counts is None else _uses(version, step.counts)
     excluded = version.mask_of(version.require(step.exclude))
-    kept = version.structural | excluded | needed_characters(version, uses, step.characters)
+    kept = version.never_rare | excluded | needed_characters(version, uses, step.characters)
     order = removal_order(version, uses, kept, step.k)
     if len(order) < step.k:
         raise TokcoreError(
             f"{step.k:,} tokens cannot be deleted: of {len(version.draft):,}, at most "
-            f"{len(order):,} can go. The rest are structural, kept on request, or parts of those."
+            f"{len(order):,} can go. The rest are structural, added, kept, or parts of those."
         )
     return _drop(version, f"Delete the {counted(step.k, 'rarest token')}", order, uses)
 
@@ -54,7 +54,7 @@ def trim(version: Version, step: Trim) -> tuple[Draft, Change]:
 def trim_order(version: Version, step: Trim) -> Rows:
     """Every token that this trim could remove, in the order that they would go."""
     uses = _uses(version, step.counts)
-    kept = version.structural | needed_characters(version, uses, step.characters)
+    kept = version.never_rare | needed_characters(version, uses, step.characters)
     for preset in step.keep:
         kept = kept | version.aligned(select_preset(version.tokenizer, preset))
     return removal_order(version, uses, kept, len(kept))

@@ -52,6 +52,11 @@ class Version:
             needed += BYTE_FALLBACK
         return draft.referenced() | self.mask_of(needed)
 
+    @property
+    def never_rare(self) -> Mask:
+        """What no ranking by rarity removes: the structural tokens, and those that a step added."""
+        return self.structural | (self.draft.source_ids < 0)
+
     @lazy
     def single_characters(self) -> Mask:
         draft = self.draft
