@@ -19,6 +19,16 @@ Progress = Callable[[float, str], None]
 """Called with the fraction done and what is being done. It may raise to stop the work."""
 
 
+def part_of(
+    progress: Progress | None, start: float, end: float, label: str = ""
+) -> Progress | None:
+    """The progress of one part of a longer job."""
+    if progress is None:
+        return None
+    opening = f"{label}, " if label else ""
+    return lambda done, message: progress(start + (end - start) * done, opening + message)
+
+
 class Frozen(BaseModel):
     """A part of a report."""
 

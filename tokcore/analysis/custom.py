@@ -7,7 +7,7 @@ from itertools import product
 from tokcore.analysis.sections import CustomTokenizer, Trial
 from tokcore.analysis.wording import rule_names
 from tokcore.catalog import title
-from tokcore.report import Progress
+from tokcore.report import Progress, part_of
 from tokcore.tokenizer import Tokenizer
 from tokcore.wording import rough_percent
 
@@ -40,7 +40,6 @@ class Trained:
 def train_candidates(text: str, progress: Progress | None = None) -> Trained:
     """Train byte-level BPE under each set of rules on part of the text, and count the rest."""
     from tokcore.train import Recipe, hold_out, train_sizes
-    from tokcore.train.fit import share_of
 
     training, held_out = hold_out([text], HELD_OUT_SHARE)
     distinct = sum(map(len, {*training, *held_out}))
@@ -49,7 +48,7 @@ def train_candidates(text: str, progress: Progress | None = None) -> Trained:
     smaller: dict[int, tuple[bool, bool, list[Tokenizer]]] = {}
     for done, rules in enumerate(every_rule if distinct >= FEWEST_CHARACTERS else ()):
         start, end = done / len(every_rule), (done + 1) / len(every_rule)
-        tell = share_of(progress, start, end, rule_names(*rules))
+        tell = part_of(progress, start, end, rule_names(*rules))
         recipe = Recipe(mode="bpe", split_digits=rules[0], join_spaces=rules[1])
         *rest, largest = train_sizes(training, recipe, SIZES, tell)
         tokens[*rules, largest.vocab_size] = count = len(largest.encode_batch(held_out).ids)

@@ -13,7 +13,7 @@ from tokcore.languages.reading import ParallelSource, read_parallel
 from tokcore.languages.report import LanguageRow, LanguagesReport, TokenizerSummary
 from tokcore.languages.sentence import split_sentence
 from tokcore.languages.totals import Total, total_by_language
-from tokcore.report import Progress
+from tokcore.report import Progress, part_of
 from tokcore.tokenizer import Tokenizer
 
 DEFAULT_WINDOW = 128_000
@@ -47,7 +47,9 @@ def measure_languages(
         raise TokcoreError("Give at least one tokenizer.")
     splits = () if sentence is None else split_sentence(loaded, text, sentence)
     totals = [
-        total_by_language(tokenizer, text, _share_of(progress, done, len(loaded)))
+        total_by_language(
+            tokenizer, text, part_of(progress, done / len(loaded), (done + 1) / len(loaded))
+        )
         for done, tokenizer in enumerate(loaded)
     ]
     return make_report(loaded, text, totals, base, size).model_copy(update={"splits": splits})
@@ -135,9 +137,3 @@ def _summary(rows: Sequence[LanguageRow], reference: str, window: int | None) ->
         gini=gini(whole),
         median_premium=median(premiums) if premiums else None,
     )
-
-
-def _share_of(progress: Progress | None, done: int, parts: int) -> Progress | None:
-    if progress is None:
-        return None
-    return lambda fraction, message: progress((done + fraction) / parts, message)

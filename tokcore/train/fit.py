@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tokcore.catalog import load
 from tokcore.errors import TokcoreError
-from tokcore.report import Frozen, Progress
+from tokcore.report import Frozen, Progress, part_of
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.segmenters import open_segmenter
 from tokcore.train.holdout import content_rank, hold_out
@@ -85,7 +85,7 @@ def measure_sizes(
     held_out = _sample(held_out, MAX_HELD_OUT_CHARACTERS)
     curves = []
     for number, recipe in enumerate(recipes):
-        part = share_of(progress, number / len(recipes), (number + 1) / len(recipes), recipe.label)
+        part = part_of(progress, number / len(recipes), (number + 1) / len(recipes), recipe.label)
         curves.append(_curve(training, held_out, recipe, size, part))
     return HeldOut(
         training_characters=sum(map(len, training)),
@@ -93,13 +93,6 @@ def measure_sizes(
         sampled=len(training) < len(whole),
         curves=tuple(curves),
     )
-
-
-def share_of(progress: Progress | None, start: float, end: float, label: str) -> Progress | None:
-    """The progress of one part of a longer job."""
-    if progress is None:
-        return None
-    return lambda done, message: progress(start + (end - start) * done, f"{label}, {message}")
 
 
 def _curve(

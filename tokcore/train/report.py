@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from tokcore.corpus import Corpus
-from tokcore.report import Progress, Report
+from tokcore.report import Progress, Report, part_of
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.train.build import train_corpus
-from tokcore.train.fit import HeldOut, NothingToHoldOut, measure_sizes, share_of
+from tokcore.train.fit import HeldOut, NothingToHoldOut, measure_sizes
 from tokcore.train.recipe import Recipe
 
 _SHOWN_TOKENS = 20
@@ -54,13 +54,11 @@ def build_and_measure(
     # Standard input can be read only once, so the texts are kept for measuring.
     texts: list[str] = []
     keep = texts.extend if recipes else None
-    tokenizer = train_corpus(corpus, recipe, size, share_of(progress, 0, built, "building"), keep)
+    tokenizer = train_corpus(corpus, recipe, size, part_of(progress, 0, built, "building"), keep)
     report = describe(tokenizer, recipe.label, corpus.name, size)
     if recipes:
         try:
-            held_out = measure_sizes(
-                texts, recipes, size, share_of(progress, built, 1, "measuring")
-            )
+            held_out = measure_sizes(texts, recipes, size, part_of(progress, built, 1, "measuring"))
         except NothingToHoldOut as error:
             notes = (*report.notes, f"Nothing was measured. {error}")
             return tokenizer, report.model_copy(update={"notes": notes})
