@@ -60,7 +60,7 @@ def _tokens_by_group(anatomy: Anatomy, split: Split) -> Places:
     """A token counts for its last visible character: "(word" is a word, and ".\\n" a symbol."""
     if not len(split):
         return np.zeros(len(GROUP_NAMES), dtype=np.int64)
-    groups = np.append(anatomy.groups, SPACE)
+    groups = np.pad(anatomy.groups, (0, 1), constant_values=SPACE)
     first = anatomy.next_visible[split.starts]
     last = groups[split.ends - 1]
     owners = np.where(first >= split.ends, SPACE, np.where(last == SPACE, groups[first], last))

@@ -99,7 +99,7 @@ def copy(path: Path, target: Path) -> None:
 
 @contextmanager
 def _connected(path: Path | str) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as database:
+    with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
         database.executescript(_SETTINGS)
         yield database
 

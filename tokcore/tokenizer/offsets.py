@@ -57,7 +57,7 @@ def mended(text: str, spans: Spans) -> Spans:
     ends = np.maximum.accumulate(ends)
     if text.isascii() or not len(ids):
         return Spans(ids, starts, ends)
-    joins = np.append(_joins_previous(code_points(text)), 0).astype(np.bool_)
+    joins = np.append(_joins_previous(code_points(text)).astype(np.bool_), False)
     if joins.any():
         next_starts = np.append(starts[1:], len(text))
         short = np.flatnonzero((ends < next_starts) & joins[ends])

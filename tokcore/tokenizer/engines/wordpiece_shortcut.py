@@ -118,7 +118,7 @@ class _WordPieceShortcut(Shortcut):
         if (unknown := batch.ids == self._unknown_id).any():
             if not (words := self.word_places(text, np.array([len(text)]), batch)):
                 return None
-            before = np.append(0, np.cumsum(widths.astype(np.int32), dtype=np.int32))
+            before = np.append(0, np.cumsum(widths.astype(np.int64)))
             lengths[unknown] = before[words[1][unknown]] - before[words[0][unknown]]
         owners, ends = np.repeat(np.arange(len(text)), widths), np.cumsum(lengths)
         if not len(ends) or ends[-1] != len(owners):
