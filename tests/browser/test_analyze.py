@@ -165,6 +165,15 @@ def test_ids_are_decoded_and_chats_counted(page):
     expect(page.page.get_by_role("alert")).to_contain_text("JSON")
 
 
+def test_only_a_table_that_is_cut_off_fades_out(visit):
+    tables = visit(width=280).open().page.locator(".report-table")
+    seen = tables.evaluate_all(
+        "all => all.map(t => [t.scrollWidth > t.clientWidth, getComputedStyle(t).maskImage])"
+    )
+    assert any(cut for cut, _ in seen)
+    assert all(cut == (mask != "none") for cut, mask in seen)
+
+
 def test_with_no_network_and_an_empty_cache_a_pasted_text_gets_an_answer(
     start_server, visit, screen, tmp_path
 ):

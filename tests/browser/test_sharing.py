@@ -153,7 +153,7 @@ def test_nothing_is_kept_until_share_and_the_sharer_can_delete(start_server, vis
     dialog, store = open_dialog(app), Store(home / "shares.sqlite3")
     for said in ("this machine only", "the files of secretname", "Anyone who has the link"):
         assert said in dialog.inner_text()
-    link, delete_link = dialog.locator("code").all_text_contents()
+    link, delete_link = dialog.locator("pre code").all_text_contents()
     close_dialog(app)
     assert share(app) == link
     assert typed_text(other.open(link)) == text
