@@ -1,6 +1,9 @@
 """Getting the first page ready while the browser is still fetching Streamlit's own files."""
 
+import ctypes
 import gc
+import os
+import platform
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -9,6 +12,7 @@ from importlib import import_module
 from threading import Lock, Thread
 
 _FIRST_PAGE_SECONDS = 5
+_M_ARENA_MAX = -8
 
 _importing = Lock()
 
@@ -19,6 +23,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(0.0005)
     # Vocabularies are many objects with no cycles, which every collection would walk again.
     gc.set_threshold(50_000)
+    if platform.libc_ver()[0] == "glibc":
+        # Each arena keeps what a large text took, and by default there are eight for each core.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, os.cpu_count() or 1)
     Thread(target=_warm_up, daemon=True).start()
     yield
 
