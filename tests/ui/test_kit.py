@@ -12,8 +12,8 @@ from hypothesis import strategies as some
 from tokcore import TokcoreError, load
 from tokcore.catalog.prices import ModelChoice
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.tokenizer import Origin, SourceFiles, templates
-from tokcore.ui import loading, warm_up
+from tokcore.tokenizer import Origin, SourceFiles
+from tokcore.ui import loading
 from tokcore.ui import shelf as shelves
 from tokcore.ui.analyze.ids import read_ids
 from tokcore.ui.analyze.state import AnalyzeState
@@ -175,14 +175,6 @@ def test_an_operators_replaced_file_is_read_anew(tmp_path, monkeypatch):
     for words, expected in (["cat"], [6]), (["dog", "cat"], [7]):
         (tmp_path / "house.txt").write_bytes(vocabulary(*words))
         assert shelf().get("house").encode("cat") == expected
-
-
-def test_chat_templates_are_ready_before_the_first_chat(monkeypatch):
-    monkeypatch.setattr(warm_up, "_FIRST_PAGE_SECONDS", 0)
-    monkeypatch.setattr(loading, "public_loading", lambda _: None)
-    templates._worker.close()
-    warm_up._warm_up()
-    assert templates._worker.running
 
 
 def test_visitors_share_only_results_made_of_public_things(new_visitor, tokenizer):

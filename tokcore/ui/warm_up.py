@@ -5,13 +5,11 @@ import gc
 import os
 import platform
 import sys
-import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Lock, Thread
 
-_FIRST_PAGE_SECONDS = 5
 _M_ARENA_MAX = -8
 
 _importing = Lock()
@@ -41,13 +39,7 @@ def _warm_up() -> None:
         for name in ("analyze.text", "analyze.chat", "sharing", "sign_in"):
             import_module(f"tokcore.ui.{name}")
     from tokcore.catalog import DEFAULT_LINEUP
-    from tokcore.errors import TokcoreError
-    from tokcore.tokenizer.templates import render_chats
     from tokcore.ui.loading import public_loading
 
     for ref in DEFAULT_LINEUP:
         public_loading(ref)
-    time.sleep(_FIRST_PAGE_SECONDS)
-    # Starts the process that runs chat templates, whose imports take a second or two.
-    with suppress(TokcoreError):
-        render_chats({}, {}, [], generation_prompt=False)
