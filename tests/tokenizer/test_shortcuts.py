@@ -1,5 +1,6 @@
 """A faster engine serves only where it agrees with `tokenizers`."""
 
+import copy
 import json
 import sys
 import unicodedata
@@ -10,6 +11,7 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.harness import openai_encoding
 from tests.odd_text import odd_texts
 from tokcore.formats import from_spec
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
@@ -131,3 +133,18 @@ def test_a_long_text_without_white_space(pair, unit, start):
     text = (unit * (90_000 // len(unit.encode())))[start:]
     assert shortcut_ids(ours, [text]) == reference([text])
     assert [ours.encode(text)] == [ours.split(text).ids.tolist()] == reference([text])
+
+
+@pytest.fixture(scope="module", params=["r50k_base", "cl100k_base", "o200k_base"])
+def ranked(request, tokenizer, shared_data):
+    reference = openai_encoding(request.param)
+    return tokenizer(request.param).contents.engine, reference.encode_ordinary
+
+
+@given(texts=st.lists(odd_texts | st.text("the's IT \n.1", max_size=40), max_size=3))
+def test_a_short_first_text_has_tiktokens_ids(ranked, texts):
+    engine, reference = ranked
+    fresh = copy.copy(engine)
+    fresh._awaits_first_text = True
+    found = [ids.tolist() for ids in fresh.encode_batch(texts, False)]
+    assert found == list(map(reference, texts))

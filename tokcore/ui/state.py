@@ -110,8 +110,8 @@ class Visit:
     page: str = ""
     states: dict[str, PageState] = field(default_factory=dict)
     latest_text: TextState | None = None
-    typing: bool = True
-    """True at first too, so that the first answer is painted before slow work starts."""
+    seconds_to_paint: float = 1.0
+    """What slow work leaves to the browser first. On arrival it still fetches its widgets."""
 
     def adopt(self, page: str, state: PageState) -> None:
         self.states[page] = state

@@ -53,9 +53,8 @@ def follow_typing() -> None:
 
 def wait_for_pause() -> None:
     """After a keystroke, let the browser paint before slow work. The next one ends the run here."""
-    if visit().typing:
-        time.sleep(_PAUSE_SECONDS)
-        visit().typing = False
+    time.sleep(visit().seconds_to_paint)
+    visit().seconds_to_paint = 0
 
 
 def live_text_area(
@@ -73,7 +72,7 @@ def live_text_area(
         typed = well_formed(st.session_state[key] or "")
         try:
             setattr(state, name, keep_line_ends(getattr(state, name), check_text(typed)))
-            visit().typing = True
+            visit().seconds_to_paint = _PAUSE_SECONDS
         except TokcoreError as error:
             st.session_state[f"{key}.refusal"] = str(error)
 

@@ -1,7 +1,9 @@
 """Byte-level BPE by rank, on tiktoken."""
 
+import re
 import secrets
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import tiktoken
@@ -23,6 +25,10 @@ _LONG_SPACES = r"|(?:\s{64}(?=\s\s))*+\s+(?!"
 _SAMPLE_STEP = 4096
 _SAMPLES_OF_LONG_RUN = 100
 
+_MOST_STRETCHES = 50_000
+# No published pattern joins a letter to the space after it.
+_AFTER_WORD = re.compile(rb"(?<=[A-Za-z])(?= )")
+
 
 class RankEngine(MarkedEngine):
     def __init__(self, ranks: dict[bytes, int], pattern: str, added_tokens: Sequence[Json]) -> None:
@@ -33,27 +39,47 @@ class RankEngine(MarkedEngine):
         self._separator_id = int(ids.max()) + 1
         self._lengths = np.zeros(self._separator_id, dtype=np.int64)
         self._lengths[ids] = np.fromiter(map(len, ranks), np.int64, len(ranks))
-        self._encoding = self._build(_SPACES)
         # A pattern of the user's may leave characters out.
-        self.lossless = is_published(pattern)
+        self.lossless = self._awaits_first_text = is_published(pattern)
 
-    def _build(self, spaces: str) -> tiktoken.Encoding:
+    def _build(self, ranks: dict[bytes, int], spaces: str = _SPACES) -> tiktoken.Encoding:
         pattern = self._pattern.replace(_SPACES, spaces)
         if is_published(self._pattern):
             # As one group, all that needs no look-ahead is a single step for the regex engine.
             pattern = "(?:" + pattern.replace(spaces, f"){spaces}")
         separator = {_SEPARATOR: self._separator_id}
         return tiktoken.Encoding(
-            "", pat_str=pattern, mergeable_ranks=self._ranks, special_tokens=separator
+            "", pat_str=pattern, mergeable_ranks=ranks, special_tokens=separator
         )
 
     @lazy
+    def _encoding(self) -> tiktoken.Encoding:
+        return self._build(self._ranks)
+
+    @lazy
     def _encoding_for_long_spaces(self) -> tiktoken.Encoding:
-        return self._build(_LONG_SPACES)
+        return self._build(self._ranks, _LONG_SPACES)
+
+    def _encoding_for(self, text: str) -> tiktoken.Encoding:
+        """A short first text gets one of its own, in a tenth of the time that the whole takes."""
+        is_first, self._awaits_first_text = self._awaits_first_text, False
+        if is_first and len(text) <= _MOST_STRETCHES and (ranks := self._ranks_within(text)):
+            return self._build(ranks)
+        return self._encoding_for_long_spaces if _has_long_spaces(text) else self._encoding
+
+    def _ranks_within(self, text: str) -> dict[bytes, int]:
+        """Merging only looks up stretches of the text. Empty where there are too many to try."""
+        words = set(_AFTER_WORD.split(text.encode()))
+        if sum(len(word) ** 2 for word in words) > 2 * _MOST_STRETCHES:
+            return {}
+        stretches = {word[a:b] for word in words for a, b in combinations(range(len(word) + 1), 2)}
+        return {token: self._ranks[token] for token in self._ranks.keys() & stretches}
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
         joined = _SEPARATOR.join(texts)
-        encoding = self._encoding_for_long_spaces if _has_long_spaces(joined) else self._encoding
+        if not joined and self.lossless:
+            return Batch.of_lists([[]] * len(texts))
+        encoding = self._encoding_for(joined)
         allowed = {_SEPARATOR} if len(texts) > 1 else set()
         ids = encoding.encode_to_numpy(joined, allowed_special=allowed, disallowed_special=())
         if len(texts) < 2:
