@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokcore import TokcoreError, analyze
+from tokcore import analyze
 from tokcore.analysis import blocks
 from tokcore.analysis.sections import AnalysisReport
 from tokcore.render.document import Chart
@@ -88,15 +88,6 @@ def test_blocks_of_any_size_give_one_report(tokenizer, monkeypatch):
     for size in 1, 7, 40:
         monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
         assert analyze(text, [tokenizer("llama3")]) == whole
-
-
-def test_splits_that_are_given_are_used(tokenizer, monkeypatch):
-    gpt2 = tokenizer("gpt2")
-    splits, expected = [gpt2.split("the cat sat")], analyze("the cat sat", [gpt2])
-    monkeypatch.delattr(type(gpt2), "split")
-    assert analyze("the cat sat", [gpt2], splits=splits) == expected
-    with pytest.raises(TokcoreError, match="one split of this text"):
-        analyze("another text", [gpt2], splits=splits)
 
 
 def test_the_command_gives_the_same_report(cli, tokenizer, tmp_path):

@@ -28,9 +28,9 @@ _CODE_LINE = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE | re.ASCII,
 )
-# In prose, a space comes before a bracket.
+# In prose, a space comes before a bracket. With one class first, the search can skip ahead.
 _CODE_LINE_END = re.compile(
-    r"[{}]\r?$|[(\[](?<=[\w)\]].)[^\r\n(\[]*+(?<=;)\r?$|\)\);", re.MULTILINE
+    r"[{}(\[)](?:(?<=[{}])\r?$|(?<=[\w)\]][(\[])[^\r\n(\[]*+(?<=;)\r?$|(?<=\))\);)", re.MULTILINE
 )
 _DATA_LINE = re.compile(
     r"""\n[ \t]*+(?:

@@ -15,7 +15,7 @@ from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.text import check_text, well_formed
-from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer import Markers, Tokenizer
 
 
 def analyze(
@@ -34,15 +34,13 @@ def analyze(
     train: bool = False,
     embedding_width: int = DEFAULT_EMBEDDING_WIDTH,
     markers: Markers = "text",
-    splits: Sequence[Split] | None = None,
     progress: Progress | None = None,
 ) -> AnalysisReport:
     """Where a text wastes tokens, what that costs, and which tokenizer to use.
 
     The use case and limits are described in `Needs`. `models` gives a model or price by
     tokenizer name. `english` is the text's English version, which turns the multilingual tax
-    from an estimate into a measurement. `train` tries custom tokenizers. `splits` are the
-    text's splits, one for each tokenizer, if they are already made.
+    from an estimate into a measurement. `train` tries custom tokenizers.
     """
     if not isinstance(text, str):
         raise TokcoreError(f"The text must be a string, not {type(text).__name__}.")
@@ -62,12 +60,9 @@ def analyze(
     if not loaded:
         raise TokcoreError("Give at least one tokenizer.")
     prices = prices_for(loaded, models)
-    if splits is None:
-        with ThreadPoolExecutor() as pool:
-            splits = list(pool.map(lambda tokenizer: tokenizer.split(text, markers), loaded))
-    elif len(splits) != len(loaded) or any(split.text != text for split in splits):
-        raise TokcoreError("splits must hold one split of this text for each tokenizer.")
-    measured = measure(loaded, splits, markers, english, None if train else progress)
+    with ThreadPoolExecutor() as pool:
+        splits = pool.map(lambda tokenizer: tokenizer.split(text, markers), loaded)
+        measured = measure(text, loaded, splits, markers, english, None if train else progress)
     custom = untrained(text)
     if train:
         trained = train_candidates(text, progress)

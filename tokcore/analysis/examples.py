@@ -1,7 +1,7 @@
 """From the places where tokens are wasted to a finding with its worst examples."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, islice, pairwise
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tokcore.tokenizer import Split
 EXAMPLES = 5
 _MOST_SPANS = 50
 _LONGEST_EXAMPLE = 80
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,7 @@ def tokens_over(split: Split, starts: Places, ends: Places) -> Places:
 def worst_examples(split: Split, waste: Waste) -> list[Example]:
     """The distinct strings that waste most, over all their occurrences."""
     text, places = split.text, np.column_stack([waste.starts, waste.ends])
-    first_seen: dict[str, int] = {}
-    # A loop in Python, which lets other threads run.
-    numbered = enumerate(zip(waste.starts.data, waste.ends.data, strict=True))
-    firsts = np.fromiter(
-        (first_seen.setdefault(text[start:end], row) for row, (start, end) in numbered), np.int64
-    )
+    firsts = _first_rows(text, waste.starts, waste.ends)
     totals = np.bincount(firsts, weights=waste.wasted)
     seen = np.flatnonzero(totals)
     examples = []
@@ -59,6 +55,15 @@ def worst_examples(split: Split, waste: Waste) -> list[Example]:
             )
         )
     return examples
+
+
+def _first_rows(text: str, starts: Places, ends: Places) -> Places:
+    """For each stretch, the first that holds the same string. In parts, so that threads switch."""
+    first_seen: dict[str, int] = {}
+    strings = map(text.__getitem__, map(slice, starts.data, ends.data))
+    firsts = map(first_seen.setdefault, strings, count())
+    parts = range(0, len(starts) + 1, _ROWS_AT_ONCE)
+    return np.concatenate([np.fromiter(islice(firsts, _ROWS_AT_ONCE), np.int64) for _ in parts])
 
 
 def _pieces(split: Split, start: int, end: int) -> list[str]:

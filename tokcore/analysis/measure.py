@@ -1,6 +1,6 @@
 """The first three sections, which depend on the text and not on what it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -27,25 +27,27 @@ class Measurements:
 
 
 def measure(
+    text: str,
     tokenizers: Sequence[Tokenizer],
-    splits: Sequence[Split],
+    splits: Iterable[Split],
     markers: Markers = "text",
     english: str | None = None,
     progress: Progress | None = None,
 ) -> Measurements:
-    """`splits` are of one text, and `english` is its translation, if there is one."""
+    """`splits` may still be in the making. `english` is the text's translation, if any."""
     tell = progress or (lambda fraction, message: None)
     tell(0.0, "profiling the text")
-    anatomy = Anatomy(splits[0].text)
-    # Encoding releases the GIL, so the rewrites are tried beside the rest.
+    anatomy = Anatomy(text)
+    # Encoding releases the GIL, so the splits are made, and the rewrites tried, beside the rest.
     pool = ThreadPoolExecutor(1)
-    rewrites = pool.submit(try_rewrites, anatomy.text, tokenizers, splits, markers)
+    made = pool.submit(lambda: list(splits))
+    rewrites = pool.submit(lambda: try_rewrites(text, tokenizers, made.result(), markers))
     pool.shutdown(wait=False)
     profile, languages = profile_text(anatomy)
     finder, tax = WasteFinder(anatomy), TaxMeter(anatomy, profile, languages)
     premiums, findings = [], []
-    for done, (tokenizer, split) in enumerate(zip(tokenizers, splits, strict=True)):
-        tell(0.3 + 0.5 * done / len(splits), f"looking for waste in {title(tokenizer.name)}")
+    for done, (tokenizer, split) in enumerate(zip(tokenizers, made.result(), strict=True)):
+        tell(0.3 + 0.5 * done / len(tokenizers), f"looking for waste in {title(tokenizer.name)}")
         if english and english.strip():
             premiums.append(tax.measure(split, tokenizer.split(english, markers)))
         else:
@@ -57,7 +59,7 @@ def measure(
     tell(0.8, "trying rewrites")
     return Measurements(
         profile,
-        count_tokens(anatomy, profile, tokenizers, splits, premiums),
+        count_tokens(anatomy, profile, tokenizers, made.result(), premiums),
         sorted(findings, key=lambda finding: -finding.wasted),
         rewrites.result(),
     )

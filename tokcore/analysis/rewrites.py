@@ -76,7 +76,8 @@ def trim_spaces(text: str) -> str:
 def _single_spaced(lines: str) -> str:
     if not _INNER_SPACES.search(lines):
         return lines
-    return _QUOTED_OR_SPACES.sub(lambda match: match[1] or " ", lines)
+    squeeze = partial(_QUOTED_OR_SPACES.sub, lambda match: match[1] or " ")
+    return "\n".join([squeeze(x) if "  " in x.lstrip(" ") else x for x in lines.split("\n")])
 
 
 REWRITES: dict[str, Callable[[str], str]] = {

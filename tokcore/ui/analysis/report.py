@@ -124,7 +124,7 @@ def _measured(
     progress: Progress,
 ) -> Measurements:
     splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]
-    return measure(tokenizers, splits, markers, english, progress)
+    return measure(splits[0].text, tokenizers, splits, markers, english, progress)
 
 
 _trained = cached(entries=1)(train_candidates)
