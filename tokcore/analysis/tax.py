@@ -93,7 +93,7 @@ class TaxMeter:
         """Where each line starts, and the language that holds over half of it, else -1."""
         anatomy, languages = self._anatomy, self._languages
         # Blank lines go with the line before them.
-        starts = np.union1d([0], anatomy.next_visible[anatomy.line_breaks])
+        starts = np.unique(np.append(0, anatomy.next_visible[anatomy.line_breaks].astype(np.int64)))
         starts = starts[starts < len(anatomy.text)]
         sizes = np.add.reduceat(anatomy.visible, starts, dtype=np.int32)
         labels = np.full(len(starts), -1, dtype=np.int16)
