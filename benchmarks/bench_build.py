@@ -12,8 +12,7 @@ import sentencepiece
 import tokenizers
 from tokenizers import models, normalizers, pre_tokenizers, trainers
 
-from benchmarks.bench_dashboard import _PASTE
-from benchmarks.browser import Server, Visitor, chromium
+from benchmarks.browser import PASTE, Server, Visitor, chromium
 from benchmarks.harness import SHARED_DATA, TOKCORE, Ratio, Timing, prose, run_process, timed
 from tokcore import build_vocab, check_model
 from tokcore.train.example import drawn_sentences
@@ -186,7 +185,7 @@ def check_on_page(browser, server, texts):
     app.upload("Model config", CONFIG)
     sample = app.page.get_by_label("Sample", exact=True).and_(app.page.locator("textarea"))
     start = time.perf_counter()
-    sample.evaluate(_PASTE, "\n".join(texts))
+    sample.evaluate(PASTE, "\n".join(texts))
     app.page.get_by_text("of the sample's characters").wait_for()
     seconds = time.perf_counter() - start
     app.close()

@@ -4,19 +4,16 @@ import json
 import time
 
 import tokcore
-from benchmarks.bench_dashboard import _PASTE
-from benchmarks.browser import Server, Visitor, chromium
+from benchmarks.browser import PASTE, Server, Visitor, chromium
 from benchmarks.harness import Timing, prose
 
 MESSAGES = (2, 200, 2000)
 CHARACTERS_A_MESSAGE = 300
-SECONDS_READING_THE_FIRST_PAGE = 8
 
 
 def run():
     with Server() as server, chromium() as browser:
         visitor = Visitor(browser, server.url).open()
-        time.sleep(SECONDS_READING_THE_FIRST_PAGE)
         start = time.perf_counter()
         visitor.page.get_by_text("Chat", exact=True).click()
         yield Timing("Chat, a server's first", "page", "the sample", _until(visitor, bool) - start)
@@ -26,7 +23,7 @@ def run():
             pasted = json.dumps(messages, ensure_ascii=False)
             area = visitor.idle().page.get_by_label("Chat as JSON", exact=True)
             start = time.perf_counter()
-            area.evaluate(_PASTE, pasted)
+            area.evaluate(PASTE, pasted)
             seconds = _until(visitor, lambda counts, one=expected: one in counts) - start
             yield Timing("Chat, default line-up", "page", f"{count:,} messages", seconds)
 

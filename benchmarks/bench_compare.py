@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.browser import Server, Visitor, chromium, find_chromium
+from benchmarks.browser import SETTLING_SECONDS, Server, Visitor, chromium, find_chromium
 from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, prose, run_process, timed
 from benchmarks.peers import peer_python
 from tokcore import compare_tokenizers, inspect_tokenizer, load
@@ -20,8 +20,6 @@ PAIRS = {
 }
 INSPECTED = {"T5": T5, "Llama 3": "llama3", "XLM-R": XLMR}
 TEXT_SIZES = {"2 KB": 2_000, "100 KB": 100_000, "1 MB": 1_000_000}
-SETTLING_SECONDS = 0.45
-"""How long a visitor waits to be sure that the page is idle."""
 
 
 def run():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.browser import Server, Visitor, chromium
+from benchmarks.browser import PASTE, Server, Visitor, chromium
 from benchmarks.harness import Ratio, Timing, hub_folder, openai_encoding, prose, timed
 
 ECHO_PAGE = Path(__file__).with_name("echo_page.py")
@@ -27,12 +27,6 @@ _TIME_NEXT_KEY = """() => {
     const look = () => answer() === before ? requestAnimationFrame(look) : setTimeout(done);
     look();
   }, { once: true }));
-}"""
-# Playwright's own fill inserts a long text line by line, which takes minutes.
-_PASTE = """(area, text) => {
-  area.focus();
-  Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, 'value').set.call(area, text);
-  area.dispatchEvent(new Event('input', { bubbles: true }));
 }"""
 
 
@@ -76,7 +70,7 @@ def _typing(browser, ours, bare):
 
 def _keystroke(browser, server, text, keys):
     visitor = Visitor(browser, server.url).open()
-    visitor.page.locator("textarea").first.evaluate(_PASTE, text)
+    visitor.page.locator("textarea").first.evaluate(PASTE, text)
     visitor.page.wait_for_timeout(400)
     visitor.idle()
     seconds = []

@@ -6,8 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tokcore
-from benchmarks.bench_compare import SETTLING_SECONDS
-from benchmarks.browser import Server, Visitor, chromium
+from benchmarks.browser import SETTLING_SECONDS, Server, Visitor, chromium
 from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, prose, run_process, timed
 from benchmarks.peers import peer_python
 

@@ -36,6 +36,15 @@ _IDLE = """() => {
   if (busy || !window.idleSince) window.idleSince = performance.now();
   return performance.now() - window.idleSince > 450;
 }"""
+SETTLING_SECONDS = 0.45
+"""How long a visitor waits to be sure that the page is idle."""
+
+# Playwright's own fill inserts a long text line by line, which takes minutes.
+PASTE = """(area, text) => {
+  area.focus();
+  Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, 'value').set.call(area, text);
+  area.dispatchEvent(new Event('input', { bubbles: true }));
+}"""
 
 
 def find_chromium() -> str | None:

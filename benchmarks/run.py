@@ -1,5 +1,6 @@
 """Runs the benchmarks, or those that are named, and prints their tables as Markdown."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -55,6 +56,7 @@ def measure(topic, path):
 def main(topics):
     modules = sorted((ROOT / "benchmarks").glob("bench_*.py"))
     rows, failed = [], []
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     for topic in topics or [path.stem.removeprefix("bench_") for path in modules]:
         # A process each, so that none is warmed or weighed down by another.
         with tempfile.NamedTemporaryFile() as results:
