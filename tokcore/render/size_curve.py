@@ -88,6 +88,8 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         yaxis={"title": "Held-out tokens", "tickformat": ","},
         shapes=[mark | {"line": {"color": charts.MUTED, "dash": "dot"}}] if chosen else [],
         showlegend=False,
+        # Room for the last point's label.
+        margin={"r": 40},
     )
 
 

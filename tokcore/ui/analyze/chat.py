@@ -46,7 +46,8 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     framing = [tokenizer for tokenizer in tokenizers if framing_of(tokenizer)]
     reports: dict[Tokenizer, ChatReport] = {}
     for tokenizer in framing:
-        with guard():
+        # A server's first chat waits for the process that runs templates.
+        with guard(), st.spinner("Counting…"):
             reports[tokenizer] = _count(
                 tokenizer, state.chat, state.generation_prompt, state.markers
             )
