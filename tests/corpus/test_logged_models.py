@@ -77,6 +77,8 @@ def test_a_request_overflows_the_window_of_its_own_model(openai):
     records = Texts([{"model": model, "messages": long} for model in ("gpt-4", "gpt-4o")])
     assert "1 overflows the window of the model named." in said(count_corpus(records, openai))
     assert "2 overflow the window of 4,096." in said(count_corpus(records, openai, window="4K"))
+    assert "named, where that is known." in said(count_corpus(records, "gpt-4o"))
+    assert "2 overflow the window of 4,096." in said(count_corpus(records, "gpt-4o", window="4K"))
 
 
 def test_a_column_of_other_models_is_no_log_and_stays_small(openai):

@@ -49,7 +49,8 @@ class LoggedPrices:
     def _row(self, model: str, window: int | None) -> LoggedModel:
         documents = self._totals[0].requests[model].lengths.number
         if not (terms := self._terms[model]):
-            return LoggedModel(model=model, documents=documents, why_unknown=self._why(model))
+            why = self._why(model)
+            return LoggedModel(model=model, documents=documents, window=window, why_unknown=why)
         at, price = terms
         requests, window = self._totals[at].requests[model], window or price.window
         cost = requests.cost(price)

@@ -124,8 +124,9 @@ def _overflow(report: CorpusReport, count: CorpusCount) -> str:
     if count.overflowing_documents is None:
         return ""
     over, window = count.overflowing_documents, f"the window of {count.window:,}"
-    if any(row.window not in (None, count.window) for row in report.logged):
+    windows = {row.window for row in report.logged}
+    if any(windows) and windows != {count.window}:
         over = sum(row.overflowing_documents or 0 for row in report.logged)
         window = "the window of the model named"
-        window += ", where that is known" * any(row.window is None for row in report.logged)
+        window += ", where that is known" * (None in windows)
     return f"; {f'{over:,}' if over else 'none'} {'overflow' if over > 1 else 'overflows'} {window}"
