@@ -10,7 +10,7 @@ from tokcore.ui.text_input import text_input
 
 state = page_state(CompareState)
 
-left, middle, right = st.columns([6, 1, 6])
+left, middle, right = st.columns([4, 1, 4])
 with left:
     base = pick_tokenizer(state, "base", "Base", must_split=False)
 with middle:
