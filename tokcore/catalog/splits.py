@@ -9,6 +9,7 @@ from tokcore.catalog.loading import Source, load_all
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Markers, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
+from tokcore.tokenizer.split import distinct_ids
 
 
 class TokenizerSplit(Frozen):
@@ -50,16 +51,15 @@ def split_text(
 
 def _split(text: str, tokenizer: Tokenizer, markers: Markers) -> TokenizerSplit:
     split = tokenizer.split(text, markers)
-    distinct = np.flatnonzero(np.bincount(split.ids))
-    pieces = np.empty(split.ids.max(initial=0) + 1, dtype=object)
-    pieces[distinct] = list(map(show_bytes, tokenizer.bytes_of(distinct)))
+    distinct, places = distinct_ids(split.ids)
+    pieces = np.array(list(map(show_bytes, tokenizer.bytes_of(distinct))), dtype=object)
     return TokenizerSplit(
         tokenizer=tokenizer.name,
         tokens=len(split),
         ids=split.ids.tolist(),
         starts=split.starts.tolist(),
         ends=split.ends.tolist(),
-        pieces=pieces[split.ids].tolist(),
+        pieces=pieces[places].tolist(),
         unknown_tokens=split.loss.unknown_tokens,
         dropped=split.dropped.tolist(),
         lost_share=split.loss.share,

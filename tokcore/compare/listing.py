@@ -7,8 +7,9 @@ import numpy as np
 from tokcore.compare.matching import Matching
 from tokcore.compare.presets import select_preset
 from tokcore.compare.profile import deciles_of
-from tokcore.compare.traits import Mask, Rows, traits_of
+from tokcore.compare.traits import Rows, traits_of
 from tokcore.errors import TokcoreError
+from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 
 Fate = Literal["removed", "kept", "introduced"]

@@ -9,8 +9,8 @@ from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.matching import Matching
 from tokcore.compare.presets import select_preset
 from tokcore.compare.report import Losses
-from tokcore.compare.traits import Mask
 from tokcore.errors import TokcoreError
+from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import prepare
 

@@ -8,8 +8,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from tokcore.compare.traits import Mask, Rows, traits_of
+from tokcore.compare.traits import Rows, traits_of
 from tokcore.lazy import lazy
+from tokcore.masks import Mask
 from tokcore.tokenizer import Kind, Tokenizer
 
 _TRIMMED_SHARE, _TRIMMED_SHARE_OF_SUBSET = 0.25, 0.9

@@ -5,9 +5,10 @@ import numpy as np
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import Change, StageDiff
 from tokcore.compare.sections import presence
-from tokcore.compare.traits import Mask, Rows
+from tokcore.compare.traits import Rows
 from tokcore.formats.merge_order import merges_follow_ids
 from tokcore.formats.merge_table import MergeTable, merge_table
+from tokcore.masks import Mask
 
 _EXAMPLES = 5
 

@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from tokcore.compare.traits import MIXED, NON_LETTER, PARTIAL_BYTES, Ascii, Mask, traits_of
+from tokcore.compare.traits import MIXED, NON_LETTER, PARTIAL_BYTES, Ascii, traits_of
 from tokcore.errors import TokcoreError
+from tokcore.masks import Mask
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.unicode import script_named

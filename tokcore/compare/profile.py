@@ -19,7 +19,8 @@ from tokcore.compare.sections import (
     VocabularyDiff,
     presence,
 )
-from tokcore.compare.traits import Labels, Mask, traits_of
+from tokcore.compare.traits import Labels, traits_of
+from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 
 DECILES = 10

@@ -12,8 +12,9 @@ from tokcore.compare.pipeline_diff import SPLITTING_STAGES, score_shifts
 from tokcore.compare.probes import EVERYDAY, completions
 from tokcore.compare.report import Proof, StageDiff
 from tokcore.compare.splits import BothSplits, split_both
-from tokcore.compare.traits import Mask, Rows, traits_of
+from tokcore.compare.traits import Rows, traits_of
 from tokcore.formats.merge_order import stores_merges
+from tokcore.masks import Mask
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import read_spellings
 

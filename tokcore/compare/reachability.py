@@ -9,7 +9,8 @@ from tokcore.compare.excerpts import bytes_at
 from tokcore.compare.presets import select_preset
 from tokcore.compare.profile import spellings_at
 from tokcore.compare.tracing import Tracer
-from tokcore.compare.traits import Mask, traits_of
+from tokcore.compare.traits import traits_of
+from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import Prepared, prepare
 

@@ -11,10 +11,11 @@ from tokcore.compare.excerpts import readable
 from tokcore.compare.matching import Matching
 from tokcore.compare.report import Proof, Tokens
 from tokcore.compare.sections import EncodingDiff
-from tokcore.compare.traits import Mask, Rows
+from tokcore.compare.traits import Rows
 from tokcore.errors import TokcoreError
 from tokcore.formats.narrowing import Sparing
 from tokcore.lazy import lazy
+from tokcore.masks import Mask
 from tokcore.tokenizer import Batch, Tokenizer
 
 _QUOTED_TEXTS = 5

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.compare.excerpts import bytes_at
+from tokcore.masks import Mask
 from tokcore.text import code_points
 from tokcore.tokenizer import Kind, Tokenizer, Vocabulary
 from tokcore.unicode import CATEGORIES, SCRIPTS, categories_of, scripts_of
 
-Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 
 MIXED, NON_LETTER, PARTIAL_BYTES = "mixed", "non-letter", "partial-bytes"

@@ -15,7 +15,8 @@ from tokcore.edit.merge_graph import stranded_by
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft, Mask
+from tokcore.formats.draft import Draft
+from tokcore.masks import Mask
 from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.searching import matching
 from tokcore.tokenizer.spelling import read_spellings

@@ -11,7 +11,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from tokcore.formats.draft import Draft, Mask, Rows
+from tokcore.formats.draft import Draft, Rows
+from tokcore.masks import Mask
 
 
 def parts_of(draft: Draft) -> Rows:

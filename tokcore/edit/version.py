@@ -13,9 +13,10 @@ from tokcore.edit.spelling import Speller
 from tokcore.edit.steps import Form
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
-from tokcore.formats.draft import Draft, Mask, Rows
+from tokcore.formats.draft import Draft, Rows
 from tokcore.formats.merge_table import MergeTable, remember_merges
 from tokcore.lazy import lazy
+from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from tokcore.formats.draft_ids import id_slots, named_tokens, renumber
 from tokcore.lazy import lazy
+from tokcore.masks import Mask
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 
 Rows = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 Pair = tuple[str, str]
 
 

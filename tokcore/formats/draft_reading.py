@@ -13,7 +13,7 @@ from tokcore.formats.merge_order import merges_follow_ids
 from tokcore.formats.merge_table import MergeTable, look_up_merges, merge_table
 from tokcore.formats.tokenizer_json import new_spec
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.pipeline import Json, Pipeline, merge_pairs
 from tokcore.tokenizer.style import SEGMENTER_STEP
 from tokcore.tokenizer.vocabulary import Vocabulary
 
@@ -63,9 +63,7 @@ def read_draft(name: str, spec: Json, config: Json, merges: MergeTable | None = 
             "made. Mend that first; `tokcore inspect` lists them."
         )
     if merges is None:
-        listed = spec["model"].get("merges", ())
-        pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in listed)
-        merges = look_up_merges(vocabulary, pairs, pipeline.continuing_prefix)
+        merges = look_up_merges(vocabulary, merge_pairs(spec["model"]), pipeline.continuing_prefix)
     return Draft(
         spellings=vocabulary.spellings,
         ids=ids,

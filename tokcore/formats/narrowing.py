@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tokcore.errors import refusing
 from tokcore.formats.merge_table import merge_table
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
+from tokcore.masks import Mask
 from tokcore.text import well_formed
 from tokcore.tokenizer import Batch, Kind, Loss, Tokenizer
 from tokcore.tokenizer.engine import Engine
@@ -16,8 +16,6 @@ from tokcore.tokenizer.engines.isolated import needs_isolation
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.stages import prepare
-
-Mask = NDArray[np.bool_]
 
 _MAX_CHARACTERS = 20_000
 _MAX_SUBSTRINGS = 200_000

@@ -18,7 +18,7 @@ from tokcore.lazy import lazy
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
-from tokcore.tokenizer.pipeline import Json, steps
+from tokcore.tokenizer.pipeline import Json, merge_pairs, steps
 
 _MODEL_TYPES = ("BPE", "Unigram", "WordLevel", "WordPiece")
 
@@ -132,8 +132,7 @@ class SpecContents(Contents):
         return [(left, right) for left, right in self.iter_merges()]
 
     def iter_merges(self) -> Iterator[Sequence[str]]:
-        merges = self._spec["model"].get("merges", ())
-        return (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
+        return merge_pairs(self._spec["model"])
 
     def read_scores(self) -> NDArray[np.float64] | None:
         return self._scores.copy() if self.pipeline.model_type == "Unigram" else None

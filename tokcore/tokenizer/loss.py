@@ -71,11 +71,16 @@ def _fate(character: str, result: str, is_space: bool) -> Fate:
 
 def count_loss(visible: Mask, dropped: Mask, unknown: tuple[Offsets, Offsets]) -> Loss:
     """From a text's characters, and where its unknown tokens start and end."""
-    lost = covered(*unknown, len(visible)) & visible & ~dropped if len(unknown[0]) else ()
-    characters, unknown_characters, gone = (
-        int(np.count_nonzero(m)) for m in (visible, lost, dropped)
+    starts, ends = unknown
+    inside = 0
+    if len(starts):
+        inside = int(np.count_nonzero(covered(starts, ends, len(visible)) & visible & ~dropped))
+    return Loss(
+        characters=int(np.count_nonzero(visible)),
+        unknown_tokens=len(starts),
+        unknown_characters=inside,
+        dropped_characters=int(np.count_nonzero(dropped)),
     )
-    return Loss(characters, len(unknown[0]), unknown_characters, gone)
 
 
 class LossMeter:

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -124,7 +125,7 @@ def _parsed(text: str) -> Any:
                 "and count a log on the Corpus page or with `tokcore count`."
             ) from None
         # As people copy it from their Python, with single quotes or a last comma.
-        try:
-            return ast.literal_eval(text.strip() if len(text) < _LONGEST_PYTHON else "")
-        except (SyntaxError, ValueError):
-            raise error from None
+        if len(text) < _LONGEST_PYTHON:
+            with suppress(SyntaxError, ValueError):
+                return ast.literal_eval(text.strip())
+        raise

@@ -1,6 +1,6 @@
 """A tokenizer's stages, described as tokenizer.json describes them, whatever its format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -20,6 +20,12 @@ def steps(stage: Json | None) -> list[Json]:
         if members in stage:
             return [step for member in stage[members] for step in steps(member)]
     return [stage]
+
+
+def merge_pairs(model: Json) -> Iterator[Sequence[str]]:
+    """A model's merges, which older files write as one string each."""
+    merges = model.get("merges", ())
+    return (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
 
 
 @dataclass(frozen=True)

@@ -121,3 +121,13 @@ class Split:
         normalised = (self._fates == Fate.SPACE) | (self._fates == Fate.STRIPPED)
         dropped |= ~(self._covered | normalised)
         return dropped
+
+
+def distinct_ids(ids: Ids) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The ids that occur, and each token's place among them. Faster than sorting the tokens."""
+    seen = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.bool_)
+    seen[ids] = True
+    distinct = np.flatnonzero(seen)
+    places = np.empty(len(seen), dtype=np.int32)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places[ids]

@@ -42,7 +42,7 @@ class Loading(Future[Tokenizer]):
         try:
             with refusing(f"{self._ref} cannot be loaded"):
                 tokenizer = load_public(self._ref)
-            # Engines are built at first use, which should not be in a page's run.
+            # Does the set-up that every text needs here, and not in a page's run.
             with suppress(TokcoreError):
                 tokenizer.encode("")
             self.set_result(tokenizer)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tokcore.text import code_points
 from tokcore.tokenizer import Split, Tokenizer
+from tokcore.tokenizer.split import distinct_ids
 
 _ALIGNMENT = 4
 
@@ -36,7 +37,7 @@ class Payload:
             points, astral = np.asarray(positions, dtype=np.int64).ravel(), self._astral[text]
             return points + np.searchsorted(astral, points) if len(astral) else points
 
-        ids, entries = _distinct(split.ids[sent])
+        ids, entries = distinct_ids(split.ids[sent])
         token_bytes = tokenizer.bytes_of(ids.tolist())
         starts = units(split.starts[sent])
         return {
@@ -76,16 +77,6 @@ class Payload:
         self._parts += [data, padding]
         self._size += len(data) + len(padding)
         return place
-
-
-def _distinct(ids: NDArray[np.integer[Any]]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """The ids that occur, and each token's place among them. Faster than sorting the tokens."""
-    seen = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.bool_)
-    seen[ids] = True
-    distinct = np.flatnonzero(seen)
-    places = np.empty(len(seen), dtype=np.int32)
-    places[distinct] = np.arange(len(distinct))
-    return distinct, places[ids]
 
 
 def _joined(spans: Sequence[tuple[int, int]], length: int) -> list[list[int]]:

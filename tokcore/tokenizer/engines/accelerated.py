@@ -79,10 +79,10 @@ class AcceleratedEngine(SpecEngine):
     def spans(self, text: str, special: bool) -> Spans:
         marked = special and self._has_markers([text])
         suited = self._pipeline.model_type == "WordPiece" and not marked
+        spans = None
         if suited and self._is_worthwhile(len(text)) and self.shortcut:
             spans = self.shortcut.spans(text, self.encode_batch([text], False))
-            return spans or super().spans(text, special)
-        return super().spans(text, special)
+        return spans or super().spans(text, special)
 
     def encode_by_shortcut(self, texts: Sequence[str]) -> Batch:
         """The reference still encodes each text that holds something doubtful."""

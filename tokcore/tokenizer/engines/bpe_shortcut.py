@@ -18,7 +18,7 @@ from tokcore.tokenizer.engine import Batch
 from tokcore.tokenizer.engines.accelerated import Shortcut
 from tokcore.tokenizer.engines.ranks import RankEngine
 from tokcore.tokenizer.patterns import PATTERNS, is_published
-from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+from tokcore.tokenizer.pipeline import Json, Pipeline, merge_pairs, steps
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, unspell_bytes
 
 _EACH_DIGIT = {"type": "Digits", "individual_digits": True}
@@ -46,7 +46,7 @@ def _pattern_of(pipeline: Pipeline) -> str | None:
 def prepare(spec: Json, library: Any) -> Shortcut | None:
     model, pattern = spec["model"], _pattern_of(Pipeline.of_spec(spec))
     vocab = model["vocab"]
-    merges = [m.split(" ") if isinstance(m, str) else m for m in model["merges"]]
+    merges = list(merge_pairs(model))
     merged = [token for token, _ in groupby(left + right for left, right in merges)]
     # A token needs one rank, and an id one token.
     if not pattern or len(set(merged)) < len(merged) or len(set(vocab.values())) < len(vocab):
