@@ -10,8 +10,8 @@ import tokenizers
 import tokcore
 from benchmarks import harness
 from benchmarks.harness import TOKCORE, Ratio, Timing, run_process, timed
-from tokcore.corpus import Texts
 from tokcore.corpus.runners import usable_cores
+from tokcore.documents import Texts
 
 MB = 10**6
 THROUGHPUT_BYTES = 8 * MB

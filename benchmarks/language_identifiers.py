@@ -72,8 +72,8 @@ def score(identify, samples):
 
 
 def main():
-    from tokcore.analysis.anatomy import Anatomy
-    from tokcore.analysis.identify import find_languages
+    from tokcore.analysis.language_detection import find_languages
+    from tokcore.analysis.text_arrays import TextArrays
 
     sentences = {code: flores_lines(code)[SENTENCES] for code in flores_codes()}
     short = {code: [text[:SHORT] for text in texts] for code, texts in sentences.items()}
@@ -95,7 +95,7 @@ def main():
         )
 
     def in_the_report(text):
-        anatomy = Anatomy(text)
+        anatomy = TextArrays(text)
         return next(iter(find_languages(anatomy, anatomy.letters).sizes()), "und")
 
     print(f"tokcore | {score(in_the_report, sentences)} | {score(in_the_report, short)}")

@@ -2,9 +2,9 @@ import streamlit as st
 
 from tokcore.ui.analyze import chat, ids, text
 from tokcore.ui.analyze.state import MODES, AnalyzeState
-from tokcore.ui.pickers import pick_tokenizers
-from tokcore.ui.sharing import share_early
-from tokcore.ui.state import bind, page_state
+from tokcore.ui.shell.sharing import share_early
+from tokcore.ui.shell.state import bind, page_state
+from tokcore.ui.widgets.pickers import pick_tokenizers
 
 state = page_state(AnalyzeState)
 mode = {"text": text, "chat": chat, "ids": ids}[state.mode]

@@ -8,7 +8,7 @@ from tokcore.ui.build.guide import show_guide
 from tokcore.ui.build.result import show_result
 from tokcore.ui.build.running import build_on_request
 from tokcore.ui.build.state import BuildState
-from tokcore.ui.state import page_state
+from tokcore.ui.shell.state import page_state
 
 state = page_state(BuildState)
 show_guide(state)

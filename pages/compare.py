@@ -3,10 +3,10 @@ import streamlit as st
 from tokcore.ui.compare import sample, view
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState
-from tokcore.ui.messages import guard
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import page_state
-from tokcore.ui.text_input import text_input
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.messages import guard
+from tokcore.ui.widgets.pickers import pick_tokenizer
+from tokcore.ui.widgets.text_input import text_input
 
 state = page_state(CompareState)
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from tokcore.ui.analysis.models import pick_models
 from tokcore.ui.corpus import example, view
 from tokcore.ui.corpus.state import CorpusState
-from tokcore.ui.corpus.upload import corpus_upload, files_of
-from tokcore.ui.messages import notice, progress
-from tokcore.ui.pickers import pick_tokenizers
-from tokcore.ui.state import page_state
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.corpus_upload import corpus_upload, files_of
+from tokcore.ui.widgets.messages import notice, progress
+from tokcore.ui.widgets.model_picker import pick_models
+from tokcore.ui.widgets.pickers import pick_tokenizers
 
 state = page_state(CorpusState)
 if shared := state.shared_report:

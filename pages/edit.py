@@ -5,10 +5,10 @@ from tokcore.ui.edit.focus import STEPS_KEY, keep_focus
 from tokcore.ui.edit.forms import next_step
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
-from tokcore.ui.messages import guard
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import page_state
-from tokcore.ui.text_input import text_input
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.messages import guard
+from tokcore.ui.widgets.pickers import pick_tokenizer
+from tokcore.ui.widgets.text_input import text_input
 
 state = page_state(EditState)
 source = pick_tokenizer(state, "tokenizer", "Tokenizer to edit")

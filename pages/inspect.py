@@ -1,11 +1,11 @@
 import streamlit as st
 
-from tokcore.ui.document import downloads
 from tokcore.ui.inspection import view
 from tokcore.ui.inspection.state import InspectState
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import page_state
-from tokcore.ui.text_input import text_input
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.document import downloads
+from tokcore.ui.widgets.pickers import pick_tokenizer
+from tokcore.ui.widgets.text_input import text_input
 
 state = page_state(InspectState)
 

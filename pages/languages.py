@@ -5,8 +5,8 @@ import streamlit as st
 from tokcore.ui.languages import inputs, sections
 from tokcore.ui.languages.measuring import report_for
 from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.pickers import pick_tokenizers
-from tokcore.ui.state import page_state
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.pickers import pick_tokenizers
 
 state = page_state(LanguagesState)
 tokenizers = pick_tokenizers(state, "tokenizers")

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from tokcore.ui.folders import read_asset
 from tokcore.ui.learn import lessons
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.messages import guard
-from tokcore.ui.state import page_state
-from tokcore.ui.text_input import text_input
+from tokcore.ui.shell.folders import read_asset
+from tokcore.ui.shell.state import page_state
+from tokcore.ui.widgets.messages import guard
+from tokcore.ui.widgets.text_input import text_input
 
 state = page_state(LearnState)
 st.html(f"<style>{read_asset('learn.css')}</style>")

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+MODEL_COPIES = Path(sys.prefix, "model-copies")
 
 # Tests keep their downloads apart from the user's, and never ask OpenAI's server.
 os.environ["TOKCORE_HOME"] = str(Path(tempfile.gettempdir(), "tokcore-tests"))
@@ -68,6 +69,18 @@ def hub():
             return Path(snapshot_download(repository, **options))
         except Exception as error:
             pytest.skip(f"needs the Hub for {repository}: {type(error).__name__}")
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model_copy():
+    """The folder of a test copy of "qwen3", "deepseek_v3", "gemma3" or "gptoss"."""
+
+    def folder(name):
+        if not (MODEL_COPIES / name / "tokenizer.json").is_file():
+            pytest.skip("needs the test copies of today's tokenizers: .ci/fetch-model-copies")
+        return MODEL_COPIES / name
 
     return folder
 

@@ -74,4 +74,6 @@ class Report(Frozen):
         return target
 
     def _draw(self, module: str, function: str) -> str:
-        return str(getattr(import_module(f"tokcore.render.{module}"), function)(self.document()))
+        return str(
+            getattr(import_module(f"tokcore.render.media.{module}"), function)(self.document())
+        )

@@ -2,7 +2,7 @@ import random
 import string
 
 from tokcore import analyze
-from tokcore.analysis.custom import FEWEST_CHARACTERS
+from tokcore.analysis.custom_tokenizer import FEWEST_CHARACTERS
 
 
 def custom(text, tokenizer, **options):

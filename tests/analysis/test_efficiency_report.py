@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import analyze
-from tokcore.analysis import blocks
-from tokcore.analysis.sections import AnalysisReport
+from tokcore.analysis import text_blocks
+from tokcore.analysis.report import AnalysisReport
 from tokcore.render.document import Chart
-from tokcore.render.markdown import to_markdown
+from tokcore.render.media.markdown import to_markdown
 
 SECTIONS = ["Text profile", "Token counts", "Inefficiencies", "Cost", "Recommendation"]
 PIECES = [*"\n\t٣'é\u0301语\0", "  ", "\r\n", "2026", "the", "👨\u200d👩", "ग्रा", "---"]
@@ -86,7 +86,7 @@ def test_blocks_of_any_size_give_one_report(tokenizer, monkeypatch):
     ) * 3
     whole = analyze(text, [tokenizer("llama3")])
     for size in 1, 7, 40:
-        monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
+        monkeypatch.setattr(text_blocks, "BLOCK_CHARACTERS", size)
         assert analyze(text, [tokenizer("llama3")]) == whole
 
 

@@ -4,14 +4,14 @@ import pytest
 from plotly.graph_objects import Figure
 
 from tokcore import analyze
-from tokcore.render import analysis_figures as figures
-from tokcore.render.counts import Count, Window, context_bars
+from tokcore.render.reports import analysis_figures as figures
+from tokcore.render.reports.counts import NamedCount, Window, context_bars
 
 
 @pytest.mark.parametrize("budget", [None, 5])
 def test_unchecked_figures_are_what_plotlys_checks_would_make(flores, budget):
     report = analyze(" ".join(flores("hin_Deva")[:5]), ["o200k_base", "llama3"], budget=budget)
-    counts = [Count(row.tokenizer, row.title, row.tokens) for row in report.counts]
+    counts = [NamedCount(row.tokenizer, row.title, row.tokens) for row in report.counts]
     for figure in (
         figures.profile_shares(report.profile),
         figures.waste_bars(report),

@@ -4,12 +4,12 @@ import unicodedata
 
 import pytest
 
-from tokcore.analysis.anatomy import Anatomy
 from tokcore.analysis.profile import profile_text
+from tokcore.analysis.text_arrays import TextArrays
 
 
 def profile(text):
-    return profile_text(Anatomy(text))[0]
+    return profile_text(TextArrays(text))[0]
 
 
 @pytest.mark.parametrize(

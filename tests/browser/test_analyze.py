@@ -8,7 +8,7 @@ import tokenizers
 from playwright.sync_api import expect
 
 from benchmarks.browser import NOWHERE
-from tokcore.ui.text_input import MAX_EDITED_CHARACTERS
+from tokcore.ui.widgets.text_input import MAX_EDITED_CHARACTERS
 
 
 @pytest.fixture

@@ -139,7 +139,8 @@ def test_the_escaper_keeps_streamlit_from_changing_anything(start_server, visit,
     texts += [":material/home: :streamlit:", "`a` ~~b~~ _c_ &amp; \\", "10:30 a:b{c}", "- x"]
     script = tmp_path / "labels.py"
     script.write_text(
-        "import streamlit as st\nfrom tokcore.render.markdown import escape\nst.title('Labels')\n"
+        "import streamlit as st\nfrom tokcore.render.media.markdown import escape\n"
+        "st.title('Labels')\n"
         f"for text in {texts!r}:\n    st.markdown(escape(text))\n    st.button(escape(text))\n"
     )
     app = visit(start_server(script=script)).open()

@@ -17,7 +17,7 @@ from tests.browser.sharing_steps import (
     typed_text,
 )
 from tokcore.sharing.store import Store
-from tokcore.ui.navigation import PAGES
+from tokcore.ui.shell.navigation import PAGES
 
 TEXT = "The cats sat. नमस्ते 世界"
 ANSWERS = ".notice.lead, .report-table, .report-facts, [data-testid=stMetricValue], .pane .count"

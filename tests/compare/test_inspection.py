@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, build_vocab, inspect_tokenizer, load
-from tokcore.compare import explain_split
-from tokcore.compare.reachability import unreachable_tokens
-from tokcore.compare.search import search_vocabulary
-from tokcore.compare.tracing import Tracer
+from tokcore.inspection import explain_split
+from tokcore.inspection.reachability import unreachable_tokens
+from tokcore.inspection.tracing import Tracer
 from tokcore.tokenizer import SourceFiles
+from tokcore.vocabulary.search import search_vocabulary
 
 KINDS = ["bpe", "wordpiece", "unigram"]
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tokcore import compare_tokenizers, count_corpus
 from tokcore.compare.alignment import Alignment
-from tokcore.compare.listing import tokens_with_fate
-from tokcore.compare.matching import match
-from tokcore.formats.narrowing import Sparing, slim
+from tokcore.compare.token_lists import tokens_with_fate
+from tokcore.compare.token_pairs import match
+from tokcore.vocabulary.subsets import Sparing, slim
 
 words = st.sampled_from(
     [

@@ -6,9 +6,9 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tokcore.compare.presets import select_preset
-from tokcore.compare.traits import traits_of
 from tokcore.tokenizer.spelling import spell_bytes
+from tokcore.vocabulary.categories import traits_of
+from tokcore.vocabulary.presets import select_preset
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 
 from tokcore import count_corpus, load
 from tokcore.catalog.prices import ModelChoice
-from tokcore.corpus import BadRecord, FieldError, Texts, Upload, open_corpus
+from tokcore.documents import BadRecord, FieldError, Texts, Upload, open_corpus
 from tokcore.tokenizer import SourceFiles, Tokenizer
 
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"

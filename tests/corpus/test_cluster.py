@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster
 
 from tokcore import TokcoreError, count_corpus
 from tokcore.corpus import cluster as on_cluster
-from tokcore.corpus import reader
+from tokcore.documents import reader
 
 
 def test_a_worker_killed_midway_changes_nothing(tokenizer, flores, tmp_path, monkeypatch):

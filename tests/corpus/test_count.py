@@ -14,21 +14,12 @@ from hypothesis import strategies as st
 
 from tokcore import TokcoreError, count_corpus, load
 from tokcore.catalog.prices import ModelChoice, Price
-from tokcore.corpus import (
-    CorpusReport,
-    Texts,
-    TokenFrequencies,
-    Upload,
-    open_corpus,
-    reader,
-    summary,
-    tally,
-    token_frequencies,
-)
-from tokcore.corpus.counts import Counts
+from tokcore.corpus import CorpusReport, TokenFrequencies, summary, token_frequencies, totals
 from tokcore.corpus.export import csv_from_parquet
+from tokcore.corpus.histogram import Histogram
 from tokcore.corpus.job import Job
 from tokcore.corpus.summary import CountedCorpus, parse_window
+from tokcore.documents import Texts, Upload, open_corpus, reader
 from tokcore.tokenizer import SourceFiles
 
 BERT = "google-bert/bert-base-uncased"
@@ -118,9 +109,9 @@ def test_long_prompts_are_priced_at_their_own_tier(letters, monkeypatch):
 
 
 def test_forgetting_rare_words_is_said(letters, monkeypatch):
-    monkeypatch.setattr(tally, "WORDS_KEPT", 2)
+    monkeypatch.setattr(totals, "WORDS_KEPT", 2)
     shards = open_corpus(Texts(["aaa aaa aab", "aba aaa abb"])).shards(characters=1)
-    merged = tally.Tally.merged([Job([letters], False).count(shard).tally for shard in shards])
+    merged = totals.Tally.merged([Job([letters], False).count(shard).tally for shard in shards])
     report = CountedCorpus("c", 1, [letters], None, merged).report()
     assert report.counts[0].costliest_words[0].uses == 3
     assert "lower bounds" in report.render()
@@ -132,7 +123,7 @@ RECORDS = st.fixed_dictionaries({"text": st.text("ab .x", max_size=30), "g": st.
 def test_the_report_does_not_depend_on_the_shards(letters):
     def report(records, characters):
         shards = open_corpus(Texts(records)).shards("g", characters)
-        merged = tally.Tally.merged([Job([letters], False).count(each).tally for each in shards])
+        merged = totals.Tally.merged([Job([letters], False).count(each).tally for each in shards])
         return CountedCorpus("c", 1, [letters], "g", merged).report(window=5)
 
     @given(st.lists(RECORDS, min_size=1), st.integers(1, 120))
@@ -144,7 +135,7 @@ def test_the_report_does_not_depend_on_the_shards(letters):
 
 @given(st.lists(st.lists(st.integers(0, 50), min_size=1), min_size=1), st.integers(0, 100))
 def test_percentiles_are_by_nearest_rank(parts, percent):
-    merged = Counts.merged([Counts.of(np.array(part)) for part in parts])
+    merged = Histogram.merged([Histogram.of(np.array(part)) for part in parts])
     numbers = sorted(number for part in parts for number in part)
     enough = (n for rank, n in enumerate(numbers, 1) if 100 * rank >= percent * len(numbers))
     assert merged.percentile(percent) == next(enough)

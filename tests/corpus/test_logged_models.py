@@ -4,7 +4,8 @@ import pytest
 from genai_prices import Usage, calc_price
 
 from tokcore import count_corpus
-from tokcore.corpus import CorpusReport, Texts, Upload, reader
+from tokcore.corpus import CorpusReport
+from tokcore.documents import Texts, Upload, reader
 
 # "Good morning" and "Hello" are 2 tokens and 1; the estimate adds 4 a message.
 CHAT = [{"role": "user", "content": "Good morning"}, {"role": "assistant", "content": "Hello"}]

@@ -6,7 +6,8 @@ import pytest
 from tokenizers import Tokenizer
 
 from tokcore import Editor, TokcoreError, compare_tokenizers
-from tokcore.corpus import Stream, token_frequencies
+from tokcore.corpus import token_frequencies
+from tokcore.documents import Stream
 from tokcore.edit.sampling import sample_texts
 
 GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
@@ -85,7 +86,7 @@ def test_a_small_corpus_says_what_it_reached(small):
 
 
 def test_curves_are_measured_on_text_that_was_held_out(tokenizer, flores):
-    from tokcore.train.holdout import hold_out
+    from tokcore.documents.holdout import hold_out
 
     lines, editor = flores("deu_Latn")[:300], Editor(tokenizer(GPT2))
     training, held_out = hold_out(lines)
@@ -113,7 +114,7 @@ def test_a_large_corpus_is_sampled_from_end_to_end(monkeypatch):
 def test_a_trimmed_file_keeps_its_split_whole_and_by_line(
     tokenizer, flores, tmp_path, monkeypatch, end, piped
 ):
-    monkeypatch.setattr("tokcore.corpus.content.BLOCK_BYTES", 64)
+    monkeypatch.setattr("tokcore.documents.content.BLOCK_BYTES", 64)
     source, lines = tokenizer("llama3"), flores("eng_Latn")[:30] + flores("zho_Hans")[:30]
     plain = "\n".join(lines) + "\n\nif x:\n  \n    return (y)\n\n\n"
     text = plain.replace("\n", end)

@@ -5,7 +5,7 @@ import pytest
 from tokenizers import Tokenizer
 
 from tokcore import Editor, TokcoreError
-from tokcore.compare.presets import select_preset
+from tokcore.vocabulary.presets import select_preset
 
 GPT2, BERT, XLMR = (
     "openai-community/gpt2",

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from tokcore import Editor, TokcoreError
+from tokcore.algorithms.token_splits import token_splits
 from tokcore.edit.merge_graph import final_merges
 from tokcore.edit.segmenting import Growing
 from tokcore.edit.steps import read_recipe
-from tokcore.formats.token_splits import token_splits
 
 WORDS = st.text("thearnsto", min_size=2, max_size=8) | st.text("aкошüß中", min_size=1, max_size=4)
 TEXTS = st.lists(WORDS, min_size=1, max_size=8).map(" ".join)

@@ -18,7 +18,7 @@ from benchmarks.harness import openai_encoding
 from tests.odd_text import odd_texts
 from tokcore import load
 from tokcore.tokenizer.engines import spec as spec_engine
-from tokcore.unicode import spaces_of, without_accents
+from tokcore.util.unicode import spaces_of, without_accents
 
 HUB = {
     "gpt2": "openai-community/gpt2",

@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, measure_languages
+from tokcore.documents.files import Upload
 from tokcore.languages import LanguagesReport, estimate_premium, read_parallel
 from tokcore.languages.measure import gini
 from tokcore.languages.passage import passage, passage_languages
-from tokcore.render.language_figures import heat_map, ranking
-from tokcore.render.languages import language_verdict, verdict
+from tokcore.render.reports.language_figures import heat_map, ranking
+from tokcore.render.reports.languages import language_verdict, verdict
 from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.state import Attachments, Upload
+from tokcore.ui.shell.state import Attachments
 
 PUBLISHED_LANGUAGES = ["eng_Latn", "deu_Latn", "hin_Deva", "zho_Hans", "shn_Mymr"]
 PUBLISHED_TOTALS = {

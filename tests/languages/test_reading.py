@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError
-from tokcore.corpus import Upload
+from tokcore.documents import Upload
 from tokcore.errors import EncodingError
 from tokcore.languages import archive, read_parallel
 from tokcore.languages.names import find_language, language_name

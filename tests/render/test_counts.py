@@ -2,12 +2,12 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from tokcore.catalog import DEFAULT_LINEUP
-from tokcore.render.counts import Count, Window, context_bars, headline, overflow
 from tokcore.render.palette import colour_of, colours_for
+from tokcore.render.reports.counts import NamedCount, Window, context_bars, headline, overflow
 
 
 def count(title, tokens, lossy=False):
-    return Count(title, title, tokens, lossy)
+    return NamedCount(title, title, tokens, lossy)
 
 
 def test_a_lossy_tokenizer_wins_nothing():

@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 
 from tokcore.render import charts
 from tokcore.render.cells import cell_text, visible
-from tokcore.render.csv import to_csv
 from tokcore.render.document import (
     Bullets,
     Chart,
@@ -23,9 +22,10 @@ from tokcore.render.document import (
     Table,
     Verbatim,
 )
-from tokcore.render.html import to_html
-from tokcore.render.markdown import escape, to_markdown
-from tokcore.render.terminal import to_text
+from tokcore.render.media.csv import to_csv
+from tokcore.render.media.html import to_html
+from tokcore.render.media.markdown import escape, to_markdown
+from tokcore.render.media.terminal import to_text
 
 PIECES = [
     *"\\`*_[]()<>|~$&#!{}:@=+-. \t\n\r\x1b\u202e\xa0\"'1aé中",

@@ -11,13 +11,14 @@ from pathlib import Path
 import tokcore
 from tests.sharing.schemas import accepted_now, breaks
 from tokcore.catalog import load_public
+from tokcore.documents.files import Upload
 from tokcore.sharing.links import make_link
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.store import Store
 from tokcore.sharing.versions import current_version
 from tokcore.tokenizer import SourceFiles
-from tokcore.ui.navigation import PAGES, state_class
-from tokcore.ui.state import Attachments, TextState, Upload
+from tokcore.ui.shell.navigation import PAGES, state_class
+from tokcore.ui.shell.state import Attachments, TextState
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXT = "The cats\r\nGrüße, 世界 <b>"

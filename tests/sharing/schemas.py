@@ -2,7 +2,7 @@
 
 import json
 
-from tokcore.ui.navigation import PAGES, state_class
+from tokcore.ui.shell.navigation import PAGES, state_class
 
 LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")

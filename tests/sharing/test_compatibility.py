@@ -8,7 +8,6 @@ import pytest
 from pydantic import BaseModel, Field, create_model
 from streamlit.testing.v1 import AppTest
 
-import tokcore
 from tests.sharing.record import FIXTURES, TEXT, read
 from tests.sharing.schemas import accepted, accepted_now, breaks
 from tokcore.catalog import DEFAULT_LINEUP
@@ -16,8 +15,9 @@ from tokcore.sharing.links import make_link, read_link
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.store import Store
 from tokcore.sharing.versions import current_version
-from tokcore.ui.navigation import PAGES, state_class
-from tokcore.ui.state import Attachments
+from tokcore.ui.shell.folders import SHELL
+from tokcore.ui.shell.navigation import PAGES, state_class
+from tokcore.ui.shell.state import Attachments
 
 FOLDERS = [FIXTURES / f"v{version}" for version in range(1, current_version() + 1)]
 LINKS = [(folder, name) for folder in FOLDERS for name in read(folder / "links.json")]
@@ -99,7 +99,7 @@ def test_the_record_tells_harmful_changes_from_harmless_ones(change, harmful):
 
 
 def test_a_refused_link_leaves_the_work_as_it_was(store):
-    app = AppTest.from_file(Path(tokcore.__file__).parent / "ui" / "shell.py", default_timeout=60)
+    app = AppTest.from_file(SHELL, default_timeout=60)
     good = Snapshot("analyze", {"text": "mine", "tokenizers": []})
     app.query_params["s"] = make_link(good, "").url.partition("=")[2]
     assert app.run().text_area[0].value == "mine"

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, build_vocab, check_model, load
-from tokcore.corpus import Upload
+from tokcore.documents import Upload
 
 
 @pytest.fixture(scope="module")

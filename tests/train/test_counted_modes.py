@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tokenizers import normalizers, pre_tokenizers
 
 from tokcore import TokcoreError, build_vocab, load
-from tokcore.corpus import Texts, Upload
+from tokcore.documents import Texts, Upload
 from tokcore.train.dictionary import read_dictionary
 
 SPECIALS = ["[SEP]", "[CLS]", "[MASK]", "[PAD]", "[UNK]"]

@@ -3,8 +3,9 @@ from typing import get_args
 import pytest
 
 from tokcore import TokcoreError, build_vocab
-from tokcore.corpus import Upload, open_corpus
-from tokcore.train import Recipe, fit, hold_out, measure_fit, measure_sizes
+from tokcore.documents import Upload, open_corpus
+from tokcore.documents.holdout import hold_out
+from tokcore.train import Recipe, fit, measure_fit, measure_sizes
 from tokcore.train.guide import Writing, advise
 from tokcore.train.report import BuildReport, build_and_measure
 

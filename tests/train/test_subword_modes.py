@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore import TokcoreError, build_vocab
-from tokcore.corpus import Texts
-from tokcore.tokenizer import isolation
+from tokcore.documents import Texts
 from tokcore.train import Recipe, train_sizes
+from tokcore.util import worker
 
 
 def pieces(tokenizer, text):
@@ -127,7 +127,7 @@ def test_progress_rises_and_does_not_change_the_result(flores):
 
 
 def test_merging_reports_the_share_that_the_trainer_tells(flores, monkeypatch):
-    monkeypatch.setattr(isolation, "_POLL_SECONDS", 0.002)
+    monkeypatch.setattr(worker, "_POLL_SECONDS", 0.002)
     texts, seen = flores("zho_Hans") + flores("tha_Thai") + flores("jpn_Jpan"), []
     build_vocab(texts, "bpe", 20_000, progress=lambda *step: seen.append(step))
     shares = [done for done, message in seen if message == f"merging, {done:.0%}"]

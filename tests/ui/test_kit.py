@@ -11,18 +11,26 @@ from hypothesis import strategies as some
 
 from tokcore import TokcoreError, load
 from tokcore.catalog.prices import ModelChoice
+from tokcore.documents.files import Upload
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.tokenizer import Origin, SourceFiles
-from tokcore.ui import loading
-from tokcore.ui import shelf as shelves
 from tokcore.ui.analyze.ids import read_ids
 from tokcore.ui.analyze.state import AnalyzeState
-from tokcore.ui.caching import cached, fingerprint
-from tokcore.ui.navigation import PAGES, state_class
-from tokcore.ui.shelf import shelf
-from tokcore.ui.snapshot import restore, take_snapshot
-from tokcore.ui.state import Attachments, PageState, TextState, Upload, page_state, visit
-from tokcore.ui.text_input import keep_line_ends
+from tokcore.ui.shell import loading
+from tokcore.ui.shell import shelf as shelves
+from tokcore.ui.shell.caching import cached, fingerprint
+from tokcore.ui.shell.navigation import PAGES, state_class
+from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.snapshot import restore, take_snapshot
+from tokcore.ui.shell.state import (
+    AttachedFile,
+    Attachments,
+    PageState,
+    TextState,
+    page_state,
+    visit,
+)
+from tokcore.ui.widgets.text_input import keep_line_ends
 
 
 @pytest.fixture(autouse=True)
@@ -115,7 +123,7 @@ def test_an_upload_that_is_taken_off_does_not_travel_with_its_model():
 
 def test_uploads_travel_beside_the_state_by_digest():
     class FileState(PageState):
-        files: tuple[Upload, ...] = ()
+        files: tuple[AttachedFile, ...] = ()
 
     state, attachments = FileState(files=[Upload(name="a.txt", data=b"\xff\0")]), Attachments()
     dumped = state.model_dump(mode="json", context=attachments)

@@ -5,10 +5,10 @@ from typing import Literal
 
 from tokcore.analysis.cost import total_cost
 from tokcore.analysis.needs import Needs
-from tokcore.analysis.sections import Alternative, Candidate, Check, TokenCount
+from tokcore.analysis.report import Alternative, Candidate, ConstraintCheck, TokenCount
 from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import Price
-from tokcore.wording import rough_percent
+from tokcore.util.wording import rough_percent
 
 _ALTERNATIVES_EACH = 3
 
@@ -64,10 +64,10 @@ def _check(
     constraint: Literal["context", "model window", "budget", "latency"],
     limit: float,
     value: float | None,
-) -> Check:
+) -> ConstraintCheck:
     if value is None:
-        return Check(constraint=constraint, limit=limit, value=None, status="unknown")
-    return Check(
+        return ConstraintCheck(constraint=constraint, limit=limit, value=None, status="unknown")
+    return ConstraintCheck(
         constraint=constraint,
         limit=limit,
         value=value,

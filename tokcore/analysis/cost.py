@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tokcore.analysis.needs import Needs
-from tokcore.analysis.sections import Cost, CostRow, TokenCount
+from tokcore.analysis.report import Cost, CostRow, TokenCount
 from tokcore.catalog.prices import OWN_PRICE, Price
 
 REFERENCE_WINDOW = 128_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tokcore.analysis.anatomy import Anatomy, Places
-from tokcore.analysis.blocks import matches
-from tokcore.masks import Mask, covered, runs
+from tokcore.analysis.text_arrays import Places, TextArrays
+from tokcore.analysis.text_blocks import matches
+from tokcore.util.masks import Mask, covered, runs
 
 _FENCED = re.compile(r"\n[ \t]*```[^\n`]*\n(?:[^\n]*\n)*?[ \t]*```")
 _CODE_LINE = re.compile(
@@ -76,7 +76,7 @@ class Domains:
         return heaviest if weights[heaviest] >= 1 else "general"
 
 
-def find_domains(anatomy: Anatomy) -> Domains:
+def find_domains(anatomy: TextArrays) -> Domains:
     text, lines = anatomy.text, _Lines(anatomy)
     data = lines.matching(_DATA_LINE) | _in_rows(lines.matching(_KEYED_LINE)) | lines.tabular()
     brackets = lines.matching(_BRACKET_LINE)
@@ -99,7 +99,7 @@ def find_domains(anatomy: Anatomy) -> Domains:
 
 
 class _Lines:
-    def __init__(self, anatomy: Anatomy) -> None:
+    def __init__(self, anatomy: TextArrays) -> None:
         self._anatomy = anatomy
         # A pattern that opens with a line break is found much faster than one that opens with ^.
         self.text = "\n" + anatomy.text

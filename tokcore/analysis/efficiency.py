@@ -5,17 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tokcore.analysis.constraints import ruled_out
 from tokcore.analysis.cost import estimate_cost
-from tokcore.analysis.custom import judge_custom, train_candidates, untrained
+from tokcore.analysis.custom_tokenizer import judge_custom, train_candidates, untrained
 from tokcore.analysis.measure import Measurements, measure
 from tokcore.analysis.needs import DEFAULT_EMBEDDING_WIDTH, DEFAULT_REQUESTS, Needs, UseCase
 from tokcore.analysis.recommend import recommend
-from tokcore.analysis.sections import AnalysisReport, CustomTokenizer
+from tokcore.analysis.report import AnalysisReport, CustomTokenizer
 from tokcore.catalog import DEFAULT_LINEUP, Source, load_all
 from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.text import check_text, well_formed
 from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.util.text import check_text, well_formed
 
 
 def analyze(

@@ -5,8 +5,8 @@ from itertools import count, islice, pairwise
 
 import numpy as np
 
-from tokcore.analysis.anatomy import Places
-from tokcore.analysis.sections import Example, Kind
+from tokcore.analysis.report import Example, Kind
+from tokcore.analysis.text_arrays import Places
 from tokcore.tokenizer import Split
 
 EXAMPLES = 5

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from tokcore.analysis.anatomy import Anatomy
-from tokcore.analysis.counts import count_tokens
 from tokcore.analysis.examples import Waste, worst_examples
+from tokcore.analysis.language_premium import TaxMeter
 from tokcore.analysis.profile import profile_text
 from tokcore.analysis.repeats import repeated_sequences
+from tokcore.analysis.report import Inefficiency, Profile, Rewrite, TokenCount
 from tokcore.analysis.rewrites import try_rewrites
-from tokcore.analysis.sections import Inefficiency, Profile, Rewrite, TokenCount
-from tokcore.analysis.tax import TaxMeter
+from tokcore.analysis.text_arrays import TextArrays
+from tokcore.analysis.token_counts import count_tokens
 from tokcore.analysis.waste import WasteFinder
 from tokcore.catalog import title
 from tokcore.report import Progress
@@ -37,7 +37,7 @@ def measure(
     """`splits` may still be in the making. `english` is the text's translation, if any."""
     tell = progress or (lambda fraction, message: None)
     tell(0.0, "profiling the text")
-    anatomy = Anatomy(text)
+    anatomy = TextArrays(text)
     # Encoding releases the GIL, so the splits are made, and the rewrites tried, beside the rest.
     pool = ThreadPoolExecutor(1)
     made = pool.submit(lambda: list(splits))

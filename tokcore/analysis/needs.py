@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
+from tokcore.util.validation import dotted, validating
 
 UseCase = Literal["inference", "generation", "training"]
 USE_CASES: dict[UseCase, str] = {
@@ -16,7 +16,7 @@ USE_CASES: dict[UseCase, str] = {
 
 LARGEST = 10**12
 SLOWEST = 0.001
-Count = Annotated[int, Field(ge=0, le=LARGEST)]
+NonNegativeCount = Annotated[int, Field(ge=0, le=LARGEST)]
 PositiveCount = Annotated[int, Field(gt=0, le=LARGEST)]
 Amount = Annotated[float, Field(ge=0, le=LARGEST, allow_inf_nan=False)]
 Speed = Annotated[float, Field(ge=SLOWEST, le=LARGEST, allow_inf_nan=False)]
@@ -35,7 +35,7 @@ class Needs(Frozen):
     """The most seconds that one request may take."""
     requests: PositiveCount = DEFAULT_REQUESTS
     """How many times a text like this one is sent, generated or trained on."""
-    reply_tokens: Count = 0
+    reply_tokens: NonNegativeCount = 0
     """The length of the model's answer to inference input."""
     tokens_per_second: Speed | None = None
     embedding_width: PositiveCount = DEFAULT_EMBEDDING_WIDTH
@@ -43,13 +43,8 @@ class Needs(Frozen):
 
     @classmethod
     def checked(cls, **fields: object) -> Self:
-        try:
+        with validating("An option is invalid", lambda field: dotted(field).replace("_", " ")):
             return cls.model_validate(fields)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            name = str(problem["loc"][0]).replace("_", " ")
-            reason = problem["msg"].replace("Input", "it", 1)
-            raise TokcoreError(f"{problem['input']!r} will not do for {name}: {reason}.") from None
 
     @property
     def reply(self) -> int:

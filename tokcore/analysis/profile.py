@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from tokcore.analysis.anatomy import EMOJI, GROUP_NAMES, NUMBER, Anatomy
 from tokcore.analysis.domains import find_domains
-from tokcore.analysis.identify import Languages, find_languages, name_of
-from tokcore.analysis.sections import UNDETERMINED, LanguageShare, Profile, WordShares
+from tokcore.analysis.language_detection import Languages, find_languages, name_of
+from tokcore.analysis.report import UNDETERMINED, LanguageShare, Profile, WordShares
+from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, NUMBER, TextArrays
 from tokcore.analysis.word_frequency import word_shares
 from tokcore.analysis.wording import NAMED_SHARE, largest_first, named_shares
-from tokcore.masks import Mask, runs
-from tokcore.wording import counted, listed, rough_percent
+from tokcore.util.masks import Mask, runs
+from tokcore.util.wording import counted, listed, rough_percent
 
 _ONE_SCRIPT_SHARE = 0.9
 _SPACED_SHARE = 0.8
 
 
-def profile_text(anatomy: Anatomy) -> tuple[Profile, Languages]:
+def profile_text(anatomy: TextArrays) -> tuple[Profile, Languages]:
     domains = find_domains(anatomy)
     # A string or comment in another script is still that language.
     code = domains.masks["URLs"] | (domains.masks["code"] & (anatomy.points < 128))
@@ -54,7 +54,7 @@ def _size(mask: Mask) -> int:
     return int(np.count_nonzero(mask))
 
 
-def _composition(anatomy: Anatomy, code: Mask, letters: dict[str, int]) -> dict[str, float]:
+def _composition(anatomy: TextArrays, code: Mask, letters: dict[str, int]) -> dict[str, float]:
     visible = _size(anatomy.visible)
     english, undetermined = letters.get("en", 0), letters.get(UNDETERMINED, 0)
     sizes = {
@@ -68,13 +68,13 @@ def _composition(anatomy: Anatomy, code: Mask, letters: dict[str, int]) -> dict[
     return {name: size / max(visible, 1) for name, size in sizes.items()}
 
 
-def _script_shares(anatomy: Anatomy) -> dict[str, float]:
+def _script_shares(anatomy: TextArrays) -> dict[str, float]:
     sizes = anatomy.group_sizes[: EMOJI + 1].tolist()
     total = max(sum(sizes), 1)
     return largest_first({GROUP_NAMES[group]: size / total for group, size in enumerate(sizes)})
 
 
-def _word_count(anatomy: Anatomy) -> int | None:
+def _word_count(anatomy: TextArrays) -> int | None:
     letters = _size(anatomy.letters)
     if not letters or _size(anatomy.spaced_letters) < _SPACED_SHARE * letters:
         return None

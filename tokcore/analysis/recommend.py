@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tokcore.analysis.constraints import alternatives, judge
 from tokcore.analysis.needs import USE_CASES, Needs
-from tokcore.analysis.sections import (
+from tokcore.analysis.report import (
     Alternative,
     Candidate,
     Cost,
@@ -17,7 +17,7 @@ from tokcore.analysis.sections import (
 from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import format_money, offers
 from tokcore.tokenizer import Tokenizer
-from tokcore.wording import counted, listed, rough_percent
+from tokcore.util.wording import counted, listed, rough_percent
 
 
 @dataclass(frozen=True)

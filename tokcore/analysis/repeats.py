@@ -4,11 +4,11 @@ from math import ceil
 
 import numpy as np
 
-from tokcore.analysis.anatomy import Places
 from tokcore.analysis.examples import Waste
-from tokcore.masks import Mask
+from tokcore.analysis.text_arrays import Places
 from tokcore.tokenizer import Split
-from tokcore.wording import counted
+from tokcore.util.masks import Mask
+from tokcore.util.wording import counted
 
 FEWEST_REPEATS = 3
 MOST_SEQUENCES = 10

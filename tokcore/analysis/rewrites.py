@@ -10,8 +10,8 @@ from operator import methodcaller
 
 import orjson
 
-from tokcore.analysis.blocks import blocks
-from tokcore.analysis.sections import Rewrite, Saving
+from tokcore.analysis.report import Rewrite, Saving
+from tokcore.analysis.text_blocks import blocks
 from tokcore.tokenizer import Markers, Split, Tokenizer
 
 LONGEST_ITEMISED = 100_000

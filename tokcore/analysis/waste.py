@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.analysis.anatomy import NUMBER, Anatomy, Places, among
 from tokcore.analysis.examples import Waste, tokens_over
-from tokcore.lazy import lazy
-from tokcore.masks import Mask, runs
+from tokcore.analysis.text_arrays import NUMBER, Places, TextArrays, among
 from tokcore.tokenizer import Split
-from tokcore.wording import counted, rough_percent
+from tokcore.util.lazy import lazy
+from tokcore.util.masks import Mask, runs
+from tokcore.util.wording import counted, rough_percent
 
 LONG_WORD_TOKENS = 3
 
@@ -20,7 +20,7 @@ _LONGEST_NUMBER = 60
 class WasteFinder:
     """Holds what is the same for every tokenizer."""
 
-    def __init__(self, anatomy: Anatomy) -> None:
+    def __init__(self, anatomy: TextArrays) -> None:
         self._anatomy = anatomy
 
     def long_words(self, split: Split) -> Waste:

@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import lru_cache
 
-from tokcore.analysis.blocks import blocks
-from tokcore.analysis.sections import WordShares
+from tokcore.analysis.report import WordShares
+from tokcore.analysis.text_blocks import blocks
 
 COMMON_ZIPF = 3.5
 """About three times in a million words."""

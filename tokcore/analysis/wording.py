@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from tokcore.analysis.sections import UNDETERMINED, Profile
-from tokcore.wording import listed
+from tokcore.analysis.report import UNDETERMINED, Profile
+from tokcore.util.wording import listed
 
 NAMED_SHARE = 0.01
 """A smaller part of a text is not worth a mention."""

@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 from tokcore.errors import TokcoreError, UnreachableError, refusing
-from tokcore.home import cache_folder
+from tokcore.util.home import cache_folder
 
 _TIMEOUT_SECONDS = 10
 

@@ -13,7 +13,7 @@ from tokcore.catalog import hub_cache
 from tokcore.catalog.local import worth_reading
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats import limits
-from tokcore.formats.companions import is_companion
+from tokcore.formats.configs import is_companion
 from tokcore.formats.gguf_metadata import read_header
 from tokcore.tokenizer.saving import BUILD_FILE
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokcore.errors import refusing
-from tokcore.home import cache_folder
+from tokcore.util.home import cache_folder
 
 MAX_BYTES = 2 * 2**30
 _FRESH_SECONDS = 600

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits
-from tokcore.formats.companions import is_companion
+from tokcore.formats.configs import is_companion
 from tokcore.formats.gguf_metadata import read_header
 from tokcore.formats.selection import USUAL_NAMES, may_belong
 from tokcore.tokenizer.saving import BUILD_FILE, TEMPLATE_FOLDER

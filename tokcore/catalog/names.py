@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokcore.errors import TokcoreError
-from tokcore.formats.companions import is_companion
+from tokcore.formats.configs import is_companion
 from tokcore.formats.published_ranks import openai_encoding_of
 from tokcore.formats.selection import may_belong
 

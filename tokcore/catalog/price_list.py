@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 import orjson
 
-from tokcore.home import cache_folder
+from tokcore.util.home import cache_folder
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider

@@ -87,13 +87,13 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Build a vocabulary from a corpus."""
-    from tokcore.corpus import open_corpus
-    from tokcore.corpus.count import refuse_overwriting
-    from tokcore.corpus.output import check_writable
+    from tokcore.corpus.counting import refuse_overwriting
+    from tokcore.documents import open_corpus
     from tokcore.train.build import build_vocab
     from tokcore.train.dictionary import read_dictionary
     from tokcore.train.recipe import Recipe
     from tokcore.train.report import build_and_measure, describe
+    from tokcore.util.output import check_writable
 
     _check_output(output)
     if report_path:
@@ -151,8 +151,8 @@ def _is_zip(output: Path) -> bool:
 
 def _check_output(output: Path) -> None:
     """Refuse before training what could not be written after it."""
-    from tokcore.corpus.output import check_writable
     from tokcore.tokenizer.saving import BUILD_FILE
+    from tokcore.util.output import check_writable
 
     with refusing(f"{output} cannot be written"):
         if output.exists() and not output.is_dir() and not _is_zip(output):

@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Check that a tokenizer's ids fit a model, and that it cuts a sample in the right style."""
     from tokcore.catalog import load
-    from tokcore.corpus import open_corpus
+    from tokcore.documents import open_corpus
     from tokcore.train.check import check_model, sample_of
     from tokcore.train.style_check import in_mode
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tokcore.errors import TokcoreError, UnreachableError, refusing
-from tokcore.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_large
+from tokcore.util.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_large
 
 if TYPE_CHECKING:
     from tokcore.report import Progress, Report

@@ -64,13 +64,13 @@ def command(
     samples = [*(texts or ()), *(_lines(text_file, encoding) if text_file else ())]
     corpus = None
     if frequencies:
-        from tokcore.corpus import open_corpus
+        from tokcore.documents import open_corpus
 
         corpus = open_corpus(frequencies, encoding=encoding)
     comparison = _compared(sources)
     report = comparison.report(samples, presets or (), examples, corpus)
     if id_map:
-        from tokcore.render.id_map import save_id_map
+        from tokcore.render.reports.id_map import save_id_map
 
         save_id_map(comparison.matching, id_map)
     emit(report, as_json, output)
@@ -85,7 +85,7 @@ def command(
 def _compared(sources: list[str]) -> "Comparison":
     from tokcore.catalog.loading import load, with_distinct_names
     from tokcore.compare.comparison import Comparison
-    from tokcore.formats.narrowing import slim
+    from tokcore.vocabulary.subsets import slim
 
     # One after the other, so that only one file is held parsed at a time.
     pair = with_distinct_names([slim(load(source)) for source in sources])
@@ -96,6 +96,6 @@ def _compared(sources: list[str]) -> "Comparison":
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
-    from tokcore.corpus import read_texts
+    from tokcore.documents import read_texts
 
     return read_texts(path, encoding=encoding, format="lines")

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from tokcore.cli import common
-from tokcore.corpus import BadRecord, FieldError, Format
+from tokcore.documents import BadRecord, FieldError, Format
 from tokcore.errors import TokcoreError
 
 FieldOption = Annotated[
@@ -63,9 +63,10 @@ def command(
 ) -> None:
     """Count a corpus or a request log: tokens, lengths, overflow and cost."""
     from tokcore.catalog.price_options import parse_choices
-    from tokcore.corpus import count_corpus, open_corpus
-    from tokcore.corpus.count import refuse_overwriting
-    from tokcore.corpus.output import check_writable
+    from tokcore.corpus import count_corpus
+    from tokcore.corpus.counting import refuse_overwriting
+    from tokcore.documents import open_corpus
+    from tokcore.util.output import check_writable
 
     if not paths and sys.stdin.isatty():
         raise TokcoreError("Give files, folders or globs, or a corpus on standard input.")

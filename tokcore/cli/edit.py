@@ -70,7 +70,7 @@ def command(
     as_json: common.JsonOption = False,
 ) -> None:
     """Delete, trim, extend or add to a tokenizer. Without -o, only show what would change."""
-    from tokcore.corpus import open_corpus
+    from tokcore.documents import open_corpus
     from tokcore.edit import Editor
 
     trim = trim or size is not None or coverage is not None
@@ -124,7 +124,7 @@ def command(
 
 
 def _listed(path: Path | None, encoding: str | None) -> list[str]:
-    from tokcore.corpus import read_lines
+    from tokcore.documents import read_lines
     from tokcore.edit.arguments import tokens_in
 
     tokens = tokens_in(read_lines(path, encoding)) if path else []
@@ -135,7 +135,7 @@ def _listed(path: Path | None, encoding: str | None) -> list[str]:
 def _finish(
     editor: Editor, text: str, folder: Path | None, recipe: Path | None, as_json: bool
 ) -> None:
-    from tokcore.corpus.output import check_writable, replacing
+    from tokcore.util.output import check_writable, replacing
 
     report = editor.report(text)
     if recipe:

@@ -48,7 +48,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Show what is in a tokenizer and whether it is sound; search it, or explain a split."""
-    from tokcore.compare.inspection import inspect_tokenizer
+    from tokcore.inspection.report import inspect_tokenizer
 
     sources = [*filter(None, [source]), *(tokenizers or ())]
     if len(sources) != 1:
@@ -79,11 +79,11 @@ def _answers_alone(
     tokenizer: "Tokenizer", query: str, script: str | None, limit: int, word: str | None
 ) -> str:
     """Whoever asks a question wants no whole report, and no wait for the health checks."""
-    from tokcore.compare.explaining import explain_split
-    from tokcore.compare.inspection import find_tokens
-    from tokcore.render import explanation, inspection
+    from tokcore.inspection.explanation import explain_split
+    from tokcore.inspection.report import find_tokens
     from tokcore.render.document import Document
-    from tokcore.render.terminal import to_text
+    from tokcore.render.media.terminal import to_text
+    from tokcore.render.reports import explanation, inspection
 
     found = (
         inspection.search(find_tokens(tokenizer, query, script, limit)) if query or script else []

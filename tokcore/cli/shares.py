@@ -15,7 +15,7 @@ app = typer.Typer(help="List, delete and back up the stored shares.", no_args_is
 def list_shares(as_json: JsonOption = False) -> None:
     """List the stored shares, oldest first. Their content is not shown."""
     from tokcore.render.document import Document, Facts, Table
-    from tokcore.render.terminal import to_text
+    from tokcore.render.media.terminal import to_text
     from tokcore.sharing.store import Store, megabytes
 
     store = Store()

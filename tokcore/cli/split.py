@@ -27,6 +27,6 @@ def command(
         for tokenizer in loaded:
             print(" ".join(map(str, tokenizer.encode(content, markers))))
         return
-    from tokcore.catalog.splits import split_text
+    from tokcore.analysis.split_report import split_text
 
     common.emit(split_text(content, loaded, markers), as_json, output)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tokcore.compare.excerpts import readable
-from tokcore.compare.matching import spell_alike
 from tokcore.compare.splits import runs_differ
-from tokcore.compare.traits import Rows
+from tokcore.compare.token_pairs import spell_alike
 from tokcore.tokenizer import Split, Tokenizer
+from tokcore.vocabulary.categories import Rows
+from tokcore.vocabulary.token_text import readable
 
 
 class Difference(NamedTuple):

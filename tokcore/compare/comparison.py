@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING
 from tokcore.catalog import Source, load
 from tokcore.compare import profile
 from tokcore.compare.losses import losses_of
-from tokcore.compare.matching import match
 from tokcore.compare.pipeline_diff import pipeline_diff
 from tokcore.compare.proof import find_proof, shortened
-from tokcore.compare.report import ComparisonReport, Proof, Usage
+from tokcore.compare.report import ComparisonReport, Proof, WeightedSurvival
 from tokcore.compare.splits import BothSplits, OtherRefuses, split_both
+from tokcore.compare.token_pairs import match
 from tokcore.compare.verdict import Evidence, judge
 from tokcore.errors import TokcoreError, refusing
-from tokcore.lazy import lazy
-from tokcore.text import well_formed
 from tokcore.tokenizer import Tokenizer
+from tokcore.util.lazy import lazy
+from tokcore.util.text import well_formed
 
 if TYPE_CHECKING:
-    from tokcore.corpus import CorpusSource, TokenFrequencies
+    from tokcore.corpus import TokenFrequencies
+    from tokcore.documents import CorpusSource
     from tokcore.report import Progress
 
 
@@ -111,14 +112,14 @@ class Comparison:
 
     def usage_in(
         self, corpus: TokenFrequencies | CorpusSource, progress: Progress | None = None
-    ) -> Usage:
+    ) -> WeightedSurvival:
         """Survival weighted by saved frequencies, or by a corpus that is counted now."""
         from tokcore.corpus import token_frequencies
 
         counted = token_frequencies(corpus, [self.base], progress=progress)
         return profile.usage_diff(self.matching, counted.counts_for(self.base), counted.corpus)
 
-    def _usage(self, splits: BothSplits | None) -> Usage | None:
+    def _usage(self, splits: BothSplits | None) -> WeightedSurvival | None:
         if splits is None:
             return None
         return profile.usage_diff(self.matching, splits.uses_by_id(), "the sample text")

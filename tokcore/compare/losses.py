@@ -4,15 +4,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from tokcore.compare import integrity
-from tokcore.compare.excerpts import bytes_at
-from tokcore.compare.matching import Matching
-from tokcore.compare.presets import select_preset
 from tokcore.compare.report import Losses
+from tokcore.compare.token_pairs import Matching
 from tokcore.errors import TokcoreError
-from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import prepare
+from tokcore.util.masks import Mask
+from tokcore.vocabulary import integrity
+from tokcore.vocabulary.presets import select_preset
+from tokcore.vocabulary.token_text import bytes_at
 
 _EXAMPLES = 10
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tokcore.compare.matching import Matching
-from tokcore.compare.report import Change, StageDiff
+from tokcore.compare.report import SettingChange, StageDiff
 from tokcore.compare.sections import presence
-from tokcore.compare.traits import Rows
-from tokcore.formats.merge_order import merges_follow_ids
-from tokcore.formats.merge_table import MergeTable, merge_table
-from tokcore.masks import Mask
+from tokcore.compare.token_pairs import Matching
+from tokcore.util.masks import Mask
+from tokcore.vocabulary.categories import Rows
+from tokcore.vocabulary.merge_order import merges_follow_ids
+from tokcore.vocabulary.merge_table import MergeTable, merge_table
 
 _EXAMPLES = 5
 
@@ -80,9 +80,9 @@ def _implied_diff(matching: Matching) -> StageDiff:
     )
 
 
-def _change(pair: tuple[str, str], base_place: int, other_place: int) -> Change:
+def _change(pair: tuple[str, str], base_place: int, other_place: int) -> SettingChange:
     base, other = (f"merge {n:,}" if n >= 0 else "none" for n in (base_place, other_place))
-    return Change(name=" + ".join(pair), base=base, other=other)
+    return SettingChange(name=" + ".join(pair), base=base, other=other)
 
 
 def _all_touch(table: MergeTable, places: Rows, tokens: Mask) -> bool:

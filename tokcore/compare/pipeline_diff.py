@@ -4,13 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tokcore.compare.matching import Matching
 from tokcore.compare.merges_diff import merges_diff
-from tokcore.compare.report import Change, StageDiff
+from tokcore.compare.report import SettingChange, StageDiff
 from tokcore.compare.sections import Presence, presence
-from tokcore.compare.traits import Rows
-from tokcore.tokenizer.settings import Step, added_token_flags, by_effect, settings_of, token_roles
-from tokcore.wording import counted, listed
+from tokcore.compare.token_pairs import Matching
+from tokcore.tokenizer.settings import (
+    StepSettings,
+    added_token_flags,
+    by_effect,
+    settings_of,
+    token_roles,
+)
+from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.categories import Rows
 
 SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
 _ORDER = (*SPLITTING_STAGES, "post_processor", "decoder", "truncation", "padding")
@@ -35,17 +41,17 @@ def pipeline_diff(matching: Matching) -> list[StageDiff]:
     ]
 
 
-def _steps_diff(stage: str, base: list[Step], other: list[Step]) -> StageDiff:
+def _steps_diff(stage: str, base: list[StepSettings], other: list[StepSettings]) -> StageDiff:
     status = presence(base, other)
     before, after = (" + ".join(step.type for step in steps) or "none" for steps in (base, other))
     if status in ("identical", "absent"):
         return StageDiff(stage=stage, status=status, summary=before)
     if before != after:
         whole = (" + ".join(map(str, steps)) or "none" for steps in (base, other))
-        changes = [Change(name="steps", base=next(whole), other=next(whole))]
+        changes = [SettingChange(name="steps", base=next(whole), other=next(whole))]
         return StageDiff(stage=stage, status=status, summary=f"{before} → {after}", changes=changes)
     changes = [
-        Change(name=f"{old.type} {name}", base=was, other=now)
+        SettingChange(name=f"{old.type} {name}", base=was, other=now)
         for old, new in zip(base, other, strict=True)
         for name in sorted({*old.settings, *new.settings})
         if (was := old.settings.get(name, "unset")) != (now := new.settings.get(name, "unset"))
@@ -53,7 +59,7 @@ def _steps_diff(stage: str, base: list[Step], other: list[Step]) -> StageDiff:
     return StageDiff(stage=stage, status=status, summary=_listed(changes), changes=changes)
 
 
-def _listed(changes: Sequence[Change]) -> str:
+def _listed(changes: Sequence[SettingChange]) -> str:
     return listed(
         [
             f"{change.name} differs"
@@ -69,7 +75,7 @@ def _shared_diff(stage: str, base: Mapping[str, str], other: Mapping[str, str]) 
     """Only what both name is compared: the rest is a matter of the vocabulary."""
     shared = [name for name in base if name in other]
     changes = [
-        Change(name=name, base=base[name] or "none", other=other[name] or "none")
+        SettingChange(name=name, base=base[name] or "none", other=other[name] or "none")
         for name in shared
         if base[name] != other[name]
     ]
@@ -81,7 +87,7 @@ def _shared_diff(stage: str, base: Mapping[str, str], other: Mapping[str, str]) 
 def _templates_diff(base: Mapping[str, str], other: Mapping[str, str]) -> StageDiff:
     status = presence(dict(base), dict(other))
     changes = [
-        Change(name=name, base=base.get(name, "none"), other=other.get(name, "none"))
+        SettingChange(name=name, base=base.get(name, "none"), other=other.get(name, "none"))
         for name in sorted({*base, *other})
         if base.get(name) != other.get(name)
     ]
@@ -121,7 +127,7 @@ def _scores_diff(matching: Matching) -> StageDiff:
         status="changed" if len(rows) else "identical",
         summary=f"{len(rows):,} of {counted(int(matching.kept.sum()), 'shared token')} rescored",
         changes=[
-            Change(
+            SettingChange(
                 name=spellings[row],
                 base=f"{base[row]:.8g}",
                 other=f"{other[matching.other_rows[row]]:.8g}",

@@ -6,10 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.compare.excerpts import bytes_at
-from tokcore.compare.matching import Matching
-from tokcore.compare.presets import ALWAYS_KEPT, PRESETS, select_preset, spelt_as
-from tokcore.compare.report import Group, IdDiff, Usage
+from tokcore.compare.report import Group, IdDiff, WeightedSurvival
 from tokcore.compare.sections import (
     ComponentDiff,
     GroupDiff,
@@ -19,9 +16,12 @@ from tokcore.compare.sections import (
     VocabularyDiff,
     presence,
 )
-from tokcore.compare.traits import Labels, traits_of
-from tokcore.masks import Mask
+from tokcore.compare.token_pairs import Matching
 from tokcore.tokenizer import Tokenizer
+from tokcore.util.masks import Mask
+from tokcore.vocabulary.categories import Labels, traits_of
+from tokcore.vocabulary.presets import ALWAYS_KEPT, PRESETS, select_preset, spelt_as
+from tokcore.vocabulary.token_text import bytes_at
 
 DECILES = 10
 
@@ -125,13 +125,15 @@ def groups_of(totals: dict[str, int]) -> list[Group]:
     return [Group(name=name, tokens=tokens) for name, tokens in totals.items()]
 
 
-def usage_diff(matching: Matching, uses_by_id: NDArray[np.integer], source: str) -> Usage:
+def usage_diff(
+    matching: Matching, uses_by_id: NDArray[np.integer], source: str
+) -> WeightedSurvival:
     uses = uses_by_id[matching.base.vocabulary.ids]
     overall = GroupDiff(
         name="all", base_tokens=int(uses.sum()), kept=int(uses[matching.kept].sum())
     )
     scripts = _survival(traits_of(matching.base).scripts, matching.kept, uses)
-    return Usage(source=source, overall=overall, scripts=scripts)
+    return WeightedSurvival(source=source, overall=overall, scripts=scripts)
 
 
 def _survival(

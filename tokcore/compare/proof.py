@@ -5,18 +5,18 @@ from itertools import islice, pairwise, permutations
 
 import numpy as np
 
-from tokcore.compare.excerpts import bytes_at
-from tokcore.compare.matching import Matching
 from tokcore.compare.merges_diff import merge_places
 from tokcore.compare.pipeline_diff import SPLITTING_STAGES, score_shifts
-from tokcore.compare.probes import EVERYDAY, completions
 from tokcore.compare.report import Proof, StageDiff
 from tokcore.compare.splits import BothSplits, split_both
-from tokcore.compare.traits import Rows, traits_of
-from tokcore.formats.merge_order import stores_merges
-from tokcore.masks import Mask
+from tokcore.compare.token_pairs import Matching
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import read_spellings
+from tokcore.util.masks import Mask
+from tokcore.vocabulary.categories import Rows, traits_of
+from tokcore.vocabulary.merge_order import stores_merges
+from tokcore.vocabulary.probe_texts import EVERYDAY, completions
+from tokcore.vocabulary.token_text import bytes_at
 
 _FEW = 12
 _MANY = 2_000

@@ -50,7 +50,7 @@ class IdDiff(Frozen):
     other_embedding_rows: int
 
 
-class Change(Frozen):
+class SettingChange(Frozen):
     name: str
     base: str
     other: str
@@ -60,7 +60,7 @@ class StageDiff(Frozen):
     stage: str
     status: Presence
     summary: str
-    changes: list[Change] = Field(default_factory=list)
+    changes: list[SettingChange] = Field(default_factory=list)
     """Every setting that differs; of merges, scores and added tokens, some examples."""
     follows_vocabulary: bool = False
     """It differs only as removing and adding tokens requires."""
@@ -106,7 +106,7 @@ class Proof(Frozen):
     other: Tokens
 
 
-class Usage(Frozen):
+class WeightedSurvival(Frozen):
     """Survival where each of the base's tokens counts as often as it is used."""
 
     source: str
@@ -122,7 +122,7 @@ class Group(Frozen):
 class ComparisonReport(Report):
     """Everything is attributed to the base."""
 
-    layout: ClassVar[str] = "tokcore.render.comparison"
+    layout: ClassVar[str] = "tokcore.render.reports.comparison"
 
     base: str
     other: str
@@ -138,7 +138,7 @@ class ComparisonReport(Report):
     introduced_by_script: list[Group]
     proof: Proof | None
     """Null where no text was found that splits differently."""
-    usage: Usage | None
+    usage: WeightedSurvival | None
 
     def model_post_init(self, context: Any, /) -> None:
         losses = self.losses

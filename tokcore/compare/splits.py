@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.compare.excerpts import readable
-from tokcore.compare.matching import Matching
 from tokcore.compare.report import Proof, Tokens
 from tokcore.compare.sections import EncodingDiff
-from tokcore.compare.traits import Rows
+from tokcore.compare.token_pairs import Matching
 from tokcore.errors import TokcoreError
-from tokcore.formats.narrowing import Sparing
-from tokcore.lazy import lazy
-from tokcore.masks import Mask
 from tokcore.tokenizer import Batch, Tokenizer
+from tokcore.util.lazy import lazy
+from tokcore.util.masks import Mask
+from tokcore.vocabulary.categories import Rows
+from tokcore.vocabulary.subsets import Sparing
+from tokcore.vocabulary.token_text import readable
 
 _QUOTED_TEXTS = 5
 _QUOTED_CHARACTERS = 60

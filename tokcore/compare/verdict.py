@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tokcore.catalog import title
-from tokcore.compare.matching import Matching
 from tokcore.compare.report import IdDiff, Losses, StageDiff, Verdict, VerdictKind
 from tokcore.compare.sections import ComponentDiff, VocabularyDiff
-from tokcore.compare.wording import hex_bytes
-from tokcore.wording import counted, listed, percent
+from tokcore.compare.token_pairs import Matching
+from tokcore.util.wording import counted, listed, percent
+from tokcore.vocabulary.quoting import hex_bytes
 
 STAGE_NAMES = {
     "pre_tokenizer": "pre-tokenizer",

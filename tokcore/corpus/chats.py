@@ -7,13 +7,13 @@ from itertools import repeat
 from typing import NamedTuple
 
 from tokcore.catalog import title
-from tokcore.corpus.documents import BadRecord, Shard
-from tokcore.corpus.extraction import ends_in_reply
+from tokcore.chat.framing import Chat, encode_chats, framing_of, left_out
+from tokcore.chat.messages import message_texts
 from tokcore.corpus.report import ChatCounting
+from tokcore.documents.extraction import ends_in_reply
+from tokcore.documents.shard import BadRecord, Shard
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.chat import Chat, encode_chats, framing_of, left_out
 from tokcore.tokenizer.engine import Ids
-from tokcore.tokenizer.messages import message_texts
 
 
 class Framed(NamedTuple):

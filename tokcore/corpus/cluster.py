@@ -13,9 +13,9 @@ from typing import Any
 from distributed import Client, WorkerPlugin, get_worker
 from distributed.comm import get_address_host_port
 
-from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import Job, ShardCount
 from tokcore.corpus.runners import Counted, in_order
+from tokcore.documents.shard import Shard
 from tokcore.errors import TokcoreError, refusing
 
 CONNECT_SECONDS = 10

@@ -5,11 +5,11 @@ import io
 from collections.abc import Sequence
 from typing import Any, BinaryIO, Literal, Self
 
-from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import ShardCount
+from tokcore.documents.shard import Shard
 from tokcore.errors import TokcoreError, refusing
-from tokcore.spreadsheet import defuse
-from tokcore.text import well_formed
+from tokcore.util.spreadsheet import defuse
+from tokcore.util.text import well_formed
 
 ExportFormat = Literal["csv", "parquet"]
 

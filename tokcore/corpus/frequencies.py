@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from tokcore.corpus.files import FileSource, LocalFile, Upload, find_one_file
-from tokcore.corpus.output import replacing
-from tokcore.corpus.records import format_by_name, open_content
-from tokcore.corpus.table import read_lines
+from tokcore.documents.files import FileSource, LocalFile, Upload, find_one_file
+from tokcore.documents.records import format_by_name, open_content
+from tokcore.documents.table import read_lines
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
+from tokcore.util.output import replacing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from tokcore.corpus.reader import Corpus
+    from tokcore.documents.reader import Corpus
     from tokcore.tokenizer import Tokenizer
 
 _MARK = "tokcore-token-frequencies"

@@ -10,13 +10,20 @@ import numpy as np
 
 from tokcore.catalog import load_all
 from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
-from tokcore.corpus.counts import Counts, Integers
-from tokcore.corpus.documents import Shard
-from tokcore.corpus.requests import Requests
-from tokcore.corpus.tally import LONGEST_KEPT, SKIPPED_KEPT, Long, Tally, Usage, check_groups
-from tokcore.corpus.words import word_finder
-from tokcore.lazy import lazy
+from tokcore.corpus.costly_words import word_finder
+from tokcore.corpus.histogram import Histogram, Integers
+from tokcore.corpus.request_lengths import Requests
+from tokcore.corpus.totals import (
+    LONGEST_KEPT,
+    SKIPPED_KEPT,
+    Long,
+    Tally,
+    TokenizerTally,
+    check_groups,
+)
+from tokcore.documents.shard import Shard
 from tokcore.tokenizer import Batch, Loss, SourceFiles, Tokenizer
+from tokcore.util.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +83,7 @@ class Job:
         rows = [row for row in range(len(shard.documents)) if row not in found.refused]
         characters = np.zeros(len(shard.documents), np.int64)
         tokens = [characters.copy() for _ in self.tokenizers]
-        usages: dict[str, list[Usage]] = {}
+        usages: dict[str, list[TokenizerTally]] = {}
         for name, members in _grouped(shard, rows).items():
             group = _Group(shard, members, bool(found.chats))
             characters[members] = group.characters
@@ -102,11 +109,11 @@ class Job:
 
 def _count(
     tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed]
-) -> tuple[Usage, Integers]:
+) -> tuple[TokenizerTally, Integers]:
     batch = tokenizer.encode_batch(group.texts)
     contents, replies = group.sums(batch.lengths)
     lengths = contents.copy()
-    of_contents = tokens = Counts.of(batch.ids)
+    of_contents = tokens = Histogram.of(batch.ids)
     if framed:
         # A model sees the ids that its template gives, so those are the ones in use.
         ids = list(Batch(batch.ids, contents))
@@ -116,9 +123,9 @@ def _count(
             elif chat:
                 lengths[place] += chat.tokens
                 ids.append(chat.ids)
-        tokens = Counts.of(np.concatenate(ids))
+        tokens = Histogram.of(np.concatenate(ids))
         replies = np.minimum(replies, lengths)
-    usage = Usage(
+    usage = TokenizerTally(
         requests={
             model: Requests.of(lengths[places], replies[places])
             for model, places in group.by_model.items()

@@ -34,7 +34,7 @@ class LengthBin(Frozen):
     documents: int
 
 
-class Count(Frozen):
+class DocumentCounts(Frozen):
     """One tokenizer's figures. What is not known is None."""
 
     tokenizer: str
@@ -72,7 +72,7 @@ class Count(Frozen):
     """False where rare words were forgotten on the way, which makes `uses` a lower bound."""
 
 
-class GroupCount(Count):
+class GroupCount(DocumentCounts):
     group: str
     logged_cost: float | None = None
     """The group's cost on the models that the log names; the same for each tokenizer."""
@@ -80,7 +80,7 @@ class GroupCount(Count):
     """The same, without the requests whose cost is unknown."""
 
 
-class CorpusCount(Count):
+class CorpusCount(DocumentCounts):
     digest: str
     vocab_size: int
     price: Price
@@ -115,7 +115,7 @@ class Source(Frozen):
 
 
 class CorpusReport(Report):
-    layout: ClassVar[str] = "tokcore.render.corpus"
+    layout: ClassVar[str] = "tokcore.render.reports.corpus"
 
     corpus: str
     files: int

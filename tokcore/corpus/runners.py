@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Protocol
 
-from tokcore.corpus.documents import Shard
 from tokcore.corpus.job import Job, ShardCount
-from tokcore.tokenizer.isolation import Worker
+from tokcore.documents.shard import Shard
+from tokcore.util.worker import Worker
 
 # Part of a count holds the GIL, so threads fill only a few cores. Processes fill any number, but
 # each has to load the tokenizers, which only a long job repays.

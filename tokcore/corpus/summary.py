@@ -10,9 +10,9 @@ import numpy as np
 
 from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.corpus.chats import chat_counting
-from tokcore.corpus.counts import Counts
 from tokcore.corpus.frequencies import FrequencyTable, TokenFrequencies
-from tokcore.corpus.logged import LoggedPrices
+from tokcore.corpus.histogram import Histogram
+from tokcore.corpus.logged_prices import LoggedPrices
 from tokcore.corpus.report import (
     CorpusCount,
     CorpusReport,
@@ -22,11 +22,11 @@ from tokcore.corpus.report import (
     LongDocument,
     Source,
 )
-from tokcore.corpus.requests import Requests
-from tokcore.corpus.tally import Long, Tally, Usage
+from tokcore.corpus.request_lengths import Requests
+from tokcore.corpus.totals import Long, Tally, TokenizerTally
 from tokcore.errors import TokcoreError
-from tokcore.lazy import lazy
 from tokcore.tokenizer import Tokenizer
+from tokcore.util.lazy import lazy
 
 Models = Mapping[str, ModelChoice | str]
 
@@ -53,7 +53,7 @@ class CountedCorpus:
     tally: Tally
 
     @lazy
-    def _totals(self) -> list[Usage]:
+    def _totals(self) -> list[TokenizerTally]:
         return self.tally.totals()
 
     @lazy
@@ -122,7 +122,9 @@ class CountedCorpus:
         )
 
 
-def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> dict[str, Any]:
+def _figures(
+    tokenizer: Tokenizer, usage: TokenizerTally, price: Price, words: int
+) -> dict[str, Any]:
     """The fields of a Count."""
     requests = _all_requests(usage)
     lengths, loss = requests.lengths, usage.loss
@@ -163,7 +165,7 @@ def _figures(tokenizer: Tokenizer, usage: Usage, price: Price, words: int) -> di
     }
 
 
-def _all_requests(usage: Usage) -> Requests:
+def _all_requests(usage: TokenizerTally) -> Requests:
     return Requests.merged(list(usage.requests.values()))
 
 
@@ -171,7 +173,7 @@ def _spell(tokenizer: Tokenizer, ids: list[int]) -> str:
     return b"".join(tokenizer.bytes_of(ids)).decode(errors="replace")
 
 
-def _histogram(lengths: Counts) -> tuple[LengthBin, ...]:
+def _histogram(lengths: Histogram) -> tuple[LengthBin, ...]:
     """Two bins for each doubling. They end at powers of two, as most windows do."""
     tops = sorted({0, 1, *(step << power for power in range(40) for step in (2, 3))})
     bins = np.searchsorted(tops, lengths.values)

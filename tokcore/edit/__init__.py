@@ -1,7 +1,6 @@
 """Deleting, adding and trimming, with results that stay sound."""
 
-from tokcore.edit.editor import Editor
-from tokcore.edit.reports import Change, EditReport, SizeCurve
-from tokcore.edit.steps import Recipe
+import lazy_loader
 
-__all__ = ["Change", "EditReport", "Editor", "Recipe", "SizeCurve"]
+# The exports are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

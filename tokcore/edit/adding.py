@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tokcore.edit.builder import LONGEST_TOKEN, Builder
+from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
+from tokcore.edit.token_builder import LONGEST_TOKEN, Builder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft
-from tokcore.text import code_points
-from tokcore.unicode import unspaced_of
-from tokcore.wording import counted
+from tokcore.util.text import code_points
+from tokcore.util.unicode import unspaced_of
+from tokcore.util.wording import counted
 
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:

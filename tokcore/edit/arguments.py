@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from tokcore.catalog import load
+from tokcore.edit.library_objects import is_foreign, read_foreign
 from tokcore.edit.reports import quoted
 from tokcore.edit.steps import Merge
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
-from tokcore.formats.foreign import is_foreign, read_foreign
 from tokcore.tokenizer import Tokenizer
 
 Tokens = str | Iterable[str]

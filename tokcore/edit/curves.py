@@ -7,19 +7,19 @@ from typing import Literal
 
 import numpy as np
 
-from tokcore.corpus import Texts
-from tokcore.edit.counting import count_uses
+from tokcore.documents import Texts
+from tokcore.documents.holdout import hold_out
+from tokcore.edit.draft import Draft
 from tokcore.edit.extending import extend, learn
 from tokcore.edit.narrowing import Narrower
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.edit.steps import Trim
+from tokcore.edit.token_usage import count_uses
 from tokcore.edit.trimming import trim_order
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
-from tokcore.train.holdout import hold_out
 
 _POINTS = 6
 MOST_PLOTTED = 8000

@@ -8,19 +8,19 @@ from itertools import chain
 
 import numpy as np
 
-from tokcore.compare.presets import select_preset
 from tokcore.edit import steps
-from tokcore.edit.containing import Haystack
+from tokcore.edit.draft import Draft
 from tokcore.edit.merge_graph import stranded_by
 from tokcore.edit.reports import Change, quoted
+from tokcore.edit.substring_search import Haystack
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft
-from tokcore.masks import Mask
-from tokcore.tokenizer.isolation import Worker
-from tokcore.tokenizer.searching import matching
 from tokcore.tokenizer.spelling import read_spellings
-from tokcore.wording import counted
+from tokcore.util.masks import Mask
+from tokcore.util.pattern_search import matching
+from tokcore.util.wording import counted
+from tokcore.util.worker import Worker
+from tokcore.vocabulary.presets import select_preset
 
 PATTERN_SECONDS = 10
 

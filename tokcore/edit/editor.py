@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tokcore.corpus import CorpusSource, TokenFrequencies
+from tokcore.corpus import TokenFrequencies
+from tokcore.documents import CorpusSource
 from tokcore.edit import curves, extending, steps
 from tokcore.edit.arguments import (
     Merges,
@@ -18,11 +19,11 @@ from tokcore.edit.arguments import (
     shared_merges,
     shared_tokens,
 )
-from tokcore.edit.counting import count_uses
 from tokcore.edit.history import History
 from tokcore.edit.reports import Change, SizeCurve
 from tokcore.edit.sampling import sample_texts
 from tokcore.edit.steps import Characters, Form, Merge
+from tokcore.edit.token_usage import count_uses
 from tokcore.report import Progress
 
 

@@ -6,16 +6,16 @@ import re
 from collections import Counter
 from itertools import chain
 
-from tokcore.edit.builder import LONGEST_TOKEN, Builder
+from tokcore.edit.draft import Draft
+from tokcore.edit.pair_training import learn_merges
 from tokcore.edit.reports import Change
 from tokcore.edit.segmenting import Growing
 from tokcore.edit.steps import Extend, checked
+from tokcore.edit.token_builder import LONGEST_TOKEN, Builder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft
-from tokcore.formats.pair_training import learn_merges
 from tokcore.report import Progress
-from tokcore.wording import counted
+from tokcore.util.wording import counted
 
 _TEXTS_A_REPORT = 500
 _LONGEST_WORD = 1000

@@ -9,19 +9,19 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tokcore.catalog import load
-from tokcore.edit.applying import apply_step
+from tokcore.edit.dispatch import apply_step
+from tokcore.edit.draft_reading import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
+from tokcore.edit.library_objects import in_kind, is_foreign, read_foreign, snapshot
 from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.edit.spelling import Speller
-from tokcore.edit.steps import Recipe, Step, read_recipe
+from tokcore.edit.steps import EditRecipe, Step, read_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
-from tokcore.formats.draft_reading import parts_to_edit, read_draft
-from tokcore.formats.foreign import in_kind, is_foreign, read_foreign, snapshot
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.saving import write_folder
-from tokcore.wording import counted
+from tokcore.util.wording import counted
 
 ID_MAP_FILE = "id_map.json"
 
@@ -93,15 +93,15 @@ class History:
         self._done = tuple(earlier)
         return last.change
 
-    def recipe(self) -> Recipe:
+    def recipe(self) -> EditRecipe:
         steps = tuple(done.step for done in self._done)
-        return Recipe(source=self._name, digest=self.source.digest, steps=steps)
+        return EditRecipe(source=self._name, digest=self.source.digest, steps=steps)
 
     def replay(
-        self, recipe: Recipe | str | os.PathLike[str], encoding: str | None = None
+        self, recipe: EditRecipe | str | os.PathLike[str], encoding: str | None = None
     ) -> tuple[Change, ...]:
         """Apply all the steps of a recipe or its file, or none."""
-        if not isinstance(recipe, Recipe):
+        if not isinstance(recipe, EditRecipe):
             with refusing(f"{recipe} cannot be read"):
                 recipe = read_recipe(Path(recipe).read_bytes(), str(recipe), encoding)
         trial = self.copy()

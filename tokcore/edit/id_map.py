@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tokcore.edit.draft import Draft
 from tokcore.edit.segmenting import Growing
-from tokcore.formats.draft import Draft
 from tokcore.report import Frozen
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 

@@ -11,8 +11,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from tokcore.formats.draft import Draft, Rows
-from tokcore.masks import Mask
+from tokcore.edit.draft import Draft, Rows
+from tokcore.util.masks import Mask
 
 
 def parts_of(draft: Draft) -> Rows:

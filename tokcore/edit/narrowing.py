@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.edit.version import Version
-from tokcore.text import code_points
+from tokcore.util.text import code_points
 
 _RUN_LENGTHS = (2, 4)
 _HASH_BITS = 24

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tokcore.edit.draft import Rows
 from tokcore.edit.merge_graph import first_merges
 from tokcore.edit.steps import Characters
 from tokcore.edit.version import Version
-from tokcore.formats.draft import Rows
-from tokcore.masks import Mask
+from tokcore.util.masks import Mask
 
 Uses = NDArray[np.float64]
 """For each row, how often the corpus emits it."""

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, Self
 
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
-from tokcore.wording import counted, listed
+from tokcore.util.wording import counted, listed
 
 REMOVED = "Removed"
 
@@ -15,7 +15,7 @@ REMOVED = "Removed"
 class Change(Report):
     """What one step did. Tokens are spelt as stored."""
 
-    layout: ClassVar[str] = "tokcore.render.editing"
+    layout: ClassVar[str] = "tokcore.render.reports.editing"
 
     action: str
     """What was asked for."""
@@ -107,7 +107,7 @@ class CurvePoint(Frozen):
 class SizeCurve(Report):
     """Tokens on held-out text against vocabulary size."""
 
-    layout: ClassVar[str] = "tokcore.render.size_curve"
+    layout: ClassVar[str] = "tokcore.render.reports.size_curve"
 
     tokenizer: str
     kind: Literal["trim", "extend"]
@@ -124,7 +124,7 @@ class SizeCurve(Report):
 class EditReport(Report):
     """All the steps so far."""
 
-    layout: ClassVar[str] = "tokcore.render.editing"
+    layout: ClassVar[str] = "tokcore.render.reports.editing"
 
     tokenizer: str
     size_before: int

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from tokcore.corpus import CorpusSource, open_corpus
 from tokcore.corpus.frequencies import saved_frequencies
+from tokcore.documents import CorpusSource, open_corpus
+from tokcore.documents.holdout import passages
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.text import well_formed
-from tokcore.train.holdout import passages
+from tokcore.util.text import well_formed
 
 MOST_CHARACTERS = 20_000_000
 _PASSAGE = 10_000

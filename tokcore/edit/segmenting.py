@@ -8,8 +8,8 @@ from __future__ import annotations
 from itertools import pairwise
 from math import inf
 
-from tokcore.formats.draft import Draft, Pair
-from tokcore.lazy import lazy
+from tokcore.edit.draft import Draft, Pair
+from tokcore.util.lazy import lazy
 
 _UNKNOWN_PENALTY = 10.0
 

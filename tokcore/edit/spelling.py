@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from tokcore.edit.draft import Draft
 from tokcore.edit.steps import Form
-from tokcore.formats.draft import Draft
-from tokcore.formats.words import Words, word_splitter
-from tokcore.lazy import lazy
+from tokcore.edit.word_splitter import WordSplitter, word_splitter
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes
+from tokcore.util.lazy import lazy
 
 _BYTE_LETTERS = frozenset(BYTE_ALPHABET)
 # Many byte-level letters are also real ones: read as stored, `čas` and `się` would hold these.
@@ -26,7 +26,7 @@ class Speller:
         self._pipeline = draft.pipeline
 
     @lazy
-    def words(self) -> Words:
+    def words(self) -> WordSplitter:
         return word_splitter(self._draft)
 
     @lazy

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import ConfigDict, Field, NonNegativeInt
 
-from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
-from tokcore.text import decode_text
+from tokcore.util.text import decode_text
+from tokcore.util.validation import Location, dotted, validating
 
 MAX_NEW_TOKENS = 100_000
 
@@ -132,7 +131,7 @@ Step = Annotated[
 ]
 
 
-class Recipe(_Strict):
+class EditRecipe(_Strict):
     """The steps of an edit, for `tokcore edit --recipe` and `Editor.replay`."""
 
     tokcore_recipe: Literal[1] = 1
@@ -145,32 +144,20 @@ class Recipe(_Strict):
         return self.model_dump_json(indent=1, exclude_none=True) + "\n"
 
 
-def read_recipe(data: bytes, name: str, encoding: str | None = None) -> Recipe:
+def read_recipe(data: bytes, name: str, encoding: str | None = None) -> EditRecipe:
     with checked(f"{name} is not a recipe"):
-        return Recipe.model_validate_json(decode_text(data, name, encoding))
+        return EditRecipe.model_validate_json(decode_text(data, name, encoding))
 
 
-@contextmanager
-def checked(opening: str = "This step is not possible") -> Iterator[None]:
-    """Turn a failed validation into a refusal that names the field."""
-    try:
-        yield
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = _place(first["loc"])
-        problem = first["msg"][0].lower() + first["msg"][1:]
-        if first["type"] == "union_tag_invalid":
-            problem = "the op {tag!r} is not one of {expected_tags}".format_map(first["ctx"])
-        elif first["type"] == "union_tag_not_found":
-            problem = "the op is missing"
-        raise TokcoreError(f"{opening}: {f'for {where}, ' if where else ''}{problem}.") from None
+def checked(opening: str = "This step is not possible") -> AbstractContextManager[None]:
+    return validating(opening, _field_name)
 
 
-def _place(path: tuple[int | str, ...]) -> str:
+def _field_name(path: Location) -> str:
     """A recipe's steps count from 1, as they do in its report."""
     match path:
         case ("steps", int(index), _, field, *_):
             return f"{field} in step {index + 1}"
         case ("steps", int(index), *_):
             return f"step {index + 1}"
-    return ".".join(map(str, path))
+    return dotted(path)

@@ -6,15 +6,15 @@ from itertools import repeat
 
 import numpy as np
 
-from tokcore.compare.presets import select_preset
 from tokcore.edit.deleting import drop
+from tokcore.edit.draft import Draft, Rows
 from tokcore.edit.rarity import OWN_RANKS, Uses, needed_characters, removal_order
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import Counts, DeleteRarest, Trim
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats.draft import Draft, Rows
-from tokcore.wording import counted
+from tokcore.util.wording import counted
+from tokcore.vocabulary.presets import select_preset
 
 
 def delete_rarest(version: Version, step: DeleteRarest) -> tuple[Draft, Change]:

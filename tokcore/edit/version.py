@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tokcore.edit.draft import Draft, Rows
 from tokcore.edit.merge_graph import parts_of
 from tokcore.edit.reports import quoted
 from tokcore.edit.spelling import Speller
 from tokcore.edit.steps import Form
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
-from tokcore.formats.draft import Draft, Rows
-from tokcore.formats.merge_table import MergeTable, remember_merges
-from tokcore.lazy import lazy
-from tokcore.masks import Mask
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
+from tokcore.util.lazy import lazy
+from tokcore.util.masks import Mask
+from tokcore.vocabulary.merge_table import MergeTable, remember_merges
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ import webencodings
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.lazy import lazy
-from tokcore.text import decode_text
+from tokcore.util.lazy import lazy
+from tokcore.util.text import decode_text
 
 UNKNOWN_TOKENS = ("[UNK]", "<unk>", "<UNK>", "[unk]")
 

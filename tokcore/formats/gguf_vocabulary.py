@@ -2,9 +2,9 @@
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.formats.companions import Companions, added_token, named_templates
+from tokcore.formats.configs import Companions, added_token, named_templates
 from tokcore.formats.gguf_metadata import read_metadata
-from tokcore.formats.open_questions import pattern_choice, refusal_of
+from tokcore.formats.load_choices import pattern_choice, refusal_of
 from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import SpecContents, bpe_model, framing, new_spec
 from tokcore.formats.vocab_txt import WordPieceContents

@@ -5,16 +5,15 @@ import copy
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from tokcore.algorithms.token_splits import token_splits
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.formats.companions import Companions, added_token
+from tokcore.formats.configs import Companions, added_token
 from tokcore.formats.files import File
-from tokcore.formats.open_questions import pattern_choice, refusal_of
+from tokcore.formats.load_choices import pattern_choice, refusal_of
 from tokcore.formats.published_ranks import PublishedRanks, published_start
 from tokcore.formats.selection import Selection
-from tokcore.formats.token_splits import token_splits
 from tokcore.formats.tokenizer_json import bpe_model, framing, new_spec
-from tokcore.lazy import lazy
 from tokcore.tokenizer import Choice, LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
@@ -27,6 +26,7 @@ from tokcore.tokenizer.patterns import (
 )
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.spelling import spell_bytes
+from tokcore.util.lazy import lazy
 
 
 def read(selection: Selection, companions: Companions, options: LoadOptions) -> Contents:

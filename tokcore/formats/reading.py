@@ -7,7 +7,7 @@ from importlib import import_module
 from tokcore.errors import refusing
 from tokcore.formats import limits
 from tokcore.formats.archive import is_zip, unzip
-from tokcore.formats.companions import Companions, read_companions
+from tokcore.formats.configs import Companions, read_companions
 from tokcore.formats.files import File, Form
 from tokcore.formats.gguf_metadata import header_of
 from tokcore.formats.selection import Selection, select

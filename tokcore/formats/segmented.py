@@ -7,11 +7,12 @@ from hashlib import sha256
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits, tokenizer_json
 from tokcore.formats.build_record import BuildRecord
-from tokcore.formats.companions import Companions, read_companions
+from tokcore.formats.configs import Companions, read_companions
 from tokcore.formats.files import File, Form
 from tokcore.formats.selection import select
 from tokcore.formats.vocab_txt import WordPieceContents
 from tokcore.tokenizer import Choice, LoadOptions, Pipeline, SourceFiles
+from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP, vocabulary_style
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.engines.segmented import SegmentedEngine
@@ -24,7 +25,6 @@ from tokcore.tokenizer.segmenters import (
     open_segmenter,
     segmenter_named,
 )
-from tokcore.tokenizer.style import SEGMENTER_STEP, vocabulary_style
 
 VOCAB_FILE = "vocab.txt"
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from tokcore.errors import TokcoreError
-from tokcore.formats.companions import is_companion
+from tokcore.formats.configs import is_companion
 from tokcore.formats.files import File, Form
 
 USUAL_NAMES = (

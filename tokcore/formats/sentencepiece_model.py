@@ -8,14 +8,14 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits, sentencepiece_spec
-from tokcore.formats.companions import Companions, added_token
+from tokcore.formats.configs import Companions, added_token
 from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import framing
-from tokcore.lazy import lazy
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.pipeline import Json
+from tokcore.util.lazy import lazy
 
 _Piece = ModelProto.SentencePiece
 _MAX_BYTES = 64 * 2**20

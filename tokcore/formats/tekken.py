@@ -4,8 +4,8 @@ import binascii
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.formats.companions import Companions, added_token
-from tokcore.formats.open_questions import pattern_choice
+from tokcore.formats.configs import Companions, added_token
+from tokcore.formats.load_choices import pattern_choice
 from tokcore.formats.rank_file import RankContents
 from tokcore.formats.selection import Selection
 from tokcore.tokenizer import LoadOptions

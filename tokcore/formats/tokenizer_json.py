@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.formats.companions import Companions
+from tokcore.formats.configs import Companions
 from tokcore.formats.files import File
 from tokcore.formats.selection import Selection
-from tokcore.lazy import lazy
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.pipeline import Json, merge_pairs, steps
+from tokcore.util.lazy import lazy
 
 _MODEL_TYPES = ("BPE", "Unigram", "WordLevel", "WordPiece")
 

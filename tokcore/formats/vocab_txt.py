@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from tokcore.formats import limits
-from tokcore.formats.companions import Companions
+from tokcore.formats.configs import Companions
 from tokcore.formats.files import UNKNOWN_TOKENS
-from tokcore.formats.open_questions import lowercase_choice
+from tokcore.formats.load_choices import lowercase_choice
 from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.tokenizer import LoadOptions, Vocabulary

@@ -4,7 +4,7 @@ import io
 import tarfile
 from collections.abc import Callable
 
-from tokcore.corpus import Upload
+from tokcore.documents import Upload
 from tokcore.errors import refusing
 from tokcore.formats import limits
 from tokcore.formats.archive import is_zip, unzip

@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 
 from tokcore.catalog.download import download
 from tokcore.errors import refusing
-from tokcore.home import cache_folder
 from tokcore.languages.archive import unpack
 from tokcore.report import Progress
+from tokcore.util.home import cache_folder
 
 NAME = "FLORES-200"
 CREDIT = "FLORES-200 is by the NLLB Team et al. (2022), under CC BY-SA 4.0."

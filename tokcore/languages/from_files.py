@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tokcore.corpus import Upload, read_lines
+from tokcore.documents import Upload, read_lines
 from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in_file_name
 from tokcore.languages.names import find_language

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from tokcore.corpus import Table
+from tokcore.documents import TextTable
 from tokcore.errors import TokcoreError
 from tokcore.languages.labels import distinct_codes, language_in
 from tokcore.languages.parallel import ParallelText, a_few, aligned
@@ -15,7 +15,7 @@ _WITHOUT_SEPARATORS = {".json", ".jsonl", ".ndjson", ".parquet"}
 _MARKDOWN_RULE = re.compile(r"\s*:?-{3,}:?\s*")
 
 
-def read_language_columns(table: Table) -> ParallelText:
+def read_language_columns(table: TextTable) -> ParallelText:
     """Columns that name no language are left out, unless only one does."""
     found = {header: language_in(header) for header in table.columns}
     texts = [name for name, cells in table.columns.items() if _holds_text(name, found[name], cells)]

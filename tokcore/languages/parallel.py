@@ -11,8 +11,8 @@ import numpy as np
 from tokcore.errors import TokcoreError
 from tokcore.languages.names import ENGLISH, find_language, language_name
 from tokcore.languages.passage import passage, passage_languages
-from tokcore.text import check_text
-from tokcore.wording import listed
+from tokcore.util.text import check_text
+from tokcore.util.wording import listed
 
 MAX_LANGUAGES = 1000
 _LISTED = 6

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from tokcore.corpus import Upload, read_table
-from tokcore.corpus.files import File, FileSource, find_files
+from tokcore.documents import Upload, read_table
+from tokcore.documents.files import File, FileSource, find_files
 from tokcore.errors import TokcoreError, refusing
 from tokcore.languages import flores
 from tokcore.languages.archive import MAX_BYTES, is_archive, unpack

@@ -50,7 +50,7 @@ class SentenceSplit(Frozen):
 
 
 class LanguagesReport(Report):
-    layout: ClassVar[str] = "tokcore.render.languages"
+    layout: ClassVar[str] = "tokcore.render.reports.languages"
 
     corpus: str
     sentences: int

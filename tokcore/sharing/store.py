@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tokcore.errors import TokcoreError
-from tokcore.home import data_folder
 from tokcore.report import Frozen
 from tokcore.sharing import database
 from tokcore.sharing.bundle import Bundle, digest_of
+from tokcore.util.home import data_folder
 
 LIMIT_VARIABLE = "TOKCORE_STORE_MB"
 DEFAULT_LIMIT_MB = 2048

@@ -6,7 +6,7 @@ from typing import Any
 from tokcore.catalog import title
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.wording import listed
+from tokcore.util.wording import listed
 
 _NAMED = 6
 _PREVIEW = 40

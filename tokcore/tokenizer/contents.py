@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.lazy import lazy
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.loss import LossMeter
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.source import Choice
 from tokcore.tokenizer.vocabulary import Vocabulary
+from tokcore.util.lazy import lazy
 
 
 class Contents(ABC):

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from tokcore.masks import Mask, covered
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import Batch, Engine, Offsets
-from tokcore.unicode import CharacterTable, spaces_of, without_accents
+from tokcore.util.masks import Mask, covered
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable, spaces_of, without_accents
 
 LOSSY_SHARE = 0.01
 

@@ -6,10 +6,10 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import Ids, Offsets, Spans
 from tokcore.tokenizer.vocabulary import Vocabulary
-from tokcore.unicode import CharacterTable
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable
 
 # Marks, Hangul vowels and finals, and half-width voicing: what normalizers fold into a letter.
 _JOINS_PREVIOUS = regex.compile(r"[\p{M}\p{GCB=V}\p{GCB=T}\u3131-\u3163\uff9e-\uffdc]")

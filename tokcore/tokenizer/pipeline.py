@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from tokcore.lazy import lazy
+from tokcore.util.lazy import lazy
 
 Json = dict[str, Any]
 

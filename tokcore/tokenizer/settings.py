@@ -21,7 +21,7 @@ _LEFT_OUT = ("type", "unk_id", "special_tokens", "pad_id", "str_rep")
 _EMPTY_MEANS_UNSET = ("continuing_subword_prefix", "end_of_word_suffix", "dropout")
 
 
-class Step(NamedTuple):
+class StepSettings(NamedTuple):
     type: str
     settings: Mapping[str, str]
 
@@ -30,7 +30,7 @@ class Step(NamedTuple):
         return f"{self.type}({listed})" if listed else self.type
 
 
-def settings_of(pipeline: Pipeline) -> dict[str, list[Step]]:
+def settings_of(pipeline: Pipeline) -> dict[str, list[StepSettings]]:
     """Each stage's steps, in the order in which a text meets them."""
     decoders = [
         # The ByteLevel decoder stores the pre-tokenizer's settings, and reads none of them.
@@ -51,14 +51,14 @@ def settings_of(pipeline: Pipeline) -> dict[str, list[Step]]:
     return {name: list(map(_step, described)) for name, described in stages.items()}
 
 
-def by_effect(post_processor: list[Step]) -> list[Step]:
+def by_effect(post_processor: list[StepSettings]) -> list[StepSettings]:
     """BERT's as the template that it equals, and without a step that does nothing."""
     effective = []
     for step in post_processor:
         if step.type == "BertProcessing":
             single = f"{step.settings['cls']} $A {step.settings['sep']}"
             pair = f"{single} $B:1 {step.settings['sep']}:1"
-            effective.append(Step("TemplateProcessing", {"pair": pair, "single": single}))
+            effective.append(StepSettings("TemplateProcessing", {"pair": pair, "single": single}))
         elif step.type != "ByteLevel" or step.settings.get("trim_offsets") != "false":
             effective.append(step)
     return effective
@@ -83,12 +83,12 @@ def token_roles(config: Mapping[str, Any]) -> dict[str, str]:
     return {role: token for role, token in sorted(named.items()) if isinstance(token, str)}
 
 
-def _step(described: Json) -> Step:
+def _step(described: Json) -> StepSettings:
     kind = str(described.get("type", "unnamed"))
     settings = _DEFAULTS.get(kind, {}) | described if len(described) > 1 else described
     if kind == "Metaspace" and settings.pop("add_prefix_space", None) is False:
         settings["prepend_scheme"] = "never"
-    return Step(
+    return StepSettings(
         kind,
         {
             name: _value(name, value)

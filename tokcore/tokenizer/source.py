@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 from tokcore.errors import TokcoreError
-from tokcore.lazy import lazy
+from tokcore.util.lazy import lazy
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.errors import refusing
-from tokcore.lazy import lazy
-from tokcore.masks import covered, runs
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import Ids, Offsets, Spans
 from tokcore.tokenizer.loss import Fate, Loss, LossMeter, count_loss
-from tokcore.unicode import spaces_of
+from tokcore.util.lazy import lazy
+from tokcore.util.masks import covered, runs
+from tokcore.util.text import code_points
+from tokcore.util.unicode import spaces_of
 
 _WHITE_SPACE = re.compile(r"\s+")
 _START_TOKENS = 20_000

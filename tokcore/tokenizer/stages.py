@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import orjson
 
 from tokcore.errors import refusing
+from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP
 from tokcore.tokenizer.engines.isolated import needs_isolation
-from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
-from tokcore.tokenizer.style import SEGMENTER_STEP
+from tokcore.util.worker import Worker
 
 _SECONDS = 5.0
 _TEXTS_A_SECOND = 5_000

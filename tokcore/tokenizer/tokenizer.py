@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.errors import TokcoreError, refusing
-from tokcore.text import well_formed
 from tokcore.tokenizer import saving
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Batch, Engine
@@ -22,6 +21,7 @@ from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.source import Choice, SourceFiles
 from tokcore.tokenizer.split import Split
 from tokcore.tokenizer.vocabulary import Vocabulary
+from tokcore.util.text import well_formed
 
 Markers = Literal["text", "special"]
 """What a typed marker such as `<|endoftext|>` is: plain text, or its special token."""

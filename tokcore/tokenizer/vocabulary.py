@@ -6,9 +6,9 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tokcore.lazy import lazy
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
+from tokcore.util.lazy import lazy
 
 
 class Kind(IntEnum):

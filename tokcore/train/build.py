@@ -11,12 +11,10 @@ import regex
 from tokcore import formats
 from tokcore.catalog import load
 from tokcore.catalog.local import read_files
-from tokcore.corpus import Corpus, CorpusSource, Upload, open_corpus
+from tokcore.documents import Corpus, CorpusSource, Upload, open_corpus
 from tokcore.errors import TokcoreError
 from tokcore.formats.build_record import BuildRecord
-from tokcore.formats.built import Files, list_files
 from tokcore.report import Progress
-from tokcore.text import well_formed
 from tokcore.tokenizer import SourceFiles, Tokenizer
 from tokcore.tokenizer.saving import BUILD_FILE
 from tokcore.tokenizer.segmenters import segmenter_version
@@ -24,6 +22,8 @@ from tokcore.train import subword
 from tokcore.train.counting import ranked_tokens
 from tokcore.train.dictionary import DictionarySource, read_dictionary
 from tokcore.train.recipe import DEFAULT_SIZE, Recipe
+from tokcore.train.tokenizer_files import Files, list_files
+from tokcore.util.text import well_formed
 
 BpeFile: TypeAlias = str | os.PathLike[str] | Upload
 

@@ -7,14 +7,14 @@ from typing import get_args
 import numpy as np
 
 from tokcore.catalog import Source, load
-from tokcore.corpus import Corpus
+from tokcore.documents import Corpus
 from tokcore.errors import TokcoreError
-from tokcore.text import check_text
 from tokcore.tokenizer import Tokenizer
 from tokcore.train.findings import CheckReport, Finding, Status
 from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
 from tokcore.train.style_check import StyleCheck
-from tokcore.wording import counted
+from tokcore.util.text import check_text
+from tokcore.util.wording import counted
 
 _SAMPLE_CHARACTERS = 200_000
 _STATUSES = get_args(Status)

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from tokcore.documents.holdout import passages
 from tokcore.errors import refusing
 from tokcore.formats.segmented import mode_stages
 from tokcore.report import Progress
 from tokcore.tokenizer.segmenters import MAX_WORD_CHARACTERS, open_segmenter
 from tokcore.tokenizer.trainers import word_cutter
-from tokcore.train.holdout import passages
 from tokcore.train.recipe import Recipe
 
 # BERT's pipeline leaves these characters as they are, and always cuts around them.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from tokcore.corpus import Upload, read_lines
+from tokcore.documents import Upload, read_lines
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer.segmenters import DictionaryEntry, checked_dictionary
 

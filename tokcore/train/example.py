@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from tokcore.tokenizer.style import HAN_RUN
+from tokcore.tokenizer.chinese_splitting import HAN_RUN
 
 _WORDS_A_CLAUSE, _CLAUSES_A_SENTENCE = 6, 3
 

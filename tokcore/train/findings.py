@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from pydantic import computed_field
 
 from tokcore.report import Frozen, Report
-from tokcore.tokenizer.style import Style
+from tokcore.tokenizer.chinese_splitting import Style
 from tokcore.train.fit import Fit
 
 Status = Literal["failed", "warning", "passed"]
@@ -26,7 +26,7 @@ class Trial(Frozen):
 
 
 class CheckReport(Report):
-    layout: ClassVar[str] = "tokcore.render.check"
+    layout: ClassVar[str] = "tokcore.render.reports.check"
 
     tokenizer: str
     vocab_size: int

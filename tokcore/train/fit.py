@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from tokcore.catalog import load
+from tokcore.documents.holdout import content_rank, hold_out
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen, Progress, part_of
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.segmenters import open_segmenter
-from tokcore.train.holdout import content_rank, hold_out
 from tokcore.train.recipe import MAX_SIZE, Recipe
 
 MAX_TRAINING_CHARACTERS = 5_000_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from tokcore.corpus import Upload
+from tokcore.documents import Upload
 from tokcore.errors import TokcoreError, refusing
-from tokcore.text import decode_text
+from tokcore.util.text import decode_text
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Upload | Mapping[str, Any]
 

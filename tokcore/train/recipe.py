@@ -2,13 +2,12 @@
 
 from typing import Self, get_args
 
-from pydantic import ValidationError
-
 from tokcore.errors import TokcoreError
 from tokcore.formats.build_record import Mode
 from tokcore.report import Frozen
 from tokcore.tokenizer.patterns import PATTERNS, resolve_pattern
 from tokcore.tokenizer.segmenters import DictionaryEntry, SegmenterName
+from tokcore.util.validation import validating
 
 MODES: tuple[Mode, ...] = get_args(Mode)
 
@@ -50,16 +49,11 @@ class Recipe(Frozen, extra="forbid"):
     @classmethod
     def checked(cls, **options: object) -> Self:
         """From a user's options: one that is wrong, or that the mode would ignore, is refused."""
-        try:
+        if unknown := sorted(options.keys() - cls.model_fields.keys()):
+            known = ", ".join(_MODES_OF_OPTION)
+            raise TokcoreError(f"{unknown[0]} is no option; use one of {known}.")
+        with validating("An option is invalid"):
             recipe = cls.model_validate(options)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name = fault["loc"][0]
-            if fault["type"] == "extra_forbidden":
-                known = ", ".join(_MODES_OF_OPTION)
-                raise TokcoreError(f"{name} is no option; use one of {known}.") from None
-            wanted = fault["msg"].removeprefix("Input ")
-            raise TokcoreError(f"{name} {wanted}, not {fault['input']!r}.") from None
         for name in recipe.model_dump(exclude_defaults=True).keys() - recipe.options().keys():
             if name != "mode":
                 modes = " or ".join(_MODES_OF_OPTION[name])

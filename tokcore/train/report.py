@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tokcore.corpus import Corpus
+from tokcore.documents import Corpus
 from tokcore.report import Progress, Report, part_of
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
@@ -18,7 +18,7 @@ _SHOWN_TOKENS = 20
 
 
 class BuildReport(Report):
-    layout: ClassVar[str] = "tokcore.render.build"
+    layout: ClassVar[str] = "tokcore.render.reports.build"
 
     tokenizer: str
     mode: str

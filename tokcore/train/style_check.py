@@ -10,7 +10,7 @@ from tokcore.catalog import load, title
 from tokcore.errors import TokcoreError
 from tokcore.formats.build_record import BuildRecord
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.style import (
+from tokcore.tokenizer.chinese_splitting import (
     HAN_RUN,
     Style,
     chinese_entries,
@@ -20,7 +20,7 @@ from tokcore.tokenizer.style import (
 )
 from tokcore.train.findings import Finding, Status, Trial
 from tokcore.train.fit import Fit, measure_fit
-from tokcore.wording import percent
+from tokcore.util.wording import percent
 
 _UNITS = {"char": "characters", "word": "words", None: "pieces"}
 # Chinese words average under two characters; the stretches between punctuation, about ten.

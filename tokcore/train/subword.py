@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tokcore.formats.built import Files, bpe_files, bpe_stages, list_files, unigram_files
+from tokcore.documents.holdout import passages
 from tokcore.formats.segmented import mode_stages
 from tokcore.report import Progress
-from tokcore.text import code_points
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.trainers import word_cutter
 from tokcore.train.counting import PLAIN_HAN, by_frequency
-from tokcore.train.holdout import passages
 from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
+from tokcore.train.tokenizer_files import Files, bpe_files, bpe_stages, list_files, unigram_files
 from tokcore.train.trainer_runs import learn_merges, learn_unigram
-from tokcore.unicode import CODE_POINTS
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CODE_POINTS
 
 # Each text is one thread's work, so a corpus that is one long file is cut up.
 _LONGEST_TEXT = 10_000

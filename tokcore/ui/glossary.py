@@ -4,8 +4,8 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from tokcore.render.markdown import escape
-from tokcore.ui.folders import read_asset
+from tokcore.render.media.markdown import escape
+from tokcore.ui.shell.folders import read_asset
 
 
 @dataclass(frozen=True)

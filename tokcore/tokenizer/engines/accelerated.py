@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.lazy import lazy
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import Batch, Offsets, Spans
 from tokcore.tokenizer.engines.marked import finder
 from tokcore.tokenizer.engines.spec import SpecEngine
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.vocabulary import Vocabulary
-from tokcore.unicode import CharacterTable
+from tokcore.util.lazy import lazy
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable
 
 _LEAST_CHARACTERS = 10_000
 _CHARACTERS_A_TOKEN = 8

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
-from tokcore.tokenizer.isolation import Worker
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+from tokcore.util.worker import Worker
 
 _SECONDS_TO_BUILD = 30.0
 _SECONDS = 5.0

@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from tokcore.lazy import lazy
 from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.pipeline import Json
+from tokcore.util.lazy import lazy
 
 
 def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:

@@ -6,14 +6,14 @@ from itertools import compress
 import numpy as np
 import sentencepiece
 
-from tokcore.lazy import lazy
-from tokcore.masks import runs
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Offsets, Spans
 from tokcore.tokenizer.engines.marked import MarkedEngine
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Json
-from tokcore.unicode import CharacterTable
+from tokcore.util.lazy import lazy
+from tokcore.util.masks import runs
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable
 
 
 class PieceEngine(MarkedEngine):

@@ -8,12 +8,12 @@ from itertools import combinations
 import numpy as np
 import tiktoken
 
-from tokcore.lazy import lazy
 from tokcore.tokenizer.engine import Batch, Spans
 from tokcore.tokenizer.engines.marked import MarkedEngine
 from tokcore.tokenizer.offsets import characters_begun, spans_from_lengths
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json
+from tokcore.util.lazy import lazy
 
 # Between texts, so that a batch is one call. Nobody can type what nobody knows.
 _SEPARATOR = f"\x1e{secrets.token_hex(8)}"

@@ -9,15 +9,15 @@ import numpy as np
 import orjson
 import tokenizers
 
-from tokcore.lazy import lazy
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Engine, Offsets, Spans
 from tokcore.tokenizer.engines.cutting import PART_CHARACTERS, cut, cut_finder
 from tokcore.tokenizer.offsets import lengths_by_id, mended, spans_from_lengths
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, BYTE_FALLBACK
 from tokcore.tokenizer.vocabulary import Vocabulary
-from tokcore.unicode import CharacterTable, characters
+from tokcore.util.lazy import lazy
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable, characters
 
 _CHARACTERS_AT_ONCE = 500_000
 _UNTYPEABLE = secrets.token_hex(8)

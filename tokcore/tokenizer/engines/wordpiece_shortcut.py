@@ -8,12 +8,12 @@ import numpy as np
 import orjson
 import tokie
 
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Offsets, Spans
 from tokcore.tokenizer.engines.accelerated import Shortcut
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Json, Pipeline
-from tokcore.unicode import CharacterTable
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable
 
 _GONE, _SPACE, _LETTER, _ALONE, _MIXED = range(5)
 _PROBE_TOKENS = ("a", "b", "##b")

@@ -8,13 +8,13 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from tokcore.text import code_points
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch
 from tokcore.tokenizer.engines.accelerated import Shortcut
 from tokcore.tokenizer.engines.cutting import cut_finder
 from tokcore.tokenizer.engines.spec import encode_with
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
-from tokcore.unicode import CharacterTable
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable
 
 _CUT = "\uffff"
 # SentencePiece's normalizer works on graphemes, and these make one with the space after them.

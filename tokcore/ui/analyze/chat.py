@@ -7,21 +7,21 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
-from tokcore.catalog.chat import ChatReport, count_chat
-from tokcore.render import chat_counts
+from tokcore.chat.framing import framing_of, read_chat
+from tokcore.chat.report import ChatReport, count_chat
+from tokcore.render.reports import chat_counts
 from tokcore.tokenizer import Markers, Tokenizer
-from tokcore.tokenizer.chat import framing_of, read_chat
 from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.state import AnalyzeState
-from tokcore.ui.caching import cached
-from tokcore.ui.document import show
-from tokcore.ui.folders import read_sample
-from tokcore.ui.messages import guard, notice
-from tokcore.ui.pickers import MAX_CHOSEN
-from tokcore.ui.splits import split_text
-from tokcore.ui.state import bind
-from tokcore.ui.text_input import live_text_area
-from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.folders import read_sample
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import guard, notice
+from tokcore.ui.widgets.pickers import MAX_CHOSEN
+from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.text_input import live_text_area
+from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 _SAMPLES = {"Messages": "chat", "With tools": "chat-tools"}
 _WITH_TEMPLATE = "smollm2"

@@ -8,17 +8,17 @@ import streamlit as st
 
 from tokcore.catalog.prices import price_for
 from tokcore.render import charts
-from tokcore.render.counts import Count, Window, context_bars, overflow
+from tokcore.render.reports.counts import NamedCount, Window, context_bars, overflow
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import LONGEST_WINDOW, USUAL_WINDOW, AnalyzeState
-from tokcore.ui.messages import guard, notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import guard, notice
 
 _WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
 
 
 def show_context(
-    state: AnalyzeState, tokenizers: Sequence[Tokenizer], counts: Sequence[Count]
+    state: AnalyzeState, tokenizers: Sequence[Tokenizer], counts: Sequence[NamedCount]
 ) -> None:
     with st.container(key="context", gap="xsmall"), guard():
         with st.container(horizontal=True, vertical_alignment="center"):

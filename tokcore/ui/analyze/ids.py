@@ -11,9 +11,9 @@ from tokcore.catalog import title
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
-from tokcore.ui.messages import guard, notice, plain
-from tokcore.ui.text_input import live_text_area
-from tokcore.wording import counted
+from tokcore.ui.widgets.messages import guard, notice, plain
+from tokcore.ui.widgets.text_input import live_text_area
+from tokcore.util.wording import counted
 
 # What Python prints around a tensor or an array.
 _WRAPPING = re.compile(r"\b(?:tensor|array)\(|\b(?:dtype|device)=[\w.:'\"]+")

@@ -6,9 +6,9 @@ import streamlit as st
 
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
-from tokcore.wording import listed
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import notice
+from tokcore.util.wording import listed
 
 _NAMED = 3
 

@@ -6,9 +6,9 @@ from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
 
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
-from tokcore.ui.analysis.state import ReportOptions
-from tokcore.ui.folders import read_sample
-from tokcore.ui.state import TextState, TokenizerRef
+from tokcore.ui.analyze.efficiency.state import ReportOptions
+from tokcore.ui.shell.folders import read_sample
+from tokcore.ui.shell.state import TextState, TokenizerRef
 
 MODES = {"text": "Text", "chat": "Chat", "ids": "Token ids"}
 USUAL_WINDOW = 128_000

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
-from tokcore.render.counts import Count, headline
+from tokcore.render.reports.counts import NamedCount, headline
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.analysis import show_report
 from tokcore.ui.analyze.context import show_context
+from tokcore.ui.analyze.efficiency import show_report
 from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.state import AnalyzeState
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
-from tokcore.ui.text_input import text_input, wait_for_pause
-from tokcore.ui.token_view import panes_for, show_tokens
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.text_input import text_input, wait_for_pause
+from tokcore.ui.widgets.token_view import panes_for, show_tokens
 
 
 def draw_input(state: AnalyzeState) -> None:
@@ -27,7 +27,9 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     with st.container():
         panes = panes_for(tokenizers, state.text, state.markers)
         counts = [
-            Count(pane.tokenizer.name, title(pane.tokenizer.name), len(split), split.loss.lossy)
+            NamedCount(
+                pane.tokenizer.name, title(pane.tokenizer.name), len(split), split.loss.lossy
+            )
             for pane in panes
             if (split := pane.split) is not None
         ]

@@ -4,21 +4,21 @@ from hashlib import sha256
 
 import streamlit as st
 
-from tokcore import corpus as corpora
+from tokcore.documents.files import Upload
 from tokcore.tokenizer import Tokenizer
 from tokcore.train.check import check_model, sample_of
 from tokcore.train.findings import CheckReport
 from tokcore.train.model_config import ConfigSource
 from tokcore.train.style_check import in_mode
-from tokcore.ui import document
 from tokcore.ui.build.running import Result
 from tokcore.ui.build.state import CheckInputs
-from tokcore.ui.caching import cached
-from tokcore.ui.messages import notice
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import bind
-from tokcore.ui.text_input import live_text_area, wait_for_pause
-from tokcore.ui.uploads import guard_encoding, upload_files
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets import document
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.pickers import pick_tokenizer
+from tokcore.ui.widgets.text_input import live_text_area, wait_for_pause
+from tokcore.ui.widgets.uploads import guard_encoding, upload_files
 
 _SUBJECTS = {"built": "The one above", "other": "Another tokenizer"}
 _SPLITTINGS = {"saved": "As saved", "char": "Characters", "word": "Words", "spaces": "Spaces"}
@@ -89,7 +89,7 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
 
 
 def _digest(tokenizer: Tokenizer, splitting: str, config: ConfigSource | None) -> str:
-    stated = config.data if isinstance(config, corpora.Upload) else config
+    stated = config.data if isinstance(config, Upload) else config
     return sha256(repr((tokenizer.digest, splitting, stated)).encode()).hexdigest()
 
 
@@ -97,7 +97,7 @@ def _choose_config(inputs: CheckInputs) -> ConfigSource | None:
     if files := upload_files(
         inputs, "config", "Model config", multiple=False, help="Its config.json."
     ):
-        return corpora.Upload(files[0].name, files[0].data)
+        return files[0]
     st.number_input(
         "Or its vocab_size",
         1,

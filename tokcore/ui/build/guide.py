@@ -4,8 +4,8 @@ import streamlit as st
 
 from tokcore.train.guide import advise
 from tokcore.ui.build.state import BuildState
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import notice
 
 _GOALS = {
     "smoke test": "A smoke test of my training code",

@@ -6,20 +6,20 @@ from functools import cache
 
 import streamlit as st
 
-from tokcore import corpus as corpora
-from tokcore.corpus import BadRecord, Corpus, Texts
+from tokcore.documents import BadRecord, Corpus, Texts
+from tokcore.documents.files import Upload
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer.segmenters import DictionaryEntry, segmenter_version
 from tokcore.train.dictionary import read_dictionary
 from tokcore.train.example import drawn_sentences
 from tokcore.train.recipe import MAX_SIZE, MODES, Recipe
 from tokcore.ui.build.state import SMALLEST_SIZE, BuildState
-from tokcore.ui.caching import cached
-from tokcore.ui.corpus.upload import corpus_upload, files_of, with_advice
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import notice
-from tokcore.ui.state import Upload, bind
-from tokcore.ui.uploads import guard_encoding, upload_files
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.corpus_upload import corpus_upload, files_of, with_advice
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.uploads import guard_encoding, upload_files
 
 CORPUS_KEY = "build"
 # Subword trainers hold the corpus in memory several times over, and the server is shared.
@@ -147,7 +147,7 @@ def _choose_segmenter(state: BuildState) -> tuple[DictionaryEntry, ...] | None:
 
 @cached(entries=1)
 def _dictionary(file: Upload, encoding: str | None) -> tuple[DictionaryEntry, ...]:
-    return read_dictionary(corpora.Upload(file.name, file.data), encoding)
+    return read_dictionary(file, encoding)
 
 
 def choose_bpe_files(state: BuildState) -> None:

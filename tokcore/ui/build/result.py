@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from tokcore.render import build as layout
+from tokcore.render.reports import build as layout
 from tokcore.tokenizer.saving import zip_files
-from tokcore.ui import document
 from tokcore.ui.build.running import Result
 from tokcore.ui.build.state import BuildState
-from tokcore.ui.messages import guard, notice
-from tokcore.ui.navigation import go_to
-from tokcore.ui.shelf import shelf
-from tokcore.ui.state import TextState, visit
-from tokcore.ui.text_input import live_text_area
-from tokcore.ui.token_view import show_splits
+from tokcore.ui.shell.navigation import go_to
+from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.state import TextState, visit
+from tokcore.ui.widgets import document
+from tokcore.ui.widgets.messages import guard, notice
+from tokcore.ui.widgets.text_input import live_text_area
+from tokcore.ui.widgets.token_view import show_splits
 
 
 def show_result(state: BuildState, result: Result) -> None:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from tokcore import corpus as corpora
-from tokcore.corpus import Corpus
+from tokcore.documents import Corpus
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
@@ -15,12 +14,12 @@ from tokcore.train.recipe import Recipe
 from tokcore.train.report import BuildReport, build_and_measure, describe
 from tokcore.ui.build.inputs import CORPUS_KEY, example_corpus, has_upload
 from tokcore.ui.build.state import BuildState
-from tokcore.ui.caching import cached, fingerprint
-from tokcore.ui.corpus.upload import files_of
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import guard, notice, progress
-from tokcore.ui.shelf import MAX_TOKENIZERS, shelf
-from tokcore.ui.state import bind, per_visitor
+from tokcore.ui.shell.caching import cached, fingerprint
+from tokcore.ui.shell.shelf import MAX_TOKENIZERS, shelf
+from tokcore.ui.shell.state import bind, per_visitor
+from tokcore.ui.widgets.corpus_upload import files_of
+from tokcore.ui.widgets.messages import guard, notice, progress
 
 
 @dataclass(frozen=True)
@@ -83,10 +82,7 @@ def _build(
     state: BuildState, corpus: Corpus | None, recipe: Recipe | None
 ) -> tuple[Tokenizer, BuildReport]:
     if corpus is None or recipe is None:
-        encoder, merges = (
-            corpora.Upload(files[0].name, files[0].data) if files else None
-            for files in (state.encoder, state.merges)
-        )
+        encoder, merges = (files[0] if files else None for files in (state.encoder, state.merges))
         tokenizer = open_bpe(encoder, merges)
         return tokenizer, describe(tokenizer, "bpe")
     if len(shelf().refs()) >= MAX_TOKENIZERS:

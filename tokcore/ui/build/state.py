@@ -10,7 +10,7 @@ from tokcore.train.findings import CheckReport
 from tokcore.train.guide import Goal, Writing
 from tokcore.train.recipe import MAX_SIZE
 from tokcore.train.report import BuildReport
-from tokcore.ui.state import PageState, TokenizerRef, Upload
+from tokcore.ui.shell.state import AttachedFile, PageState, TokenizerRef
 
 SMALLEST_SIZE = 10
 
@@ -26,7 +26,7 @@ class CheckInputs(PageState):
     subject: Literal["built", "other"] = "built"
     other: TokenizerRef = ""
     splitting: Literal["saved", "char", "word", "spaces"] = "saved"
-    config: list[Upload] = Field([], max_length=1)
+    config: list[AttachedFile] = Field([], max_length=1)
     config_encoding: str | None = None
     vocab_size: int | None = Field(None, ge=1, le=10**9)
     sample: str = ""
@@ -40,12 +40,12 @@ class BuildState(PageState):
     size: int = Field(3000, ge=SMALLEST_SIZE, le=MAX_SIZE)
     lowercase: bool = True
     segmenter: SegmenterName = "rjieba"
-    dictionary: list[Upload] = Field([], exclude=True)
+    dictionary: list[AttachedFile] = Field([], exclude=True)
     dictionary_encoding: str | None = None
     bpe_from: Literal["bytes", "characters", "files"] = "bytes"
     split_digits: bool = False
-    encoder: list[Upload] = Field([], exclude=True)
-    merges: list[Upload] = Field([], exclude=True)
+    encoder: list[AttachedFile] = Field([], exclude=True)
+    merges: list[AttachedFile] = Field([], exclude=True)
     compare: bool = False
     built: TokenizerRef = ""
     report: BuildReport | None = None

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, get_args
 
 import streamlit as st
 
-from tokcore.compare.listing import ALL, Fate, tokens_with_fate
-from tokcore.compare.matching import Matching
 from tokcore.compare.profile import DECILES
 from tokcore.compare.report import ComparisonReport
-from tokcore.compare.search import search_vocabulary
+from tokcore.compare.token_lists import ALL, Fate, tokens_with_fate
+from tokcore.compare.token_pairs import Matching
 from tokcore.render import charts
-from tokcore.render import comparison_figures as figures
+from tokcore.render.reports import comparison_figures as figures
 from tokcore.ui.compare.state import Listing
-from tokcore.ui.compare.tables import show_token_table
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import guard, notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import guard, notice
+from tokcore.ui.widgets.token_table import show_token_table
+from tokcore.vocabulary.search import search_vocabulary
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

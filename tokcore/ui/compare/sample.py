@@ -8,24 +8,25 @@ import streamlit as st
 
 from tokcore.compare.alignment import Alignment
 from tokcore.compare.comparison import Comparison
-from tokcore.compare.report import ComparisonReport, Losses, Usage
+from tokcore.compare.report import ComparisonReport, Losses, WeightedSurvival
 from tokcore.compare.sections import EncodingDiff
-from tokcore.compare.wording import bracketed
-from tokcore.render import comparison_figures as figures
 from tokcore.render.document import Cell, Chart, Paragraph, Table
+from tokcore.render.reports import comparison_figures as figures
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.compare.state import CompareState, CorpusUsage
 from tokcore.ui.compare.view import comparison_of
-from tokcore.ui.corpus.upload import corpus_upload
-from tokcore.ui.document import show
-from tokcore.ui.messages import guard, notice, progress
-from tokcore.ui.splits import split_text
-from tokcore.ui.token_view import Pane, show_tokens
-from tokcore.wording import counted, percent
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.widgets.corpus_upload import corpus_upload
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import guard, notice, progress
+from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.token_view import Pane, show_tokens
+from tokcore.util.wording import counted, percent
+from tokcore.vocabulary.quoting import bracketed
 
 if TYPE_CHECKING:
-    from tokcore.corpus import Corpus, TokenFrequencies
+    from tokcore.corpus import TokenFrequencies
+    from tokcore.documents import Corpus
     from tokcore.report import Progress
 
 _DIFFERENCES_SHOWN = 200
@@ -71,7 +72,7 @@ def _in_a_sentence(encoding: EncodingDiff, losses: Losses, places: int) -> str:
 @cached(entries=1)
 def _usage_in(
     base: Tokenizer, other: Tokenizer, corpus: Corpus | TokenFrequencies, progress: Progress
-) -> Usage:
+) -> WeightedSurvival:
     return comparison_of(base, other).usage_in(corpus, progress)
 
 
@@ -99,7 +100,7 @@ def weigh_by_use(
     return report
 
 
-def _show_usage(report: ComparisonReport, usage: Usage) -> None:
+def _show_usage(report: ComparisonReport, usage: WeightedSurvival) -> None:
     sentence = (
         f"The other lacks {percent(report.vocabulary.removed_fraction)} of the base's vocabulary. "
         f"That is {percent(1 - usage.overall.kept_fraction)} of the tokens in {usage.source}."

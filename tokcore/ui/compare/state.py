@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from tokcore.compare.listing import ALL, Fate
-from tokcore.compare.report import Usage
-from tokcore.ui.state import PageState, TextState, TokenizerRef
+from tokcore.compare.report import WeightedSurvival
+from tokcore.compare.token_lists import ALL, Fate
+from tokcore.ui.shell.state import PageState, TextState, TokenizerRef
 
 
 class Listing(PageState):
@@ -23,7 +23,7 @@ class CorpusUsage(PageState):
     """A link carries this in place of the corpus."""
 
     digests: tuple[str, str]
-    usage: Usage
+    usage: WeightedSurvival
 
 
 class CompareState(TextState):

@@ -7,17 +7,17 @@ import streamlit as st
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.report import ComparisonReport
 from tokcore.compare.verdict import STAGE_NAMES
-from tokcore.render import comparison as layout
 from tokcore.render.document import Facts, Table
-from tokcore.render.id_map import id_map_csv, id_map_json
+from tokcore.render.reports import comparison as layout
+from tokcore.render.reports.id_map import id_map_csv, id_map_json
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState, Listing
-from tokcore.ui.document import download, downloads, show
-from tokcore.ui.messages import notice
-from tokcore.ui.state import per_visitor
-from tokcore.wording import percent
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.widgets.document import download, downloads, show
+from tokcore.ui.widgets.messages import notice
+from tokcore.util.wording import percent
 
 _LONGEST_SETTING = 400
 

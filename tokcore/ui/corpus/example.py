@@ -8,7 +8,7 @@ from functools import cache
 
 import orjson
 
-from tokcore.corpus import Corpus, Upload
+from tokcore.documents import Corpus, Upload
 from tokcore.languages.names import language_name
 from tokcore.languages.passage import passage
 

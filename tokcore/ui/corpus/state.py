@@ -4,7 +4,7 @@ from pydantic import Field
 
 from tokcore.catalog.prices import ModelChoice
 from tokcore.corpus.report import CorpusReport
-from tokcore.ui.state import PageState, TokenizerRef
+from tokcore.ui.shell.state import PageState, TokenizerRef
 
 
 class CorpusState(PageState):

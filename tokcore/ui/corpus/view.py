@@ -6,22 +6,23 @@ from functools import partial
 
 import streamlit as st
 
-from tokcore.corpus import BadRecord, Corpus, CorpusReport
-from tokcore.corpus.count import tally_corpus
+from tokcore.corpus import CorpusReport
+from tokcore.corpus.counting import tally_corpus
 from tokcore.corpus.export import DocumentWriter, csv_from_parquet
-from tokcore.corpus.reader import BY_FILE
 from tokcore.corpus.summary import CountedCorpus
-from tokcore.corpus.tally import LONGEST_KEPT
-from tokcore.render.corpus import details, overview
+from tokcore.corpus.totals import LONGEST_KEPT
+from tokcore.documents import BadRecord, Corpus
+from tokcore.documents.reader import BY_FILE
+from tokcore.render.reports.corpus import details, overview
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.corpus.state import CorpusState
-from tokcore.ui.corpus.upload import with_advice
-from tokcore.ui.document import download, downloads, show
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.corpus_upload import with_advice
+from tokcore.ui.widgets.document import download, downloads, show
+from tokcore.ui.widgets.messages import notice
 
 _WINDOWS = ("512", "2K", "4K", "8K", "16K", "32K", "128K", "1M")
 

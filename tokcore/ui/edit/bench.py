@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from tokcore.edit import Editor, Recipe
+from tokcore.edit import Editor, EditRecipe
 from tokcore.edit.steps import Step
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.edit.state import EditState
-from tokcore.ui.messages import notice
-from tokcore.ui.shelf import shelf
-from tokcore.ui.state import per_visitor
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.widgets.messages import notice
 
 Value = TypeVar("Value")
 
@@ -47,7 +47,7 @@ class Bench:
             with st.spinner("Taking the tokenizer apart"):
                 editor = _unedited(source).copy()
                 try:
-                    editor.replay(Recipe(steps=tuple(state.steps)))
+                    editor.replay(EditRecipe(steps=tuple(state.steps)))
                 except TokcoreError as error:
                     notice(f"The steps were dropped. {error}", "bad")
             self.adopt(editor)

@@ -11,8 +11,8 @@ from tokcore.edit import Editor
 from tokcore.edit.arguments import tokens_in
 from tokcore.report import Progress
 from tokcore.ui.edit.state import EditState
-from tokcore.ui.state import bind
-from tokcore.ui.text_input import live_text_area
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.text_input import live_text_area
 
 
 class Proposal(NamedTuple):

@@ -7,26 +7,27 @@ from functools import partial
 
 import streamlit as st
 
-from tokcore.compare.presets import ALWAYS_KEPT, PRESETS
-from tokcore.compare.traits import traits_of
-from tokcore.corpus import Corpus, Texts, TokenFrequencies, open_corpus
+from tokcore.corpus import TokenFrequencies
+from tokcore.documents import Corpus, Texts, open_corpus
 from tokcore.edit import Editor, SizeCurve
-from tokcore.edit.counting import count_uses
 from tokcore.edit.curves import MOST_PLOTTED
 from tokcore.edit.extending import learn
 from tokcore.edit.sampling import sample_texts
 from tokcore.edit.steps import MAX_NEW_TOKENS, Counts, DeleteRarest, Step, Trim
+from tokcore.edit.token_usage import count_uses
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.ui.corpus.upload import corpus_upload
-from tokcore.ui.document import show
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal, choose, token_lines
 from tokcore.ui.edit.curve import show_curve
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.corpus_upload import corpus_upload
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
+from tokcore.vocabulary.categories import traits_of
+from tokcore.vocabulary.presets import ALWAYS_KEPT, PRESETS
 
 _CHARACTERS = {
     "all": "All: no text becomes unknown",

@@ -8,12 +8,13 @@ import streamlit as st
 
 from tokcore.edit import SizeCurve
 from tokcore.errors import TokcoreError
-from tokcore.render import charts, size_curve
+from tokcore.render import charts
+from tokcore.render.reports import size_curve
 from tokcore.report import Progress
-from tokcore.ui.document import show
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.glossary import help_for
-from tokcore.ui.messages import notice, progress
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice, progress
 
 
 def show_curve(

@@ -15,9 +15,9 @@ from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal, choose, token_lines
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import bind
-from tokcore.ui.uploads import upload_files
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.pickers import pick_tokenizer
+from tokcore.ui.widgets.uploads import upload_files
 
 _ACTIONS = {
     "add": "Add",

@@ -6,7 +6,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from tokcore.edit.reports import SizeCurve
 from tokcore.edit.steps import MAX_NEW_TOKENS, Characters, Step
-from tokcore.ui.state import TextState, TokenizerRef, Upload
+from tokcore.ui.shell.state import AttachedFile, TextState, TokenizerRef
 
 MAX_STEPS = 100
 _FORM_OF = {"trim": "trim", "extend": "extend", "delete_rarest": "rarest"}
@@ -47,7 +47,7 @@ class EditState(TextState):
     from_corpus: Step | None = None
     curve: SizeCurve | None = None
 
-    recipe: list[Upload] = Field([])
+    recipe: list[AttachedFile] = Field([])
 
     @model_serializer(mode="wrap")
     def _without_closed_forms(self, dump: SerializerFunctionWrapHandler) -> Any:

@@ -11,8 +11,8 @@ from tokcore.edit.reports import REMOVED
 from tokcore.render.cells import visible
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import read_spellings, show_bytes
-from tokcore.ui.document import csv_download
-from tokcore.ui.messages import notice
+from tokcore.ui.widgets.document import csv_download
+from tokcore.ui.widgets.messages import notice
 
 _COLUMNS = ("Text", "Stored as", "What happens")
 _SHOWN_OF_EACH = 1000

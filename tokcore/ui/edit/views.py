@@ -9,21 +9,21 @@ import streamlit as st
 from tokcore.edit import Editor
 from tokcore.edit.reports import TextEffect
 from tokcore.errors import TokcoreError
-from tokcore.render import editing
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
+from tokcore.render.reports import editing
 from tokcore.tokenizer.saving import zip_files
 from tokcore.ui.compare.sample import aligned
 from tokcore.ui.compare.view import compared, show_removed, show_verdict
-from tokcore.ui.document import download, downloads, show
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal
 from tokcore.ui.edit.state import MAX_STEPS
 from tokcore.ui.edit.token_table import show_token_table
-from tokcore.ui.messages import guard, notice, progress
-from tokcore.ui.navigation import go_to
-from tokcore.ui.splits import split_text
-from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.ui.shell.navigation import go_to
+from tokcore.ui.widgets.document import download, downloads, show
+from tokcore.ui.widgets.messages import guard, notice, progress
+from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 
 def show_applied(bench: Bench, editor: Editor) -> None:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from tokcore.ui.state import TextState, TokenizerRef
+from tokcore.ui.shell.state import TextState, TokenizerRef
 
 
 class InspectState(TextState):

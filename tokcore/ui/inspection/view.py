@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import streamlit as st
 
-from tokcore.compare.explaining import MAX_CHARACTERS, explain_split
-from tokcore.compare.inspection import InspectionReport, describe, with_text
-from tokcore.compare.search import search_vocabulary
-from tokcore.compare.tracing import Tracer
-from tokcore.render import explanation
-from tokcore.render import inspection as layout
-from tokcore.render.comparison_figures import group_sizes
+from tokcore.inspection.explanation import MAX_CHARACTERS, explain_split
+from tokcore.inspection.report import InspectionReport, describe, with_text
+from tokcore.inspection.tracing import Tracer
 from tokcore.render.document import Chart, Heading
+from tokcore.render.reports import explanation
+from tokcore.render.reports import inspection as layout
+from tokcore.render.reports.comparison_figures import group_sizes
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.compare.groups import of_all
-from tokcore.ui.compare.tables import show_token_table
-from tokcore.ui.document import show
 from tokcore.ui.inspection.state import InspectState
-from tokcore.ui.messages import guard, notice, progress
-from tokcore.ui.state import bind
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import guard, notice, progress
+from tokcore.ui.widgets.token_table import show_token_table
+from tokcore.vocabulary.search import search_vocabulary
 
 _SCRIPTS_SHOWN = 8
 

@@ -5,18 +5,18 @@ from functools import cache
 
 import streamlit as st
 
-from tokcore import corpus
 from tokcore.catalog import title
+from tokcore.documents.files import Upload
 from tokcore.languages import ParallelText, flores, read_parallel
 from tokcore.languages.names import ENGLISH
 from tokcore.languages.reading import read_flores
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
-from tokcore.ui.messages import guard, notice, plain
-from tokcore.ui.state import Upload, bind, show_in_widget
-from tokcore.ui.uploads import guard_encoding, upload_files
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind, show_in_widget
+from tokcore.ui.widgets.messages import guard, notice, plain
+from tokcore.ui.widgets.uploads import guard_encoding, upload_files
 
 _SOURCES = {"passage": "Built-in passage", "flores": flores.NAME, "files": "My own"}
 _WINDOWS = (8_192, 32_768, 128_000, 1_000_000)
@@ -140,4 +140,4 @@ def _published() -> ParallelText:
 @cached(entries=1)
 def _uploaded(files: list[Upload], encoding: str | None) -> ParallelText:
     with st.spinner("Reading the files"):
-        return read_parallel([corpus.Upload(file.name, file.data) for file in files], encoding)
+        return read_parallel(files, encoding)

@@ -8,7 +8,7 @@ from tokcore.languages.measure import make_report
 from tokcore.languages.totals import Total, total_by_language
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.messages import progress
+from tokcore.ui.widgets.messages import progress
 
 # By identity: totals are found only by one who holds both objects, and go when either does.
 _totals: WeakKeyDictionary[ParallelText, WeakKeyDictionary[Tokenizer, dict[str, Total]]]

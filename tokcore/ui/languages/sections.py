@@ -6,16 +6,16 @@ import streamlit as st
 
 from tokcore.catalog import title
 from tokcore.languages import LanguagesReport, ParallelText
-from tokcore.render import language_figures as figures
-from tokcore.render import languages as layout
 from tokcore.render.document import Chart, Heading
+from tokcore.render.reports import language_figures as figures
+from tokcore.render.reports import languages as layout
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.document import csv_download, downloads, show
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.inputs import choose_window
 from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.messages import guard, notice, plain
-from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.ui.widgets.document import csv_download, downloads, show
+from tokcore.ui.widgets.messages import guard, notice, plain
+from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 _LANGUAGES_WITHOUT_SCROLLING = 60
 

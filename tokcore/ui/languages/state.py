@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
 
 from tokcore.catalog import DEFAULT_LINEUP
+from tokcore.documents.files import Upload
 from tokcore.languages.names import ENGLISH
-from tokcore.ui.state import PageState, TokenizerRef, Upload
+from tokcore.ui.shell.state import AttachedFile, PageState, TokenizerRef
 
 MAX_SHOWN = 5
 
@@ -14,7 +15,7 @@ MAX_SHOWN = 5
 class LanguagesState(PageState):
     tokenizers: list[TokenizerRef] = Field(list(DEFAULT_LINEUP))
     source: Literal["passage", "flores", "files"] = "passage"
-    files: list[Upload] = Field([])
+    files: list[AttachedFile] = Field([])
     encoding: str | None = None
     reference: str = ENGLISH
     languages: list[str] = Field(["hin_Deva"], max_length=MAX_SHOWN)

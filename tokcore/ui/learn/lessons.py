@@ -10,9 +10,9 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import entries, entry_for
 from tokcore.ui.learn import models, splitting, subwords, vocabularies
 from tokcore.ui.learn.state import LearnState, Lesson
-from tokcore.ui.messages import notice
-from tokcore.ui.pickers import pick_tokenizer
-from tokcore.ui.state import bind
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.pickers import pick_tokenizer
 
 LESSONS: tuple[Lesson, ...] = get_args(Lesson)
 EXCERPT_CHARACTERS = 2000

@@ -5,19 +5,19 @@ from html import escape
 
 import streamlit as st
 
+from tokcore.algorithms.language_model import next_token_shares, table_bytes, untrained_row
 from tokcore.catalog import title
-from tokcore.learn.models import next_token_shares, table_bytes, untrained_row
 from tokcore.render.document import Cell, Chart, Table
-from tokcore.render.learn_figures import embedding_sizes
+from tokcore.render.reports.learn_figures import embedding_sizes
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.document import show
 from tokcore.ui.glossary import help_for
 from tokcore.ui.learn.pieces import token_texts
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.messages import notice
-from tokcore.ui.splits import split_text
-from tokcore.ui.state import bind
-from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 _SIZES = (256, 1_000, 4_000, 8_000, 16_000, 32_000, 50_000, 100_000, 128_000, 200_000, 256_000)
 _WIDTHS = (128, 256, 384, 768, 1_024, 2_048, 4_096, 8_192)

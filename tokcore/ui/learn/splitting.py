@@ -4,15 +4,15 @@ from itertools import islice
 
 import streamlit as st
 
-from tokcore.learn.merging import Step, apply_merges, training_steps
+from tokcore.algorithms.bpe import MergeStep, apply_merges, training_steps
 from tokcore.render.document import Cell, Table
-from tokcore.ui.caching import cached
-from tokcore.ui.document import show
 from tokcore.ui.glossary import help_for
 from tokcore.ui.learn.pieces import show_pieces, shown
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
 
 _MOST_MERGES = 200
 
@@ -59,7 +59,7 @@ def byte_pairs(text: str, state: LearnState) -> None:
 
 
 @cached(entries=2)
-def _steps(text: str) -> list[Step]:
+def _steps(text: str) -> list[MergeStep]:
     return list(islice(training_steps(text), _MOST_MERGES + 1))
 
 
@@ -76,7 +76,7 @@ def _controls(state: LearnState, last: int) -> None:
             st.slider("Merges", 0, last, help=help_for("merge"), width=320, **bind(state, "merges"))
 
 
-def _what_happened(step: Step, before: Step) -> str:
+def _what_happened(step: MergeStep, before: MergeStep) -> str:
     if not step.merges:
         return "No merges yet: each character is a token."
     pair = step.merges[-1]

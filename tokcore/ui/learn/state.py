@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tokcore.ui.state import TextState, TokenizerRef
+from tokcore.ui.shell.state import TextState, TokenizerRef
 
 Lesson = Literal[
     "Tokenization",

@@ -5,19 +5,19 @@ from typing import Literal
 
 import streamlit as st
 
+from tokcore.algorithms.bpe import words_of
+from tokcore.algorithms.subwords import likeliest_cuts, longest_matches
 from tokcore.languages.passage import passage
-from tokcore.learn.merging import words_of
-from tokcore.learn.subwords import likeliest_cuts, longest_matches
 from tokcore.render.document import Cell, Table
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.caching import cached
-from tokcore.ui.document import show
 from tokcore.ui.glossary import entries
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.messages import notice
-from tokcore.ui.state import bind
-from tokcore.ui.text_input import wait_for_pause
-from tokcore.ui.token_view import Pane, show_tokens
+from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.text_input import wait_for_pause
+from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 _PIECES_BESIDE_CHARACTERS = 450
 _LONGEST_WORD = 40

@@ -7,13 +7,13 @@ import streamlit as st
 from tokcore.catalog import title
 from tokcore.render.document import Cell, Table
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.document import show
 from tokcore.ui.learn.pieces import show_pieces, token_texts
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.messages import notice
-from tokcore.ui.splits import split_text
-from tokcore.ui.state import bind
-from tokcore.ui.token_view import show_splits
+from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.token_view import show_splits
 
 _LISTED = 6
 _FOUND = 60

@@ -1,0 +1,12 @@
+from .analysis import analyze as analyze
+from .catalog import load as load
+from .chat.report import count_chat as count_chat
+from .compare import compare_tokenizers as compare_tokenizers
+from .corpus import count_corpus as count_corpus
+from .edit import Editor as Editor
+from .errors import TokcoreError as TokcoreError
+from .inspection import inspect_tokenizer as inspect_tokenizer
+from .languages import measure_languages as measure_languages
+from .tokenizer import Tokenizer as Tokenizer
+from .train import build_vocab as build_vocab
+from .train import check_model as check_model

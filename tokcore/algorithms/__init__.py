@@ -1,0 +1,1 @@
+"""BPE, WordPiece and Unigram, step by step."""

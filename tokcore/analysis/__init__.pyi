@@ -1,0 +1,1 @@
+from .efficiency import analyze as analyze

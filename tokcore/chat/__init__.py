@@ -1,0 +1,1 @@
+"""Chat requests, and how each model frames them."""

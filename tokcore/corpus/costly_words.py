@@ -1,0 +1,136 @@
+"""The words on which a corpus spends the most tokens, found from ids alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from tokcore.corpus.histogram import Integers, sum_by_key
+from tokcore.tokenizer import Batch, Kind, Tokenizer
+from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
+from tokcore.util.text import code_points
+from tokcore.util.unicode import CharacterTable, unspaced_of
+
+MIN_TOKENS = 3
+MAX_TOKENS = 64
+MAX_LETTERS = 40
+"""A longer run is a sentence without spaces, or data."""
+_UNSPACED_LETTER = 5
+"""How many letters one counts for in a script that leaves no spaces between its words."""
+
+# Letters, marks and joiners; and U+FFFD, which stands for part of a character.
+_LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
+_in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
+_UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
+_WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
+
+
+@dataclass(frozen=True, eq=False)
+class WordCounts:
+    """Distinct words, each a run of ids, with how often it was used."""
+
+    hashes: NDArray[np.uint64]
+    uses: Integers
+    lengths: Integers
+    ids: NDArray[np.uint32]
+    complete: bool = True
+    """False once rare words have been forgotten: `uses` are then lower bounds."""
+
+    @classmethod
+    def merged(cls, parts: Sequence[Self], limit: int) -> Self:
+        """The sum of the parts, cut to the `limit` costliest words."""
+        hashes = np.concatenate([part.hashes for part in parts])
+        lengths = np.concatenate([part.lengths for part in parts])
+        rows, uses = sum_by_key(hashes, np.concatenate([part.uses for part in parts]))
+        complete = len(rows) <= limit and all(part.complete for part in parts)
+        if len(rows) > limit:
+            kept = _largest((uses - 1) * lengths[rows], limit)
+            rows, uses = rows[kept], uses[kept]
+        starts = np.cumsum(lengths) - lengths
+        ids = np.concatenate([part.ids for part in parts])
+        places = _runs(starts[rows], lengths[rows])[0]
+        return cls(hashes[rows], uses, lengths[rows], ids.take(places), complete)
+
+    def costliest(self, number: int) -> list[tuple[list[int], int]]:
+        """The ids and uses of the words that took the most tokens in all."""
+        costs, ends = self.uses * self.lengths, np.cumsum(self.lengths)
+        rows = _largest(costs, number)
+        return [
+            (self.ids[ends[row] - self.lengths[row] : ends[row]].tolist(), int(self.uses[row]))
+            for row in rows[np.argsort(-costs[rows], kind="stable")]
+        ]
+
+
+class WordFinder:
+    """A word is a run of tokens whose letters follow one another without a break."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._vocabulary = tokenizer.vocabulary
+        self._pipeline = tokenizer.pipeline
+        self._traits = np.zeros(self._vocabulary.max_id + 1, np.uint8)
+        self._letters = np.zeros(len(self._traits), np.uint8)
+
+    def find(self, batch: Batch, used_ids: Integers) -> WordCounts:
+        self._learn(used_ids)
+        traits = self._traits.take(batch.ids)
+        joined = np.zeros(len(traits) + 1, np.bool_)
+        joined[1:-1] = (traits[:-1] << 1) & traits[1:] & _CONTINUES
+        joined[batch.bounds] = False
+        edges = np.flatnonzero(joined[1:] != joined[:-1])
+        starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
+        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
+        starts, lengths = starts[wanted], lengths[wanted]
+        places, within = _runs(starts, lengths)
+        ids, firsts = batch.ids.take(places), np.cumsum(lengths) - lengths
+        hashes = np.add.reduceat((ids + np.uint64(1)) * _WEIGHT_OF_PLACE.take(within), firsts)
+        letters = np.add.reduceat(self._letters.take(ids), firsts, dtype=np.int32)
+        short = np.flatnonzero(letters <= MAX_LETTERS)
+        rows, uses = sum_by_key(hashes[short], np.ones(len(short), np.int64))
+        rows = short[rows]
+        ids = ids.take(_runs(firsts[rows], lengths[rows])[0])
+        return WordCounts(hashes[rows], uses, lengths[rows], ids)
+
+    def _learn(self, ids: Integers) -> None:
+        """Only the tokens in use are examined: a small corpus uses few."""
+        new = ids[self._traits[ids] == _UNSEEN]
+        rows = self._vocabulary.rows_of(new)
+        spellings = list(map(self._vocabulary.spellings.__getitem__, rows.tolist()))
+        kinds, marked = self._vocabulary.kinds[rows], read_spellings(spellings, self._pipeline)[1]
+        for at in np.flatnonzero(kinds == Kind.BYTE_FALLBACK).tolist():
+            marked[at] = BYTE_FALLBACK[spellings[at]]
+        texts = [data.decode(errors="replace") or " " for data in marked]
+        edges = code_points("".join([text[0] + text[-1] for text in texts]))
+        weights = np.where(unspaced_of(edges[1::2]), _UNSPACED_LETTER, 1)
+        sizes = np.fromiter(map(len, map(str.strip, texts)), np.int64, len(texts))
+        self._letters[new] = np.minimum(sizes * weights, MAX_LETTERS + 1)
+        letters = _in_words(edges)
+        traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
+        self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN
+
+
+_finders: WeakKeyDictionary[Tokenizer, WordFinder] = WeakKeyDictionary()
+
+
+def word_finder(tokenizer: Tokenizer) -> WordFinder:
+    """It remembers the tokens that it has examined, for as long as the tokenizer lives."""
+    return _finders.get(tokenizer) or _finders.setdefault(tokenizer, WordFinder(tokenizer))
+
+
+def _runs(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:
+    """Every place in the runs, and how far into its run each is."""
+    within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.repeat(starts, lengths) + within, within
+
+
+def _largest(values: Integers, number: int) -> Integers:
+    """The rows of the largest values, in row order. Ties go to the earlier, on every machine."""
+    if len(values) <= number:
+        return np.arange(len(values))
+    least = np.partition(values, -number)[-number]
+    chosen = values > least
+    chosen[np.flatnonzero(values == least)[: number - np.count_nonzero(chosen)]] = True
+    return np.flatnonzero(chosen)

@@ -1,0 +1,133 @@
+"""Counting a corpus: read shards, count each, merge the counts."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
+
+from tokcore.catalog import Source, load_all
+from tokcore.catalog.prices import prices_for
+from tokcore.corpus.export import DocumentWriter, export_format
+from tokcore.corpus.frequencies import TokenFrequencies, saved_frequencies
+from tokcore.corpus.job import Job
+from tokcore.corpus.report import CorpusReport
+from tokcore.corpus.runners import Counted, count_here, usable_cores
+from tokcore.corpus.summary import CountedCorpus, Models, parse_window
+from tokcore.corpus.totals import Tally
+from tokcore.documents.files import LocalFile
+from tokcore.documents.reader import Corpus, CorpusSource, open_corpus
+from tokcore.documents.shard import Format, Shard
+from tokcore.errors import TokcoreError
+from tokcore.report import Progress
+from tokcore.tokenizer import Tokenizer
+from tokcore.util.output import replacing
+
+_MERGE_EVERY = 8
+
+
+def count_corpus(
+    paths: CorpusSource,
+    tokenizers: Source | Sequence[Source],
+    field: str | None = None,
+    scheduler: str | None = None,
+    *,
+    by: str | None = None,
+    window: int | str | None = None,
+    models: Models | None = None,
+    export: str | os.PathLike[str] | None = None,
+    encoding: str | None = None,
+    format: Format | None = None,
+    skip_bad: bool = False,
+    cores: int | None = None,
+    progress: Progress | None = None,
+) -> CorpusReport:
+    """Count every document under each tokenizer, here or on the cluster at `scheduler`.
+
+    Strings in `paths` are files, folders or globs; texts in memory go in as `Texts([...])`.
+    `by` is a field to group by, or "file". `window`, such as 8192 or "8K", replaces each model's
+    own. `models` maps a tokenizer's name to the model that prices it. `export` is a .csv or
+    .parquet file for the count of each document.
+    """
+    corpus = open_corpus(
+        paths, field, encoding=encoding, format=format, skip_bad=skip_bad, always_paths=True
+    )
+    loaded = load_all(tokenizers)
+    # A mistyped option is refused now, not after an hour of counting.
+    parse_window(window)
+    if models:
+        prices_for(loaded, models)
+    with ExitStack() as stack:
+        writer = None
+        if export is not None:
+            kind, names = export_format(os.fspath(export)), [each.name for each in loaded]
+            refuse_overwriting(corpus, export)
+            file = stack.enter_context(replacing(export))
+            writer = stack.enter_context(DocumentWriter(file, kind, names, by is not None))
+        counted = tally_corpus(corpus, loaded, by, scheduler, cores, writer, progress)
+        return counted.report(window, models)
+
+
+def token_frequencies(
+    source: CorpusSource | TokenFrequencies,
+    tokenizers: Source | Sequence[Source],
+    field: str | None = None,
+    *,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+) -> TokenFrequencies:
+    """Saved frequencies as they are, or else those of a corpus."""
+    if isinstance(source, TokenFrequencies):
+        return source
+    corpus = open_corpus(source, field, encoding=encoding)
+    if saved := saved_frequencies(corpus):
+        return saved
+    return tally_corpus(corpus, load_all(tokenizers), progress=progress).frequencies
+
+
+def tally_corpus(
+    corpus: Corpus,
+    tokenizers: Sequence[Tokenizer],
+    by: str | None = None,
+    scheduler: str | None = None,
+    cores: int | None = None,
+    writer: DocumentWriter | None = None,
+    progress: Progress | None = None,
+) -> CountedCorpus:
+    """The long part of `count_corpus`; its result gives a report for any window and price."""
+    if not tokenizers:
+        raise TokcoreError("Give at least one tokenizer.")
+    tallies: list[Tally] = []
+    documents = 0
+    job = Job(tokenizers, corpus.skip_bad)
+    with closing(_run(job, corpus.shards(by), scheduler, cores)) as counts:
+        for shard, count in counts:
+            tallies.append(count.tally)
+            if len(tallies) > _MERGE_EVERY:
+                tallies = [Tally.merged(tallies)]
+            if writer:
+                writer.write(shard, count)
+            documents += len(count.rows)
+            if progress:
+                progress(shard.done, f"Counted {documents:,} documents")
+    tally = Tally.merged(tallies)
+    if not tally.documents:
+        raise TokcoreError(f"Every record of {corpus.name} was skipped. {tally.first_skipped[0]}")
+    return CountedCorpus(corpus.name, len(corpus.files), tokenizers, by, tally)
+
+
+def refuse_overwriting(corpus: Corpus, output: str | os.PathLike[str]) -> None:
+    inputs = (file.name for file in corpus.files if isinstance(file, LocalFile))
+    if os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise TokcoreError(f"{output} is part of the corpus: write to another file.")
+
+
+def _run(job: Job, shards: Iterable[Shard], scheduler: str | None, cores: int | None) -> Counted:
+    if cores is not None and cores < 1:
+        raise TokcoreError(f"At least one core is needed, not {cores}.")
+    if scheduler is None:
+        return count_here(job, shards, cores or usable_cores())
+    if find_spec("distributed") is None:
+        raise TokcoreError("A cluster needs dask: pip install 'dask[distributed]'.")
+    from tokcore.corpus.cluster import count_on_cluster
+
+    return count_on_cluster(job, shards, scheduler)

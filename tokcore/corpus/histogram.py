@@ -1,0 +1,59 @@
+"""How often each whole number occurs: exact, mergeable, and as small as the numbers are few."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    values: Integers
+    """Distinct and ascending."""
+    counts: Integers
+
+    @classmethod
+    def of(cls, numbers: NDArray[np.integer[Any]]) -> Self:
+        if len(numbers) and numbers.max() < 4 * len(numbers):
+            counts = np.bincount(numbers)
+            values = np.flatnonzero(counts)
+            return cls(values, counts[values])
+        values, counts = np.unique(numbers, return_counts=True)
+        return cls(values.astype(np.int64), counts)
+
+    @classmethod
+    def merged(cls, parts: Sequence[Self]) -> Self:
+        values = np.concatenate([part.values for part in parts])
+        rows, counts = sum_by_key(values, np.concatenate([part.counts for part in parts]))
+        return cls(values[rows], counts)
+
+    @property
+    def number(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def total(self) -> int:
+        return int(self.values @ self.counts)
+
+    def percentile(self, percent: int) -> int:
+        """By nearest rank: the least value that at least this share does not exceed."""
+        rank = -(-self.number * percent // 100)
+        return int(self.values[np.searchsorted(np.cumsum(self.counts), rank)])
+
+    def excess_over(self, limit: int) -> Self:
+        over = self.values > limit
+        return type(self)(self.values[over] - limit, self.counts[over])
+
+
+def sum_by_key(keys: NDArray[np.integer[Any]], weights: Integers) -> tuple[Integers, Integers]:
+    """For each distinct key, in ascending order: a row that has it, and the sum of its weights."""
+    order = np.argsort(keys)
+    ordered = keys.take(order)
+    is_first = np.ones(len(keys), np.bool_)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    firsts = np.flatnonzero(is_first)
+    return order.take(firsts), np.add.reduceat(weights.take(order), firsts)

@@ -1,0 +1,101 @@
+"""What a log costs on the models that it names, each counted with its own tokenizer."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from tokcore.catalog import title
+from tokcore.catalog.names import built_in_name
+from tokcore.catalog.prices import Price, all_offers, find_offer, offers
+from tokcore.corpus.report import LoggedModel
+from tokcore.corpus.totals import TokenizerTally
+from tokcore.documents.shard import NO_LABEL
+from tokcore.errors import TokcoreError
+from tokcore.tokenizer import Tokenizer
+
+
+class LoggedPrices:
+    """`totals` and `usages` have one entry for each tokenizer."""
+
+    def __init__(
+        self, tokenizers: Sequence[Tokenizer], totals: list[TokenizerTally], chats: bool
+    ) -> None:
+        self._tokenizers, self._totals = tokenizers, totals
+        named = [model for model in totals[0].requests if model != NO_LABEL]
+        # Among plain texts, a column named `model` may as well hold cars.
+        is_log = named and (chats or any(_find(all_offers(), model) for model in named))
+        self._terms = {model: self._look_up(model) for model in totals[0].requests if is_log}
+
+    def rows(self, window: int | None) -> list[LoggedModel]:
+        """The costliest first, then those whose cost is unknown."""
+        rows = [self._row(model, window) for model in sorted(self._terms)]
+        return sorted(rows, key=lambda row: (row.cost is None, -(row.cost or row.documents)))
+
+    def costs_of(self, usages: list[TokenizerTally]) -> dict[str, Any]:
+        """The fields of a GroupCount, for one group."""
+        costs = [
+            usages[terms[0]].requests[model].cost(terms[1]) if terms else None
+            for model in sorted(usages[0].requests)
+            for terms in [self._terms.get(model)]
+        ]
+        known = [cost for cost in costs if cost is not None]
+        least = sum(known) if known else None
+        return {"logged_cost": None if None in costs else least, "least_logged_cost": least}
+
+    def _look_up(self, model: str) -> tuple[int, Price] | None:
+        """Which of the tokenizers a model uses, and its price."""
+        found = ((at, _find(offers(each), model)) for at, each in enumerate(self._tokenizers))
+        return next(((at, price) for at, price in found if price), None)
+
+    def _row(self, model: str, window: int | None) -> LoggedModel:
+        documents = self._totals[0].requests[model].lengths.number
+        if not (terms := self._terms[model]):
+            why = self._why(model)
+            return LoggedModel(model=model, documents=documents, window=window, why_unknown=why)
+        at, price = terms
+        requests, window = self._totals[at].requests[model], window or price.window
+        cost = requests.cost(price)
+        return LoggedModel(
+            model=model,
+            documents=documents,
+            tokenizer=self._tokenizers[at].name,
+            price=price,
+            tokens=requests.lengths.total,
+            reply_tokens=requests.replies.number,
+            window=window,
+            overflowing_documents=requests.lengths.excess_over(window).number if window else None,
+            cost=cost,
+            why_unknown="no price is listed for its output" if cost is None else None,
+        )
+
+    def _why(self, model: str) -> str:
+        if model == NO_LABEL:
+            return "no model is named"
+        try:
+            needed = built_in_name(model.rpartition("/")[2])
+        except TokcoreError:
+            return "its tokenizer is not public"
+        if not _find(all_offers(), model):
+            return "no price is listed for it"
+        chosen = (each.source.origin.name for each in self._tokenizers if each.source.origin)
+        if needed and needed not in chosen:
+            return f"add the tokenizer {title(needed)} to count it"
+        return "none of these tokenizers is known to be its own"
+
+
+def _find(listed: Sequence[Price], model: str) -> Price | None:
+    return find_offer(listed, model) or find_offer(listed, _listed_name(model))
+
+
+@lru_cache(maxsize=1024)
+def _listed_name(model: str) -> str:
+    """Logs name dated releases, and the price list knows which of those share a price."""
+    from genai_prices.data_snapshot import get_snapshot
+
+    with suppress(LookupError):
+        provider, found = get_snapshot().find_provider_model(
+            model.removeprefix("openai/"), None, None, None
+        )
+        return f"{provider.id}/{found.id}"
+    return model

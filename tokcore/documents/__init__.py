@@ -1,0 +1,6 @@
+"""Reading text, CSV, JSON and Parquet as documents, and sampling them."""
+
+import lazy_loader
+
+# The exports are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

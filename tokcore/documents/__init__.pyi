@@ -1,0 +1,13 @@
+from .files import Stream as Stream
+from .files import Texts as Texts
+from .files import Upload as Upload
+from .reader import Corpus as Corpus
+from .reader import CorpusSource as CorpusSource
+from .reader import open_corpus as open_corpus
+from .reader import read_texts as read_texts
+from .shard import BadRecord as BadRecord
+from .shard import FieldError as FieldError
+from .shard import Format as Format
+from .table import TextTable as TextTable
+from .table import read_lines as read_lines
+from .table import read_table as read_table

@@ -1,0 +1,185 @@
+"""What is in one tokenizer, and whether it is sound."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from tokcore.catalog import Source, load, title
+from tokcore.compare.profile import groups_of
+from tokcore.compare.report import Group
+from tokcore.errors import TokcoreError, refusing
+from tokcore.inspection.explanation import Explanation, explain_split
+from tokcore.inspection.health import CANNOT_SPLIT, HealthCheck, check_files, check_on_text
+from tokcore.report import Frozen, Progress, Report
+from tokcore.tokenizer import Kind, Tokenizer
+from tokcore.tokenizer.settings import settings_of, token_roles
+from tokcore.tokenizer.spelling import show_bytes
+from tokcore.util.text import check_text
+from tokcore.util.wording import counted
+from tokcore.vocabulary.categories import Rows, traits_of
+from tokcore.vocabulary.merge_order import stores_merges
+from tokcore.vocabulary.search import search_vocabulary
+
+KIND_NAMES = tuple(kind.name.lower().replace("_", " ") for kind in Kind)
+LONGEST_COUNTED = 16
+
+
+class Stage(Frozen):
+    name: str
+    steps: list[str]
+
+
+class TokenEntry(Frozen):
+    id: int
+    token: str
+    """As stored."""
+    text: str
+    kind: str
+    script: str
+    roles: list[str]
+    """What the config calls it, such as `eos_token`."""
+
+
+class Search(Frozen):
+    query: str
+    script: str | None
+    found: int
+    tokens: list[TokenEntry]
+    """The best of those found."""
+
+
+class InspectionReport(Report):
+    layout: ClassVar[str] = "tokcore.render.reports.inspection"
+
+    tokenizer: str
+    format: str
+    digest: str
+    model_type: str
+    byte_level: bool
+    byte_fallback: bool
+    unk_token: str | None
+    vocab_size: int
+    max_id: int
+    merges: int | None
+    """Null where the files store none."""
+    chat_templates: list[str]
+    notes: list[str]
+    pipeline: list[Stage]
+    added_tokens: list[TokenEntry]
+    """Special and ordinary ones."""
+    scripts: list[Group]
+    categories: list[Group]
+    lengths: list[Group]
+    """Ordinary tokens by their characters, without the space that starts a word."""
+    health: list[HealthCheck]
+    search: Search | None = None
+    explanation: Explanation | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(check.status != "failed" for check in self.health)
+
+    @property
+    def headline(self) -> str:
+        kind = f"{'byte-level ' * self.byte_level}{self.model_type}"
+        opening = f"{title(self.tokenizer)} is a {kind} tokenizer of {self.vocab_size:,} tokens"
+        failed, warned = (
+            [check.title.lower() for check in self.health if check.status == status]
+            for status in ("failed", "warning")
+        )
+        if failed:
+            return f"{opening}. It fails {counted(len(failed), 'check')}: {', '.join(failed)}."
+        if any(check.summary == CANNOT_SPLIT for check in self.health):
+            return f"{opening}. It cannot split text yet, so only its files were checked."
+        if warned:
+            warnings = counted(len(warned), "warning")
+            return f"{opening}. It is sound, with {warnings}: {', '.join(warned)}."
+        return f"{opening}, and no check finds a fault."
+
+
+def inspect_tokenizer(
+    tokenizer: Source,
+    text: str | None = None,
+    *,
+    search: str | None = None,
+    script: str | None = None,
+    limit: int = 50,
+    explain: str | None = None,
+    progress: Progress | None = None,
+) -> InspectionReport:
+    """Pipeline, make-up and health. `search` and `script` find tokens; `explain` traces a word."""
+    tokenizer, text = load(tokenizer), check_text(text or "")
+    found = find_tokens(tokenizer, search or "", script, limit) if search or script else None
+    explanation = explain_split(tokenizer, explain) if explain else None
+    report = with_text(describe(tokenizer, progress), tokenizer, text)
+    return report.model_copy(update={"search": found, "explanation": explanation})
+
+
+def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> InspectionReport:
+    """All that needs no text."""
+    with refusing(f"{tokenizer.name} has a damaged pipeline"):
+        stages = settings_of(tokenizer.pipeline)
+        unk_token = str(tokenizer.pipeline.unk_token or "") or None
+    pipeline, vocabulary, traits = tokenizer.pipeline, tokenizer.vocabulary, traits_of(tokenizer)
+    added = np.flatnonzero(np.isin(vocabulary.kinds, [Kind.SPECIAL, Kind.ADDED]))
+    return InspectionReport(
+        tokenizer=tokenizer.name,
+        format=tokenizer.format,
+        digest=tokenizer.digest,
+        model_type=pipeline.model_type,
+        byte_level=pipeline.byte_level,
+        byte_fallback=pipeline.byte_fallback,
+        unk_token=unk_token,
+        vocab_size=tokenizer.vocab_size,
+        max_id=vocabulary.max_id,
+        merges=len(tokenizer.merges) if stores_merges(tokenizer) else None,
+        chat_templates=list(tokenizer.chat_templates),
+        notes=list(tokenizer.notes),
+        pipeline=[Stage(name=name, steps=list(map(str, steps))) for name, steps in stages.items()],
+        added_tokens=_entries(tokenizer, added),
+        scripts=groups_of(traits.scripts.totals()),
+        categories=groups_of(traits.categories.totals()),
+        lengths=_lengths(tokenizer),
+        health=check_files(tokenizer, progress),
+    )
+
+
+def with_text(report: InspectionReport, tokenizer: Tokenizer, text: str) -> InspectionReport:
+    return report.model_copy(update={"health": [*report.health, *check_on_text(tokenizer, text)]})
+
+
+def find_tokens(tokenizer: Tokenizer, query: str, script: str | None, limit: int) -> Search:
+    if limit < 0:
+        raise TokcoreError(f"The limit is 0 or more, not {limit}.")
+    rows = search_vocabulary(tokenizer, query, script)
+    return Search(
+        query=query, script=script, found=len(rows), tokens=_entries(tokenizer, rows[:limit])
+    )
+
+
+def _entries(tokenizer: Tokenizer, rows: Rows) -> list[TokenEntry]:
+    vocabulary, roles = tokenizer.vocabulary, token_roles(tokenizer.config)
+    return [
+        TokenEntry(
+            id=int(vocabulary.ids[row]),
+            token=vocabulary.spellings[row],
+            text=show_bytes(vocabulary.token_bytes[row]),
+            kind=KIND_NAMES[vocabulary.kinds[row]],
+            script=script,
+            roles=[role for role, token in roles.items() if token == vocabulary.spellings[row]],
+        )
+        for row, script in zip(
+            rows.tolist(), traits_of(tokenizer).scripts.column(rows), strict=True
+        )
+    ]
+
+
+def _lengths(tokenizer: Tokenizer) -> list[Group]:
+    vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
+    marked = np.fromiter((data[:1] == b" " for data in vocabulary.token_bytes), np.bool_)
+    lengths = (traits.lengths - marked)[traits.is_text & (vocabulary.kinds == Kind.NORMAL)]
+    counts = np.bincount(np.clip(lengths, 1, LONGEST_COUNTED)).tolist()
+    return [
+        Group(name=f"{length}{'+' * (length == LONGEST_COUNTED)}", tokens=tokens)
+        for length, tokens in enumerate(counts[1:], 1)
+    ]

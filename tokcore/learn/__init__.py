@@ -1,1 +1,0 @@
-"""Small, plain versions of what tokenizers do, for showing it one step at a time."""

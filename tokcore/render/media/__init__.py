@@ -1,0 +1,1 @@
+"""One module for each medium that a document is drawn in."""

@@ -1,0 +1,1 @@
+"""Each report's layout and figures."""

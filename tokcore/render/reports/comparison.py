@@ -1,0 +1,181 @@
+"""A comparison, laid out with one aligned line for each topic."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from tokcore.catalog import full_title, title
+from tokcore.compare.report import ComparisonReport, Proof, VerdictKind, WeightedSurvival
+from tokcore.compare.sections import GroupDiff, ProfileDiff
+from tokcore.compare.verdict import STAGE_NAMES
+from tokcore.render.document import Block, Chart, Document, Facts
+from tokcore.render.reports import comparison_figures as figures
+from tokcore.util.wording import counted, listed, percent
+from tokcore.vocabulary.quoting import bracketed, legible, quoted
+
+Line = tuple[str, str]
+
+TONES: dict[VerdictKind, Literal["good", "warning", "bad"]] = {
+    "identical": "good",
+    "same_vocabulary": "warning",
+    "extended": "good",
+    "trimmed": "good",
+    "trimmed_and_extended": "good",
+    "broken": "bad",
+    "rebuilt": "warning",
+}
+
+
+def document(report: ComparisonReport) -> Document:
+    lines = [
+        *verdict_lines(report),
+        *vocabulary_lines(report),
+        *component_lines(report),
+        *pipeline_lines(report),
+        *_profile_lines(report),
+        *text_lines(report),
+    ]
+    heading = f"{title(report.base)} against {title(report.other)}"
+    return Document(heading, [Facts(lines), *_charts(report)])
+
+
+def verdict_lines(report: ComparisonReport) -> list[Line]:
+    verdict = report.verdict
+    return [
+        ("verdict", verdict.headline),
+        *(("broken" if verdict.kind == "broken" else "loss", text) for text in verdict.problems),
+        *(("caution", text) for text in verdict.cautions),
+        ("embeddings", verdict.embeddings),
+        ("stored ids", verdict.stored_ids),
+        *([] if verdict.kind == "identical" else [("proof", _proof(report.proof))]),
+    ]
+
+
+def _proof(proof: Proof | None) -> str:
+    if proof is None:
+        return "no text was found that they split differently"
+    base, other = bracketed(proof.base.tokens), bracketed(proof.other.tokens)
+    return f"{quoted(proof.text)} is {base} in the base, and {other} in the other"
+
+
+def vocabulary_lines(report: ComparisonReport) -> list[Line]:
+    sets, ids = report.vocabulary, report.ids
+    relation = (
+        "a subset" if sets.is_subset else "not a subset",
+        "no gaps in the ids" if sets.ids_contiguous else "gaps or repeats in the ids",
+        "order kept" if sets.order_preserved else "order changed",
+    )
+    return [
+        ("base", full_title(report.base)),
+        ("other", full_title(report.other)),
+        (
+            "vocabulary",
+            f"{sets.base_size:,} → {sets.other_size:,} ({sets.shared:,} shared, {sets.removed:,} "
+            f"removed = {percent(sets.removed_fraction)}, {sets.introduced:,} introduced)",
+        ),
+        ("relation", ", ".join(relation)),
+        ("ids", f"{ids.unchanged:,} unchanged, {ids.moved:,} moved, {ids.reassigned:,} reassigned"),
+    ]
+
+
+def component_lines(report: ComparisonReport) -> list[Line]:
+    parts = report.components
+    base, other = (
+        "byte-level " * flag for flag in (parts.base_uses_byte_level, parts.other_uses_byte_level)
+    )
+    return [
+        ("type", f"{base}{parts.base_model_type} → {other}{parts.other_model_type}"),
+        ("unknown token", f"{parts.base_unk_token or 'none'} → {parts.other_unk_token or 'none'}"),
+        (
+            "added tokens",
+            f"{parts.base_added_tokens:,} → {parts.other_added_tokens:,} "
+            f"({parts.base_special_tokens:,} → {parts.other_special_tokens:,} special)",
+        ),
+        ("chat template", parts.chat_template),
+    ]
+
+
+def pipeline_lines(report: ComparisonReport) -> list[Line]:
+    return [
+        (
+            STAGE_NAMES.get(diff.stage, diff.stage),
+            "identical" if diff.status == "identical" else diff.summary,
+        )
+        for diff in report.pipeline
+        if diff.status != "absent" and diff.stage != "chat_template"
+    ]
+
+
+def _profile_lines(report: ComparisonReport) -> list[Line]:
+    profile, new = report.profile, report.introduced_by_script
+    parts = report.components
+    removed = [
+        f"{legible(example.token, parts.base_uses_byte_level)} ({example.token_id})"
+        for example in profile.removed_examples
+    ]
+    introduced = [
+        legible(token, parts.other_uses_byte_level)
+        for token in report.vocabulary.introduced_examples
+    ]
+    deciles = ", ".join(map(str, profile.removed_by_decile))
+    lines = [
+        *_preset_lines(profile),
+        ("scripts kept", _survival(profile.scripts)),
+        ("categories kept", _survival(profile.categories, len(profile.categories))),
+        ("removed by decile", f"{deciles} (lowest ids first)" if report.vocabulary.removed else ""),
+        ("first removed", ", ".join(removed)),
+        ("new by script", listed([f"{group.name} {group.tokens:,}" for group in new], 6)),
+        ("new tokens", " ".join(introduced)),
+    ]
+    return [(label, value) for label, value in lines if value]
+
+
+def _preset_lines(profile: ProfileDiff) -> list[Line]:
+    cut = [preset for preset in profile.presets if preset.removed]
+    whole = [preset.name for preset in profile.presets if not preset.removed]
+    return [("presets whole", ", ".join(whole)), ("presets cut", _survival(cut, len(cut)))]
+
+
+def _survival(groups: Sequence[GroupDiff], shown: int = 6) -> str:
+    shares = [f"{g.name} {g.kept:,}/{g.base_tokens:,} ({percent(g.kept_fraction)})" for g in groups]
+    return listed(shares, shown)
+
+
+def text_lines(report: ComparisonReport) -> list[Line]:
+    lines = []
+    if encoding := report.encoding:
+        lines.append(
+            (
+                "encoding",
+                f"{encoding.identical:,} of {counted(encoding.checked, 'text')} split alike; "
+                f"{encoding.base_tokens:,} → {encoding.other_tokens:,} tokens "
+                f"({encoding.length_ratio:.3f}×)",
+            )
+        )
+        if encoding.examples:
+            lines.append(("split differently", ", ".join(map(quoted, encoding.examples))))
+    base, other = report.losses.base_on_texts, report.losses.other_on_texts
+    if base and other and (base.share or other.share):
+        lines.append(("text lost", f"{percent(base.share)} → {percent(other.share)} of characters"))
+    if report.usage and report.usage.scripts:
+        lines.append(("kept by use", _by_use(report.usage)))
+    return lines
+
+
+def _by_use(usage: WeightedSurvival) -> str:
+    overall = percent(usage.overall.kept_fraction)
+    return f"{overall} of the tokens in {usage.source}: {_survival(usage.scripts)}"
+
+
+def _charts(report: ComparisonReport) -> list[Block]:
+    profile, usage, new = report.profile, report.usage, report.introduced_by_script
+    charts: list[Block] = [
+        Chart("Survival by script", lambda: figures.survival(profile.scripts, None)),
+        Chart("Removed tokens by decile of the base's ids", lambda: figures.deciles(profile)),
+        Chart("Survival by category", lambda: figures.survival(profile.categories)),
+        Chart("Survival by preset", lambda: figures.survival(profile.presets, None)),
+    ]
+    if new:
+        charts.append(Chart("Introduced by script", lambda: figures.group_sizes(new, None)))
+    if usage and usage.scripts:
+        charts.append(Chart("Survival weighted by use", lambda: figures.by_use(profile, usage)))
+    return charts

@@ -1,0 +1,84 @@
+"""The layout of an edit and of its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tokcore.catalog import title
+from tokcore.edit.reports import Change, EditReport, TextEffect
+from tokcore.render.document import Block, Document, Facts, Heading, Paragraph
+from tokcore.util.wording import counted
+from tokcore.vocabulary.quoting import legible
+
+_LISTED = 50
+
+
+def document(report: EditReport | Change) -> Document:
+    if isinstance(report, Change):
+        return Document(report.action, [Paragraph(headline(report), "lead"), *details(report)])
+    blocks: list[Block] = [Paragraph(outcome(report), "lead")]
+    if report.effect:
+        blocks.append(effect(report.effect))
+    blocks += [Paragraph(note, "note") for note in report.notes]
+    for number, change in enumerate(report.changes, 1):
+        blocks += [Heading(f"{number}. {change.action}"), Paragraph(headline(change))]
+        blocks += details(change)
+    if report.saved_to:
+        blocks.append(Paragraph(f"Saved to {report.saved_to}", "good"))
+    return Document(f"Edit of {title(report.tokenizer)}", blocks)
+
+
+def outcome(report: EditReport) -> str:
+    ids = "No id moves."
+    if report.moved_ids:
+        ids = f"{counted(report.moved_ids, 'kept token')} got a new id, so move the embeddings."
+    return (
+        f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} goes from "
+        f"{report.size_before:,} to {counted(report.size_after, 'token')}. {ids}"
+    )
+
+
+def headline(change: Change, subject: str = "This step") -> str:
+    if change.size_before == change.size_after:
+        return f"{subject} {change.summary}."
+    return f"{subject} {change.summary}: from {change.size_before:,} to {change.size_after:,}."
+
+
+def effect(on_text: TextEffect) -> Paragraph:
+    before, after = on_text.tokens_before, on_text.tokens_after
+    sentence = f"Your text stays at {counted(after, 'token')}."
+    if after != before:
+        share = f" ({after / before - 1:+.1%})" if before else ""
+        sentence = f"Your text goes from {before:,} to {counted(after, 'token')}{share}."
+    if lost := max(on_text.lost_after - on_text.lost_before, 0):
+        return Paragraph(f"{sentence} It loses {counted(lost, 'more character')}.", "bad")
+    return Paragraph(sentence)
+
+
+def details(change: Change) -> Iterator[Block]:
+    yield from (Paragraph(warning, "warning") for warning in change.warnings)
+    lists = [(fate, _listed(tokens, change.byte_level)) for fate, tokens in change.groups()]
+    yield from facts(change, lists)
+
+
+def facts(change: Change, lists: Sequence[tuple[str, str]] = ()) -> Iterator[Block]:
+    rows = [
+        ("Rarest by", change.ranked_by or ""),
+        ("Corpus covered", "" if change.coverage is None else _share(change.coverage)),
+        *lists,
+        ("Merges removed", f"{change.merges_removed:,}" if change.merges_removed else ""),
+        ("Merges added", f"{change.merges_added:,}" if change.merges_added else ""),
+    ]
+    if filled := [row for row in rows if row[1]]:
+        yield Facts(filled)
+    yield from (Paragraph(note, "note") for note in change.notes)
+
+
+def _share(share: float) -> str:
+    # Rounded down, so that only a whole corpus reads as 100%.
+    return f"{int(share * 10_000) / 100:g}% of its tokens"
+
+
+def _listed(tokens: Sequence[str], byte_level: bool) -> str:
+    more = f" and {len(tokens) - _LISTED:,} more" if len(tokens) > _LISTED else ""
+    return " ".join(legible(token, byte_level) for token in tokens[:_LISTED]) + more

@@ -1,0 +1,131 @@
+"""The inspection of one tokenizer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tokcore.catalog import full_title
+from tokcore.compare.report import Group
+from tokcore.compare.verdict import STAGE_NAMES
+from tokcore.inspection.health import HealthCheck
+from tokcore.inspection.report import InspectionReport, Search, TokenEntry
+from tokcore.render import charts
+from tokcore.render.document import (
+    Block,
+    Bullets,
+    Chart,
+    Document,
+    Facts,
+    Heading,
+    Paragraph,
+    Table,
+)
+from tokcore.render.reports import explanation
+from tokcore.render.reports.comparison_figures import group_sizes
+from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.quoting import quoted
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_MARKS = {"ok": "✓", "warning": "! Warning:", "failed": "✗ Failed:", "skipped": "– Skipped:"}
+_ADDED_TOKENS_SHOWN = 20
+
+
+def document(report: InspectionReport) -> Document:
+    blocks: list[Block] = [
+        Paragraph(report.headline, "lead"),
+        overview(report),
+        *([Bullets(report.notes)] if report.notes else []),
+        Heading("Health"),
+        health(report.health),
+        Heading("Pipeline"),
+        pipeline(report),
+        Heading("Make-up"),
+        Facts(
+            [
+                ("scripts", _sizes(report.scripts, 8)),
+                ("categories", _sizes(report.categories, 8)),
+                ("lengths", _sizes(report.lengths, len(report.lengths), ": ")),
+            ]
+        ),
+        Chart("Tokens by script", lambda: group_sizes(report.scripts)),
+        Chart("Tokens by length", lambda: length_figure(report.lengths)),
+    ]
+    if added := report.added_tokens:
+        # Most of a long list is reserved ids, so those with a role come first.
+        shown = sorted(added, key=lambda entry: not entry.roles)[:_ADDED_TOKENS_SHOWN]
+        blocks += [Heading("Special and added tokens"), added_tokens(shown)]
+        if len(added) > len(shown):
+            blocks.append(Paragraph(f"{len(added) - len(shown):,} more are in the JSON.", "note"))
+    if report.search:
+        blocks += [Heading("Search"), *search(report.search)]
+    if report.explanation:
+        blocks += [Heading("Explanation"), *explanation.blocks(report.explanation)]
+    return Document(full_title(report.tokenizer), blocks)
+
+
+def overview(report: InspectionReport) -> Facts:
+    special = sum(entry.kind == "special" for entry in report.added_tokens)
+    merges = "" if report.merges is None else f", {counted(report.merges, 'merge')}"
+    return Facts(
+        [
+            ("format", report.format),
+            ("vocabulary", f"{report.vocab_size:,} tokens, ids up to {report.max_id:,}{merges}"),
+            ("added tokens", f"{len(report.added_tokens):,} ({special:,} special)"),
+            ("unknown token", report.unk_token or "none"),
+            ("chat template", ", ".join(report.chat_templates) or "none"),
+            ("digest", report.digest),
+        ]
+    )
+
+
+def health(checks: Sequence[HealthCheck]) -> Facts:
+    rows = []
+    for check in checks:
+        rows.append((check.title, f"{_MARKS[check.status]} {check.summary}"))
+        if check.examples:
+            more = check.count - len(check.examples)
+            rows.append(("", "; ".join(check.examples) + (f"; {more:,} more" if more else "")))
+    return Facts(rows)
+
+
+def pipeline(report: InspectionReport) -> Facts:
+    return Facts(
+        [
+            ("" if position else STAGE_NAMES.get(stage.name, stage.name), step)
+            for stage in report.pipeline
+            for position, step in enumerate(stage.steps or ["none"])
+        ]
+    )
+
+
+def added_tokens(entries: Sequence[TokenEntry]) -> Table:
+    rows = [[str(entry.id), entry.token, entry.kind, ", ".join(entry.roles)] for entry in entries]
+    return Table(["Id", "Token", "Kind", "Role"], rows)
+
+
+def search(found: Search) -> list[Block]:
+    cut = f"; the first {len(found.tokens):,} follow" if found.found > len(found.tokens) else ""
+    rows = [[str(e.id), e.token, quoted(e.text), e.kind, e.script] for e in found.tokens]
+    return [
+        Paragraph(f"{counted(found.found, 'token')} found{cut}."),
+        *([Table(["Id", "Stored as", "Text", "Kind", "Script"], rows)] if rows else []),
+    ]
+
+
+def length_figure(lengths: Sequence[Group], height: int = 320) -> Figure:
+    names = [group.name for group in lengths]
+    bars = {
+        "type": "bar",
+        "x": names,
+        "y": [group.tokens for group in lengths],
+        "hovertemplate": "%{x} characters: %{y:,}<extra></extra>",
+    }
+    axis = charts.category_axis(names) | {"title": "Characters"}
+    return charts.figure([bars], height=height, xaxis=axis, yaxis={"title": "Tokens"})
+
+
+def _sizes(groups: Sequence[Group], shown: int, between: str = " ") -> str:
+    return listed([f"{group.name}{between}{group.tokens:,}" for group in groups], shown)

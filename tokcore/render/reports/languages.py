@@ -1,0 +1,173 @@
+"""The layout of a languages report."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tokcore.catalog import full_title, title
+from tokcore.languages.report import LanguageRow, LanguagesReport
+from tokcore.render.document import Block, Cell, Chart, Document, Heading, Paragraph, Table
+from tokcore.render.reports import language_figures as figures
+from tokcore.util.wording import counted, listed
+
+_RANKED_IN_A_FILE = 15
+
+
+def document(report: LanguagesReport) -> Document:
+    blocks: list[Block] = [Paragraph(verdict(report), "lead"), *provenance(report)]
+    blocks += [Heading("Tokenizers"), summary_table(report), Paragraph(SUMMARY_NOTE, "note")]
+    blocks += [Heading(f"Premium over {report.reference_name}, with tokens in brackets")]
+    blocks += [Chart("", partial(figures.heat_map, report)), premium_table(report)]
+    blocks += [
+        Chart(
+            f"The dearest languages with {title(each.tokenizer)}",
+            partial(figures.ranking, report, each.tokenizer, limit=_RANKED_IN_A_FILE),
+        )
+        for each in report.tokenizers
+        if len(report.ranking(each.tokenizer)) > 1
+    ]
+    blocks += [Heading("Sentences that fit the window, with characters in brackets")]
+    blocks += [window_table(report)]
+    if report.splits:
+        blocks += [Heading("The same sentence"), _splits_table(report)]
+    return Document("Languages", blocks)
+
+
+SUMMARY_NOTE = (
+    "The Gini coefficient is 0 when every language takes the same number of tokens. "
+    "Languages on which a tokenizer is lossy are left out of its figures."
+)
+
+
+def verdict(report: LanguagesReport) -> str:
+    others = [row for row in report.rows if row.rank and row.language != report.reference]
+    if not others:
+        return "Nothing can be ranked: every comparison is lossy."
+    dearest = max(others, key=lambda row: row.premium or 0)
+    if (dearest.premium or 0) <= 1:
+        sentence = f"No ranked language takes more tokens than {report.reference_name}"
+    else:
+        sentence = (
+            f"{dearest.name} pays most: {times(dearest.premium)} the tokens of "
+            f"{report.reference_name} with {title(dearest.tokenizer)}"
+        )
+    if len(report.tokenizers) < 2 or not (fairest := report.fairest):
+        return f"{sentence}."
+    names = listed(title(each.tokenizer) for each in fairest)
+    verb = "is the most even" if len(fairest) == 1 else "are equally even"
+    claim = f"{names} {verb} across languages"
+    if sum(not each.lossy_languages for each in report.tokenizers) == 1:
+        claim = f"only {names} is lossy on no language"
+    return f"{sentence}; {claim}, with a median premium of {times(fairest[0].median_premium)}."
+
+
+def language_verdict(report: LanguagesReport, language: str) -> str:
+    """One language's answer. The fewest tokens need not be the lowest premium."""
+    rows = report.by_language()[language]
+    name, ranked = rows[0].name, [row for row in rows if row.rank]
+    sentences = []
+    if ranked:
+        first, *rest = ranked
+        unit = f"the tokens of {report.reference_name}"
+        premiums = [f"{times(first.premium)} {unit} with {title(first.tokenizer)}"]
+        premiums += [f"{times(row.premium)} with {title(row.tokenizer)}" for row in rest]
+        sentences.append(f"{name} takes {listed(premiums)}.")
+    if len(ranked) > 1:
+        fewest = min(row.tokens for row in ranked)
+        best = [title(row.tokenizer) for row in ranked if row.tokens == fewest]
+        sentences.append(f"It takes the fewest with {listed(best)}.")
+    if lossy := [f"{title(row.tokenizer)} ({row.loss:.1%} lost)" for row in rows if row.lossy]:
+        sentences.append(f"Lossy on {name}, so not ranked: {listed(lossy)}.")
+    return " ".join(sentences)
+
+
+def provenance(report: LanguagesReport) -> list[Block]:
+    languages = len(report.by_language())
+    sentences = counted(report.sentences, "sentence")
+    source = f"Measured on {report.corpus}: {sentences} in {languages:,} languages."
+    if report.model_translated:
+        source += " It is model-translated and short, so these premiums are estimates."
+    if report.credit:
+        source += f" {report.credit}"
+    return [Paragraph(source, "note"), *(Paragraph(note, "warning") for note in report.notes)]
+
+
+def summary_table(report: LanguagesReport) -> Table:
+    rows: list[list[Cell]] = []
+    for each in report.tokenizers:
+        ranking = report.ranking(each.tokenizer)
+        dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking[1:] else None
+        gini = None if each.gini is None else f"{each.gini:.3f}"
+        median = times(each.median_premium)
+        rows.append([full_title(each.tokenizer), gini, median, dearest, each.lossy_languages])
+    columns = ["Tokenizer", "Gini", "Median premium", "Dearest", "Lossy languages"]
+    return Table(columns, rows)
+
+
+def premium_table(report: LanguagesReport) -> Table:
+    def cell(row: LanguageRow) -> str:
+        premium = figures.why_unranked(row) or times(row.premium)
+        return f"{premium} ({row.tokens:,})"
+
+    return _by_language(report, cell)
+
+
+def window_table(report: LanguagesReport) -> Table:
+    def cell(row: LanguageRow) -> Cell:
+        if row.sentences_in_window is None:
+            return "lossy" if row.lossy else None
+        return f"{row.sentences_in_window:,} ({row.characters_in_window:,})"
+
+    table = _by_language(report, cell)
+    windows: list[Cell] = ["Window, in tokens", *(each.window for each in report.tokenizers)]
+    return Table(table.columns, [windows, *table.rows])
+
+
+def rows_table(rows: Sequence[LanguageRow]) -> Table:
+    """Every figure as a number, for spreadsheets."""
+    columns = ["Language", "Code", "Tokenizer", "Tokens", "Premium", "Loss (%)", "Lossy"]
+    columns += ["Sentences in window", "Characters in window"]
+    return Table(
+        columns,
+        [
+            [
+                *(row.name, row.language, row.tokenizer, row.tokens),
+                _ranked_premium(row, 3),
+                *(round(100 * row.loss, 2), row.lossy),
+                *(row.sentences_in_window, row.characters_in_window),
+            ]
+            for row in rows
+        ],
+    )
+
+
+def tokenizer_table(report: LanguagesReport, tokenizer: str) -> Table:
+    """One tokenizer's languages, the dearest first, in few enough columns for a phone."""
+    rows = [row for row in report.rows if row.tokenizer == tokenizer]
+    return Table(
+        ["Language", "Tokens", "Premium", "Loss, %"],
+        [
+            [row.name, row.tokens, _ranked_premium(row, 2), round(100 * row.loss, 1)]
+            for row in sorted(rows, key=lambda row: (not row.rank, -row.tokens))
+        ],
+    )
+
+
+def times(premium: float | None) -> str:
+    return "unknown" if premium is None else f"{premium:.2f}×"
+
+
+def _ranked_premium(row: LanguageRow, decimals: int) -> float | None:
+    return round(row.premium, decimals) if row.rank and row.premium else None
+
+
+def _by_language(report: LanguagesReport, cell: Callable[[LanguageRow], Cell]) -> Table:
+    columns = ["Language", *(title(each.tokenizer) for each in report.tokenizers)]
+    return Table(columns, [[rows[0].name, *map(cell, rows)] for rows in report.dearest_first()])
+
+
+def _splits_table(report: LanguagesReport) -> Table:
+    rows: list[list[Cell]] = [
+        [title(each.tokenizer), each.name, each.tokens, each.lossy, "|".join(each.pieces)]
+        for each in report.splits
+    ]
+    return Table(["Tokenizer", "Language", "Tokens", "Lossy", "Split"], rows)

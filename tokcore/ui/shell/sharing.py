@@ -1,0 +1,93 @@
+"""The Share button, and opening the link in the address bar."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import streamlit as st
+
+from tokcore.errors import TokcoreError
+from tokcore.sharing.address import PARAMETER
+from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.widgets.document import start_run
+from tokcore.ui.widgets.messages import guard, notice
+
+OPEN_DIALOG = "share-dialog"
+"""In the session while the dialog is open: True, until it has something to show."""
+
+
+@dataclass
+class _Arrival:
+    """The latest link. It stays in the address, for a reload, but is opened once."""
+
+    code: str | None = None
+    failure: str = ""
+    deleted: bool = False
+
+
+def share_button() -> None:
+    start_run()
+    if st.button("Share", icon=":material/share:", type="primary", key="share"):
+        st.session_state[OPEN_DIALOG] = True
+    # Drawn at each run until it is dismissed, or a page that reruns by itself would close it.
+    if OPEN_DIALOG in st.session_state:
+        from tokcore.ui.shell.sharing_dialog import show_dialog
+
+        show_dialog(count())
+
+
+def share_early() -> None:
+    """For a page whose state is final before its slow work: the link need not wait for that."""
+    if st.session_state.get(OPEN_DIALOG) is True:
+        from tokcore.ui.shell.sharing_dialog import show_link_early
+
+        show_link_early()
+
+
+def open_link() -> None:
+    """Restore what the address holds. A link that fails changes nothing."""
+    code = st.query_params.get(PARAMETER)
+    if code is None:
+        return
+    from tokcore.sharing.links import is_delete_link
+
+    arrival = per_visitor("arrival", _Arrival)
+    if is_delete_link(code):
+        _offer_deletion(code, arrival)
+        return
+    if arrival.code != code:
+        _open(code, arrival)
+    if arrival.failure:
+        notice(f"{arrival.failure} The page below is not what was shared.", "bad")
+        st.button("Dismiss", on_click=st.query_params.clear)
+
+
+def _open(code: str, arrival: _Arrival) -> None:
+    from tokcore.sharing.links import read_link
+    from tokcore.ui.shell.snapshot import restore
+
+    try:
+        with st.spinner("Opening the link"):
+            snapshot = read_link(code)
+        arrival.code, arrival.failure = code, ""
+        restore(snapshot)
+    except TokcoreError as error:
+        arrival.code, arrival.failure = code, str(error)
+
+
+def _offer_deletion(code: str, arrival: _Arrival) -> None:
+    """It takes a click, since chat and mail programs open links to preview them."""
+    from tokcore.sharing.links import delete_link
+
+    question = st.empty()
+    if not arrival.deleted:
+        with question.container():
+            notice("Delete this share for good? Its link will stop working.", "warning")
+            confirmed = st.button("Delete share", icon=":material/delete:")
+        if confirmed:
+            with guard():
+                delete_link(code)
+                arrival.deleted = True
+    if arrival.deleted:
+        with question:
+            notice("The share is deleted.", "good")
+    st.stop()

@@ -1,0 +1,114 @@
+"""A visitor's own tokenizers: uploaded, edited, built, or brought by a link."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from itertools import count
+
+from tokcore.catalog import title
+from tokcore.errors import TokcoreError
+from tokcore.tokenizer import Tokenizer
+from tokcore.ui.shell.loading import offered, public_loading
+from tokcore.ui.shell.state import per_visitor
+
+MAX_TOKENIZERS = 16
+MAX_BYTES = 600 * 2**20
+
+
+class Shelf:
+    """Gives the tokenizer for a ref. Its name is the ref, so names on a page are distinct."""
+
+    def __init__(self) -> None:
+        self._own: dict[str, Tokenizer] = {}
+        self._removed: set[str] = set()
+        self.typed: dict[str, None] = {}
+        """The Hub ids that this visitor has loaded, in order."""
+
+    def __contains__(self, ref: str) -> bool:
+        return ref in self._own
+
+    def refs(self) -> list[str]:
+        return list(self._own)
+
+    def add(self, tokenizer: Tokenizer, replace: str | None = None) -> str:
+        """Shelve a tokenizer under a name of its own, or in place of `replace`; give its ref."""
+        if replace in self._own:
+            return self._put(replace, tokenizer)
+        # A name that could be a Hub id must not stand in for that repository.
+        name = " ".join(tokenizer.name.replace("/", " ").split()) or "tokenizer"
+        taken = {*offered(), *map(title, offered())}
+        for ref in (name if number == 1 else f"{name} ({number})" for number in count(1)):
+            if ref in self._own and self._own[ref].digest == tokenizer.digest:
+                return ref
+            if ref not in self._own and ref not in taken:
+                break
+        return self._put(ref, tokenizer)
+
+    def pin(self, ref: str, tokenizer: Tokenizer) -> str:
+        """Keep a link's tokenizer, without changing what any ref already means to this visitor."""
+        if ref in self._own and self._own[ref].digest == tokenizer.digest:
+            return ref
+        origin = tokenizer.source.origin
+        if ref in offered() or ref in self.typed or (origin and "/" not in ref):
+            with suppress(TokcoreError):
+                if self.get(ref).digest == tokenizer.digest:
+                    return ref
+        elif origin and origin.name == re.split("[@?]", ref)[0] and ref not in self._own:
+            # The link's revision, whatever the repository holds today.
+            return self._put(ref, tokenizer)
+        return self.add(tokenizer.renamed(ref))
+
+    def remove(self, ref: str) -> None:
+        if self._own.pop(ref, None):
+            # Another page may still refer to it, and its name must not be sent to the Hub.
+            self._removed.add(ref)
+
+    def loading(self, ref: str) -> Future[Tokenizer]:
+        """Start loading, without waiting."""
+        ready: Future[Tokenizer] = Future()
+        try:
+            if ref in self._removed:
+                raise TokcoreError(f"{ref} has been removed from your tokenizers.")
+            if ref not in self._own:
+                return public_loading(ref)
+            ready.set_result(self._own[ref])
+        except TokcoreError as error:
+            ready.set_exception(error)
+        return ready
+
+    def get(self, ref: str) -> Tokenizer:
+        loading = self.loading(ref)
+        if error := loading.exception():
+            # Raising the kept error again would chain this visitor's frames to it.
+            raise TokcoreError(str(error))
+        tokenizer = loading.result()
+        return tokenizer if tokenizer.name == ref else tokenizer.renamed(ref)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Undo what a block shelved if it is refused."""
+        before = dict(self._own), set(self._removed)
+        try:
+            yield
+        except TokcoreError:
+            self._own, self._removed = before
+            raise
+
+    def _put(self, ref: str, tokenizer: Tokenizer) -> str:
+        own = self._own | {ref: tokenizer.renamed(ref)}
+        size = sum(len(data) for kept in own.values() for data in kept.source.files.values())
+        if len(own) > MAX_TOKENIZERS or size > MAX_BYTES:
+            raise TokcoreError(
+                f"You can keep {MAX_TOKENIZERS} tokenizers of your own, {MAX_BYTES >> 20} MB in "
+                "all. Remove one under Upload, beside any list of tokenizers."
+            )
+        self._own = own
+        self._removed.discard(ref)
+        return ref
+
+
+def shelf() -> Shelf:
+    return per_visitor("shelf", Shelf)

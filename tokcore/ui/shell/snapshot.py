@@ -1,0 +1,35 @@
+"""Any page's state as plain data, with the tokenizers and files that it refers to, and back."""
+
+from __future__ import annotations
+
+from tokcore.errors import TokcoreError
+from tokcore.sharing.snapshot import Snapshot
+from tokcore.ui.shell.navigation import PAGES, go_to, state_class
+from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.state import Attachments, visit
+from tokcore.util.validation import validating
+
+
+def take_snapshot() -> Snapshot:
+    """The current page. Refuses while one of its tokenizers cannot be loaded."""
+    page, attachments = visit().page, Attachments()
+    inputs = visit().state_of(page, state_class(page))
+    # `round_trip` leaves out computed fields, which opening the link would refuse.
+    state = inputs.model_dump(mode="json", context=attachments, round_trip=True)
+    tokenizers = {ref: shelf().get(ref) for ref in attachments.refs if ref}
+    return Snapshot(page, state, tokenizers, attachments.files)
+
+
+def restore(snapshot: Snapshot) -> None:
+    """Show a snapshot; or refuse it, and change nothing."""
+    if snapshot.page not in PAGES:
+        raise TokcoreError("The link is for a page that this version of tokcore does not have.")
+    with shelf().transaction():
+        refs = {ref: shelf().pin(ref, tokenizer) for ref, tokenizer in snapshot.tokenizers.items()}
+        with validating("The link holds a setting that this version of tokcore cannot use"):
+            state = state_class(snapshot.page).model_validate(
+                snapshot.state, context=Attachments(refs, snapshot.files), extra="forbid"
+            )
+    visit().adopt(snapshot.page, state)
+    if snapshot.page != visit().page:
+        go_to(snapshot.page)

@@ -1,0 +1,102 @@
+"""Splits in colour, side by side. The browser draws only what is in view, so any length will do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from tokcore.catalog import full_title, title
+from tokcore.render.palette import colours_for
+from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.ui.shell.folders import read_asset
+from tokcore.ui.widgets.messages import guard
+from tokcore.ui.widgets.splits import split_all, split_text
+from tokcore.ui.widgets.text_input import MAX_EDITED_CHARACTERS
+from tokcore.ui.widgets.token_payload import Payload
+
+# The tokens of 10 MB are 60 MB, which would stall every visitor at each run. So a text that is too
+# long to edit gets those of its start, and the rest when the browser asks for them.
+_FIRST_CHARACTERS = 100_000
+# A component takes one script, so these share a scope.
+_SCRIPTS = ("payload", "chunks", "window", "tooltip", "pane", "view")
+_view = st.components.v2.component(
+    "tokcore_tokens",
+    css=read_asset("token_view/view.css"),
+    js="\n".join(read_asset(f"token_view/{name}.js") for name in _SCRIPTS),
+)
+
+
+@dataclass(frozen=True)
+class Pane:
+    tokenizer: Tokenizer
+    text: str
+    split: Split | None = None
+    title: str | None = None
+    highlights: Sequence[tuple[int, int]] = ()
+    """Spans of characters to light up and scroll to."""
+
+
+def show_tokens(
+    panes: Sequence[Pane],
+    key: str,
+    height: int = 360,
+    show_ids: bool = False,
+    show_spaces: bool = False,
+) -> None:
+    """Draw panes up to `height` high. Those with the same text share their hover and scroll."""
+    key = f"tokens-{key}".replace("__", "-")
+    wanted = st.session_state.get(key, {}).get("whole")
+    payload, described = Payload(), []
+    colours = colours_for(pane.tokenizer.name for pane in panes)
+    for pane in panes:
+        name, length = pane.tokenizer.name, len(pane.text)
+        split = split_text(pane.tokenizer, pane.text) if pane.split is None else pane.split
+        first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
+        reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
+        described.append(
+            payload.describe(pane.tokenizer, split, pane.highlights, reach)
+            | _summary(split)
+            | {"title": pane.title or title(name), "colour": colours[name], "characters": length}
+            | {"alias": name if not pane.title and full_title(name) != title(name) else ""}
+        )
+    header = {"panes": described, "height": height, "showIds": show_ids, "showSpaces": show_spaces}
+    _view(key=key, data=payload.pack(header), on_whole_change=lambda: None)
+
+
+def show_splits(
+    tokenizers: Sequence[Tokenizer], text: str, key: str, markers: Markers = "text", **options: Any
+) -> None:
+    """One pane for each tokenizer, with the options of `show_tokens`."""
+    show_tokens(panes_for(tokenizers, text, markers), key, **options)
+
+
+def panes_for(tokenizers: Sequence[Tokenizer], text: str, markers: Markers = "text") -> list[Pane]:
+    """Split in parallel. A tokenizer that refuses the text gets a message instead of a pane."""
+    panes = []
+    for tokenizer, future in zip(tokenizers, split_all(tokenizers, text, markers), strict=True):
+        with guard():
+            panes.append(Pane(tokenizer, text, future.result()))
+    return panes
+
+
+def _summary(split: Split) -> dict[str, object]:
+    loss, characters = split.loss, len(split.text)
+    lost = [
+        f"{count:,} {what}"
+        for count, what in ((loss.unknown_tokens, "unknown"), (loss.dropped_characters, "dropped"))
+        if count
+    ]
+    if loss.lossy:
+        lost = [f"Lossy: {loss.share:.1%} of characters", *lost]
+    changed = ", ".join(split.normalisation).replace("other", "other characters")
+    changes = f"Changes {changed}" if changed else ""
+    if changed == "white space" and loss.characters == characters:
+        changes = "Decoding adds spaces"
+    return {
+        "density": f"{100 * len(split) / characters:.1f} per 100 characters" if characters else "",
+        "loss": " · ".join(lost),
+        "changes": changes,
+    }

@@ -1,0 +1,1 @@
+"""Facts about a whole vocabulary: merges, scripts, categories, presets and subsets."""

@@ -1,0 +1,53 @@
+"""Finding tokens by text, id or script."""
+
+import re
+
+import numpy as np
+
+from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer.spelling import show_bytes
+from tokcore.util.text import well_formed
+from tokcore.vocabulary.categories import Rows, traits_of
+from tokcore.vocabulary.presets import script_group
+
+_IDS = re.compile(r"\s*([0-9]{1,15})(?:\s*(?:-|\.\.)\s*([0-9]{1,15}))?\s*")
+_SCRIPT = "script:"
+
+
+def search_vocabulary(
+    tokenizer: Tokenizer, query: str = "", script: str | None = None, among: Rows | None = None
+) -> Rows:
+    """Rows, best first: by id (`42`, `10-20`), then equal to the text, then holding it.
+
+    Text is looked for in any letter case, both as it reads and as it is stored.
+    """
+    vocabulary = tokenizer.vocabulary
+    rows = np.arange(len(vocabulary)) if among is None else among
+    if query.lower().startswith(_SCRIPT):
+        query, script = "", query[len(_SCRIPT) :]
+    if script:
+        rows = rows[traits_of(tokenizer).scripts.mask(script_group(script))[rows]]
+    if not query:
+        return rows
+    by_id = rows[:0]
+    if numbers := _IDS.fullmatch(query):
+        ids = vocabulary.ids[rows]
+        by_id = rows[(ids >= int(numbers[1])) & (ids <= int(numbers[2] or numbers[1]))]
+    by_text = _by_text(tokenizer, well_formed(query), rows)
+    return np.concatenate([by_id, by_text[~np.isin(by_text, by_id)]])
+
+
+def _by_text(tokenizer: Tokenizer, query: str, rows: Rows) -> Rows:
+    spellings, token_bytes = tokenizer.vocabulary.spellings, tokenizer.vocabulary.token_bytes
+    folded, bare, listed = query.casefold(), query.strip(), rows.tolist()
+    found = [row for row in listed if folded in show_bytes(token_bytes[row]).casefold()]
+    # Stored letters such as Ã stand for bytes, so a part of one counts only as a last resort.
+    stored = [row for row in listed if query in spellings[row]]
+    found = sorted({*found, *(row for row in stored if not found or spellings[row] == query)})
+
+    def distance(row: int) -> tuple[bool, bool, bool, bool]:
+        text = show_bytes(token_bytes[row])
+        is_near = text.strip().casefold() == bare.casefold()
+        return text != query, spellings[row] != query, text.strip() != bare, not is_near
+
+    return np.array(sorted(found, key=distance), dtype=np.intp)
