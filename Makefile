@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# Counting Claude's tokens needs Python 3.12, so a newer Python is taken where python3 is older.
+NEWER = import ensurepip, sys; sys.exit(sys.version_info < (3, 12))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12; do \
+	$$name -c '$(NEWER)' 2>/dev/null && echo $$name && exit; done; echo python3)
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python

@@ -125,7 +125,7 @@ def test_each_use_case_pays_its_own_price(tokenizer):
     "bad", [{"budget": -1}, {"context": 0}, {"latency": float("nan")}, {"use_case": "fun"}]
 )
 def test_bad_needs_are_refused(lineup, bad):
-    with pytest.raises(TokcoreError, match="will not do"):
+    with pytest.raises(TokcoreError, match="An option is invalid: for "):
         analyze("a", lineup, **bad)
 
 
