@@ -12,6 +12,7 @@ from tokcore.formats import limits
 from tokcore.formats.files import File
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.saving import CONFIG_FILE, TEMPLATE_FILE, TEMPLATE_FOLDER
+from tokcore.tokenizer.source import SENTENCE_CONFIG
 
 _SPECIALS_FILE = "special_tokens_map.json"
 _ADDED_FILE = "added_tokens.json"
@@ -24,7 +25,7 @@ _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 def is_companion(path: str, *, beside: bool = False) -> bool:
     """With `beside`, the path has to start in the tokenizer's own folder."""
     start = "" if beside else "(.*/)?"
-    names = "|".join(map(re.escape, _NAMES))
+    names = "|".join([*map(re.escape, _NAMES), SENTENCE_CONFIG.pattern])
     return bool(re.fullmatch(rf"{start}({names}|{TEMPLATE_FOLDER}/[^/]+\.jinja)", path))
 
 
@@ -63,6 +64,7 @@ def read_companions(files: Sequence[File]) -> Companions:
     found = {file.path: _read(file) for file in files}
     with refusing(f"{', '.join(found)} cannot be understood"):
         config = found.get(_SPECIALS_FILE, {}) | found.get(CONFIG_FILE, {})
+        config |= _sentence_limit(found)
         declared = [
             added_token(token, int(token_id), special=False)
             for token, token_id in found.get(_ADDED_FILE, {}).items()
@@ -93,6 +95,13 @@ def named_templates(stored: Any) -> dict[str, str]:
         re.sub(r"[^\w-]", "_", name): template.replace("\r\n", "\n")
         for name, template in (stored or {}).items()
     }
+
+
+def _sentence_limit(found: Mapping[str, Any]) -> Json:
+    """sentence-transformers passes `max_seq_length` to the tokenizer as `model_max_length`."""
+    names = sorted(filter(SENTENCE_CONFIG.fullmatch, found))
+    limit = found[names[0]].get("max_seq_length") if names else None
+    return {} if limit is None else {"model_max_length": limit}
 
 
 def _read(file: File) -> Any:

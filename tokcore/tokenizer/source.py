@@ -1,12 +1,16 @@
 """The files that a tokenizer is read from, and what the user says about them."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 from tokcore.errors import TokcoreError
 from tokcore.util.lazy import lazy
+
+SENTENCE_CONFIG = re.compile(r"sentence_[\w-]+_config\.json")
+"""The file with sentence-transformers' input limit, usually sentence_bert_config.json."""
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -75,7 +79,11 @@ class SourceFiles:
 
     @lazy
     def digest(self) -> str:
-        """Links pin this, so its recipe must never change."""
-        parts = sorted(hashlib.sha256(data).hexdigest() for data in self.files.values())
+        """Links and saved frequencies pin this, so its recipe must never change.
+
+        sentence-transformers' config is left out: it describes the model and changes no id.
+        """
+        own = (data for name, data in self.files.items() if not SENTENCE_CONFIG.fullmatch(name))
+        parts = sorted(hashlib.sha256(data).hexdigest() for data in own)
         parts += [f"{name}={value}" for name, value in sorted(self.options.given().items())]
         return hashlib.sha256("\n".join(parts).encode(errors="surrogatepass")).hexdigest()
