@@ -11,9 +11,13 @@ from typing import TYPE_CHECKING, ClassVar
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from tokcore.errors import refusing
+from tokcore.util.output import write_file
+from tokcore.util.suffixes import output_suffix
 
 if TYPE_CHECKING:
     from tokcore.render.document import Document
+
+REPORT_SUFFIXES = (".json", ".md", ".markdown", ".html", ".htm")
 
 Progress = Callable[[float, str], None]
 """Called with the fraction done and what is being done. It may raise to stop the work."""
@@ -59,19 +63,16 @@ class Report(Frozen):
         return self._draw("terminal", "to_text")
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write Markdown to a `.md` path, one HTML file to `.html`, and JSON to any other."""
-        target = Path(path)
-        with refusing(f"{target} cannot be written"):
-            match target.suffix.lower():
-                case ".md":
+        """Write JSON, Markdown or one HTML file, as the suffix says; JSON if it names no format."""
+        with refusing(f"{path} cannot be written"):
+            match output_suffix(path, REPORT_SUFFIXES):
+                case ".md" | ".markdown":
                     data = self._draw("markdown", "to_markdown").encode()
                 case ".html" | ".htm":
                     data = self._draw("html", "to_html").encode()
                 case _:
                     data = self.to_json() + b"\n"
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(data)
-        return target
+        return write_file(path, data)
 
     def _draw(self, module: str, function: str) -> str:
         return str(
