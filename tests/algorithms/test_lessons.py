@@ -42,6 +42,19 @@ def test_each_step_splits_as_the_tokenizers_library_does(text):
     assert not step.candidates
 
 
+def test_runs_of_spaces_merge():
+    text = "if a:\n        b\n        c"
+    *_, last = training_steps(text)
+    assert (" ", " ") in last.merges
+    assert apply_merges(text, last.merges)[-3:] == ["\n       ", " ", "c"]
+
+
+@given(st.text("ab1 .\n\t", max_size=40))
+def test_words_are_those_of_gpt2s_pre_tokenizer(text):
+    cutter = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    assert words_of(text) == [text[start:end] for _, (start, end) in cutter.pre_tokenize_str(text)]
+
+
 @given(st.text())
 def test_words_hold_the_whole_text(text):
     assert "".join(words_of(text)) == text

@@ -10,7 +10,7 @@ import regex
 Pair = tuple[str, str]
 Word = tuple[str, ...]
 
-_WORD = regex.compile(r" ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{M}\p{N}]+|\s")
+_WORD = regex.compile(r" ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{M}\p{N}]+|\s+(?!\S)|\s")
 _CANDIDATES = 5
 
 
@@ -26,7 +26,7 @@ class MergeStep:
 
 
 def words_of(text: str) -> list[str]:
-    """Letters, digits or punctuation, each run with the space before it. No merge joins two."""
+    """Runs of letters, digits or punctuation with the space before them, and of white space."""
     return list(_WORD.findall(text))
 
 

@@ -55,7 +55,14 @@ def byte_pairs(text: str, state: LearnState) -> None:
         ]
         show([Table(["Most frequent pairs now", "Would become", "Times"], rows)])
     else:
-        notice("No pair occurs twice, so training stops here. A longer text goes further.")
+        notice(
+            "No pair occurs twice inside words, so training stops here. A longer text goes further."
+        )
+    notice(
+        "Merges stay inside words. The text is first split into runs of letters, digits, "
+        "punctuation or white space, and a word keeps the space before it.",
+        "caption",
+    )
 
 
 @cached(entries=2)
