@@ -56,9 +56,20 @@ def test_an_upload_gets_no_price_from_its_name_but_may_be_given_a_model():
     assert price_for(upload, ModelChoice(model="openai/gpt-4o")).cost(100) > 0
 
 
-def test_an_own_price_replaces_the_listed_one(tokenizer):
-    price = price_for(tokenizer("llama3"), ModelChoice(input_price=2))
-    assert (price.cost(500_000), price.cost(0, 1), price.source) == (1, None, "your own price")
+def test_an_own_price_replaces_only_the_listed_one_of_its_kind():
+    llama = load("llama3")
+    listed = price_for(llama)
+    price = price_for(llama, ModelChoice(input_price=2))
+    assert (price.cost(500_000), price.model) == (1, listed.model)
+    assert price.output_price == listed.output_price > 0
+    assert price.source == f"your own price for input, and {listed.source} for output"
+    price = price_for(llama, ModelChoice(output_price=9))
+    assert (price.input_price, price.output_price) == (listed.input_price, 9)
+    price = price_for(llama, ModelChoice(input_price=2, output_price=9))
+    assert (price.model, price.source, price.window) == (None, "your own price", listed.window)
+
+
+def test_an_own_price_may_be_zero(tokenizer):
     assert price_for(tokenizer("bert"), ModelChoice(input_price=0)).cost(5) == 0
 
 

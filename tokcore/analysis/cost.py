@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tokcore.analysis.needs import Needs
 from tokcore.analysis.report import Cost, CostRow, TokenCount
-from tokcore.catalog.prices import OWN_PRICE, Price
+from tokcore.catalog.prices import Price
 
 REFERENCE_WINDOW = 128_000
 
@@ -37,7 +37,7 @@ def total_cost(tokens: int, price: Price, needs: Needs) -> float | None:
     if needs.use_case == "generation":
         return _for_all(price.cost(0, tokens), needs)
     # The list has the prices of using a model, and none for training one.
-    if needs.use_case == "training" and price.source != OWN_PRICE:
+    if needs.use_case == "training" and not price.own_input_price:
         return None
     return _for_all(price.cost(tokens, needs.reply), needs)
 

@@ -62,6 +62,11 @@ class ModelChoice(Frozen):
     def has_price(self) -> bool:
         return self.input_price is not None or self.output_price is not None
 
+    @property
+    def has_both_prices(self) -> bool:
+        """Then no default model is assumed. One price alone leaves the model's other one."""
+        return self.input_price is not None and self.output_price is not None
+
 
 class Price(Frozen):
     """One provider's terms for one model. What is not known is None, never zero."""
@@ -79,6 +84,8 @@ class Price(Frozen):
     per_request: float = 0.0
     source: str | None = None
     """Where the price comes from, with its date."""
+    own_input_price: bool = False
+    """Whether the user gave the input price."""
 
     @property
     def key(self) -> str | None:
@@ -134,9 +141,10 @@ def price_for(tokenizer: Tokenizer, choice: ModelChoice | None = None) -> Price:
     price = _chosen(tokenizer, choice.model) if choice.model else _default(tokenizer)
     changes: dict[str, object] = {"window": choice.window or price.window or _stated(tokenizer)}
     if choice.has_price:
-        if not choice.model:
+        if choice.has_both_prices and not choice.model:
             price = Price()
-        changes["source"] = OWN_PRICE
+        changes["own_input_price"] = choice.input_price is not None
+        changes["source"] = _own_source(choice, price)
         for field, own in ("input", choice.input_price), ("output", choice.output_price):
             if own is not None:
                 changes[f"{field}_rates"] = ((0, own),)
@@ -178,6 +186,14 @@ def format_money(dollars: float | None) -> str:
         return f"${dollars:,.2f}"
     digits = np.format_float_positional(dollars, precision=3, fractional=False, trim="-")
     return f"${float(digits):.2f}" if len(digits) < 4 else f"${digits}"
+
+
+def _own_source(choice: ModelChoice, listed: Price) -> str:
+    if choice.output_price is None and listed.output_rates:
+        return f"{OWN_PRICE} for input, and {listed.source} for output"
+    if choice.input_price is None and listed.input_rates:
+        return f"{OWN_PRICE} for output, and {listed.source} for input"
+    return OWN_PRICE
 
 
 def _public_name(tokenizer: Tokenizer) -> str:

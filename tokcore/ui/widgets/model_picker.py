@@ -76,7 +76,7 @@ def _draw_row(
         format_func=labels.__getitem__,
         placeholder="Choose a model" if labels else "No listed model: give your own price",
         disabled=not labels,
-        **bind("model", choice.model or (None if choice.has_price else default)),
+        **bind("model", choice.model or (None if choice.has_both_prices else default)),
     )
     for column, (field, (label, limits)) in zip(figures, _OWN_FIGURES.items(), strict=True):
         column.number_input(
