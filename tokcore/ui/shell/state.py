@@ -24,6 +24,7 @@ from tokcore.documents.files import Upload
 from tokcore.ui.shell.folders import read_sample
 from tokcore.util.text import check_text, well_formed
 
+
 Value = TypeVar("Value")
 
 
@@ -114,12 +115,18 @@ class Visit:
         return state
 
 
+def visitor_objects() -> dict[str, Any]:
+    """Everything made by `per_visitor`. It survives a reload; the rest of the session does not."""
+    objects: dict[str, Any] = st.session_state.setdefault("tokcore.objects", {})
+    return objects
+
+
 def per_visitor(name: str, make: Callable[[], Value]) -> Value:
     """This visitor's own object of that name."""
-    key = f"tokcore.{name}"
-    if key not in st.session_state:
-        st.session_state[key] = make()
-    value: Value = st.session_state[key]
+    objects = visitor_objects()
+    if name not in objects:
+        objects[name] = make()
+    value: Value = objects[name]
     return value
 
 
