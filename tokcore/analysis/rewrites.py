@@ -125,14 +125,14 @@ def try_rewrites(
 
 
 def _saving(changed: str, markers: Markers, tokenizer: Tokenizer, split: Split) -> Saving:
-    batch = tokenizer.encode_batch([changed], markers)
+    batch, loss = tokenizer.measure([changed], markers)
     saved = len(split) - len(batch.ids)
     return Saving(
         tokenizer=tokenizer.name,
         tokens=len(batch.ids),
         saved=saved,
         share=saved / max(len(split), 1),
-        lossy=split.loss.lossy or tokenizer.measure_loss([changed], batch).lossy,
+        lossy=split.loss.lossy or loss.lossy,
     )
 
 

@@ -91,8 +91,7 @@ def _curve(
 
 
 def _measure(tokenizer: Tokenizer, size: int, texts: list[str]) -> CurvePoint:
-    batch = tokenizer.encode_batch(texts)
-    loss = tokenizer.measure_loss(texts, batch)
+    batch, loss = tokenizer.measure(texts)
     return CurvePoint(
         size=size,
         tokens=len(batch.ids),

@@ -160,5 +160,5 @@ class History:
 
 
 def _cost(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[int, Loss]:
-    batch = tokenizer.encode_batch(texts)
-    return len(batch.ids), tokenizer.measure_loss(texts, batch)
+    measured = tokenizer.measure(texts)
+    return measured.tokens, measured.loss

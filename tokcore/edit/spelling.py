@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from tokcore.edit.draft import Draft
 from tokcore.edit.steps import Form
-from tokcore.edit.word_splitter import WordSplitter, word_splitter
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes
+from tokcore.tokenizer.stages import WordSplitter, word_splitter
 from tokcore.util.lazy import lazy
 
 _BYTE_LETTERS = frozenset(BYTE_ALPHABET)
@@ -27,7 +27,7 @@ class Speller:
 
     @lazy
     def words(self) -> WordSplitter:
-        return word_splitter(self._draft)
+        return word_splitter(self._pipeline)
 
     @lazy
     def space(self) -> str:

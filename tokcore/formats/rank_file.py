@@ -135,11 +135,11 @@ class RankContents(Contents):
         spellings = list(map(spell_bytes, self._ranks))
         return Vocabulary(spellings, list(self._ranks.values()), self.pipeline)
 
-    def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
+    def quick_bytes(self, ids: Sequence[int]) -> list[bytes] | None:
         """A published file lists its tokens by id, so the first split needs no table."""
-        if max(ids, default=0) < len(self._tokens_by_id):
+        if min(ids, default=0) >= 0 and max(ids, default=0) < len(self._tokens_by_id):
             return list(map(self._tokens_by_id.__getitem__, ids))
-        return super().bytes_of(ids)
+        return None
 
     @lazy
     def _tokens_by_id(self) -> list[bytes]:

@@ -62,8 +62,8 @@ def estimate_premium(tokenizer: Tokenizer, language: str) -> float | None:
 
 
 def _total(tokenizer: Tokenizer, lines: Sequence[str]) -> Total:
-    batch = tokenizer.encode_batch(lines)
-    return Total(len(batch.ids), sum(map(len, lines)), tokenizer.measure_loss(lines, batch))
+    batch, loss = tokenizer.measure(lines)
+    return Total(len(batch.ids), sum(map(len, lines)), loss)
 
 
 def _parts(lines: Sequence[str]) -> Iterator[Sequence[str]]:

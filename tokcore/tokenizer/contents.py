@@ -38,9 +38,9 @@ class Contents(ABC):
     def to_spec(self) -> Json:
         """The nearest tokenizer.json, as a copy that the caller may change."""
 
-    def bytes_of(self, ids: Sequence[int]) -> list[bytes]:
-        token_bytes = self.vocabulary.token_bytes
-        return [token_bytes[row] for row in self.vocabulary.rows_of(ids).tolist()]
+    def quick_bytes(self, ids: Sequence[int]) -> list[bytes] | None:
+        """These tokens' bytes, if the format has them all without building the vocabulary."""
+        return None
 
     def why_spec_is_inexact(self) -> str | None:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from enum import IntEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -35,6 +35,17 @@ class Loss:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+
+class Measurement(NamedTuple):
+    """Encoded texts, with what was lost of them."""
+
+    batch: Batch
+    loss: Loss
+
+    @property
+    def tokens(self) -> int:
+        return len(self.batch.ids)
 
 
 class Fate(IntEnum):

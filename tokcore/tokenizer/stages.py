@@ -1,7 +1,7 @@
 """What the normalizer and pre-tokenizer make of a text, one step at a time."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,7 +12,10 @@ from tokcore.tokenizer.engines.isolated import needs_isolation
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.util.worker import Worker
 
-_SECONDS = 5.0
+WordSplitter = Callable[[str], list[str]]
+"""Cuts a text into the words, spelt as stored, that no token can cross."""
+
+_SECONDS = 10.0
 _TEXTS_A_SECOND = 5_000
 
 
@@ -36,31 +39,68 @@ def cutting_steps(pipeline: Pipeline) -> list[Json]:
 
 
 def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[Prepared]:
-    """Needs no vocabulary, so it is quick however large that is."""
-    arguments = steps(pipeline.normalizer), cutting_steps(pipeline), texts
-    if not needs_isolation(pipeline):
+    """Every step's result. Needs no vocabulary, so it is quick however large that is."""
+    results: list[Prepared] = _runner(pipeline, _prepare, len(texts))(texts)
+    return results
+
+
+def word_splitter(pipeline: Pipeline) -> WordSplitter:
+    """Only the last step's result, for callers that ask about one text at a time."""
+    return _runner(pipeline, _words, 1)
+
+
+def _runner(
+    pipeline: Pipeline, function: Callable[[bytes, Any], Any], texts: int
+) -> Callable[[Any], Any]:
+    """`function` on the pipeline's steps: in a worker process, if they could hang this one."""
+    described = orjson.dumps([steps(pipeline.normalizer), cutting_steps(pipeline)])
+    if needs_isolation(pipeline):
+        seconds = _SECONDS + texts / _TEXTS_A_SECOND
+        return partial(Worker().call, "The tokenizer", function, described, seconds=seconds)
+
+    def run(argument: object) -> Any:
         with refusing("The normalizer or pre-tokenizer does not work"):
-            return _prepare(*arguments)
-    with closing(Worker()) as worker:
-        seconds = _SECONDS + len(texts) / _TEXTS_A_SECOND
-        return worker.call("The tokenizer", _prepare, *arguments, seconds=seconds)
+            return function(described, argument)
+
+    return run
 
 
-def _prepare(normalizing: list[Json], cutting: list[Json], texts: Sequence[str]) -> list[Prepared]:
-    normalizers = [_stage("normalizer", step) for step in normalizing]
-    # A step may depend on where a word stood in the text, so each is run after those before it.
-    cutters = [
-        _stage("pre_tokenizer", {"type": "Sequence", "pretokenizers": cutting[: done + 1]})
-        for done in range(len(cutting))
-    ]
+def _prepare(described: bytes, texts: Sequence[str]) -> list[Prepared]:
+    normalizers, cutters = _build(described)
     results = []
     for text in texts:
-        normalised = [text]
-        for normalizer in normalizers:
-            normalised.append(normalizer.normalize_str(normalised[-1]))
-        cuts = [[word for word, _ in each.pre_tokenize_str(normalised[-1])] for each in cutters]
-        results.append(Prepared(normalised, [list(filter(None, normalised[-1:])), *cuts]))
+        normalised = _normalised(normalizers, text)
+        cuts = [_cut(cutter, normalised[-1]) for cutter in cutters]
+        results.append(Prepared(normalised, cuts))
     return results
+
+
+def _words(described: bytes, text: str) -> list[str]:
+    normalizers, cutters = _build(described)
+    return _cut(cutters[-1], _normalised(normalizers, text)[-1])
+
+
+def _normalised(normalizers: list[Any], text: str) -> list[str]:
+    results = [text]
+    for normalizer in normalizers:
+        results.append(normalizer.normalize_str(results[-1]))
+    return results
+
+
+def _cut(cutter: Any, text: str) -> list[str]:
+    return [word for word, _ in cutter.pre_tokenize_str(text)] if text else []
+
+
+@lru_cache(maxsize=4)
+def _build(described: bytes) -> tuple[list[Any], list[Any]]:
+    """Each normalizer, and a pre-tokenizer for each prefix of the steps, the empty one first."""
+    normalizing, cutting = orjson.loads(described)
+    # A step may depend on a word's offset in the text, so each is run after those before it.
+    prefixes = [cutting[:done] for done in range(len(cutting) + 1)]
+    return (
+        [_stage("normalizer", step) for step in normalizing],
+        [_stage("pre_tokenizer", {"type": "Sequence", "pretokenizers": each}) for each in prefixes],
+    )
 
 
 def _stage(name: str, described: Json) -> Any:

@@ -16,7 +16,7 @@ from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import saving
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Batch, Engine
-from tokcore.tokenizer.loss import Loss
+from tokcore.tokenizer.loss import Loss, Measurement
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.source import Choice, SourceFiles
 from tokcore.tokenizer.split import Split
@@ -106,34 +106,49 @@ class Tokenizer:
         ids: list[int] = self.encode_batch([text], markers).ids.tolist()
         return self.pipeline.frame(ids) if add_special_tokens else ids
 
-    def encode_batch(self, texts: Sequence[str], markers: Markers = "text") -> Batch:
+    def encode_batch(self, texts: Iterable[str], markers: Markers = "text") -> Batch:
         with refusing(f"{self.name} cannot encode this text"):
-            return self._engine.encode_batch(list(map(well_formed, texts)), _is_special(markers))
+            return self._engine.encode_batch(_checked_texts(texts), _is_special(markers))
 
     def split(self, text: str, markers: Markers = "text") -> Split:
         with refusing(f"{self.name} cannot split this text"):
-            text = well_formed(text)
+            (text,) = _checked_texts([text])
             spans = self._engine.spans(text, _is_special(markers))
             return Split(text, spans, self.contents.meter)
 
-    def measure_loss(self, texts: Sequence[str], batch: Batch | None = None) -> Loss:
+    def measure(self, texts: Iterable[str], markers: Markers = "text") -> Measurement:
+        """The ids of many texts, and what they lose of them."""
+        with refusing(f"{self.name} cannot encode this text"):
+            checked = _checked_texts(texts)
+            batch = self._engine.encode_batch(checked, _is_special(markers))
+            return Measurement(batch, self.contents.meter.measure(checked, batch))
+
+    def measure_loss(self, texts: Iterable[str], batch: Batch | None = None) -> Loss:
         """The loss over many texts. Pass their `encode_batch` if it is already made."""
-        batch = self.encode_batch(texts) if batch is None else batch
+        if batch is None:
+            return self.measure(texts).loss
         with refusing(f"{self.name} cannot split this text"):
-            return self.contents.meter.measure(list(map(well_formed, texts)), batch)
+            return self.contents.meter.measure(_checked_texts(texts), batch)
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text of these ids, special tokens included."""
         with refusing(f"{self.name} cannot decode these ids"):
             listed = list(map(operator.index, ids))
-            missing = np.flatnonzero(self.vocabulary.rows_of(listed) < 0)
-            if len(missing):
-                raise TokcoreError(f"{self.name} has no token with the id {listed[missing[0]]}.")
+            self._rows_of(listed)
             return self._engine.decode(listed)
 
     def bytes_of(self, ids: Iterable[int]) -> list[bytes]:
-        """The bytes of tokens that it has; quicker than `vocabulary` for the first few."""
-        return self.contents.bytes_of(list(map(int, ids)))
+        """Each token's bytes; quicker than `vocabulary` for the first few."""
+        with refusing(f"{self.name} cannot decode these ids"):
+            listed = list(map(operator.index, ids))
+            quick = self.contents.quick_bytes(listed)
+            return quick or self.vocabulary.read_rows(self._rows_of(listed))[0]
+
+    def _rows_of(self, ids: list[int]) -> list[int]:
+        rows: list[int] = self.vocabulary.rows_of(ids).tolist()
+        if -1 in rows:
+            raise TokcoreError(f"{self.name} has no token with the id {ids[rows.index(-1)]}.")
+        return rows
 
     def markers_in(self, text: str) -> list[str]:
         """The special tokens that are typed in a text."""
@@ -182,6 +197,17 @@ class Tokenizer:
             raise TokcoreError(f"{self.name} cannot split text. {self.contents.refusal}{ways}")
         with refusing(f"{self.name} is not a working tokenizer"):
             return self.contents.engine
+
+
+def _checked_texts(texts: Iterable[str]) -> list[str]:
+    # Iterating any of these gives strings or numbers that are not its texts.
+    if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
+        raise TokcoreError(f"Expected a list of texts, not one {type(texts).__name__}.")
+    listed = list(texts)
+    for kind in set(map(type, listed)):
+        if not issubclass(kind, str):
+            raise TokcoreError(f"A text must be a str, not {kind.__name__}.")
+    return list(map(well_formed, listed))
 
 
 def _is_special(markers: str) -> bool:

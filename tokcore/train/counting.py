@@ -9,8 +9,9 @@ from tokcore.documents.holdout import passages
 from tokcore.errors import refusing
 from tokcore.formats.segmented import mode_stages
 from tokcore.report import Progress
+from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.segmenters import MAX_WORD_CHARACTERS, open_segmenter
-from tokcore.tokenizer.trainers import word_cutter
+from tokcore.tokenizer.stages import word_splitter
 from tokcore.train.recipe import Recipe
 
 # BERT's pipeline leaves these characters as they are, and always cuts around them.
@@ -36,7 +37,7 @@ def ranked_tokens(
             runs.update(chain.from_iterable(map(segment, texts)))
         progress(done, "counting words" if by_word else "counting characters")
     # Only the distinct runs go through the real pipeline, which is far slower than counting.
-    cut = word_cutter(mode_stages(recipe.mode, recipe.lowercase))
+    cut = word_splitter(Pipeline({}, **mode_stages(recipe.mode, recipe.lowercase)))
     counts: Counter[str] = Counter()
     for run, times in runs.items():
         for token in (run,) if PLAIN_HAN.fullmatch(run) else cut(run):

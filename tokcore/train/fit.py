@@ -61,8 +61,7 @@ class HeldOut(Frozen):
 
 def measure_fit(tokenizer: Tokenizer, texts: Sequence[str], characters: int | None = None) -> Fit:
     """`characters` is the length that the texts had, if spaces have been put between words."""
-    batch = tokenizer.encode_batch(texts)
-    loss = tokenizer.measure_loss(texts, batch)
+    batch, loss = tokenizer.measure(texts)
     tokens = len(batch.ids)
     return Fit(
         size=tokenizer.vocab_size,

@@ -9,8 +9,9 @@ import numpy as np
 from tokcore.documents.holdout import passages
 from tokcore.formats.segmented import mode_stages
 from tokcore.report import Progress
+from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
-from tokcore.tokenizer.trainers import word_cutter
+from tokcore.tokenizer.stages import word_splitter
 from tokcore.train.counting import PLAIN_HAN, by_frequency
 from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
 from tokcore.train.tokenizer_files import Files, bpe_files, bpe_stages, list_files, unigram_files
@@ -76,7 +77,8 @@ def wordpiece(
     # The trainer numbers the `##` characters in a random order, and breaks ties by those numbers.
     # Listed as special tokens, they keep our order, and the same corpus gives the same file.
     characters = _count_characters(texts)
-    seeds = [*recipe.special_tokens, *_wordpiece_alphabet(characters, word_cutter(stages))]
+    cut = word_splitter(Pipeline({}, **stages))
+    seeds = [*recipe.special_tokens, *_wordpiece_alphabet(characters, cut)]
     chinese = sum(characters[each] for each in filter(PLAIN_HAN.match, characters))
     if chinese > characters.total() / 10:
         # A Chinese character never merges and is already among the seeds, so it only costs time.

@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeVar
 from tokcore.errors import refusing
 from tokcore.report import Progress
 from tokcore.tokenizer.pipeline import Json
-from tokcore.tokenizer.trainers import train_merges, train_unigram
+from tokcore.train.trainers import train_merges, train_unigram
 from tokcore.util.worker import Worker
 
 Result = TypeVar("Result")

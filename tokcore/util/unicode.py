@@ -8,22 +8,15 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from tokcore.util.script_names import SCRIPT_VALUES
+
 CODE_POINTS = 0x110000
 
 CATEGORIES = ("letter", "mark", "number", "punctuation", "symbol", "whitespace", "other")
 _CATEGORY = regex.compile(r"(\p{L}+)|(\p{M}+)|(\p{N}+)|(\p{P}+)|(\p{S}+)|(\p{White_Space}+)")
 
 
-def _script_aliases() -> dict[str, str]:
-    # `regex` matches scripts but has no public list of them.
-    numbers: dict[str, int] = regex._regex.get_properties()["SCRIPT"][1]
-    names: dict[int, str] = {}
-    return {alias: names.setdefault(number, alias) for alias, number in numbers.items()}
-
-
-_ALIASES = _script_aliases()
-_PROPERTY_VALUES = tuple(dict.fromkeys(_ALIASES.values()))
-SCRIPTS = tuple("CJK" if name == "HAN" else name for name in _PROPERTY_VALUES)
+SCRIPTS = tuple("CJK" if name == "HAN" else name for name in SCRIPT_VALUES)
 """Values of Unicode's Script property, with COMMON, INHERITED and UNKNOWN among them."""
 
 UNSPACED_SCRIPTS = (
@@ -37,8 +30,17 @@ _UNSPACED = np.isin(SCRIPTS, UNSPACED_SCRIPTS)
 def script_named(name: str) -> str | None:
     """The entry of SCRIPTS for any of a script's names, such as Han, CJK, Latn or old_italic."""
     squeezed = regex.sub(r"[\s_-]", "", name).upper()
-    value = _ALIASES.get("HAN" if squeezed == "CJK" else squeezed)
-    return SCRIPTS[_PROPERTY_VALUES.index(value)] if value else None
+    value = "HAN" if squeezed == "CJK" else squeezed
+    if value in SCRIPT_VALUES:
+        return SCRIPTS[SCRIPT_VALUES.index(value)]
+    if not (value.isascii() and value.isalpha()):
+        return None
+    # A short code: `regex` knows those, so find one character that has it.
+    try:
+        found = regex.search(rf"\p{{Script={value}}}", characters(np.arange(CODE_POINTS)))
+    except regex.error:
+        return None
+    return SCRIPTS[scripts_of(np.array([ord(found[0])]))[0]] if found else None
 
 
 def characters(code_points: NDArray[np.integer]) -> str:
@@ -74,7 +76,7 @@ def _matching_group(pattern: "regex.Pattern[str]", text: str, otherwise: int) ->
 
 @cache
 def _script_pattern() -> "regex.Pattern[str]":
-    return regex.compile("|".join(rf"(\p{{Script={name}}}+)" for name in _PROPERTY_VALUES))
+    return regex.compile("|".join(rf"(\p{{Script={name}}}+)" for name in SCRIPT_VALUES))
 
 
 scripts_of = CharacterTable(lambda text: _matching_group(_script_pattern(), text, 0))

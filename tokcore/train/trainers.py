@@ -1,8 +1,7 @@
 """The libraries' trainers, behind plain arguments and results, so that a worker can run them."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import orjson
 import tokenizers
@@ -16,7 +15,8 @@ def train_merges(
     stages: Json, texts: Sequence[str], size: int, options: Mapping[str, object]
 ) -> tuple[list[str], list[list[str]]]:
     """BPE's tokens in id order, and its merges. WordPiece is trained the same way."""
-    engine = _open(stages)
+    untrained = {"type": "BPE", "vocab": {}, "merges": []}
+    engine = tokenizers.Tokenizer.from_buffer(orjson.dumps(stages | {"model": untrained}))
     batches = (texts[at : at + _TEXTS_A_BATCH] for at in range(0, len(texts), _TEXTS_A_BATCH))
     trainer = tokenizers.trainers.BpeTrainer(vocab_size=size, show_progress=False, **options)
     engine.train_from_iterator(batches, trainer)
@@ -33,16 +33,3 @@ def train_unigram(texts: Sequence[str], size: int, options: Mapping[str, object]
         sentence_iterator=iter(texts), model_writer=model, vocab_size=size, minloglevel=2, **options
     )
     return model.getvalue()
-
-
-def word_cutter(stages: Json) -> Callable[[str], list[str]]:
-    """What a normalizer and a pre-tokenizer hand to the model."""
-    engine = _open(stages)
-    normalise = engine.normalizer.normalize_str if engine.normalizer else str
-    cut = engine.pre_tokenizer.pre_tokenize_str
-    return lambda text: [word for word, _ in cut(normalise(text))]
-
-
-def _open(stages: Json) -> Any:
-    untrained = {"type": "BPE", "vocab": {}, "merges": []}
-    return tokenizers.Tokenizer.from_buffer(orjson.dumps(stages | {"model": untrained}))
