@@ -100,6 +100,15 @@ def tokenizer():
     return loaded
 
 
+@pytest.fixture(scope="session")
+def english_bert(tmp_path_factory):
+    """A small uncased WordPiece, named "english-bert", that loses every other script."""
+    from tests.made_up import save_english_bert
+    from tokcore import load
+
+    return load(save_english_bert(tmp_path_factory.mktemp("english-bert", numbered=False)))
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     from tokcore.cli import main

@@ -4,18 +4,19 @@ import pytest
 
 from tokcore import TokcoreError, analyze
 from tokcore.catalog.prices import ModelChoice
+from tokcore.languages.passage import passage
 
 CODE = "class Tree:\n" + "".join(f"    def Get{n}(self):\n        return None\n" for n in "ABC")
 
 
 @pytest.fixture
-def lineup(tokenizer):
-    return [tokenizer(name) for name in ("cl100k_base", "o200k_base", "bert", "llama3")]
+def lineup(tokenizer, english_bert):
+    return [tokenizer("llama4"), english_bert, tokenizer("llama3")]
 
 
 @pytest.fixture
-def hindi(flores):
-    return " ".join(flores("hin_Deva")[:4])
+def hindi():
+    return " ".join(passage("hin_Deva")[:4])
 
 
 def statuses(report, constraint):
@@ -28,7 +29,8 @@ def statuses(report, constraint):
 
 
 @pytest.mark.parametrize("use_case", ["inference", "generation", "training"])
-def test_bert_does_not_win_on_shan(lineup, flores, use_case):
+def test_bert_does_not_win_on_shan(tokenizer, flores, use_case):
+    lineup = [tokenizer(name) for name in ("cl100k_base", "o200k_base", "bert", "llama3")]
     report = analyze("\n".join(flores("shn_Mymr")[:40]), lineup, use_case)
     assert min(report.counts, key=lambda row: row.tokens).tokenizer == "bert"
     assert report.recommendation.tokenizer == "o200k_base"
@@ -45,57 +47,58 @@ def test_bert_does_not_win_for_generating_code(tokenizer):
     assert "cannot give back case and white space" in writing.caveats[0]
 
 
-def test_none_fits_when_all_lose_the_text(tokenizer, flores):
-    advice = analyze(flores("shn_Mymr")[0], [tokenizer("bert")]).recommendation
+def test_none_fits_when_all_lose_the_text(english_bert, hindi):
+    advice = analyze(hindi, [english_bert]).recommendation
     assert advice.tokenizer is None
     assert advice.summary.startswith("None fits")
 
 
 def test_a_tie_is_called_one(lineup):
     advice = analyze("the cat sat", lineup).recommendation
-    assert advice.tied == ["cl100k_base", "o200k_base", "bert", "llama3"]
+    assert advice.tied == ["llama4", "english-bert", "llama3"]
     assert "tied at 3 tokens" in advice.summary
 
 
 def test_a_budget_ranks_by_money(lineup, hindi):
-    prices = {"o200k_base": ModelChoice(input_price=10), "llama3": ModelChoice(input_price=1)}
-    assert analyze(hindi, lineup, models=prices).recommendation.tokenizer == "o200k_base"
+    prices = {"llama4": ModelChoice(input_price=10), "llama3": ModelChoice(input_price=1)}
+    assert analyze(hindi, lineup, models=prices).recommendation.tokenizer == "llama4"
     report = analyze(hindi, lineup, models=prices, budget=1000, requests=2000)
     assert (report.recommendation.tokenizer, report.recommendation.ranked_by) == ("llama3", "money")
-    assert report.cost.rows[3].total_cost == pytest.approx(report.counts[3].tokens * 2000 / 1e6)
+    assert report.cost.rows[2].total_cost == pytest.approx(report.counts[2].tokens * 2000 / 1e6)
 
 
-def test_an_unpriced_model_never_meets_a_budget(tokenizer):
-    report = analyze("the cat sat", [tokenizer("bert")], budget=1e9)
+def test_an_unpriced_model_never_meets_a_budget(english_bert):
+    report = analyze("the cat sat", [english_bert], budget=1e9)
     assert report.recommendation.tokenizer is None
-    assert statuses(report, "budget") == {"bert": "unknown"}
+    assert statuses(report, "budget") == {"english-bert": "unknown"}
 
 
 def test_a_cost_that_equals_the_budget_meets_it(tokenizer):
-    own = {"gpt2": ModelChoice(input_price=0.1)}
-    report = analyze("the cat sat", [tokenizer("gpt2")], models=own, requests=10**6, budget=0.3)
-    assert statuses(report, "budget") == {"gpt2": "met"}
+    own = {"llama3": ModelChoice(input_price=0.1)}
+    report = analyze("the cat sat", [tokenizer("llama3")], models=own, requests=10**6, budget=0.3)
+    assert statuses(report, "budget") == {"llama3": "met"}
 
 
 def test_other_models_that_fit_are_offered_and_do_fit(lineup, hindi):
-    advice = analyze(hindi, lineup, budget=0.1).recommendation
+    budget = 0.9 * min(row.total_cost for row in analyze(hindi, lineup).cost.rows if row.total_cost)
+    advice = analyze(hindi, lineup, budget=budget).recommendation
     assert advice.tokenizer is None
     assert "Another model would fit" in advice.summary
     for other in advice.alternatives:
-        again = analyze(hindi, lineup, budget=0.1, models={other.tokenizer: other.price.key})
+        again = analyze(hindi, lineup, budget=budget, models={other.tokenizer: other.price.key})
         assert again.recommendation.tokenizer == other.tokenizer
 
 
 def test_context_and_latency_count_the_reply(lineup, hindi):
-    tokens = len(lineup[1].encode(hindi))
+    tokens = len(lineup[0].encode(hindi))
     limits = {"context": tokens + 50, "latency": (tokens + 50) / 10, "tokens_per_second": 10}
     report = analyze(hindi, lineup, reply_tokens=50, **limits)
     for constraint in ("context", "latency"):
         found = statuses(report, constraint)
-        assert (found["o200k_base"], found["llama3"]) == ("met", "missed")
+        assert (found["llama4"], found["llama3"]) == ("met", "missed")
     late = analyze(hindi, lineup, reply_tokens=51, **limits).recommendation
     assert late.summary == (
-        "None fits. The closest is GPT-4o, which misses the context and latency."
+        "None fits. The closest is Llama 4, which misses the context and latency."
     )
 
 
@@ -107,7 +110,7 @@ def test_a_model_that_cannot_hold_the_text_does_not_win_a_budget(lineup, hindi):
     small = {"llama3": ModelChoice(input_price=0, window=10)}
     report = analyze(hindi, lineup, budget=100, models=small)
     assert statuses(report, "model window")["llama3"] == "missed"
-    assert report.recommendation.tokenizer == "o200k_base"
+    assert report.recommendation.tokenizer == "llama4"
 
 
 def test_each_use_case_pays_its_own_price(tokenizer):

@@ -1,14 +1,16 @@
 import pytest
 
-
-@pytest.fixture(scope="session")
-def chinese(flores):
-    return flores("zho_Hans")
+from tests.made_up import sentences
 
 
 @pytest.fixture(scope="session")
-def mixed(flores):
-    return flores("zho_Hans")[:150] + flores("eng_Latn")[:150] + flores("hin_Deva")[:30]
+def chinese():
+    return sentences("zh")
+
+
+@pytest.fixture(scope="session")
+def mixed():
+    return sentences("zh")[:300] + sentences("en")[:150] + sentences("hi")[:30]
 
 
 @pytest.fixture(scope="session")

@@ -93,13 +93,15 @@ def test_a_bad_config_is_refused_with_the_cause(seven, data, message):
         ("vocab_seg", None, False, "42,4"),
     ],
 )
-def test_the_style_has_to_match(vocabularies, chinese, name, mode, ok, said):
+def test_the_style_has_to_match(vocabularies, flores, name, mode, ok, said):
+    chinese = flores("zho_Hans")
     report = check_model(load(vocabularies / f"{name}.txt", mode=mode), sample=chinese[:100])
     assert report.ok is ok
     assert said in " ".join(report.reasons)
 
 
-def test_word_mode_on_characters_loses_about_half(vocabularies, chinese):
+def test_word_mode_on_characters_loses_about_half(vocabularies, flores):
+    chinese = flores("zho_Hans")
     opened = load(vocabularies / "vocab_small.txt", mode="word")
     used, other = check_model(opened, sample=chinese).trials
     assert 0.45 < used.fit.unknown_rate < 0.6

@@ -12,7 +12,8 @@ def corpus(chinese, tmp_path):
     return path
 
 
-def test_build_then_check(cli, corpus, vocabularies, tmp_path):
+def test_build_then_check(cli, corpus, tmp_path):
+    (config := tmp_path / "config.json").write_text('{"vocab_size": 13317}')
     done = cli("build", corpus, "-o", tmp_path / "out", "--size", 900, "--measure", "--json")
     report = json.loads(done.stdout)
     assert (done.exit_code, done.stderr, report["vocab_size"]) == (0, "", 900)
@@ -22,7 +23,7 @@ def test_build_then_check(cli, corpus, vocabularies, tmp_path):
         "check",
         "-t",
         tmp_path / "out",
-        vocabularies / "model_config_test.json",
+        config,
         "--sample",
         corpus,
     ]
@@ -97,12 +98,12 @@ def test_existing_bpe_files(cli, hub, tmp_path):
     ("arguments", "message"),
     [
         (["check", "config.json"], "with -t"),
-        (["check", "-t", "cl100k_base"], "config, a sample"),
-        (["check", "-t", "cl100k_base", "absent.json"], "cannot be read"),
-        (["check", "-t", "cl100k_base", "--text", "山", "--mode", "word"], "Only a vocab.txt"),
+        (["check", "-t", "llama3"], "config, a sample"),
+        (["check", "-t", "llama3", "absent.json"], "cannot be read"),
+        (["check", "-t", "llama3", "--text", "山", "--mode", "word"], "Only a vocab.txt"),
     ],
 )
-def test_bad_input_exits_with_two(cli, shared_data, arguments, message):
+def test_bad_input_exits_with_two(cli, arguments, message):
     refused = cli(arguments)
     assert (refused.exit_code, refused.stdout) == (2, "")
     assert message in refused.stderr

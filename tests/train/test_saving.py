@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import tokenizers
 
+from tests.made_up import sentences
 from tokcore import TokcoreError, build_vocab, load
 from tokcore.tokenizer import SourceFiles
 from tokcore.tokenizer.saving import zip_files
@@ -25,8 +26,8 @@ EVERY = PORTABLE | {"word": ("word", {"dictionary": [("诊断工具", 900)]})}
 
 
 @pytest.fixture(scope="module")
-def unseen(flores):
-    return [*flores("zho_Hans")[-30:], *flores("eng_Latn")[-30:], " 2026年 Été  😀\n诊断工具"]
+def unseen():
+    return [*sentences("zh")[-30:], *sentences("en")[-30:], " 2026年 Été  😀\n诊断工具"]
 
 
 @pytest.mark.parametrize("kind", EVERY)

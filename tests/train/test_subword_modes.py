@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import psutil
 import pytest
@@ -7,6 +8,7 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.made_up import sentences
 from tokcore import TokcoreError, build_vocab
 from tokcore.documents import Texts
 from tokcore.train import Recipe, train_sizes
@@ -65,7 +67,9 @@ def test_modes_for_generation_give_their_corpus_back(mode, options, text):
 def test_wordpiece_on_chinese_knows_every_character_and_merges_the_rest(chinese):
     built = build_vocab([*chinese, *["用Tokenizer分词"] * 9], "wordpiece", 2600)
     assert built.measure_loss(chinese).unknown_tokens == 0
-    assert built.vocabulary.spellings[5:8] == ["的", "，", "。"]
+    assert built.vocabulary.spellings[5:8] == [
+        each for each, _ in Counter("".join(chinese)).most_common(3)
+    ]
     assert pieces(built, "用Tokenizer分词") == ["用", "Tokenizer", "分", "词"]
 
 
@@ -98,7 +102,7 @@ def test_a_long_run_of_one_letter_does_not_spoil_the_build(mode):
     assert built.decode(built.encode("a b")) == "a b"
 
 
-def test_stopping_ends_the_trainer(flores):
+def test_stopping_ends_the_trainer():
     class Stop(Exception):
         pass
 
@@ -110,16 +114,14 @@ def test_stopping_ends_the_trainer(flores):
         if started:
             raise Stop
 
-    texts = [
-        line for code in ("eng_Latn", "deu_Latn", "fra_Latn", "rus_Cyrl") for line in flores(code)
-    ]
+    texts = [line for code in ("en", "de", "hi", "ru") for line in sentences(code)]
     with pytest.raises(Stop):
         build_vocab(texts, "unigram", 4000, progress=progress)
     assert not any(process.is_running() for process in started)
 
 
-def test_progress_rises_and_does_not_change_the_result(flores):
-    texts, seen = flores("eng_Latn") + flores("deu_Latn"), []
+def test_progress_rises_and_does_not_change_the_result():
+    texts, seen = sentences("en") + sentences("de"), []
     built = build_vocab(texts, "bpe", 1000, progress=lambda done, message: seen.append(done))
     assert built.digest == build_vocab(texts, "bpe", 1000).digest
     assert seen == sorted(seen)
