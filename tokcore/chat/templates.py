@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from tokcore.chat.messages import Chat
-from tokcore.errors import TokcoreError, refusing
+from tokcore.errors import TokcoreError
 from tokcore.util.text import MAX_TEXT_BYTES
 from tokcore.util.worker import Worker
+from tokcore.util.worker_pool import WorkerPool
 
-_TASK = "The chat template"
 _SECONDS_TO_START = 60.0
 _SECONDS = 3.0
 _SECONDS_A_MESSAGE = 0.002
+_MAX_CHARACTERS_A_CHAT = 2 * MAX_TEXT_BYTES
 _MAX_CHARACTERS = 20 * MAX_TEXT_BYTES
-
-_worker = Worker(memory_bytes=2 * 2**30)
 
 
 def render_chats(
@@ -23,11 +22,13 @@ def render_chats(
     generation_prompt: bool,
 ) -> list[str | TokcoreError]:
     """Each chat's text, or why the template refused it."""
-    if not _worker.running:
-        _worker.call(_TASK, _render, {}, {}, [], False, seconds=_SECONDS_TO_START)
+    from tokcore.chat.template_sandbox import TASK, render_all
+
+    requests = [(template_for(templates, chat), chat.messages, chat.tools) for chat in chats]
+    variables = {**special_tokens, "add_generation_prompt": generation_prompt}
+    limits = _MAX_CHARACTERS_A_CHAT, _MAX_CHARACTERS
     seconds = _SECONDS + _SECONDS_A_MESSAGE * sum(len(chat.messages) for chat in chats)
-    arguments = dict(templates), dict(special_tokens), chats, generation_prompt
-    return _worker.call(_TASK, _render, *arguments, seconds=seconds)
+    return _workers.call(TASK, render_all, requests, variables, *limits, seconds=seconds)
 
 
 def template_for(templates: Mapping[str, str], chat: Chat) -> str:
@@ -36,28 +37,11 @@ def template_for(templates: Mapping[str, str], chat: Chat) -> str:
     return templates.get("default") or next(iter(templates.values()))
 
 
-def _render(
-    templates: dict[str, str], special_tokens: dict[str, str], chats: list[Chat], prompt: bool
-) -> list[str | TokcoreError]:
-    from transformers.utils.chat_template_utils import render_jinja_template
+def _import_sandbox(worker: Worker) -> None:
+    """Starting the process does not count against a template's time limit."""
+    from tokcore.chat.template_sandbox import TASK, render_all
 
-    results: list[str | TokcoreError] = []
-    characters = 0
-    for chat in chats:
-        try:
-            with refusing(f"{_TASK} refused this chat"):
-                (text,), _ = render_jinja_template(
-                    [chat.messages],
-                    tools=chat.tools,
-                    chat_template=template_for(templates, chat),
-                    add_generation_prompt=prompt,
-                    **special_tokens,
-                )
-        except TokcoreError as error:
-            results.append(error)
-            continue
-        characters += len(text)
-        if len(text) > 2 * MAX_TEXT_BYTES or characters > _MAX_CHARACTERS:
-            raise TokcoreError(f"{_TASK} wrote more text than can be counted at once.")
-        results.append(text)
-    return results
+    worker.call(TASK, render_all, [], {}, 0, 0, seconds=_SECONDS_TO_START)
+
+
+_workers = WorkerPool(_import_sandbox, memory_bytes=2 * 2**30)

@@ -14,15 +14,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tokcore.errors import TokcoreError, refusing
+from tokcore.util.cancellation import check_cancelled
 
 Result = TypeVar("Result")
 
 MEMORY_BYTES = 4 * 2**30
 _POLL_SECONDS = 0.2
+# Cancelling kills the process, and a restart costs more than finishing a short call.
+_SECONDS_BEFORE_CANCELLING = 1.0
 
 
 class Worker:
-    """Runs one call at a time. It starts at the first call, and again after it is killed."""
+    """Runs one call at a time. It starts at the first call, and again after it is killed.
+
+    Callers that must not wait for each other share a `WorkerPool` instead.
+    """
 
     def __init__(self, memory_bytes: int | None = MEMORY_BYTES) -> None:
         self._memory_bytes = memory_bytes
@@ -41,9 +47,10 @@ class Worker:
         seconds: float | None,
         while_waiting: Callable[[], object] | None = None,
     ) -> Result:
-        """Run an importable function there.
+        """Run an importable function in the process.
 
-        `task` opens the messages, as in "The chat template". `while_waiting` may raise to stop.
+        `task` is the subject of error messages, as in "The chat template". The process is killed
+        after `seconds`, if `while_waiting` raises, or if the work is cancelled.
         """
         with self._lock, ThreadPoolExecutor(1) as exchange:
             process = self._process if self._process and self.running else self._start()
@@ -51,8 +58,11 @@ class Worker:
             started = time.monotonic()
             try:
                 while not wait([reply], _POLL_SECONDS).done:
-                    if seconds is not None and time.monotonic() - started > seconds:
+                    elapsed = time.monotonic() - started
+                    if seconds is not None and elapsed > seconds:
                         raise TokcoreError(f"{task} was stopped after {seconds:.0f} seconds.")
+                    if elapsed > _SECONDS_BEFORE_CANCELLING:
+                        check_cancelled()
                     if while_waiting:
                         while_waiting()
                 if reply.exception():
@@ -108,7 +118,7 @@ def _serve(memory_bytes: int | None, parent: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
     if sys.platform != "win32":
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    # Libraries print; the replies need the pipe to themselves.
+    # What libraries print must not get into the pipe that carries the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     while True:

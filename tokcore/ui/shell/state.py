@@ -24,7 +24,6 @@ from tokcore.documents.files import Upload
 from tokcore.ui.shell.folders import read_sample
 from tokcore.util.text import check_text, well_formed
 
-
 Value = TypeVar("Value")
 
 
