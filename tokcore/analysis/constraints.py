@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from tokcore.analysis.cost import total_cost
+from tokcore.analysis.cost import in_window, total_cost
 from tokcore.analysis.needs import Needs
 from tokcore.analysis.report import Alternative, Candidate, ConstraintCheck, TokenCount
 from tokcore.analysis.wording import changes
@@ -17,11 +17,11 @@ def judge(count: TokenCount, price: Price, needs: Needs) -> Candidate:
     request = count.tokens + needs.reply
     checks = []
     if needs.context is not None:
-        checks.append(_check("context", needs.context, request))
+        checks.append(_check("context", needs.context, in_window(count, needs)))
     # Once a model is being chosen, one that cannot hold the request is no choice.
     choosing_model = needs.context is not None or needs.budget is not None
     if price.window and choosing_model and needs.use_case != "training":
-        checks.append(_check("model window", price.window, request))
+        checks.append(_check("model window", price.window, in_window(count, needs)))
     if needs.budget is not None:
         checks.append(_check("budget", needs.budget, total_cost(count.tokens, price, needs)))
     if needs.latency is not None:
@@ -42,7 +42,7 @@ def ruled_out(count: TokenCount, needs: Needs) -> str | None:
 def alternatives(
     count: TokenCount, chosen: Price, offered: Sequence[Price], needs: Needs
 ) -> list[Alternative]:
-    """The same provider's other text models that fit, spread from the cheapest to the dearest."""
+    """The same provider's other text models that fit, spread over their range of prices."""
     fitting = [
         Alternative(tokenizer=count.tokenizer, price=price, total_cost=cost)
         for price in offered

@@ -20,7 +20,7 @@ def estimate_cost(counts: Sequence[TokenCount], prices: Sequence[Price], needs: 
                 tokenizer=count.tokenizer,
                 price=price,
                 share_of_128k=request / REFERENCE_WINDOW,
-                share_of_window=request / price.window if price.window else None,
+                share_of_window=in_window(count, needs) / price.window if price.window else None,
                 relative_cost=count.tokens / fewest if ranks else None,
                 relative_speed=fewest / count.tokens if ranks else None,
                 input_cost=_for_all(price.cost(count.tokens, 0), needs),
@@ -31,6 +31,11 @@ def estimate_cost(counts: Sequence[TokenCount], prices: Sequence[Price], needs: 
             )
         )
     return Cost(rows=rows, sources=list(dict.fromkeys(p.source for p in prices if p.source)))
+
+
+def in_window(count: TokenCount, needs: Needs) -> int:
+    """The tokens that a window must hold: the text, what the model adds, and the reply."""
+    return count.tokens + count.added_tokens + needs.reply
 
 
 def total_cost(tokens: int, price: Price, needs: Needs) -> float | None:

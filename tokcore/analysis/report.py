@@ -89,6 +89,8 @@ class Premium(Frozen):
 class TokenCount(OfTokenizer):
     vocab_size: int
     tokens: int
+    added_tokens: int = 0
+    """Those that the model adds around the text, such as BOS. They count towards a window."""
     tokens_per_100_chars: float
     bytes_per_token: float | None
     tokens_per_word: float | None

@@ -9,6 +9,7 @@ from tokcore.analysis.report import Premium, Profile, TokenCount
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, SPACE, Places, TextArrays
 from tokcore.analysis.wording import changes
 from tokcore.catalog import title
+from tokcore.catalog.windows import framing_length
 from tokcore.tokenizer import Split, Tokenizer
 from tokcore.util.wording import counted, rough_percent
 
@@ -39,6 +40,7 @@ def count_tokens(
             tokenizer=tokenizer.name,
             vocab_size=tokenizer.vocab_size,
             tokens=len(split),
+            added_tokens=framing_length(tokenizer),
             tokens_per_100_chars=100 * len(split) / max(profile.characters, 1),
             bytes_per_token=profile.bytes / len(split) if len(split) else None,
             tokens_per_word=len(split) / profile.words if profile.words else None,

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 
 from tokcore.catalog import load_all
+from tokcore.catalog.windows import framing_length
 from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
 from tokcore.corpus.costly_words import word_finder
 from tokcore.corpus.histogram import Histogram, Integers
@@ -83,12 +84,18 @@ class Job:
         rows = [row for row in range(len(shard.documents)) if row not in found.refused]
         characters = np.zeros(len(shard.documents), np.int64)
         tokens = [characters.copy() for _ in self.tokenizers]
+        added = [
+            _added(*each, len(characters))
+            for each in zip(self.tokenizers, found.framed, strict=True)
+        ]
         usages: dict[str, list[TokenizerTally]] = {}
         for name, members in _grouped(shard, rows).items():
             group = _Group(shard, members, bool(found.chats))
             characters[members] = group.characters
             for at, lengths in enumerate(tokens):
-                usage, lengths[members] = _count(self.tokenizers[at], group, found.framed[at])
+                usage, lengths[members] = _count(
+                    self.tokenizers[at], group, found.framed[at], added[at][members]
+                )
                 usages.setdefault(name, []).append(usage)
         counted = np.array(rows, np.int64)
         readings: Counter[tuple[str, str | None]] = Counter()
@@ -97,7 +104,7 @@ class Job:
         skipped = [*shard.skipped, *found.refused.values()]
         tally = Tally(
             usages,
-            [_longest(shard, counted, lengths) for lengths in tokens],
+            [_longest(shard, counted, *each) for each in zip(tokens, added, strict=True)],
             readings,
             len(found.chats),
             found.uncounted,
@@ -107,8 +114,15 @@ class Job:
         return ShardCount(tally, counted, characters[counted], [each[counted] for each in tokens])
 
 
+def _added(tokenizer: Tokenizer, framed: dict[int, Framed], documents: int) -> Integers:
+    """The tokens that the model adds to each document. A chat's framing already has them."""
+    added = np.full(documents, framing_length(tokenizer), np.int64)
+    added[list(framed)] = 0
+    return added
+
+
 def _count(
-    tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed]
+    tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed], added: Integers
 ) -> tuple[TokenizerTally, Integers]:
     batch = tokenizer.encode_batch(group.texts)
     contents, replies = group.sums(batch.lengths)
@@ -127,7 +141,7 @@ def _count(
         replies = np.minimum(replies, lengths)
     usage = TokenizerTally(
         requests={
-            model: Requests.of(lengths[places], replies[places])
+            model: Requests.of(lengths[places], lengths[places] + added[places], replies[places])
             for model, places in group.by_model.items()
         },
         tokens=tokens,
@@ -155,14 +169,15 @@ def _places(labels: list[str]) -> dict[str, list[int]]:
     return places
 
 
-def _longest(shard: Shard, rows: Integers, lengths: Integers) -> list[Long]:
-    longest = rows[np.argsort(-lengths[rows], kind="stable")[:LONGEST_KEPT]].tolist()
+def _longest(shard: Shard, rows: Integers, lengths: Integers, added: Integers) -> list[Long]:
+    longest = rows[np.argsort(-(lengths + added)[rows], kind="stable")[:LONGEST_KEPT]].tolist()
     return [
         Long(
             int(lengths[row]),
             shard.place(row),
             shard.ids[row],
             shard.groups[row] if shard.groups else None,
+            int(added[row]),
         )
         for row in longest
     ]

@@ -64,7 +64,7 @@ class LoggedPrices:
             tokens=requests.lengths.total,
             reply_tokens=requests.replies.number,
             window=window,
-            overflowing_documents=requests.lengths.excess_over(window).number if window else None,
+            overflowing_documents=requests.framed.excess_over(window).number if window else None,
             cost=cost,
             why_unknown="no price is listed for its output" if cost is None else None,
         )

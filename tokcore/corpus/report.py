@@ -26,6 +26,8 @@ class LongDocument(Frozen):
     """The record's own id field, where it has one."""
     group: str | None
     tokens: int
+    added_tokens: int = 0
+    """Those that the model adds around it, such as BOS. They count towards the window."""
 
 
 class LengthBin(Frozen):
@@ -54,7 +56,7 @@ class DocumentCounts(Frozen):
     max: int
     window: int | None
     overflowing_documents: int | None
-    """Those with more tokens than the window."""
+    """Those that exceed the window, with the tokens that the model adds around each."""
     cut_tokens: int | None
     """The tokens past the window."""
     cost: float | None

@@ -14,17 +14,22 @@ from tokcore.corpus.histogram import Histogram, Integers, sum_by_key
 class Requests:
     lengths: Histogram
     """Documents by their number of tokens."""
+    framed: Histogram
+    """By the tokens that they take in a window, with BOS, EOS and the like."""
     prompts: Histogram
-    """The same, without the reply that ends a chat."""
+    """By their number of tokens without the reply that ends a chat."""
     replies: Histogram
     """Reply tokens by the length of their prompt, on which their price can depend."""
 
     @classmethod
-    def of(cls, lengths: Integers, replies: Integers) -> Self:
+    def of(cls, lengths: Integers, framed: Integers, replies: Integers) -> Self:
         prompts = lengths - replies
         firsts, reply_tokens = sum_by_key(prompts, replies)
         return cls(
-            Histogram.of(lengths), Histogram.of(prompts), Histogram(prompts[firsts], reply_tokens)
+            Histogram.of(lengths),
+            Histogram.of(framed),
+            Histogram.of(prompts),
+            Histogram(prompts[firsts], reply_tokens),
         )
 
     @classmethod
@@ -33,6 +38,7 @@ class Requests:
             return parts[0]
         return cls(
             Histogram.merged([part.lengths for part in parts]),
+            Histogram.merged([part.framed for part in parts]),
             Histogram.merged([part.prompts for part in parts]),
             Histogram.merged([part.replies for part in parts]),
         )

@@ -1,6 +1,5 @@
 """From a tally to the report. Windows and prices come in only here, so they need no recount."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tokcore.catalog.prices import ModelChoice, Price, prices_for
+from tokcore.catalog.windows import parse_window
 from tokcore.corpus.chats import chat_counting
 from tokcore.corpus.frequencies import FrequencyTable, TokenFrequencies
 from tokcore.corpus.histogram import Histogram
@@ -24,24 +24,12 @@ from tokcore.corpus.report import (
 )
 from tokcore.corpus.request_lengths import Requests
 from tokcore.corpus.totals import Long, Tally, TokenizerTally
-from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.util.lazy import lazy
 
 Models = Mapping[str, ModelChoice | str]
 
 _WORDS_SHOWN, _WORDS_SHOWN_OF_GROUP, _LONGEST_SHOWN = 20, 3, 10
-_WINDOW = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,10})\s*([km]?)", re.IGNORECASE)
-
-
-def parse_window(window: int | str | None) -> int | None:
-    """A number of tokens, perhaps typed as `8K`, which is 8,192."""
-    if window is None:
-        return None
-    typed = _WINDOW.fullmatch(str(window).strip())
-    if not typed or not (number := int(re.sub(r"\D", "", typed[1]))):
-        raise TokcoreError(f"A window is a number of tokens, such as 8192 or 8K, not {window!r}.")
-    return number * {"": 1, "k": 2**10, "m": 2**20}[typed[2].lower()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +113,10 @@ class CountedCorpus:
 def _figures(
     tokenizer: Tokenizer, usage: TokenizerTally, price: Price, words: int
 ) -> dict[str, Any]:
-    """The fields of a Count."""
+    """The fields of DocumentCounts."""
     requests = _all_requests(usage)
     lengths, loss = requests.lengths, usage.loss
-    excess = lengths.excess_over(price.window) if price.window else None
+    excess = requests.framed.excess_over(price.window) if price.window else None
     return {
         "tokenizer": tokenizer.name,
         "documents": lengths.number,
@@ -188,5 +176,5 @@ def _longest(documents: list[Long], window: int | None) -> tuple[LongDocument, .
     return tuple(
         LongDocument(**document._asdict())
         for rank, document in enumerate(documents)
-        if rank < _LONGEST_SHOWN or (window and document.tokens > window)
+        if rank < _LONGEST_SHOWN or (window and document.in_window > window)
     )

@@ -57,6 +57,11 @@ class Long(NamedTuple):
     place: str
     id: str | None
     group: str | None
+    added_tokens: int
+
+    @property
+    def in_window(self) -> int:
+        return self.tokens + self.added_tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +92,7 @@ class Tally:
                 for group, rows in found.items()
             },
             longest=[
-                heapq.nlargest(LONGEST_KEPT, (one for each in lists for one in each), _tokens)
+                heapq.nlargest(LONGEST_KEPT, (one for each in lists for one in each), _in_window)
                 for lists in zip(*(part.longest for part in parts), strict=True)
             ],
             readings=sum((part.readings for part in parts), Counter()),
@@ -122,5 +127,5 @@ def _gathered(mappings: Iterable[Mapping[str, Part]]) -> dict[str, list[Part]]:
     return found
 
 
-def _tokens(document: Long) -> int:
-    return document.tokens
+def _in_window(document: Long) -> int:
+    return document.in_window

@@ -6,7 +6,7 @@ from statistics import median
 
 from tokcore.catalog import Source, load_all, title
 from tokcore.catalog.prices import price_for
-from tokcore.corpus.summary import parse_window
+from tokcore.catalog.windows import framing_length, parse_window
 from tokcore.errors import TokcoreError
 from tokcore.languages.parallel import ParallelText
 from tokcore.languages.reading import ParallelSource, read_parallel
@@ -66,7 +66,8 @@ def make_report(
     rows, summaries, notes = [], [], list(text.notes)
     for tokenizer, own in zip(tokenizers, totals, strict=True):
         size = window or price_for(tokenizer).window
-        own_rows = _rows(tokenizer.name, text, own, reference, size)
+        room = size and max(size - framing_length(tokenizer), 0)
+        own_rows = _rows(tokenizer.name, text, own, reference, room)
         rows += own_rows
         summaries.append(_summary(own_rows, reference, size))
         if own[reference].loss.lossy:

@@ -81,6 +81,15 @@ def how_it_was_read(report: CorpusReport) -> str:
     return f"{size} in all, read as {'; '.join(ways)}."
 
 
+def overflow_note(count: CorpusCount) -> str | None:
+    """Explains how a document with fewer tokens than the window can overflow it."""
+    added = max((each.added_tokens for each in count.longest), default=0)
+    if not added:
+        return None
+    name = title(count.tokenizer)
+    return f"{name} adds {counted(added, 'special token')} to each text, which overflow includes."
+
+
 def chat_notes(report: CorpusReport) -> Iterator[str]:
     for count in report.counts:
         name = title(count.tokenizer)

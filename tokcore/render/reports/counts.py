@@ -20,6 +20,12 @@ class NamedCount:
     title: str
     tokens: int
     lossy: bool = False
+    added_tokens: int = 0
+    """Those that the model adds around the text, such as BOS."""
+
+    @property
+    def in_window(self) -> int:
+        return self.tokens + self.added_tokens
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,10 @@ def _ranking(ranked: Sequence[NamedCount]) -> str:
 
 def overflow(counts: Sequence[NamedCount], windows: Sequence[Window]) -> str | None:
     over = [
-        f"{count.title} by {counted(count.tokens - window.tokens, 'token')}"
+        f"{count.title} by {counted(count.in_window - window.tokens, 'token')}"
+        + f" (the model adds {count.added_tokens})" * bool(count.added_tokens)
         for count, window in zip(counts, windows, strict=True)
-        if window.tokens and count.tokens > window.tokens
+        if window.tokens and count.in_window > window.tokens
     ]
     return f"Overflows the window: {listed(over)}." if over else None
 
@@ -66,7 +73,9 @@ def context_bars(counts: Sequence[NamedCount], windows: Sequence[Window]) -> Fig
     """A track for each window. What does not fit runs past its end, hatched."""
     colours = colours_for(count.name for count in counts)
     pairs = list(zip(counts, windows, strict=True))
-    shares = [100 * count.tokens / window.tokens if window.tokens else 0 for count, window in pairs]
+    shares = [
+        100 * count.in_window / window.tokens if window.tokens else 0 for count, window in pairs
+    ]
     rows = list(range(len(pairs)))
     bar = {"type": "bar", "orientation": "h", "y": rows, "width": 0.3, "hoverinfo": "skip"}
     hatched = {"color": BAD, "pattern": {"shape": "/", "bgcolor": BAD, "fgcolor": "white"}}
@@ -104,7 +113,7 @@ def _caption(count: NamedCount, window: Window) -> str:
     name = f"<b>{charts.label(window.model or count.title)}</b>"
     if not window.tokens:
         return f"{name}  window unknown"
-    share = 100 * count.tokens / window.tokens
+    share = 100 * count.in_window / window.tokens
     percent = f"{share:,.1f}%" if share >= 1 or not share else f"{max(share, 0.0001):.2g}%"
-    verdict = ", <b>overflows</b>" if count.tokens > window.tokens else ", lossy" * count.lossy
+    verdict = ", <b>overflows</b>" if count.in_window > window.tokens else ", lossy" * count.lossy
     return f"{name}  {percent} of {window.tokens:,}{verdict}"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
+from tokcore.catalog.windows import framing_length
 from tokcore.render.reports.counts import NamedCount, headline
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.context import show_context
@@ -28,7 +29,11 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
         panes = panes_for(tokenizers, state.text, state.markers)
         counts = [
             NamedCount(
-                pane.tokenizer.name, title(pane.tokenizer.name), len(split), split.loss.lossy
+                pane.tokenizer.name,
+                title(pane.tokenizer.name),
+                len(split),
+                split.loss.lossy,
+                framing_length(pane.tokenizer),
             )
             for pane in panes
             if (split := pane.split) is not None
