@@ -10,36 +10,89 @@ from tokcore.tokenizer.pipeline import Json
 _SAMPLE = 20_000
 _STRAY_SHARE = 0.0005
 
-_CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
-_LEAD = r"[^\r\n\p{L}\p{N}]"
+CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+LEAD = r"[^\r\n\p{L}\p{N}]"
+SIGNS = r" ?[^\s\p{L}\p{N}]+"
+SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
-_SIGNS = r" ?[^\s\p{L}\p{N}]+"
-_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 _GPT2_WORDS = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+"
 
 
-def _by_letters(digits: str, spaces: str = _SPACES) -> str:
-    return rf"{_CONTRACTION}|{_LEAD}?\p{{L}}+|{digits}|{_SIGNS}[\r\n]*|{spaces}"
+def by_letters(digits: str, spaces: str = SPACES, letter: str = r"\p{L}") -> str:
+    """A pattern like GPT-4's, in which a word is a run of letters."""
+    return rf"{CONTRACTION}|{LEAD}?{letter}+|{digits}|{SIGNS}[\r\n]*|{spaces}"
 
 
-def _by_case(ending: str, digits: str) -> str:
-    words = rf"{_LEAD}?{_UPPER}*{_LOWER}+{ending}|{_LEAD}?{_UPPER}+{_LOWER}*{ending}"
-    return rf"{words}|{digits}|{_SIGNS}[\r\n/]*|{_SPACES}"
+def by_case(
+    ending: str, digits: str, upper: str = _UPPER, lower: str = _LOWER, after_signs: str = r"\r\n/"
+) -> str:
+    """A pattern like GPT-4o's, in which a capital after a small letter starts a new word."""
+    words = rf"{LEAD}?{upper}*{lower}+{ending}|{LEAD}?{upper}+{lower}*{ending}"
+    return rf"{words}|{digits}|{SIGNS}[{after_signs}]*|{SPACES}"
+
+
+def letter_or_mark_except(excluded: str) -> str:
+    """Written as a negated class, since regex engines differ in their syntax for intersections."""
+    return rf"[^{excluded}\p{{N}}\p{{P}}\p{{S}}\p{{Z}}\p{{C}}]"
+
+
+def _kimi(upper: str, lower: str) -> str:
+    return r"[\p{Han}]+|" + by_case(f"{CONTRACTION}?", r"\p{N}{1,3}", upper, lower, r"\r\n")
 
 
 # Written without possessive quantifiers, which tiktoken's and tokenizers' engines read differently.
 PATTERNS = {
-    "gpt2": rf"{_GPT2_WORDS}| ?\p{{N}}+|{_SIGNS}|\s+(?!\S)|\s+",
+    "gpt2": rf"{_GPT2_WORDS}| ?\p{{N}}+|{SIGNS}|\s+(?!\S)|\s+",
     # Each digit cut off, and then GPT-2's pattern, as one expression.
-    "smollm": rf"{_GPT2_WORDS}|\p{{N}}|{_SIGNS}|\s+(?![^\s\p{{N}}])|\s+",
-    "cl100k_base": _by_letters(r"\p{N}{1,3}", rf"\s+\z|{_SPACES}"),
-    "o200k_base": _by_case(f"{_CONTRACTION}?", r"\p{N}{1,3}"),
-    "llama3": _by_letters(r"\p{N}{1,3}"),
-    "qwen2": _by_letters(r"\p{N}"),
-    "tekken": _by_case("", r"\p{N}"),
+    "smollm": rf"{_GPT2_WORDS}|\p{{N}}|{SIGNS}|\s+(?![^\s\p{{N}}])|\s+",
+    "cl100k_base": by_letters(r"\p{N}{1,3}", rf"\s+\z|{SPACES}"),
+    "o200k_base": by_case(f"{CONTRACTION}?", r"\p{N}{1,3}"),
+    "llama3": by_letters(r"\p{N}{1,3}"),
+    "qwen2": by_letters(r"\p{N}"),
+    "qwen35": rf"{CONTRACTION}|{LEAD}?[\p{{L}}\p{{M}}]+|\p{{N}}"
+    rf"| ?[^\s\p{{L}}\p{{M}}\p{{N}}]+[\r\n]*|{SPACES}",
+    "tekken": by_case("", r"\p{N}"),
+    "kimi": _kimi(
+        letter_or_mark_except(r"\p{Han}\p{Ll}"), letter_or_mark_except(r"\p{Han}\p{Lu}\p{Lt}")
+    ),
 }
-_ALIASES = {"r50k_base": "gpt2", "p50k_base": "gpt2", "llama4": "o200k_base"}
+_ALIASES = {
+    "r50k_base": "gpt2",
+    "p50k_base": "gpt2",
+    "llama4": "o200k_base",
+    "gpt-oss": "o200k_base",
+    "o200k_harmony": "o200k_base",
+    "glm4": "llama3",
+    "qwen": "qwen2",
+    "qwen3": "qwen2",
+    "kimi-k2": "kimi",
+    "kimi_k2": "kimi",
+}
+
+LLAMA_CPP_PATTERNS = {
+    "gpt-4o": by_case(
+        f"{CONTRACTION}?", r"\p{N}{1,3}", letter_or_mark_except("a-z"), letter_or_mark_except("A-Z")
+    ),
+    "tekken": by_case("", r"\p{N}", letter_or_mark_except("a-z"), letter_or_mark_except("A-Z")),
+}
+"""llama.cpp's versions of two patterns. They see case in ASCII letters only."""
+
+DEEPSEEK_V3_STEPS = (
+    r"\p{N}{1,3}",
+    "[\u4e00-\u9fa5\u3040-\u309f\u30a0-\u30ff]+",
+    r"""[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+"""
+    "|[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+| ?[\\p{P}\\p{S}]+[\r\n]*"
+    "|\\s*[\r\n]+|\\s+(?!\\S)|\\s+",
+)
+"""Applied one after another, and spelt as in DeepSeek's tokenizer.json."""
+
+_PUBLISHED = {
+    *PATTERNS.values(),
+    *LLAMA_CPP_PATTERNS.values(),
+    # Kimi's, as Moonshot spells it.
+    _kimi(*(rf"{letters[:-1]}&&[^\p{{Han}}]]" for letters in (_UPPER, _LOWER))),
+}
 
 
 def resolve_pattern(name_or_pattern: str) -> str:
@@ -67,7 +120,8 @@ def fitting_patterns(tokens: Sequence[bytes]) -> list[str]:
 
 
 def is_published(pattern: str) -> bool:
-    return pattern in PATTERNS.values()
+    """Whether it is a known pattern that covers any text and splits between a word and a space."""
+    return pattern in _PUBLISHED
 
 
 def byte_level_step(*, use_regex: bool) -> Json:
@@ -79,8 +133,12 @@ def byte_level_step(*, use_regex: bool) -> Json:
     }
 
 
+def split_step(pattern: str, behavior: str = "Isolated") -> Json:
+    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": behavior, "invert": False}
+
+
 def byte_level_pre_tokenizer(pattern: str) -> Json:
     if pattern == PATTERNS["gpt2"]:
         return byte_level_step(use_regex=True)
-    cut = {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
-    return {"type": "Sequence", "pretokenizers": [cut, byte_level_step(use_regex=False)]}
+    cuts = [split_step(pattern), byte_level_step(use_regex=False)]
+    return {"type": "Sequence", "pretokenizers": cuts}

@@ -19,9 +19,12 @@ def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:
 
 
 class MarkedEngine(Engine):
+    _stripped: str | None = None
+    """The characters that `lstrip` and `rstrip` tokens absorb; None for all white space."""
+
     def __init__(self, added_tokens: Sequence[Json]) -> None:
         self._added_tokens = added_tokens
-        self._added_ids = {token["content"]: token["id"] for token in added_tokens}
+        self._added = {token["content"]: token for token in added_tokens}
 
     @abstractmethod
     def _encode_plain(self, texts: Sequence[str]) -> Batch: ...
@@ -65,11 +68,20 @@ class MarkedEngine(Engine):
         )
 
     def _parts(self, text: str, markers: re.Pattern[str]) -> Iterator[tuple[int, str | Spans]]:
+        """Plain text and added tokens in turn, each with its offset."""
         done = 0
-        for found in markers.finditer(text):
-            yield done, text[done : found.start()]
-            yield found.start(), Spans.of_pairs([self._added_ids[found[0]]], [(0, len(found[0]))])
-            done = found.end()
+        found = markers.search(text)
+        while found:
+            token, (start, end) = self._added[found[0]], found.span()
+            found = markers.search(text, end)
+            if token.get("lstrip"):
+                start = done + len(text[done:start].rstrip(self._stripped))
+            if token.get("rstrip"):
+                limit = found.start() if found else len(text)
+                end = limit - len(text[end:limit].lstrip(self._stripped))
+            yield done, text[done:start]
+            yield start, Spans.of_pairs([token["id"]], [(0, end - start)])
+            done = end
         yield done, text[done:]
 
     def _markers(self, special: bool) -> re.Pattern[str] | None:
