@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from tokcore.algorithms.bpe import apply_merges, training_steps, words_of
 from tokcore.algorithms.language_model import next_token_shares, table_bytes
-from tokcore.algorithms.subwords import likeliest_cuts, longest_matches
+from tokcore.algorithms.unigram import best_splits
+from tokcore.algorithms.wordpiece import longest_matches
 from tokcore.ui.glossary import entries, entry_for, help_for
 from tokcore.ui.learn.lessons import LESSONS
 
@@ -64,7 +65,7 @@ def test_words_hold_the_whole_text(text):
 def test_longest_matches_are_wordpieces(word, starts, continuations):
     pieces = ["[UNK]", *sorted(starts), *(f"##{piece}" for piece in sorted(continuations))]
     model = tokenizers.models.WordPiece({p: n for n, p in enumerate(pieces)}, unk_token="[UNK]")
-    found = [match.piece for match in longest_matches(word, pieces)]
+    found = [match.piece if match.known else None for match in longest_matches(word, pieces)]
     assert (["[UNK]"] if None in found else found) == [t.value for t in model.tokenize(word)]
 
 
@@ -72,9 +73,10 @@ def test_longest_matches_are_wordpieces(word, starts, continuations):
 def test_the_likeliest_cut_is_unigrams(word, extra):
     scores = dict.fromkeys("abc", -9.0) | extra
     model = tokenizers.models.Unigram(list(scores.items()))
-    cuts = likeliest_cuts(word, scores)
+    cuts = best_splits(word, scores, 5)
     assert math.isclose(cuts[0].score, sum(scores[token.value] for token in model.tokenize(word)))
-    assert cuts == sorted(set(cuts), reverse=True)
+    assert [cut.score for cut in cuts] == sorted((cut.score for cut in cuts), reverse=True)
+    assert len({tuple(cut.pieces) for cut in cuts}) == len(cuts)
     assert {"".join(cut.pieces) for cut in cuts} == {word}
 
 

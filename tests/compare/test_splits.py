@@ -6,7 +6,7 @@ from tokcore import compare_tokenizers, count_corpus
 from tokcore.compare.alignment import Alignment
 from tokcore.compare.token_lists import tokens_with_fate
 from tokcore.compare.token_pairs import match
-from tokcore.vocabulary.subsets import Sparing, slim
+from tokcore.vocabulary.subsets import SubsetEncoding, release_parsed_file
 
 words = st.sampled_from(
     [
@@ -35,10 +35,10 @@ texts = st.lists(words, max_size=6).map("".join)
 def test_a_narrowed_model_gives_the_whole_ones_ids_and_loss(spec, loaded, without, kind, samples):
     described = without(spec(kind), {"~"})
     fresh, whole = loaded(described, "fresh"), loaded(described, "whole")
-    sparing, batch = Sparing(fresh, samples), whole.encode_batch(samples)
+    subset, batch = SubsetEncoding(fresh, samples), whole.encode_batch(samples)
     assert "engine" not in vars(fresh.contents)
-    assert [ids.tolist() for ids in sparing.batch] == [ids.tolist() for ids in batch]
-    assert sparing.loss() == whole.measure_loss(samples, batch)
+    assert [ids.tolist() for ids in subset.batch] == [ids.tolist() for ids in batch]
+    assert subset.loss() == whole.measure_loss(samples, batch)
 
 
 @given(st.lists(texts, min_size=1, max_size=8))
@@ -134,7 +134,7 @@ def test_a_token_that_is_stored_twice_is_matched_once(spec, loaded):
 @pytest.mark.parametrize("kind", ["bpe", "wordpiece", "unigram"])
 def test_a_slimmed_tokenizer_reads_its_file_again(spec, loaded, reference, kind):
     described = spec(kind)
-    slimmed = slim(slim(loaded(described, "slimmed")))
+    slimmed = release_parsed_file(release_parsed_file(loaded(described, "slimmed")))
     expected = reference(described).encode("the cat ☃", add_special_tokens=False).ids
     assert slimmed.encode("the cat ☃") == expected
     assert slimmed.to_spec() == described

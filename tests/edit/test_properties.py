@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models
 from tokcore import Editor, TokcoreError
 from tokcore.algorithms.token_splits import token_splits
 from tokcore.edit.merge_graph import final_merges
-from tokcore.edit.segmenting import Growing
+from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.steps import read_recipe
 
 WORDS = st.text("thearnsto", min_size=2, max_size=8) | st.text("aкошüß中", min_size=1, max_size=4)
@@ -124,10 +124,12 @@ def test_a_trim_keeps_its_corpus_splits_and_makes_nothing_unknown(
 @given(word=st.text("thearnsкошü", min_size=1, max_size=12))
 def test_our_splitter_agrees_with_the_library(small, family, word):
     engine, version = small(family), Editor(small(family)).version
-    spelling = version.speller.spell(f" {word}")
+    spelling = version.converter.spell(f" {word}")
     theirs = [piece.value for piece in engine.model.tokenize(spelling.removesuffix("</w>"))]
-    ours = Growing(version.draft).split(spelling)
-    assert ours == theirs or "<unk>" in theirs or sorted(ours) == sorted(theirs)
+    ours = MutableModel(version.draft).split(spelling)
+    # The same pieces in another order have the same total score.
+    is_tie = family == "unigram" and sorted(ours) == sorted(theirs)
+    assert ours == theirs or "<unk>" in theirs or is_tie
 
 
 @given(data=st.data())

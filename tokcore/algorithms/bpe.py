@@ -1,13 +1,16 @@
-"""Byte-pair training, one merge at a time."""
+"""BPE, one merge at a time: encoding a word, and training on a text."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 
 import regex
 
 Pair = tuple[str, str]
+RankOf = Callable[[Pair], int | None]
+"""A pair's rank, or None if it is never merged."""
 Word = tuple[str, ...]
 
 _WORD = regex.compile(r" ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{M}\p{N}]+|\s+(?!\S)|\s")
@@ -23,6 +26,34 @@ class MergeStep:
     tokens: int
     candidates: tuple[tuple[Pair, int], ...]
     """The most frequent pairs, with their counts. The first is merged next."""
+
+
+def merge_in_place(
+    pieces: list[str], rank_of: RankOf, prefix: str = ""
+) -> Iterator[tuple[Pair, int]]:
+    """Yields each pair and its rank once it is merged. Of equal ranks, the leftmost is first.
+
+    `prefix` marks a piece that continues a word, and is dropped from a merge's right part.
+    """
+    ranks = [inf if rank is None else rank for rank in map(rank_of, pairwise(pieces))]
+    while ranks and (best := min(ranks)) != inf:
+        at = ranks.index(best)
+        left, right = pieces[at], pieces.pop(at + 1)
+        pieces[at] = left + right[len(prefix) :]
+        del ranks[at]
+        for changed in (at - 1, at):
+            if 0 <= changed < len(ranks):
+                rank = rank_of((pieces[changed], pieces[changed + 1]))
+                ranks[changed] = inf if rank is None else rank
+        yield (left, right), int(best)
+
+
+def merged(symbols: Iterable[str], rank_of: RankOf, prefix: str = "") -> list[str]:
+    """The pieces after the last merge."""
+    pieces = list(symbols)
+    for _ in merge_in_place(pieces, rank_of, prefix):
+        pass
+    return pieces
 
 
 def words_of(text: str) -> list[str]:
@@ -48,24 +79,15 @@ def training_steps(text: str) -> Iterator[MergeStep]:
         pair = best[0][0]
         merges += (pair,)
         vocabulary.add("".join(pair))
-        words = {_merged(word, pair): times for word, times in words.items()}
+        words = {_with_merge(word, pair): times for word, times in words.items()}
 
 
 def apply_merges(text: str, merges: Sequence[Pair]) -> list[str]:
     words = words_of(text)
-    pieces = {word: tuple(word) for word in words}
-    for pair in merges:
-        pieces = {word: _merged(parts, pair) for word, parts in pieces.items()}
+    ranks = {pair: rank for rank, pair in enumerate(merges)}
+    pieces = {word: merged(word, ranks.get) for word in set(words)}
     return [piece for word in words for piece in pieces[word]]
 
 
-def _merged(word: Word, pair: Pair) -> Word:
-    if pair[0] not in word:
-        return word
-    pieces: list[str] = []
-    for piece in word:
-        if pieces and (pieces[-1], piece) == pair:
-            pieces[-1] += piece
-        else:
-            pieces.append(piece)
-    return tuple(pieces)
+def _with_merge(word: Word, pair: Pair) -> Word:
+    return tuple(merged(word, {pair: 0}.get)) if pair[0] in word else word

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.compare.report import Group, IdDiff, WeightedSurvival
+from tokcore.compare.report import IdDiff, WeightedSurvival
 from tokcore.compare.sections import (
     ComponentDiff,
     GroupDiff,
@@ -19,16 +19,11 @@ from tokcore.compare.sections import (
 from tokcore.compare.token_pairs import Matching
 from tokcore.tokenizer import Tokenizer
 from tokcore.util.masks import Mask
-from tokcore.vocabulary.categories import Labels, traits_of
+from tokcore.vocabulary.categories import Labels, TokenGroup, traits_of
 from tokcore.vocabulary.presets import ALWAYS_KEPT, PRESETS, select_preset, spelt_as
-from tokcore.vocabulary.token_text import bytes_at
+from tokcore.vocabulary.token_text import bytes_at, spellings_at
 
 DECILES = 10
-
-
-def spellings_at(tokenizer: Tokenizer, mask: Mask) -> list[str]:
-    spellings = tokenizer.vocabulary.spellings
-    return [spellings[row] for row in np.flatnonzero(mask).tolist()]
 
 
 def deciles_of(tokenizer: Tokenizer) -> NDArray[np.int64]:
@@ -115,14 +110,10 @@ def id_diff(matching: Matching) -> IdDiff:
     )
 
 
-def introduced_by_script(matching: Matching) -> list[Group]:
+def introduced_by_script(matching: Matching) -> list[TokenGroup]:
     if not matching.introduced.any():
         return []
-    return groups_of(traits_of(matching.other).scripts.totals(matching.introduced))
-
-
-def groups_of(totals: dict[str, int]) -> list[Group]:
-    return [Group(name=name, tokens=tokens) for name, tokens in totals.items()]
+    return traits_of(matching.other).scripts.groups(matching.introduced)
 
 
 def usage_diff(

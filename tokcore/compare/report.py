@@ -14,6 +14,8 @@ from tokcore.compare.sections import (
 )
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Loss
+from tokcore.vocabulary.categories import TokenGroup
+from tokcore.vocabulary.token_text import ShownTokens
 
 VerdictKind = Literal[
     "identical",
@@ -92,18 +94,12 @@ class Losses(Frozen):
         return base is not None and other is not None and other.share > base.share
 
 
-class Tokens(Frozen):
-    ids: list[int]
-    tokens: list[str]
-    """As text; `\\xe2` is a byte of a character, and `##` continues a word."""
-
-
 class Proof(Frozen):
     """A short text that the two split differently."""
 
     text: str
-    base: Tokens
-    other: Tokens
+    base: ShownTokens
+    other: ShownTokens
 
 
 class WeightedSurvival(Frozen):
@@ -114,13 +110,8 @@ class WeightedSurvival(Frozen):
     scripts: list[GroupDiff]
 
 
-class Group(Frozen):
-    name: str
-    tokens: int
-
-
 class ComparisonReport(Report):
-    """Everything is attributed to the base."""
+    """Counts and percentages refer to the base vocabulary."""
 
     layout: ClassVar[str] = "tokcore.render.reports.comparison"
 
@@ -135,7 +126,7 @@ class ComparisonReport(Report):
     ids: IdDiff
     pipeline: list[StageDiff]
     losses: Losses
-    introduced_by_script: list[Group]
+    introduced_by_script: list[TokenGroup]
     proof: Proof | None
     """Null where no text was found that splits differently."""
     usage: WeightedSurvival | None

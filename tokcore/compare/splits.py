@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.compare.report import Proof, Tokens
+from tokcore.compare.report import Proof
 from tokcore.compare.sections import EncodingDiff
 from tokcore.compare.token_pairs import Matching
 from tokcore.errors import TokcoreError
@@ -15,8 +15,8 @@ from tokcore.tokenizer import Batch, Tokenizer
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import Rows
-from tokcore.vocabulary.subsets import Sparing
-from tokcore.vocabulary.token_text import readable
+from tokcore.vocabulary.subsets import SubsetEncoding
+from tokcore.vocabulary.token_text import ShownTokens, shown_tokens
 
 _QUOTED_TEXTS = 5
 _QUOTED_CHARACTERS = 60
@@ -30,8 +30,8 @@ class OtherRefuses(TokcoreError):
 class BothSplits:
     matching: Matching
     texts: Sequence[str]
-    base: Sparing
-    other: Sparing
+    base: SubsetEncoding
+    other: SubsetEncoding
 
     @lazy
     def differs(self) -> Mask:
@@ -64,9 +64,9 @@ class BothSplits:
 
 
 def split_both(matching: Matching, texts: Sequence[str]) -> BothSplits:
-    base = Sparing(matching.base, texts)
+    base = SubsetEncoding(matching.base, texts)
     try:
-        return BothSplits(matching, texts, base, Sparing(matching.other, texts))
+        return BothSplits(matching, texts, base, SubsetEncoding(matching.other, texts))
     except TokcoreError as error:
         raise OtherRefuses(str(error)) from error
 
@@ -82,8 +82,7 @@ def runs_differ(
     return differs
 
 
-def _tokens(tokenizer: Tokenizer, batch: Batch, number: int) -> Tokens:
+def _tokens(tokenizer: Tokenizer, batch: Batch, number: int) -> ShownTokens:
     start = int(batch.lengths[:number].sum())
     ids = batch.ids[start : start + batch.lengths[number]]
-    rows = tokenizer.vocabulary.rows_of(ids).tolist()
-    return Tokens(ids=ids.tolist(), tokens=readable(tokenizer, rows))
+    return shown_tokens(tokenizer, ids.tolist())

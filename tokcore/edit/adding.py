@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.steps import AddMerges, AddTokens
-from tokcore.edit.token_builder import LONGEST_TOKEN, Builder
+from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.util.text import code_points
@@ -16,7 +16,7 @@ from tokcore.util.wording import counted
 
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
-    builder = Builder(version)
+    builder = TokenBuilder(version)
     wanted: dict[str, str] = {}
     refused: dict[str, str] = {}
     changed: list[str] = []
@@ -53,7 +53,7 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
         notes.append(f"Added as the normalizer rewrites them: {quoted(changed)}.")
     if present:
         notes.append(f"Already in the vocabulary: {quoted(present)}.")
-    spaced = any(spelling.startswith(version.speller.space) for spelling in wanted)
+    spaced = any(spelling.startswith(version.converter.space) for spelling in wanted)
     if not spaced and any(token.isalpha() and token.isascii() for token in wanted.values()):
         notes.append(
             "No new token starts with a space, so none is the whole of a word that follows one. "
@@ -65,37 +65,37 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
 
 def _spellings(version: Version, step: AddTokens) -> Iterator[tuple[str, str]]:
     """Each token as given, with each spelling that it stands for."""
-    speller = version.speller
+    converter = version.converter
     for token in step.tokens:
-        spelling = speller.readings(token, step.form)[0]
+        spelling = converter.readings(token, step.form)[0]
         if not (step.as_words and token.strip()) or version.draft.unmarked(spelling)[0]:
             yield token, spelling
             continue
-        word = (speller.text(spelling) or token).strip(" ")
-        yield token, speller.spell(" " + word)
+        word = (converter.text(spelling) or token).strip(" ")
+        yield token, converter.spell(" " + word)
         unspaced = unspaced_of(code_points(word[:1])).any()
-        if unspaced and speller.space and version.draft.model_type != "WordLevel":
-            yield token, speller.spell(word)
+        if unspaced and converter.space and version.draft.model_type != "WordLevel":
+            yield token, converter.spell(word)
 
 
 def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
     version.require_merges()
-    builder, draft = Builder(version), version.draft
-    growing, results, present = builder.growing, [], 0
+    builder, draft = TokenBuilder(version), version.draft
+    model, results, present = builder.model, [], 0
     for merge in step.merges:
         left, right = map(builder.known_part, merge)
         if not right.startswith(draft.prefix):
             raise TokcoreError(f"The second part of a merge starts with {draft.prefix!r} here.")
-        if (left, right) in growing.ranks:
+        if (left, right) in model.ranks:
             present += 1
             continue
         joined = draft.join(left, right)
         # A part of a character cannot be tried on the pre-tokenizer.
-        checkable = version.speller.text(joined) is not None or len(joined) > LONGEST_TOKEN
-        if joined not in growing and checkable:
+        checkable = version.converter.text(joined) is not None or len(joined) > LONGEST_TOKEN
+        if joined not in model and checkable:
             builder.admit(joined, joined, normalise=False)
-        results.append(growing.add_merge(left, right))
-    idle = [result for result in results if growing.split(result) != [result]]
+        results.append(model.add_merge(left, right))
+    idle = [result for result in results if model.split(result) != [result]]
     for result in idle:
         builder.build(result)
     notes = [f"{counted(present, 'merge')} of these existed already."] if present else []

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tokcore.catalog import load
-from tokcore.edit.library_objects import is_foreign, read_foreign
+from tokcore.edit.library_objects import is_library_object, read_library_object
 from tokcore.edit.reports import quoted
 from tokcore.edit.steps import Merge
 from tokcore.edit.version import Version
@@ -28,11 +28,11 @@ Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
 
 
 def _as_tokenizer(value: Any) -> Tokenizer:
-    return from_spec(*read_foreign(value)) if is_foreign(value) else load(value)
+    return from_spec(*read_library_object(value)) if is_library_object(value) else load(value)
 
 
 def _is_tokenizer(value: object) -> bool:
-    return isinstance(value, Tokenizer | str | os.PathLike) or is_foreign(value)
+    return isinstance(value, Tokenizer | str | os.PathLike) or is_library_object(value)
 
 
 def as_tokens(tokens: Tokens) -> tuple[str, ...]:
@@ -86,7 +86,7 @@ def shared_tokens(version: Version, vocab: Vocab) -> tuple[list[str], str]:
         shared = np.fromiter(map(theirs.__contains__, ours), bool, len(ours))
         return version.draft.select(version.aligned(shared)), other.name
     tokens: Sequence[str] = as_tokens(vocab)  # type: ignore[arg-type]
-    if not version.speller.all_stored(tokens):
+    if not version.converter.all_stored(tokens):
         tokens = [found for token in tokens if (found := version.find(token)) is not None]
     return version.draft.select(version.mask_of(tokens)), "the given vocabulary"
 
@@ -94,7 +94,7 @@ def shared_tokens(version: Version, vocab: Vocab) -> tuple[list[str], str]:
 def shared_merges(version: Version, merges: Merges) -> list[Merge]:
     version.require_merges()
     given = as_merges(merges)
-    if _is_tokenizer(merges) or version.speller.all_stored([a + b for a, b in given]):
+    if _is_tokenizer(merges) or version.converter.all_stored([a + b for a, b in given]):
         wanted: set[tuple[str | None, str | None]] = set(given)
     else:
         wanted = {(version.find(left), version.find(right)) for left, right in given}

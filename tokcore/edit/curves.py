@@ -11,7 +11,6 @@ from tokcore.documents import Texts
 from tokcore.documents.holdout import hold_out
 from tokcore.edit.draft import Draft
 from tokcore.edit.extending import extend, learn
-from tokcore.edit.narrowing import Narrower
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.edit.steps import Trim
 from tokcore.edit.token_usage import count_uses
@@ -20,6 +19,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
+from tokcore.vocabulary.occurrence import OccurrenceFilter
 
 _POINTS = 6
 MOST_PLOTTED = 8000
@@ -72,14 +72,14 @@ def _curve(
     amounts: Sequence[int],
     progress: Progress | None,
 ) -> SizeCurve:
-    narrower = Narrower(version, held_out)
+    occurring = _occurrence_filter(version, held_out)
     current = _measure(version.tokenizer, len(version.draft), held_out)
     points = {current.size: current}
     for index, amount in enumerate(amounts):
         if progress:
             progress(index / len(amounts), f"Measuring size {index + 1} of {len(amounts)}")
         draft = edited(amount)
-        narrow = narrower.narrowed(version.changed_to(draft))
+        narrow = _subset(version.changed_to(draft), occurring)
         points[len(draft)] = _measure(narrow.tokenizer, len(draft), held_out)
     return SizeCurve(
         tokenizer=version.tokenizer.name,
@@ -88,6 +88,26 @@ def _curve(
         current=current,
         points=tuple(points[size] for size in sorted(points)),
     )
+
+
+def _occurrence_filter(version: Version, texts: list[str]) -> OccurrenceFilter | None:
+    """None if a text holds an added token, since cutting there can change the words."""
+    joined = "".join(texts)
+    if any(token in joined for token in version.draft.added_tokens):
+        return None
+    words = (word for text in texts for word in version.converter.words(text))
+    return OccurrenceFilter(version.draft.pipeline, words)
+
+
+def _subset(version: Version, occurring: OccurrenceFilter | None) -> Version:
+    """A smaller version that splits the held-out texts in the same way, and builds faster."""
+    if occurring is None:
+        return version
+    draft = version.draft
+    kept = occurring.may_occur(draft.spellings) | version.structural
+    # The lowest score sets that of an unknown character.
+    kept[draft.scores.argmin()] = True
+    return version.changed_to(draft.keeping(kept))
 
 
 def _measure(tokenizer: Tokenizer, size: int, texts: list[str]) -> CurvePoint:

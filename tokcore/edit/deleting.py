@@ -12,7 +12,7 @@ from tokcore.edit import steps
 from tokcore.edit.draft import Draft
 from tokcore.edit.merge_graph import stranded_by
 from tokcore.edit.reports import Change, quoted
-from tokcore.edit.substring_search import Haystack
+from tokcore.edit.substring_search import SubstringIndex
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer.spelling import read_spellings
@@ -32,15 +32,15 @@ def delete_tokens(version: Version, step: steps.DeleteTokens) -> tuple[Draft, Ch
 
 def delete_containing(version: Version, step: steps.DeleteContaining) -> tuple[Draft, Change]:
     draft = version.draft
-    haystack = Haystack(_searchable(version, draft.spellings))
+    index = SubstringIndex(_searchable(version, draft.spellings))
     found = []
     for token in step.tokens:
-        spelling = version.speller.readings(token, step.form)[0]
+        spelling = version.converter.readings(token, step.form)[0]
         [needle] = _searchable(version, [spelling])
-        if step.form != "stored" and not token.startswith(" ") and not version.speller.space:
+        if step.form != "stored" and not token.startswith(" ") and not version.converter.space:
             # Where word starts are implied, bare text may stand anywhere in a token.
             needle = needle.removeprefix(" ")
-        rows = list(haystack.containing(needle)) if needle else []
+        rows = list(index.containing(needle)) if needle else []
         if not rows:
             raise TokcoreError(f"No token contains {quoted([token])}.")
         found.append(rows)
@@ -50,7 +50,7 @@ def delete_containing(version: Version, step: steps.DeleteContaining) -> tuple[D
 
 def _searchable(version: Version, spellings: Sequence[str]) -> Sequence[str]:
     """Spellings without marks such as `##`, which are not part of the text."""
-    if version.speller.space:
+    if version.converter.space:
         return spellings
     return [key.decode("latin-1") for key in read_spellings(spellings, version.draft.pipeline)[1]]
 
@@ -101,7 +101,7 @@ def remove(
     draft, structural = version.draft, version.structural
     allowed = np.ones(len(draft.merges), bool) if merges is None else merges
     gone = chosen & ~structural
-    stranded = stranded_by(draft, gone, allowed, version.speller.is_word) & ~structural
+    stranded = stranded_by(draft, gone, allowed, version.converter.is_word) & ~structural
     result, change = drop(version, action, gone | stranded, allowed)
     return result, change.model_copy(
         update={
@@ -128,7 +128,7 @@ def drop(
             f"({quoted(characters)}). Text that needs one {fate}."
         )
     if added := draft.select(gone & (draft.source_ids < 0)):
-        shown = [version.speller.text(token) or token for token in reversed(added)]
+        shown = [version.converter.text(token) or token for token in reversed(added)]
         warnings.append(
             f"This removes {counted(len(added), 'token')} that an earlier step added "
             f"({quoted(shown)})."

@@ -1,4 +1,4 @@
-"""A tokenizer.json taken apart into columns, so that it can be changed and put together again."""
+"""A tokenizer.json held in columns, so that it can be edited and written again."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.edit.draft_ids import id_slots, named_tokens, renumber
+from tokcore.algorithms.bpe import Pair
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
+from tokcore.vocabulary.references import renumber
+from tokcore.vocabulary.structural import referenced_mask
 
 Rows = NDArray[np.int64]
-Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Draft:
     """The rest of the tokenizer.json."""
     config: Json
     pipeline: Pipeline
-    """The source's. No edit changes how it spells, but its ids may be out of date."""
+    """The stages in `frame`."""
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -73,7 +74,7 @@ class Draft:
 
     @property
     def longest_word(self) -> int | None:
-        """The length past which WordPiece gives a word up as unknown."""
+        """The length past which WordPiece treats a word as unknown."""
         return self.frame["model"].get("max_input_chars_per_word") or None
 
     @property
@@ -83,18 +84,6 @@ class Draft:
     @property
     def added_tokens(self) -> list[str]:
         return [token["content"] for token in self.frame.get("added_tokens") or ()]
-
-    def referenced(self) -> Mask:
-        """The tokens that the pipeline or the config names."""
-        names, ids = list(named_tokens(self.frame, self.config)), []
-        for holder, key, spelling in id_slots(self.frame, self.config):
-            if spelling in self.row_of:
-                names.append(spelling)
-            else:
-                ids.append(holder[key])
-        return self.mask([self.row_of[n] for n in names if n in self.row_of]) | np.isin(
-            self.ids, ids
-        )
 
     def mask(self, rows: Sequence[int] | Rows) -> Mask:
         mask = np.zeros(len(self), bool)
@@ -137,11 +126,12 @@ class Draft:
         if tokens.all():
             return replace(self, merges=kept_merges)
         new_rows = np.cumsum(tokens) - 1
-        frame, config = deepcopy(self.frame), deepcopy(self.config)
-        named = self.referenced() & tokens
+        # One copy, so that the new pipeline shares its stages with the new frame.
+        frame, config, pipeline = deepcopy((self.frame, self.config, self.pipeline))
+        named = referenced_mask(pipeline, config, self.spellings, self.ids) & tokens
         new_ids = new_rows[named].tolist()
         renumber(
-            frame,
+            pipeline,
             config,
             by_name=dict(zip(self.select(named), new_ids, strict=True)),
             by_id=dict(zip(self.ids[named].tolist(), new_ids, strict=True)),
@@ -155,7 +145,7 @@ class Draft:
             merges=new_rows[kept_merges],
             frame=frame,
             config=config,
-            pipeline=self.pipeline,
+            pipeline=replace(pipeline),  # Without the ids that it has cached.
         )
 
     def adding(self, scored: dict[str, float], merges: Sequence[Pair] = ()) -> Draft:

@@ -20,7 +20,7 @@ from tokcore.vocabulary.merge_table import MergeTable, look_up_merges, merge_tab
 _STAGES_OF_RANKS = ("pre_tokenizer", "post_processor", "decoder")
 
 
-class Parts(NamedTuple):
+class SpecParts(NamedTuple):
     """The arguments of `from_spec`."""
 
     name: str
@@ -29,7 +29,7 @@ class Parts(NamedTuple):
     chat_templates: Mapping[str, str]
 
 
-def parts_to_edit(source: Tokenizer) -> tuple[Parts, MergeTable | None]:
+def parts_to_edit(source: Tokenizer) -> tuple[SpecParts, MergeTable | None]:
     """The nearest tokenizer.json. A rank file's merges come apart, since listing them is slow."""
     pipeline, merges = source.pipeline, None
     if merges_follow_ids(source) and source.can_split:
@@ -41,7 +41,7 @@ def parts_to_edit(source: Tokenizer) -> tuple[Parts, MergeTable | None]:
         # Without its segmenter, a word vocabulary is useless.
         segmented = any(step.get("type") == SEGMENTER_STEP for step in pipeline.input_steps)
         spec = source.to_spec(exact=segmented)
-    return Parts(source.name, spec, dict(source.config), source.chat_templates), merges
+    return SpecParts(source.name, spec, dict(source.config), source.chat_templates), merges
 
 
 def read_draft(name: str, spec: Json, config: Json, merges: MergeTable | None = None) -> Draft:

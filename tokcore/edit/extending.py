@@ -7,11 +7,11 @@ from collections import Counter
 from itertools import chain
 
 from tokcore.edit.draft import Draft
+from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.pair_training import learn_merges
 from tokcore.edit.reports import Change
-from tokcore.edit.segmenting import Growing
 from tokcore.edit.steps import Extend, checked
-from tokcore.edit.token_builder import LONGEST_TOKEN, Builder
+from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
@@ -29,14 +29,14 @@ def learn(version: Version, texts: list[str], count: int, progress: Progress | N
     draft = version.draft
     if draft.model_type == "WordLevel":
         raise TokcoreError("A word-level vocabulary has no pieces to merge; add words to it.")
-    growing = Growing(draft)
+    model = MutableModel(draft)
     pieces: Counter[tuple[str, ...]] = Counter()
     missing: Counter[str] = Counter()
     for word, repeats in _count_words(version, texts, progress).items():
-        if word not in growing and len(word) <= (draft.longest_word or _LONGEST_WORD):
-            split = tuple(growing.split(word))
+        if word not in model and len(word) <= (draft.longest_word or _LONGEST_WORD):
+            split = tuple(model.split(word))
             pieces[split] += repeats
-            missing.update({p: repeats * split.count(p) for p in split if p not in growing})
+            missing.update({p: repeats * split.count(p) for p in split if p not in model})
     characters = tuple(piece for piece, seen in missing.most_common(count) if seen > 1)
     merges = learn_merges(pieces, step.merges_wanted, draft.join)
     if not (merges or characters):
@@ -48,14 +48,14 @@ def learn(version: Version, texts: list[str], count: int, progress: Progress | N
 
 
 def _count_words(version: Version, texts: list[str], progress: Progress | None) -> Counter[str]:
-    draft, speller = version.draft, version.speller
+    draft, converter = version.draft, version.converter
     counts: Counter[str] = Counter()
     added = re.compile("|".join(map(re.escape, draft.added_tokens)) or "(?!)")
     for index, text in enumerate(texts):
         if progress and not index % _TEXTS_A_REPORT:
             progress(index / len(texts), "Counting words")
         for between in added.split(text):
-            counts.update(speller.words(between))
+            counts.update(converter.words(between))
     words: Counter[str] = Counter()
     # Without a pre-tokenizer a whole text is one stretch, but tokens should not span words.
     mark = re.escape(draft.pipeline.space_mark)
@@ -67,31 +67,31 @@ def _count_words(version: Version, texts: list[str], progress: Progress | None) 
 
 
 def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
-    builder, draft = Builder(version), version.draft
-    growing = builder.growing
+    builder, draft = TokenBuilder(version), version.draft
+    model = builder.model
     learnt = chain(step.characters, (draft.join(*merge) for merge in step.merges))
     for spelling in learnt:
-        if len(growing.new_tokens) >= step.count:
+        if len(model.new_tokens) >= step.count:
             break
         if not 0 < len(spelling) <= LONGEST_TOKEN:
             continue
         needs = 1
         if draft.model_type == "BPE":
-            pieces = growing.split(spelling)
-            needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in growing})
-        if len(growing.new_tokens) + needs <= step.count and _can_occur(version, spelling):
+            pieces = model.split(spelling)
+            needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in model})
+        if len(model.new_tokens) + needs <= step.count and _can_occur(version, spelling):
             builder.build(spelling, alone=False)
     notes = []
-    if len(growing.new_tokens) < step.count:
+    if len(model.new_tokens) < step.count:
         notes.append(
-            f"The corpus gave {counted(len(growing.new_tokens), 'token')}: no other pair occurs "
+            f"The corpus gave {counted(len(model.new_tokens), 'token')}: no other pair occurs "
             "twice in it."
         )
     action = f"Extend by {counted(step.count, 'token')} from a corpus"
-    return builder.finish(action, growing.new_tokens, notes)
+    return builder.finish(action, model.new_tokens, notes)
 
 
 def _can_occur(version: Version, spelling: str) -> bool:
     """A recipe may have been learnt with another pre-tokenizer, or written by hand."""
-    speller = version.speller
-    return speller.text(spelling) is None or speller.passes(spelling)
+    converter = version.converter
+    return converter.text(spelling) is None or converter.passes(spelling)

@@ -12,9 +12,14 @@ from tokcore.catalog import load
 from tokcore.edit.dispatch import apply_step
 from tokcore.edit.draft_reading import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
-from tokcore.edit.library_objects import in_kind, is_foreign, read_foreign, snapshot
+from tokcore.edit.library_objects import (
+    as_library_object,
+    is_library_object,
+    read_library_object,
+    snapshot,
+)
 from tokcore.edit.reports import Change, EditReport, TextEffect
-from tokcore.edit.spelling import Speller
+from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.steps import EditRecipe, Step, read_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
@@ -36,9 +41,11 @@ class History:
     """A step that is refused changes nothing, and the source is never changed at all."""
 
     def __init__(self, tokenizer: Any) -> None:
-        self._foreign = snapshot(tokenizer) if is_foreign(tokenizer) else None
-        self._loaded = loaded = load(tokenizer) if self._foreign is None else None
-        parts, merges = (read_foreign(tokenizer), None) if loaded is None else parts_to_edit(loaded)
+        self._library_object = snapshot(tokenizer) if is_library_object(tokenizer) else None
+        self._loaded = loaded = load(tokenizer) if self._library_object is None else None
+        parts, merges = (
+            (read_library_object(tokenizer), None) if loaded is None else parts_to_edit(loaded)
+        )
         self._name, spec, config, templates = parts
         with refusing(f"{self._name} cannot be edited"):
             draft = read_draft(self._name, spec, config, merges)
@@ -49,7 +56,7 @@ class History:
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
         name = self._name.rpartition("/")[2].removesuffix("-edited") + "-edited"
         as_it_is = None if self._notes else loaded
-        self._first = Version(name, draft, Speller(draft), templates, as_it_is)
+        self._first = Version(name, draft, SpellingConverter(draft), templates, as_it_is)
         self._done: tuple[_Done, ...] = ()
 
     @property
@@ -135,9 +142,9 @@ class History:
 
     def updated_tokenizer(self) -> Any:
         """The result, as the same kind of object that the editor was given."""
-        if self._foreign is None:
+        if self._library_object is None:
             return self.tokenizer
-        return in_kind(self._foreign, self.version.draft)
+        return as_library_object(self._library_object, self.version.draft)
 
     def export(self) -> dict[str, bytes]:
         """The files that `save_tokenizer` writes."""
@@ -153,7 +160,7 @@ class History:
 
     def _source_is_in(self, folder: Path) -> bool:
         if self._loaded is None:
-            origin = getattr(self._foreign, "name_or_path", "")
+            origin = getattr(self._library_object, "name_or_path", "")
             return bool(origin) and Path(origin).resolve() == folder.resolve()
         name, data = max(self._loaded.source.files.items(), key=lambda file: len(file[1]))
         return (folder / name).is_file() and (folder / name).read_bytes() == data

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tokcore.edit.draft import Draft
-from tokcore.edit.segmenting import Growing
+from tokcore.edit.mutable_model import MutableModel
 from tokcore.report import Frozen
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 
@@ -30,7 +30,7 @@ class IdMap(Frozen):
 
 
 def map_ids(source: Draft, edited: Draft) -> IdMap:
-    kept, old = edited.source_ids >= 0, Growing(source)
+    kept, old = edited.source_ids >= 0, MutableModel(source)
     return IdMap(
         embedding_rows=int(edited.ids[-1]) + 1,
         old_to_new=dict(
@@ -47,7 +47,7 @@ def map_ids(source: Draft, edited: Draft) -> IdMap:
     )
 
 
-def _old_rows(old: Growing, spelling: str) -> Iterator[int]:
+def _old_rows(old: MutableModel, spelling: str) -> Iterator[int]:
     source = old.draft
     for piece in [spelling] if spelling in old else old.split(spelling):
         if piece in old:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Mapping
 
-from tokcore.edit.draft import Pair
+from tokcore.algorithms.bpe import Pair
 
 # No code point from here up is white space or a surrogate.
 _FIRST_LETTER = 0x10000

@@ -1,4 +1,4 @@
-"""Between tokens as people write them and as a vocabulary stores them."""
+"""Converts between tokens as people type them and as a vocabulary stores them."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ from tokcore.edit.steps import Form
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes
 from tokcore.tokenizer.stages import WordSplitter, word_splitter
 from tokcore.util.lazy import lazy
+from tokcore.vocabulary.structural import space_spelling
 
 _BYTE_LETTERS = frozenset(BYTE_ALPHABET)
 # Many byte-level letters are also real ones: read as stored, `čas` and `się` would hold these.
 _UNLIKELY_IN_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?![\r\n])")
-# Neighbours that a piece may need, to be inside a word or to stay in one stretch.
+# Neighbours that a piece may need, to be inside a word or to stay in one pre-token.
 _CONTEXTS = (("", ""), ("a", ""), ("", "a"), ("1", ""), ("!", ""), ("", "\n"))
 
 
-class Speller:
+class SpellingConverter:
     """Serves every version of one edit, since no step changes the pipeline."""
 
     def __init__(self, draft: Draft) -> None:
@@ -31,12 +32,7 @@ class Speller:
 
     @lazy
     def space(self) -> str:
-        """What the model sees of a space; empty where the pre-tokenizer drops it."""
-        if self._draft.suffix or self._pipeline.implies_word_starts:
-            return ""
-        if self._pipeline.byte_level:
-            return spell_bytes(b" ")
-        return self._pipeline.space_mark or (" " if " " in "".join(self.words("a b")) else "")
+        return space_spelling(self._pipeline)
 
     def spell(self, text: str) -> str:
         """Plain text as stored. Where spaces are dropped, one beside it means a whole word."""
@@ -75,7 +71,7 @@ class Speller:
         return text is not None and not _UNLIKELY_IN_TEXT.search(text)
 
     def passes(self, spelling: str) -> bool:
-        """Whether some text brings this spelling to the model in one stretch."""
+        """Whether some text brings this spelling to the model inside one pre-token."""
         if (text := self.text(spelling)) is None:
             return False
         continues, core, ends = self._draft.unmarked(spelling)
@@ -91,12 +87,12 @@ class Speller:
         )
 
     def is_word(self, spelling: str) -> bool:
-        """Whether the pre-tokenizer can hand over exactly this."""
+        """Whether the pre-tokenizer can give the model exactly this as a word."""
         text = self.text(spelling)
         return text is not None and spelling in self.words(text)
 
     def normalised(self, spelling: str) -> str | None:
-        """The spelling that this one's text has after the normalizer, if it stays one stretch."""
+        """The spelling that this one's text has after the normalizer, if it stays one pre-token."""
         continues, core, ends = self._draft.unmarked(spelling)
         words = [word for word in self.words(self.text(spelling) or "") if word != self.space]
         if len(words) != 1:

@@ -10,7 +10,7 @@ from itertools import accumulate
 _BETWEEN = "\ud800"
 
 
-class Haystack:
+class SubstringIndex:
     """Searching one long string is far quicker than searching each short one."""
 
     def __init__(self, strings: Sequence[str]) -> None:

@@ -69,9 +69,9 @@ def _too_small(version: Version, step: Trim, smallest: int) -> str:
 
 def _uses(version: Version, counts: Counts) -> Uses:
     spellings = version.draft.spellings
-    if foreign := sorted(counts.keys() - version.draft.row_of.keys()):
+    if unknown := sorted(counts.keys() - version.draft.row_of.keys()):
         raise TokcoreError(
-            f"The corpus was counted with another vocabulary, which has {quoted(foreign)}. "
+            f"The corpus was counted with another vocabulary, which has {quoted(unknown)}. "
             "Give the corpus again."
         )
     uses = np.fromiter(map(counts.get, spellings, repeat(0)), float, len(spellings))

@@ -10,25 +10,25 @@ import numpy as np
 from tokcore.edit.draft import Draft, Rows
 from tokcore.edit.merge_graph import parts_of
 from tokcore.edit.reports import quoted
-from tokcore.edit.spelling import Speller
+from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.steps import Form
 from tokcore.errors import TokcoreError
 from tokcore.formats import from_spec
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.spelling import BYTE_FALLBACK
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.merge_table import MergeTable, remember_merges
+from tokcore.vocabulary.structural import structural_mask
 
 
 @dataclass(frozen=True, eq=False)
 class Version:
     name: str
     draft: Draft
-    speller: Speller
+    converter: SpellingConverter
     chat_templates: Mapping[str, str]
     source: Tokenizer | None = None
-    """Set until the first step, to use what is already built."""
+    """The loaded tokenizer, which is reused until the first step."""
 
     def changed_to(self, draft: Draft) -> Version:
         return replace(self, draft=draft, source=None)
@@ -44,18 +44,13 @@ class Version:
 
     @lazy
     def structural(self) -> Mask:
-        """What no step removes."""
+        """Mask of the tokens that edits must keep."""
         draft = self.draft
-        needed = [self.speller.space] if self.speller.space else []
-        if draft.pipeline.byte_level:
-            needed += draft.select(self.single_characters)
-        elif draft.pipeline.byte_fallback:
-            needed += BYTE_FALLBACK
-        return draft.referenced() | self.mask_of(needed)
+        return structural_mask(draft.pipeline, draft.config, draft.spellings, draft.ids)
 
     @property
     def never_rare(self) -> Mask:
-        """What no ranking by rarity removes: the structural tokens, and those that a step added."""
+        """Mask of the tokens that a trim keeps: structural ones, and those that a step added."""
         return self.structural | (self.draft.source_ids < 0)
 
     @lazy
@@ -70,7 +65,7 @@ class Version:
         return parts_of(self.draft)
 
     def mask_of(self, spellings: Iterable[str]) -> Mask:
-        """These tokens, where the vocabulary has them."""
+        """Mask of these tokens. Those that the vocabulary lacks are ignored."""
         wanted = set(spellings).__contains__
         return np.fromiter(map(wanted, self.draft.spellings), bool, len(self.draft))
 
@@ -81,7 +76,7 @@ class Version:
     def find(self, token: str, form: Form = "auto") -> str | None:
         """The stored spelling of a token as the user wrote it."""
         known = self.draft.row_of
-        return next((s for s in self.speller.readings(token, form) if s in known), None)
+        return next((s for s in self.converter.readings(token, form) if s in known), None)
 
     def require(self, tokens: Sequence[str], form: Form = "auto") -> list[str]:
         found = [self.find(token, form) for token in tokens]

@@ -103,6 +103,7 @@ def _parse(file: File) -> dict[bytes, int]:
 
 class RankContents(Contents):
     format = "rank file"
+    merges_follow_ids = True
 
     def __init__(
         self,

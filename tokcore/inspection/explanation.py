@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from tokcore.catalog import Source, load
-from tokcore.compare.report import Tokens
 from tokcore.errors import TokcoreError
 from tokcore.inspection.tracing import Tracer
 from tokcore.report import Frozen, Report
@@ -11,7 +10,7 @@ from tokcore.tokenizer import Kind, Split, Tokenizer
 from tokcore.tokenizer.pipeline import steps
 from tokcore.tokenizer.stages import Prepared, cutting_steps, prepare
 from tokcore.util.text import well_formed
-from tokcore.vocabulary.token_text import readable
+from tokcore.vocabulary.token_text import ShownTokens, shown_tokens
 
 MAX_CHARACTERS = 200
 
@@ -29,7 +28,7 @@ class Explanation(Report):
     tokenizer: str
     text: str
     steps: list[ExplainedStep]
-    result: Tokens
+    result: ShownTokens
     """From the tokenizer itself."""
     verified: bool
     """The steps end in exactly the result. Where they do not, the model's steps are left out."""
@@ -62,15 +61,15 @@ def explain_split(tokenizer: Source, text: str, tracer: Tracer | None = None) ->
         (prepared,) = prepare(tokenizer.pipeline, [part])
         explained += _before_model(tokenizer, prepared)
         for word in prepared.words:
-            moves = tracer.moves(word)
-            explained += [ExplainedStep(stage="model", action=a, pieces=p) for a, p in moves]
-            traced += moves[-1].pieces
+            trace = tracer.trace(word)
+            explained += [ExplainedStep(stage="model", action=a, pieces=p) for a, p in trace]
+            traced += trace[-1].pieces
     verified = traced == [vocabulary.spellings[row] for row in rows]
     return Explanation(
         tokenizer=tokenizer.name,
         text=text,
         steps=[step for step in explained if verified or step.stage != "model"],
-        result=Tokens(ids=split.ids.tolist(), tokens=readable(tokenizer, rows)),
+        result=shown_tokens(tokenizer, split.ids.tolist()),
         verified=verified,
     )
 

@@ -5,14 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from tokcore.compare.profile import spellings_at
 from tokcore.inspection.tracing import Tracer
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import Prepared, prepare
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import traits_of
 from tokcore.vocabulary.presets import select_preset
-from tokcore.vocabulary.token_text import bytes_at
+from tokcore.vocabulary.token_text import bytes_at, spellings_at
 
 STORED_TWICE = "a later entry has its spelling"
 NORMALISED = "the normalizer changes it"
@@ -35,9 +34,9 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     ordinary = ~select_preset(tokenizer, "structural")
     unseen = ordinary.copy()
     if tokenizer.pipeline.model_type == "Unigram":
-        _strike_words(tokenizer, unseen)
+        _mark_seen_in_lines(tokenizer, unseen)
     for before in _QUICK_PREFIXES:
-        _strike_reached(tokenizer, unseen, before)
+        _mark_seen(tokenizer, unseen, before)
     rows = np.flatnonzero(unseen).tolist()
     if not rows:
         return {}
@@ -60,7 +59,7 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     return dict(sorted(causes.items()))
 
 
-def _strike_words(tokenizer: Tokenizer, unseen: Mask) -> None:
+def _mark_seen_in_lines(tokenizer: Tokenizer, unseen: Mask) -> None:
     """Most pieces come out as the words of a line, at half the cost of a text for each."""
     vocabulary = tokenizer.vocabulary
     rows = np.flatnonzero(unseen & traits_of(tokenizer).is_text).tolist()
@@ -73,7 +72,7 @@ def _strike_words(tokenizer: Tokenizer, unseen: Mask) -> None:
         unseen[vocabulary.rows_of(tokenizer.encode_batch(lines).ids)] = False
 
 
-def _strike_reached(tokenizer: Tokenizer, unseen: Mask, before: str) -> None:
+def _mark_seen(tokenizer: Tokenizer, unseen: Mask, before: str) -> None:
     vocabulary = tokenizer.vocabulary
     rows = np.flatnonzero(unseen & traits_of(tokenizer).is_text).tolist()
     texts = [before + vocabulary.token_bytes[row].decode() for row in rows]

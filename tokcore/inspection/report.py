@@ -5,8 +5,6 @@ from typing import ClassVar
 import numpy as np
 
 from tokcore.catalog import Source, load, title
-from tokcore.compare.profile import groups_of
-from tokcore.compare.report import Group
 from tokcore.errors import TokcoreError, refusing
 from tokcore.inspection.explanation import Explanation, explain_split
 from tokcore.inspection.health import CANNOT_SPLIT, HealthCheck, check_files, check_on_text
@@ -16,7 +14,7 @@ from tokcore.tokenizer.settings import settings_of, token_roles
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.util.text import check_text
 from tokcore.util.wording import counted
-from tokcore.vocabulary.categories import Rows, traits_of
+from tokcore.vocabulary.categories import Rows, TokenGroup, traits_of
 from tokcore.vocabulary.merge_order import stores_merges
 from tokcore.vocabulary.search import search_vocabulary
 
@@ -67,9 +65,9 @@ class InspectionReport(Report):
     pipeline: list[Stage]
     added_tokens: list[TokenEntry]
     """Special and ordinary ones."""
-    scripts: list[Group]
-    categories: list[Group]
-    lengths: list[Group]
+    scripts: list[TokenGroup]
+    categories: list[TokenGroup]
+    lengths: list[TokenGroup]
     """Ordinary tokens by their characters, without the space that starts a word."""
     health: list[HealthCheck]
     search: Search | None = None
@@ -137,8 +135,8 @@ def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> Inspecti
         notes=list(tokenizer.notes),
         pipeline=[Stage(name=name, steps=list(map(str, steps))) for name, steps in stages.items()],
         added_tokens=_entries(tokenizer, added),
-        scripts=groups_of(traits.scripts.totals()),
-        categories=groups_of(traits.categories.totals()),
+        scripts=traits.scripts.groups(),
+        categories=traits.categories.groups(),
         lengths=_lengths(tokenizer),
         health=check_files(tokenizer, progress),
     )
@@ -174,12 +172,12 @@ def _entries(tokenizer: Tokenizer, rows: Rows) -> list[TokenEntry]:
     ]
 
 
-def _lengths(tokenizer: Tokenizer) -> list[Group]:
+def _lengths(tokenizer: Tokenizer) -> list[TokenGroup]:
     vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
     marked = np.fromiter((data[:1] == b" " for data in vocabulary.token_bytes), np.bool_)
     lengths = (traits.lengths - marked)[traits.is_text & (vocabulary.kinds == Kind.NORMAL)]
     counts = np.bincount(np.clip(lengths, 1, LONGEST_COUNTED)).tolist()
     return [
-        Group(name=f"{length}{'+' * (length == LONGEST_COUNTED)}", tokens=tokens)
+        TokenGroup(name=f"{length}{'+' * (length == LONGEST_COUNTED)}", tokens=tokens)
         for length, tokens in enumerate(counts[1:], 1)
     ]

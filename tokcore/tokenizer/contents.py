@@ -25,6 +25,8 @@ class Contents(ABC):
     config: Mapping[str, object] = {}
     """What the file itself says that belongs in tokenizer_config.json."""
     chat_templates: Mapping[str, str] = {}
+    merges_follow_ids = False
+    """True where BPE stores no merges: any two tokens join, the lowest resulting id first."""
     published_as: str | None = None
     """The built-in name of a rank file that is exactly its maker's."""
 

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from tokcore.report import Frozen
 from tokcore.tokenizer import Kind, Tokenizer, Vocabulary
 from tokcore.util.masks import Mask
 from tokcore.util.text import code_points
@@ -52,6 +53,11 @@ def _ascii_table() -> NDArray[np.uint8]:
     return table
 
 
+class TokenGroup(Frozen):
+    name: str
+    tokens: int
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """One of `names` for each row."""
@@ -71,9 +77,13 @@ class Labels:
         ordered = sorted(zip(self.names, sums, strict=True), key=lambda pair: (-pair[1], pair[0]))
         return {name: int(total) for name, total in ordered if total}
 
+    def groups(self, among: Mask | None = None) -> list[TokenGroup]:
+        """`totals`, as a report lists them."""
+        return [TokenGroup(name=name, tokens=count) for name, count in self.totals(among).items()]
+
 
 class Traits:
-    """Columns beside a vocabulary's own. Get them from `traits_of`."""
+    """Further columns for a vocabulary, one row for each token. Get them from `traits_of`."""
 
     is_text: Mask
     """False for a byte-fallback token, and for bytes that are no text by themselves."""
@@ -90,7 +100,7 @@ class Traits:
     def __init__(self, tokenizer: Tokenizer) -> None:
         vocabulary, rows = tokenizer.vocabulary, range(tokenizer.vocab_size)
         parts = [
-            _Part(bytes_at(tokenizer, rows[start : start + _TOKENS_AT_ONCE]))
+            _TraitsBatch(bytes_at(tokenizer, rows[start : start + _TOKENS_AT_ONCE]))
             for start in rows[::_TOKENS_AT_ONCE]
         ]
 
@@ -111,7 +121,7 @@ class Traits:
         return Labels(names, codes)
 
 
-class _Part:
+class _TraitsBatch:
     """The columns for some of the tokens. Arrays over all characters at once would be large."""
 
     def __init__(self, token_bytes: Sequence[bytes]) -> None:
@@ -145,7 +155,7 @@ class _Part:
     def _script_codes(
         self, points: NDArray[np.uint32], categories: NDArray[np.uint8]
     ) -> NDArray[np.uint8]:
-        """Letters that scripts share, such as ー, side with their neighbours."""
+        """A letter that scripts share, such as ー, takes the script of the token's others."""
         scripts, letters = scripts_of(points), categories == _LETTER
         telling = (letters | (categories == _MARK)) & (scripts != _COMMON) & (scripts != _INHERITED)
         lowest = np.minimum.reduceat(np.where(telling, scripts, _NO_SCRIPT), self._starts)

@@ -11,6 +11,7 @@ from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.util.masks import Mask
 from tokcore.util.unicode import script_named
 from tokcore.vocabulary.categories import MIXED, NON_LETTER, PARTIAL_BYTES, Ascii, traits_of
+from tokcore.vocabulary.structural import pipeline_tokens
 
 _SPACES = Ascii.SPACE | Ascii.FURTHER_SPACE
 
@@ -18,7 +19,7 @@ _SPACES = Ascii.SPACE | Ascii.FURTHER_SPACE
 def spelt_as(tokenizer: Tokenizer, spellings: Iterable[str]) -> Mask:
     """Which rows have one of these spellings."""
     vocabulary, wanted = tokenizer.vocabulary, set(spellings)
-    # Nearly always they are added tokens, which spares a pass over the vocabulary.
+    # They are usually added tokens, which are found without a pass over the whole vocabulary.
     rows = [
         r for r in np.flatnonzero(vocabulary.kinds).tolist() if vocabulary.spellings[r] in wanted
     ]
@@ -42,10 +43,8 @@ def _byte_alphabet(tokenizer: Tokenizer) -> Mask:
 
 
 def _structural(tokenizer: Tokenizer) -> Mask:
-    framing = spelt_as(tokenizer, tokenizer.pipeline.post_processor_tokens)
-    marked = np.not_equal(tokenizer.vocabulary.kinds, Kind.NORMAL)
-    structural: Mask = marked | framing | _unk(tokenizer) | _byte_alphabet(tokenizer)
-    return structural
+    """As trimbed counts them. Edits keep a few more: see `structural_mask`."""
+    return spelt_as(tokenizer, pipeline_tokens(tokenizer.pipeline))
 
 
 def _single_characters(tokenizer: Tokenizer) -> Mask:

@@ -11,21 +11,19 @@ from tokcore.tokenizer import Batch, Kind, Loss, Tokenizer
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.engines.isolated import needs_isolation
 from tokcore.tokenizer.pipeline import Json
-from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.stages import prepare
 from tokcore.util.masks import Mask
 from tokcore.util.text import well_formed
 from tokcore.vocabulary.merge_table import merge_table
+from tokcore.vocabulary.occurrence import OccurrenceFilter
+from tokcore.vocabulary.presets import spelt_as
+from tokcore.vocabulary.structural import pipeline_tokens
 
 _MAX_CHARACTERS = 20_000
-_MAX_SUBSTRINGS = 200_000
 
 
-class Sparing:
-    """Gives the tokenizer's own ids and loss, for these texts only.
-
-    Every model builds a word from tokens that occur in it, so a model of only those is exact.
-    """
+class SubsetEncoding:
+    """The ids and loss of some texts, from a model of only the tokens that they can use."""
 
     def __init__(self, tokenizer: Tokenizer, texts: Sequence[str]) -> None:
         self._texts = texts
@@ -40,8 +38,8 @@ class Sparing:
         return self._used.measure_loss(self._texts, self._own)
 
 
-def slim(tokenizer: Tokenizer) -> Tokenizer:
-    """Free the parsed file, keeping what `Sparing` needs. For a process with no other user."""
+def release_parsed_file(tokenizer: Tokenizer) -> Tokenizer:
+    """Free the parsed file, keeping what `SubsetEncoding` needs. Not thread-safe."""
     if type(tokenizer.contents) is SpecContents:
         merge_table(tokenizer)
         with refusing(f"{tokenizer.name} has damaged scores"):
@@ -58,7 +56,7 @@ def _may_narrow(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
         and not needs_isolation(tokenizer.pipeline)
         # An added token would cut the text, and the words would no longer be the ones seen here.
         and Kind.ADDED.value not in vocabulary.kinds
-        # What is odd or broken in the whole model has to show.
+        # A subset would hide the faults of a damaged model.
         and bool(np.diff(vocabulary.ids).all())
         and not merges.dangling
         and not vocabulary.kinds[merges.rows[:, :2]].any()
@@ -68,26 +66,16 @@ def _may_narrow(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
 def _needed(tokenizer: Tokenizer, texts: Sequence[str]) -> Mask | None:
     vocabulary, pipeline = tokenizer.vocabulary, tokenizer.pipeline
     prepared = prepare(pipeline, list(map(well_formed, texts)))
-    words = {word + pipeline.word_suffix for each in prepared for word in each.words}
-    longest = max(map(len, vocabulary.spellings))
-    if sum(len(word) * min(len(word), longest) for word in words) > _MAX_SUBSTRINGS:
-        return None
-    occurring = {
-        word[start:end]
-        for word in words
-        for start in range(len(word))
-        for end in range(start + 1, min(start + longest, len(word)) + 1)
-    }
-    occurring |= {pipeline.continuing_prefix + piece for piece in occurring}
-    occurring.update([pipeline.unk_token or ""], BYTE_ALPHABET if pipeline.byte_level else ())
-    needed = np.fromiter(map(occurring.__contains__, vocabulary.spellings), np.bool_)
-    needed = (needed | (vocabulary.kinds != Kind.NORMAL)) & vocabulary.in_model
+    words = (word for each in prepared for word in each.words)
+    needed = OccurrenceFilter(pipeline, words).may_occur(vocabulary.spellings)
+    needed |= spelt_as(tokenizer, pipeline_tokens(pipeline))
+    needed &= vocabulary.in_model
     return needed if needed.any() else None
 
 
 class _SmallContents(SpecContents):
     def build_engine(self) -> Engine:
-        """The plain one: the libraries that speed up long texts are not worth their import."""
+        """The plain engine: for short texts, importing a faster one costs more than it saves."""
         from tokcore.tokenizer.engines.spec import SpecEngine
 
         return SpecEngine(self._spec, self.vocabulary)
@@ -110,7 +98,7 @@ def _model_of(tokenizer: Tokenizer, needed: Mask) -> Json:
     spellings = [tokenizer.vocabulary.spellings[row] for row in np.flatnonzero(needed).tolist()]
     if scores is not None:
         vocab = list(map(list, zip(spellings, scores[needed].tolist(), strict=True)))
-        # An unknown character is scored from the worst piece, so one that no text has stands in.
+        # The lowest score sets that of an unknown character, so an empty token carries it.
         vocab.append(["", float(np.nanmin(scores))])
         unk_id = None if pipeline.unk_token is None else spellings.index(pipeline.unk_token)
         return {"vocab": vocab, "unk_id": unk_id}

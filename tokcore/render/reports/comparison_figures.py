@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tokcore.compare.report import Group, WeightedSurvival
+from tokcore.compare.report import WeightedSurvival
 from tokcore.compare.sections import GroupDiff, ProfileDiff
 from tokcore.compare.token_pairs import Matching
 from tokcore.render import charts
 from tokcore.util.wording import percent
+from tokcore.vocabulary.categories import TokenGroup
 from tokcore.vocabulary.token_text import readable
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def deciles(profile: ProfileDiff, height: int = 320) -> Figure:
     )
 
 
-def group_sizes(groups: Sequence[Group], shown: int | None = LARGEST_GROUPS) -> Figure:
+def group_sizes(groups: Sequence[TokenGroup], shown: int | None = LARGEST_GROUPS) -> Figure:
     groups = groups[:shown]
     names, sizes = [group.name for group in groups], [group.tokens for group in groups]
     bars = _bars(

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokcore.catalog import full_title
-from tokcore.compare.report import Group
 from tokcore.compare.verdict import STAGE_NAMES
 from tokcore.inspection.health import HealthCheck
 from tokcore.inspection.report import InspectionReport, Search, TokenEntry
@@ -24,6 +23,7 @@ from tokcore.render.document import (
 from tokcore.render.reports import explanation
 from tokcore.render.reports.comparison_figures import group_sizes
 from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.categories import TokenGroup
 from tokcore.vocabulary.quoting import quoted
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def search(found: Search) -> list[Block]:
     ]
 
 
-def length_figure(lengths: Sequence[Group], height: int = 320) -> Figure:
+def length_figure(lengths: Sequence[TokenGroup], height: int = 320) -> Figure:
     names = [group.name for group in lengths]
     bars = {
         "type": "bar",
@@ -127,5 +127,5 @@ def length_figure(lengths: Sequence[Group], height: int = 320) -> Figure:
     return charts.figure([bars], height=height, xaxis=axis, yaxis={"title": "Tokens"})
 
 
-def _sizes(groups: Sequence[Group], shown: int, between: str = " ") -> str:
+def _sizes(groups: Sequence[TokenGroup], shown: int, between: str = " ") -> str:
     return listed([f"{group.name}{between}{group.tokens:,}" for group in groups], shown)

@@ -6,7 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from tokcore.algorithms.bpe import words_of
-from tokcore.algorithms.subwords import likeliest_cuts, longest_matches
+from tokcore.algorithms.unigram import best_splits
+from tokcore.algorithms.wordpiece import longest_matches
 from tokcore.languages.passage import passage
 from tokcore.render.document import Cell, Table
 from tokcore.tokenizer import Tokenizer
@@ -21,15 +22,17 @@ from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 _PIECES_BESIDE_CHARACTERS = 450
 _LONGEST_WORD = 40
+_SPLITS_SHOWN = 5
 
 
 def wordpiece(text: str, state: LearnState) -> None:
     tokenizer = _show_trained(text, "wordpiece")
-    matches = longest_matches(_choose_word(text, state), tokenizer.vocabulary.id_of)
-    rows: list[list[Cell]] = [
-        [match.rest, match.tries, match.piece or "none: the whole word is [UNK]"]
-        for match in matches
-    ]
+    rows: list[list[Cell]] = []
+    for match in longest_matches(_choose_word(text, state), tokenizer.vocabulary.id_of):
+        found = match.piece if match.known else "none: the whole word is [UNK]"
+        rows.append([match.rest, match.tries, found])
+        if not match.known:
+            break
     show([Table(["Left to cut", "Lengths tried", "Longest match"], rows)])
 
 
@@ -38,7 +41,7 @@ def unigram(text: str, state: LearnState) -> None:
     scores = [] if tokenizer.scores is None else tokenizer.scores.tolist()
     vocabulary = tokenizer.vocabulary
     pieces = dict(zip(vocabulary.spellings, scores, strict=True))
-    cuts = likeliest_cuts(f"▁{_choose_word(text, state)}", pieces)
+    cuts = best_splits(f"▁{_choose_word(text, state)}", pieces, _SPLITS_SHOWN)
     rows: list[list[Cell]] = [
         [" | ".join(cut.pieces), cut.score, _odds(cuts[0].score - cut.score) if place else "chosen"]
         for place, cut in enumerate(cuts)

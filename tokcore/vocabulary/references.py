@@ -1,25 +1,23 @@
 """Every place outside the vocabulary where a tokenizer's files name a token or an id."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tokcore.tokenizer.pipeline import Json, steps
+from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 
 Slot = tuple[Any, int | str, str | None]
-"""A list or dict, the key under which it holds an id, and that token's spelling if it says."""
+"""A list or dict, the key under which it holds an id, and that token's spelling if it is given."""
 
 
-def id_slots(frame: Json, config: Json) -> Iterator[Slot]:
+def id_slots(pipeline: Pipeline, config: Mapping[str, Any]) -> Iterator[Slot]:
     """The ids in a tokenizer.json and in its config."""
-    for token in frame.get("added_tokens") or ():
+    for token in pipeline.added_tokens:
         yield token, "id", token["content"]
-    if frame["model"].get("unk_id") is not None:
-        yield frame["model"], "unk_id", None
-    if padding := frame.get("padding"):
-        yield padding, "pad_id", padding.get("pad_token")
-    for step in steps(frame.get("post_processor")):
+    if pipeline.model.get("unk_id") is not None:
+        yield pipeline.model, "unk_id", None
+    if pipeline.padding:
+        yield pipeline.padding, "pad_id", pipeline.padding.get("pad_token")
+    for step in steps(pipeline.post_processor):
         yield from _post_processor_slots(step)
     for key, value in config.items():
         if key.endswith("_token_id") and isinstance(value, int):
@@ -37,9 +35,9 @@ def _post_processor_slots(processor: Json) -> Iterator[Slot]:
             yield special["ids"], index, spelling
 
 
-def named_tokens(frame: Json, config: Json) -> Iterator[str]:
-    """The spellings that the model or the config gives a role, such as `pad_token`."""
-    roles = [frame["model"].get("unk_token")]
+def configured_tokens(config: Mapping[str, Any]) -> Iterator[str]:
+    """The spellings that a config gives a role, such as `pad_token`."""
+    roles = []
     for key, value in config.items():
         if key.endswith("_token"):
             roles.append(value)
@@ -49,10 +47,10 @@ def named_tokens(frame: Json, config: Json) -> Iterator[str]:
 
 
 def renumber(
-    frame: Json, config: Json, by_name: Mapping[str, int], by_id: Mapping[int, int]
+    pipeline: Pipeline, config: Json, by_name: Mapping[str, int], by_id: Mapping[int, int]
 ) -> None:
-    """Rewrite ids in place. A token's name decides where there is one, which mends a stale id."""
-    for holder, key, spelling in id_slots(frame, config):
+    """Rewrite ids in place, so pass copies. A spelling wins over an id, which fixes a stale id."""
+    for holder, key, spelling in id_slots(pipeline, config):
         holder[key] = by_name.get(spelling or "", by_id.get(holder[key], holder[key]))
     if isinstance(listed := config.get("added_tokens_decoder"), dict):
         config["added_tokens_decoder"] = {

@@ -1,0 +1,83 @@
+"""A draft's model that takes new tokens one at a time, and splits a word after each.
+
+An engine cannot change once it is built, and building one for every new token is too slow.
+"""
+
+from __future__ import annotations
+
+from tokcore.algorithms.bpe import Pair, merged
+from tokcore.algorithms.unigram import ScoredSplit, best_splits
+from tokcore.algorithms.wordpiece import longest_matches
+from tokcore.edit.draft import Draft
+from tokcore.util.lazy import lazy
+
+
+class MutableModel:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.new_tokens: dict[str, float] = {}
+        self.new_merges: list[Pair] = []
+
+    def __contains__(self, spelling: str) -> bool:
+        return spelling in self.scores
+
+    @lazy
+    def scores(self) -> dict[str, float]:
+        """The score of each token in the model's own vocabulary."""
+        rows = zip(self.draft.spellings, self.draft.scores.tolist(), strict=True)
+        scores = dict(rows)
+        for spelling in self.draft.select(~self.draft.in_model):
+            del scores[spelling]
+        return scores
+
+    @lazy
+    def ranks(self) -> dict[Pair, int]:
+        return self.draft.rank_of.copy()
+
+    @lazy
+    def lowest_score(self) -> float:
+        return float(self.draft.scores.min())
+
+    @lazy
+    def longest(self) -> int:
+        return max(map(len, self.scores))
+
+    def add_token(self, spelling: str, score: float = 0.0) -> None:
+        if spelling not in self and spelling not in self.draft.row_of:
+            self.new_tokens[spelling] = self.scores[spelling] = score
+            self.longest = max(self.longest, len(spelling))
+
+    def remove_token(self, spelling: str) -> None:
+        del self.new_tokens[spelling], self.scores[spelling]
+
+    def add_merge(self, left: str, right: str) -> str:
+        """The merge ranks last, so that it cannot stop an existing token from being built."""
+        joined = self.draft.join(left, right)
+        for spelling in (left, right, joined):
+            self.add_token(spelling)
+        if (left, right) not in self.ranks:
+            self.ranks[left, right] = len(self.ranks)
+            self.new_merges.append((left, right))
+        return joined
+
+    def result(self) -> Draft:
+        return self.draft.adding(self.new_tokens, self.new_merges)
+
+    def split(self, spelling: str) -> list[str]:
+        """The pieces; a character that the vocabulary lacks is a piece of its own."""
+        draft = self.draft
+        match draft.model_type:
+            case "BPE":
+                return merged(draft.symbols(spelling), self.ranks.get, draft.prefix)
+            case "Unigram":
+                return self.best_split(spelling).pieces
+            case "WordPiece":
+                continues, word, _ = draft.unmarked(spelling)
+                matches = longest_matches(word, self.scores, draft.prefix, continues=continues)
+                return [match.piece for match in matches]
+        return [spelling]
+
+    def best_split(self, spelling: str) -> ScoredSplit:
+        """For a Unigram model."""
+        longest, lowest = self.longest, self.lowest_score
+        return best_splits(spelling, self.scores, longest=longest, lowest_score=lowest)[0]
