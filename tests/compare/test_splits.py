@@ -1,44 +1,11 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.small_specs import texts
 from tokcore import compare_tokenizers, count_corpus
 from tokcore.compare.alignment import Alignment
 from tokcore.compare.token_lists import tokens_with_fate
 from tokcore.compare.token_pairs import match
-from tokcore.vocabulary.subsets import SubsetEncoding, release_parsed_file
-
-words = st.sampled_from(
-    [
-        "the",
-        " cat",
-        " mother",
-        "ther",
-        "ing",
-        " кошка",
-        "☃",
-        "Über",
-        " ",
-        "\n",
-        "s",
-        "<pad>",
-        "[SEP]",
-        "ﬁ",
-        "~",
-    ]
-)
-texts = st.lists(words, max_size=6).map("".join)
-
-
-@pytest.mark.parametrize("kind", ["bpe", "wordpiece", "unigram"])
-@given(st.lists(texts, min_size=1, max_size=3))
-def test_a_narrowed_model_gives_the_whole_ones_ids_and_loss(spec, loaded, without, kind, samples):
-    described = without(spec(kind), {"~"})
-    fresh, whole = loaded(described, "fresh"), loaded(described, "whole")
-    subset, batch = SubsetEncoding(fresh, samples), whole.encode_batch(samples)
-    assert "engine" not in vars(fresh.contents)
-    assert [ids.tolist() for ids in subset.batch] == [ids.tolist() for ids in batch]
-    assert subset.loss() == whole.measure_loss(samples, batch)
 
 
 @given(st.lists(texts, min_size=1, max_size=8))
@@ -129,12 +96,3 @@ def test_a_token_that_is_stored_twice_is_matched_once(spec, loaded):
     one_way = compare_tokenizers(loaded(twice), loaded(spec("unigram"))).vocabulary
     assert (one_way.removed, one_way.introduced) == (1, 0)
     assert compare_tokenizers(loaded(twice), loaded(twice)).verdict.kind == "identical"
-
-
-@pytest.mark.parametrize("kind", ["bpe", "wordpiece", "unigram"])
-def test_a_slimmed_tokenizer_reads_its_file_again(spec, loaded, reference, kind):
-    described = spec(kind)
-    slimmed = release_parsed_file(release_parsed_file(loaded(described, "slimmed")))
-    expected = reference(described).encode("the cat ☃", add_special_tokens=False).ids
-    assert slimmed.encode("the cat ☃") == expected
-    assert slimmed.to_spec() == described

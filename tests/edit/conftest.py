@@ -9,6 +9,9 @@ from itertools import pairwise
 import pytest
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
+from tests.stand_ins import save_stand_in
+from tokcore import load
+
 CORPUS = [
     "the cat sat on the mat and then the other cat sat there too",
     "there is no other reason for these rather strange stations",
@@ -136,6 +139,18 @@ def family(request):
 @pytest.fixture(scope="session")
 def corpus():
     return CORPUS
+
+
+@pytest.fixture(scope="session")
+def folder_of(tmp_path_factory):
+    """The folder of a stand-in of 30,000 tokens or fewer: "bpe", "wordpiece" or "unigram"."""
+    return cache(lambda kind: save_stand_in(kind, tmp_path_factory.mktemp(kind)))
+
+
+@pytest.fixture(scope="session")
+def sized(folder_of):
+    """A stand-in, or "llama3", loaded."""
+    return cache(lambda name: load(name if name == "llama3" else folder_of(name)))
 
 
 def reached(engine, spec):

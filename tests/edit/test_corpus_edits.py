@@ -5,17 +5,16 @@ from itertools import pairwise
 import pytest
 from tokenizers import Tokenizer
 
+from tests.made_up import sentences
 from tokcore import Editor, TokcoreError, compare_tokenizers
 from tokcore.corpus import token_frequencies
 from tokcore.documents import Stream
 from tokcore.edit.sampling import sample_texts
 
-GPT2, BERT = "openai-community/gpt2", "google-bert/bert-base-uncased"
 
-
-@pytest.mark.parametrize("name", [GPT2, BERT, "llama3"])
-def test_a_trim_has_the_size_and_its_presets(tokenizer, flores, name):
-    source, lines = tokenizer(name), flores("eng_Latn")[:300]
+@pytest.mark.parametrize("name", ["bpe", "wordpiece", "llama3"])
+def test_a_trim_has_the_size_and_its_presets(sized, name):
+    source, lines = sized(name), sentences("en")[:300]
     editor = Editor(source)
     editor.trim_to_corpus(lines, size=12_000, keep=["digits"])
     report = compare_tokenizers(source, editor.tokenizer, texts=lines)
@@ -25,17 +24,20 @@ def test_a_trim_has_the_size_and_its_presets(tokenizer, flores, name):
     assert digits <= editor.tokenizer.vocabulary.id_of.keys()
 
 
-def test_coverage_is_the_share_of_occurrences_that_keep_their_token(tokenizer, hub, flores):
-    lines, before = flores("eng_Latn")[:300], Tokenizer.from_file(str(hub(GPT2) / "tokenizer.json"))
+def test_coverage_is_the_share_of_occurrences_that_keep_their_token(sized, folder_of):
+    lines, before = (
+        sentences("en")[:300],
+        Tokenizer.from_file(str(folder_of("bpe") / "tokenizer.json")),
+    )
     tokens = [token for line in lines for token in before.encode(line).tokens]
-    change = Editor(tokenizer(GPT2)).trim_to_corpus(lines, coverage=0.9)
+    change = Editor(sized("bpe")).trim_to_corpus(lines, coverage=0.9)
     removed = set(change.removed)
     share = sum(token not in removed for token in tokens) / len(tokens)
     assert 0.9 <= share < 0.901 and change.coverage == pytest.approx(share)
 
 
-def test_characters_stay_unless_the_user_lets_them_go(tokenizer, flores):
-    source, english, russian = tokenizer(BERT), flores("eng_Latn")[:100], flores("rus_Cyrl")[:20]
+def test_characters_stay_unless_the_user_lets_them_go(sized):
+    source, english, russian = sized("wordpiece"), sentences("en")[:100], sentences("ru")[:20]
     unknown = {}
     for characters in ("all", "corpus"):
         editor = Editor(source)
@@ -47,15 +49,15 @@ def test_characters_stay_unless_the_user_lets_them_go(tokenizer, flores):
         Editor(source).trim_to_corpus(english, size=1000)
 
 
-def test_saved_frequencies_stand_in_for_the_corpus(tokenizer, corpus, tmp_path):
-    source = tokenizer(GPT2)
+def test_saved_frequencies_stand_in_for_the_corpus(sized, corpus, tmp_path):
+    source = sized("bpe")
     token_frequencies(corpus, [source]).save(tmp_path / "counts.json")
     from_file = Editor(source).trim_to_corpus(tmp_path / "counts.json", size=1000)
     assert from_file == Editor(source).trim_to_corpus(corpus, size=1000)
 
 
-def test_each_learnt_token_is_a_most_frequent_pair(small, flores):
-    lines, editor = flores("deu_Latn")[:40], Editor(small("byte-level"))
+def test_each_learnt_token_is_a_most_frequent_pair(small):
+    lines, editor = sentences("de")[:40], Editor(small("byte-level"))
     added = editor.copy().extend_from_corpus(lines, 12).added
     assert len(added) == 12
     for count, token in enumerate(added):
@@ -69,8 +71,8 @@ def test_each_learnt_token_is_a_most_frequent_pair(small, flores):
         assert pairs[token] == max(pairs.values())
 
 
-def test_every_family_extends_and_saves_on_other_text(small, family, flores, check_sound):
-    lines, editor = flores("eng_Latn"), Editor(small(family))
+def test_every_family_extends_and_saves_on_other_text(small, family, check_sound):
+    lines, editor = sentences("en"), Editor(small(family))
     assert len(editor.extend_from_corpus(lines[:200], 300).added) == 300
     check_sound(small(family).to_str(), editor)
     effect = editor.report(lines[200:260]).effect
@@ -85,10 +87,10 @@ def test_a_small_corpus_says_what_it_reached(small):
         editor.extend_from_corpus(["xq"], 50)
 
 
-def test_curves_are_measured_on_text_that_was_held_out(tokenizer, flores):
+def test_curves_are_measured_on_text_that_was_held_out(sized):
     from tokcore.documents.holdout import hold_out
 
-    lines, editor = flores("deu_Latn")[:300], Editor(tokenizer(GPT2))
+    lines, editor = sentences("de")[:300], Editor(sized("bpe"))
     training, held_out = hold_out(lines)
     trim, extend = editor.trim_curve(lines, [1000]), editor.extend_curve(lines, [200])
     trimmed, extended = editor.copy(), editor.copy()
@@ -111,11 +113,9 @@ def test_a_large_corpus_is_sampled_from_end_to_end(monkeypatch):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize("piped", [False, True])
-def test_a_trimmed_file_keeps_its_split_whole_and_by_line(
-    tokenizer, flores, tmp_path, monkeypatch, end, piped
-):
+def test_a_trimmed_file_keeps_its_split_whole_and_by_line(sized, tmp_path, monkeypatch, end, piped):
     monkeypatch.setattr("tokcore.documents.content.BLOCK_BYTES", 64)
-    source, lines = tokenizer("llama3"), flores("eng_Latn")[:30] + flores("zho_Hans")[:30]
+    source, lines = sized("llama3"), sentences("en")[:30] + sentences("zh")[:30]
     plain = "\n".join(lines) + "\n\nif x:\n  \n    return (y)\n\n\n"
     text = plain.replace("\n", end)
     (path := tmp_path / "corpus.txt").write_bytes(text.encode())
@@ -130,18 +130,18 @@ def test_a_trimmed_file_keeps_its_split_whole_and_by_line(
 
 
 @pytest.mark.parametrize("words", [["myocardial"], ["government"], ["government", "myocardial"]])
-def test_a_trim_with_additions_is_called_that(tokenizer, flores, words):
-    source, editor = tokenizer(GPT2), Editor(tokenizer(GPT2))
-    assert "Ġgovernment" in editor.trim_to_corpus(flores("deu_Latn")[:50]).removed
+def test_a_trim_with_additions_is_called_that(sized, words):
+    source, editor = sized("bpe"), Editor(sized("bpe"))
+    assert "Ġgovernment" in editor.trim_to_corpus(sentences("de")[:50]).removed
     editor.add_tokens(words, as_words=True)
     verdict = compare_tokenizers(source, editor.tokenizer).verdict
     assert verdict.kind == "trimmed_and_extended" and "id map" in verdict.embeddings
 
 
-def test_a_trim_that_is_more_than_doubled_is_still_an_edit(tokenizer, flores):
-    source, editor = tokenizer(GPT2), Editor(tokenizer(GPT2))
-    editor.trim_to_corpus(flores("eng_Latn")[:100], size=1000)
-    editor.extend_from_corpus(flores("deu_Latn"), 1500)
+def test_a_trim_that_is_more_than_doubled_is_still_an_edit(sized):
+    source, editor = sized("bpe"), Editor(sized("bpe"))
+    editor.trim_to_corpus(sentences("en")[:100], size=1000)
+    editor.extend_from_corpus(sentences("de"), 1500)
     assert compare_tokenizers(source, editor.tokenizer).verdict.kind == "trimmed_and_extended"
 
 

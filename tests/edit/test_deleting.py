@@ -7,44 +7,40 @@ from tokenizers import Tokenizer
 from tokcore import Editor, TokcoreError
 from tokcore.vocabulary.presets import select_preset
 
-GPT2, BERT, XLMR = (
-    "openai-community/gpt2",
-    "google-bert/bert-base-uncased",
-    "FacebookAI/xlm-roberta-base",
-)
-
 
 @pytest.fixture
-def gpt2(tokenizer):
-    return Editor(tokenizer(GPT2))
+def bpe(sized):
+    return Editor(sized("bpe"))
 
 
-def test_deleting_the_strands_49_tokens(gpt2, hub, check_sound):
-    change = gpt2.delete_tokens([" the"])
+def test_deleting_the_strands_49_of_gpt2s_tokens(hub, check_sound):
+    folder = hub("openai-community/gpt2")
+    editor = Editor(folder)
+    change = editor.delete_tokens([" the"])
     assert len(change.stranded) == 49 and "Ġthere" in change.stranded
     assert set(change.removed) == {"Ġthe", *change.stranded}
-    after = check_sound((hub(GPT2) / "tokenizer.json").read_text(), gpt2)
+    after = check_sound((folder / "tokenizer.json").read_text(), editor)
     assert after.token_to_id("<|endoftext|>") == 50256 - 50
     assert after.token_to_id("the") is not None
 
 
-def test_bert_without_its_unused_tokens(tokenizer):
-    editor = Editor(tokenizer(BERT))
+def test_bert_without_its_unused_tokens(hub):
+    editor = Editor(hub("google-bert/bert-base-uncased"))
     editor.delete_pattern(r"^\[unused\d+\]$")
     saved = Tokenizer.from_buffer(editor.export()["tokenizer.json"])
     assert saved.get_vocab_size() == 29_528
     assert saved.encode("hello").ids == [2, 6598, 3]
 
 
-def test_plain_text_and_stored_spelling_name_the_same_token(gpt2):
+def test_plain_text_and_stored_spelling_name_the_same_token(bpe):
     for plain, stored in [(" the", "Ġthe"), ("é", "Ã©"), ("\n\n", "ĊĊ")]:
-        assert gpt2.copy().delete_tokens(plain).removed == gpt2.copy().delete_tokens(stored).removed
-    assert gpt2.delete_tokens("é", form="stored").kept_structural == ("é",)
+        assert bpe.copy().delete_tokens(plain).removed == bpe.copy().delete_tokens(stored).removed
+    assert bpe.delete_tokens("é", form="stored").kept_structural == ("é",)
 
 
-def test_structural_tokens_are_kept_and_reported(gpt2):
-    change = gpt2.delete_tokens(["<|endoftext|>", "a", " gazed"])
-    assert change.kept_structural == ("a", "<|endoftext|>") and change.removed == ("Ġgazed",)
+def test_structural_tokens_are_kept_and_reported(bpe):
+    change = bpe.delete_tokens(["<|endoftext|>", "a", " bought"])
+    assert change.kept_structural == ("a", "<|endoftext|>") and change.removed == ("Ġbought",)
     assert "Kept as structural" in change.render()
 
 
@@ -56,20 +52,20 @@ def test_no_step_removes_what_compare_calls_structural(small, family):
     assert all(token in kept for token in compress(editor.source.vocabulary.spellings, structural))
 
 
-def test_k_rarest_by_rank_are_the_last_merges(gpt2, hub):
-    merges = json.loads((hub(GPT2) / "tokenizer.json").read_text())["model"]["merges"]
-    last = [merge.replace(" ", "") for merge in merges[-1001:]]
-    change = gpt2.delete_k_least_frequent_tokens(1000, exclude=[" gazed"])
-    assert set(change.removed) == set(last) - {"Ġgazed"}
+def test_k_rarest_by_rank_are_the_last_merges(bpe, folder_of):
+    merges = json.loads((folder_of("bpe") / "tokenizer.json").read_text())["model"]["merges"]
+    last = ["".join(merge) for merge in merges[-1001:]]
+    change = bpe.delete_k_least_frequent_tokens(1000, exclude=[last[-1]])
+    assert set(change.removed) == set(last[:-1])
     assert "merge rank" in change.ranked_by
 
 
-def test_k_rarest_by_corpus_spare_what_it_uses(gpt2):
-    text = "The informants gazed at the Collider."
-    before = [gpt2.tokenizer.decode([id_]) for id_ in gpt2.tokenizer.encode(text)]
-    change = gpt2.delete_k_least_frequent_tokens(49_000, corpus=[text])
-    assert len(change.removed) == 49_000 and "corpus" in change.ranked_by
-    assert [gpt2.tokenizer.decode([id_]) for id_ in gpt2.tokenizer.encode(text)] == before
+def test_k_rarest_by_corpus_spare_what_it_uses(bpe):
+    text = "The informants bought at the Collider."
+    before = [bpe.tokenizer.decode([id_]) for id_ in bpe.tokenizer.encode(text)]
+    change = bpe.delete_k_least_frequent_tokens(29_000, corpus=[text])
+    assert len(change.removed) == 29_000 and "corpus" in change.ranked_by
+    assert [bpe.tokenizer.decode([id_]) for id_ in bpe.tokenizer.encode(text)] == before
 
 
 def test_k_rarest_by_score(small):
@@ -78,10 +74,10 @@ def test_k_rarest_by_score(small):
     assert set(change.removed) == {piece for piece, _ in sorted(pieces, key=lambda p: p[1])[:5]}
 
 
-def test_unwanted_tokens_take_those_that_contain_them(gpt2, tokenizer):
-    gpt2.delete_unwanted_tokens(["ing"])
-    assert not any("ing" in token for token in gpt2.tokenizer.vocabulary.spellings)
-    bert = Editor(tokenizer(BERT))
+def test_unwanted_tokens_take_those_that_contain_them(bpe, sized):
+    bpe.delete_unwanted_tokens(["ing"])
+    assert not any("ing" in token for token in bpe.tokenizer.vocabulary.spellings)
+    bert = Editor(sized("wordpiece"))
     assert bert.copy().delete_unwanted_tokens("#").removed == ("#", "###")
     assert {"king", "##ing"} <= set(bert.copy().delete_unwanted_tokens("ing").removed)
     assert all(token.startswith("ing") for token in bert.delete_unwanted_tokens(" ing").removed)
@@ -94,31 +90,33 @@ def test_a_script_goes_and_losing_characters_is_warned_of(small):
     assert "unknown token" in change.warnings[0]
 
 
-def test_overlap_with_a_dict_a_list_and_a_tokenizer(gpt2, tokenizer, hub):
-    ours = Tokenizer.from_file(str(hub(GPT2) / "tokenizer.json")).get_vocab()
-    other = Tokenizer.from_file(str(hub("HuggingFaceTB/SmolLM2-135M-Instruct") / "tokenizer.json"))
+def test_overlap_with_a_dict_a_list_and_a_tokenizer(bpe, small, sized, folder_of):
+    ours = Tokenizer.from_file(str(folder_of("bpe") / "tokenizer.json")).get_vocab()
+    other = small("byte-level")
     theirs = other.get_vocab()
     shared = sorted(ours.keys() & theirs.keys(), key=ours.get)
     for vocab in (theirs, list(theirs), other):
-        assert gpt2.get_overlapping_tokens(vocab) == shared
-    assert gpt2.get_overlapping_tokens([" cat", "Ġdog", "no such"]) == ["Ġdog", "Ġcat"]
-    across = gpt2.get_overlapping_tokens(tokenizer(BERT))
+        assert bpe.get_overlapping_tokens(vocab) == shared
+    assert bpe.get_overlapping_tokens([" cat", "Ġdog", "no such"]) == ["Ġdog", "Ġcat"]
+    across = bpe.get_overlapping_tokens(sized("wordpiece"))
     assert "Ġthe" in across and "ing" in across and "Ġing" in across and "ĠThe" not in across
-    change = gpt2.delete_overlaps(theirs)
+    change = bpe.delete_overlaps(theirs)
     assert set(shared) <= {*change.removed, *change.kept_structural}
 
 
-def test_overlapping_merges_in_any_spelling(gpt2):
-    given = ["Ġt he", ("h", "e"), " t he", [" ", "a"], "q qq"]
-    assert gpt2.get_overlapping_merges(given) == [("Ġ", "a"), ("h", "e"), ("Ġt", "he")]
-    assert len(gpt2.get_overlapping_merges(gpt2.tokenizer)) == 50_000
+def test_overlapping_merges_in_any_spelling(bpe):
+    given = ["Ġth e", ("h", "e"), " th e", [" ", "a"], "q qq"]
+    assert bpe.get_overlapping_merges(given) == [("Ġ", "a"), ("Ġth", "e"), ("h", "e")]
+    assert len(bpe.get_overlapping_merges(bpe.tokenizer)) == 29_744
 
 
-def test_inappropriate_merges(gpt2):
-    vocab = gpt2.tokenizer.vocabulary.id_of
-    assert gpt2.delete_inappropriate_merges(list(vocab)).summary == "changes nothing"
-    change = gpt2.delete_inappropriate_merges([token for token in vocab if token != "Ġthe"])
-    assert len(change.removed) == change.merges_removed == 50
+def test_inappropriate_merges(bpe):
+    vocab = bpe.tokenizer.vocabulary.id_of
+    assert bpe.delete_inappropriate_merges(list(vocab)).summary == "changes nothing"
+    change = bpe.delete_inappropriate_merges([token for token in vocab if token != "Ġthe"])
+    assert {"Ġthe", "Ġtheme"} <= set(change.removed)
+    assert all(token.startswith("Ġthe") for token in change.removed)
+    assert len(change.removed) == change.merges_removed
 
 
 def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
@@ -136,10 +134,10 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda e: e.delete_tokens([" the", "gazed"]), "no token 'gazed'. It has ' gazed'"),
+        (lambda e: e.delete_tokens([" the", "bought"]), "no token 'bought'. It has ' bought'"),
         (lambda e: e.delete_tokens([5]), "is a string"),
         (lambda e: e.delete_tokens("\ud800"), "surrogate|valid string"),
-        (lambda e: e.delete_k_least_frequent_tokens(50_001), "at most 50,000"),
+        (lambda e: e.delete_k_least_frequent_tokens(29_745), "at most 29,744"),
         (lambda e: e.delete_k_least_frequent_tokens(-1), "for k, input should be greater"),
         (lambda e: e.delete_k_least_frequent_tokens(1.5), "for k, input should be a valid integer"),
         (lambda e: e.delete_k_least_frequent_tokens(1, exclude=["zzzzq"]), "no token 'zzzzq'"),
@@ -148,16 +146,16 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
         (lambda e: e.delete_pattern("^Ġ"), "without marks"),
         (lambda e: e.delete_scripts("Klingon"), "Klingon"),
         (lambda e: e.trim_to_corpus(["a cat"], size=100), "smallest size is 257"),
-        (lambda e: e.trim_to_corpus(["a cat"], size=60_000), "has 50,257 tokens"),
+        (lambda e: e.trim_to_corpus(["a cat"], size=60_000), "has 30,001 tokens"),
         (lambda e: e.trim_to_corpus(["a cat"], size=900, coverage=0.5), "not both"),
         (lambda e: e.trim_to_corpus(["a cat"], coverage=99), "less than or equal to 1"),
         (lambda e: e.undo(), "no step"),
     ],
 )
-def test_a_refusal_says_why_and_changes_nothing(gpt2, edit, message):
+def test_a_refusal_says_why_and_changes_nothing(bpe, edit, message):
     with pytest.raises(TokcoreError, match=message):
-        edit(gpt2)
-    assert gpt2.changes == () and gpt2.tokenizer.vocab_size == 50_257
+        edit(bpe)
+    assert bpe.changes == () and bpe.tokenizer.vocab_size == 30_001
 
 
 def test_a_slow_pattern_is_stopped(small, monkeypatch):

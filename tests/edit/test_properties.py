@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from tokcore import Editor, TokcoreError
-from tokcore.algorithms.token_splits import token_splits
 from tokcore.edit.merge_graph import final_merges
 from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.steps import read_recipe
@@ -161,14 +160,3 @@ def test_bpe_on_a_whole_vocabulary_agrees_with_the_library(data):
         were = {t for t in tokens if len(model.tokenize(t)) == 1}
         assert not still & set(gone.stranded)
         assert were - still <= set(gone.removed)
-
-
-@given(st.lists(st.text("ab𝔸", max_size=6), unique=True))
-def test_token_splits_are_those_of_trying_every_cut(tokens):
-    expected = [
-        [tokens.index(token[:cut]), tokens.index(token[cut:]), place]
-        for place, token in enumerate(tokens)
-        for cut in range(len(token) - 1, 0, -1)
-        if token[:cut] in tokens and token[cut:] in tokens
-    ]
-    assert token_splits(tokens).tolist() == expected

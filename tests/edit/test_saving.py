@@ -7,9 +7,14 @@ from transformers import AutoTokenizer
 
 from tokcore import Editor, TokcoreError, load
 
-SMOL, BERT = "HuggingFaceTB/SmolLM2-135M-Instruct", "google-bert/bert-base-uncased"
+T5 = "google-t5/t5-small"
 TEXT = "Hello, the myocardial Straßenbahn costs 4.50 €."
 CHAT = [{"role": "user", "content": TEXT}]
+
+
+@pytest.fixture
+def source_folder(hub, folder_of):
+    return lambda name: hub(name) if "/" in name else folder_of(name)
 
 
 def edit(source):
@@ -19,26 +24,26 @@ def edit(source):
     return editor
 
 
-@pytest.mark.parametrize("name", [SMOL, BERT, "FacebookAI/roberta-base", "google-t5/t5-small"])
-def test_the_folder_loads_everywhere_with_our_ids(tokenizer, tmp_path, name):
-    editor = edit(tokenizer(name))
+@pytest.mark.parametrize("name", ["bpe", "wordpiece", "unigram", "FacebookAI/roberta-base", T5])
+def test_the_folder_loads_everywhere_with_our_ids(source_folder, tmp_path, name):
+    editor = edit(source_folder(name))
     folder = editor.save_tokenizer(tmp_path / "out")
     ours = editor.updated_tokenizer().encode(TEXT, add_special_tokens=True)
     auto = AutoTokenizer.from_pretrained(folder)
     assert auto(TEXT)["input_ids"] == ours == load(folder).encode(TEXT, add_special_tokens=True)
     assert tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json")).encode(TEXT).ids == ours
     assert auto.get_vocab() == editor.tokenizer.vocabulary.id_of
-    if name == SMOL:
+    if name == "bpe":
         assert "<|im_start|>user" in auto.apply_chat_template(CHAT, tokenize=False)
     assert auto([TEXT, "a"], padding=True)["input_ids"][1][-1] == auto.pad_token_id
 
 
-@pytest.mark.parametrize("name", [SMOL, BERT, "google-t5/t5-small"])
-def test_a_transformers_object_comes_back_in_kind(hub, tmp_path, name):
-    source = AutoTokenizer.from_pretrained(hub(name))
+@pytest.mark.parametrize("name", ["bpe", "wordpiece", T5])
+def test_a_transformers_object_comes_back_in_kind(source_folder, tmp_path, name):
+    source = AutoTokenizer.from_pretrained(source_folder(name))
     before = source(TEXT)["input_ids"]
     editor = edit(source)
-    if name == BERT:
+    if name == "wordpiece":
         editor.delete_unwanted_tokens("[unused")
     edited = editor.updated_tokenizer()
     ours = editor.tokenizer.encode(TEXT, add_special_tokens=True)
@@ -72,17 +77,17 @@ def test_ids_in_the_config_follow(small, tmp_path):
     assert written["pad_token_id"] == editor.tokenizer.vocabulary.id_of["Ġcat"]
 
 
-def test_the_default_folder_and_never_the_source(hub, tmp_path, monkeypatch):
+def test_the_default_folder_and_never_the_source(folder_of, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "words").mkdir()
-    (tmp_path / "words/vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n##a\naa\n")
-    shutil.copytree(hub(BERT), tmp_path / "bert")
+    (tmp_path / "words/vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n##a\nan\n")
+    shutil.copytree(folder_of("wordpiece"), tmp_path / "bert")
     for folder in ("words", "bert"):
         held = {path: path.read_bytes() for path in (tmp_path / folder).iterdir()}
         editor = Editor(tmp_path / folder)
-        editor.delete_tokens("aa")
+        editor.delete_tokens("an")
         with pytest.raises(TokcoreError, match="holds the source"):
             editor.save_tokenizer(folder)
         assert {path: path.read_bytes() for path in (tmp_path / folder).iterdir()} == held
     editor.save_tokenizer()
-    assert load("./updated_tokenizer").vocab_size == 30_521
+    assert load("./updated_tokenizer").vocab_size == load("./bert").vocab_size - 1

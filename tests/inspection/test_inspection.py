@@ -5,12 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.made_up import sentences
+from tests.stand_ins import save_stand_in
 from tokcore import TokcoreError, build_vocab, inspect_tokenizer, load
 from tokcore.inspection import explain_split
 from tokcore.inspection.reachability import unreachable_tokens
 from tokcore.inspection.tracing import Tracer
+from tokcore.languages.passage import passage
 from tokcore.tokenizer import SourceFiles
-from tokcore.vocabulary.search import search_vocabulary
 
 KINDS = ["bpe", "wordpiece", "unigram"]
 
@@ -85,14 +87,14 @@ def test_unreachable_tokens_have_their_cause(spec, loaded, kind, causes):
     assert all(causes[token] in found[token] for token in causes)
 
 
-@pytest.mark.parametrize("name", ["o200k_base", "bert", "google-t5/t5-small"])
-def test_real_text_reaches_no_unreachable_token(tokenizer, flores, name):
-    real = tokenizer(name)
-    lines = [line for code in ("eng_Latn", "fra_Latn", "zho_Hans") for line in flores(code)]
+@pytest.mark.parametrize("name", ["o200k_base", "wordpiece", "unigram"])
+def test_real_text_reaches_no_unreachable_token(tokenizer, tmp_path, name):
+    real = load(save_stand_in(name, tmp_path)) if name in KINDS else tokenizer(name)
+    lines = [line for code in ("eng_Latn", "fra_Latn", "zho_Hans") for line in passage(code)]
     used = set(real.vocabulary.rows_of(real.encode_batch([*lines, "so I'm here"]).ids).tolist())
     found = unreachable_tokens(real)
     assert used.isdisjoint(found)
-    assert bool(found) == (name != "o200k_base")
+    assert bool(found) == (name == "wordpiece")
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -126,12 +128,12 @@ def test_added_tokens_are_matched_before_the_model(spec, loaded, reference):
 
 
 @pytest.mark.parametrize("model_type", ["bpe", "unigram"])
-def test_sentencepiece_models_are_explained_and_checked(flores, model_type):
+def test_sentencepiece_models_are_explained_and_checked(model_type):
     import sentencepiece
 
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(flores("eng_Latn")[:200]),
+        sentence_iterator=iter(sentences("en")[:200]),
         model_writer=model,
         vocab_size=600,
         model_type=model_type,
@@ -140,16 +142,14 @@ def test_sentencepiece_models_are_explained_and_checked(flores, model_type):
     )
     tokenizer = load(SourceFiles("pieces", {"tokenizer.model": model.getvalue()}))
     tracer = Tracer(tokenizer)
-    assert all(explain_split(tokenizer, t[:60], tracer).verified for t in flores("deu_Latn")[:30])
+    assert all(explain_split(tokenizer, t[:60], tracer).verified for t in passage("de"))
     assert inspect_tokenizer(tokenizer).ok
 
 
-def test_rank_files_are_explained(tokenizer, flores):
+def test_rank_files_are_explained(tokenizer):
     llama = tokenizer("llama3")
     tracer = Tracer(llama)
-    lines = [
-        line[:80] for code in ("vie_Latn", "hin_Deva", "eng_Latn") for line in flores(code)[:20]
-    ]
+    lines = [line[:80] for code in ("vie_Latn", "hin_Deva", "eng_Latn") for line in passage(code)]
     assert all(explain_split(llama, line, tracer).verified for line in lines)
     with pytest.raises(TokcoreError, match="at most 200"):
         explain_split(llama, "a" * 201)
@@ -162,25 +162,9 @@ def test_a_segmenters_words_are_explained():
     assert explanation.steps[0].pieces == ["我们", "喜欢", "北京"]
 
 
-def test_search(spec, loaded):
-    tokenizer = loaded(spec("unigram"))
-
-    def found(query, script=None):
-        return [
-            tokenizer.vocabulary.spellings[r] for r in search_vocabulary(tokenizer, query, script)
-        ]
-
-    assert found("THER") == ["ther", "▁other", "▁mother"]
-    assert found("▁cat") == found(" cat") == found("3") == ["▁cat"]
-    assert found("3-4") == ["▁cat", "▁sat"]
-    assert found("2") == ["▁the", "2"]
-    assert found("ош", "Cyrillic") == ["▁кошка"]
-    assert found("script:cyrl")[0] == "▁кошка"
-    assert found("(", "Latin") == found("9" * 30) == []
-
-
-def test_a_rank_file_without_a_pattern_is_not_called_faultless(shared_data):
-    lines = (shared_data / "tiktoken" / "cl100k_base.tiktoken").read_bytes().splitlines(True)
+def test_a_rank_file_without_a_pattern_is_not_called_faultless():
+    (ranks,) = load("llama3").source.files.values()
+    lines = ranks.splitlines(True)
     report = inspect_tokenizer(SourceFiles("bare", {"bare.tiktoken": b"".join(lines[:6000])}))
     assert "only its files were checked" in report.headline
     assert report.render().count("does not say how") == 1

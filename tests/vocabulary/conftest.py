@@ -1,0 +1,1 @@
+from tests.small_specs import loaded, reference, spec, without  # noqa: F401
