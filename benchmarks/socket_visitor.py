@@ -27,7 +27,8 @@ class SocketVisitor:
         )
         self._open = ExitStack()
         self._socket = self._open.enter_context(connection)
-        self._ids: set[str] = set()
+        self._fragments: dict[str, str] = {}
+        """By widget id; empty for a widget outside any fragment."""
         self._running = False
         self.errors: list[str] = []
 
@@ -62,9 +63,10 @@ class SocketVisitor:
         self._open.close()
 
     def _set(self, key: str, **value: object) -> None:
-        widget = next(each for each in self._ids if each.endswith(f"-{key}"))
+        widget = next(each for each in self._fragments if each.endswith(f"-{key}"))
         message = self._request()
         message.rerun_script.widget_states.widgets.add(id=widget, **value)
+        message.rerun_script.fragment_id = self._fragments[widget]
         self._send(message)
 
     def _send(self, message: BackMsg) -> None:
@@ -95,7 +97,7 @@ class SocketVisitor:
         if element.bidi_component.component_name == "tokcore_rerun":
             self._rerun(message.delta.fragment_id)
         for widget in (element.text_area, element.button):
-            self._ids.add(widget.id)
+            self._fragments[widget.id] = message.delta.fragment_id
         # A text that overflows a window is a result, though it is drawn as an alert.
         refusal = 'role="alert"' in element.html.body and "Overflows" not in element.html.body
         if refusal or element.HasField("exception"):

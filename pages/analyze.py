@@ -2,7 +2,6 @@ import streamlit as st
 
 from tokcore.ui.analyze import chat, ids, text
 from tokcore.ui.analyze.state import MODES, AnalyzeState
-from tokcore.ui.shell.sharing import share_early
 from tokcore.ui.shell.state import bind, page_state
 from tokcore.ui.widgets.pickers import pick_tokenizers
 
@@ -23,7 +22,5 @@ with given:
     mode.draw_input(state)
 with chosen:
     tokenizers = pick_tokenizers(state, "tokenizers")
-state.drop_stale_models()
-share_early()
 if tokenizers:
     mode.show_results(state, tokenizers)

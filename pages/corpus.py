@@ -4,7 +4,7 @@ import streamlit as st
 
 from tokcore.ui.corpus import example, view
 from tokcore.ui.corpus.state import CorpusState
-from tokcore.ui.shell.state import page_state
+from tokcore.ui.shell.state import page_state, shown
 from tokcore.ui.widgets.corpus_upload import corpus_upload, files_of
 from tokcore.ui.widgets.messages import notice, progress
 from tokcore.ui.widgets.model_picker import pick_models
@@ -28,8 +28,9 @@ with right:
         st.stop()
     view.choose_window_and_group(state, corpus)
 state.models = pick_models(tokenizers, state.models, key="corpus")
+shown().add(state, "models")
 
 with progress("Counting") as bar:
     counted, documents = view.count(corpus, tokenizers, state.by, progress=bar)
 state.report = report = counted.report(state.window, state.models)
-view.show_report(report, documents)
+view.show_report(state, report, documents)

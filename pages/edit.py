@@ -5,7 +5,7 @@ from tokcore.ui.edit.focus import STEPS_KEY, keep_focus
 from tokcore.ui.edit.forms import next_step
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
-from tokcore.ui.shell.state import page_state
+from tokcore.ui.shell.state import page_state, shown
 from tokcore.ui.widgets.messages import guard
 from tokcore.ui.widgets.pickers import pick_tokenizer
 from tokcore.ui.widgets.text_input import text_input
@@ -23,6 +23,7 @@ with sample:
 bench = bench_for(state)
 with applied:
     editor = bench.editor_for(source)
+    shown().add(state, "steps")
     if editor.changes:
         show_applied(bench, editor)
     else:

@@ -4,6 +4,7 @@ from tokcore.ui.inspection import view
 from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.shell.state import page_state
 from tokcore.ui.widgets.document import downloads
+from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.pickers import pick_tokenizer
 from tokcore.ui.widgets.text_input import text_input
 
@@ -12,8 +13,9 @@ state = page_state(InspectState)
 if tokenizer := pick_tokenizer(state, "tokenizer", must_split=False):
     # The checks depend on the text, which is asked for below them.
     findings = st.container()
-    with st.expander("The text for round trips and Rényi efficiency"):
-        text = text_input(state, "Sample text", height=110)
+    # Not in an expander: the text may come from another page, and a link holds it.
+    notice("The checks of round trips and Rényi efficiency use this text.", "caption")
+    text = text_input(state, "Sample text", height=110)
     with findings:
         report = view.inspected(tokenizer, text)
         view.show_summary(report)

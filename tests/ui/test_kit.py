@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from tokcore import TokcoreError, load
-from tokcore.catalog.prices import ModelChoice
 from tokcore.documents.files import Upload
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.tokenizer import Origin, SourceFiles
@@ -28,6 +27,7 @@ from tokcore.ui.shell.state import (
     PageState,
     TextState,
     page_state,
+    shown,
     visit,
 )
 from tokcore.ui.widgets.text_input import keep_line_ends
@@ -73,6 +73,8 @@ def test_the_text_follows_the_visitor_and_other_fields_stay_with_their_page():
 def test_a_snapshot_brings_its_upload_without_replacing_one_of_the_same_name(new_visitor):
     state = page_state(AnalyzeState)
     state.tokenizers, state.text = [shelf().add(uploaded("mine", "cat")), "llama3"], "cat\r\n"
+    shown().add(state, "tokenizers")
+    shown().add(state, "text")
     snapshot = take_snapshot()
     assert json.loads(json.dumps(snapshot.state)) == snapshot.state
 
@@ -111,14 +113,6 @@ def test_a_links_repository_cannot_pose_as_one_with_a_longer_name():
 
 def test_an_upload_takes_no_built_in_tokenizers_title():
     assert shelf().add(uploaded("GPT-4", "cat")) == "GPT-4 (2)"
-
-
-def test_an_upload_that_is_taken_off_does_not_travel_with_its_model():
-    state = page_state(AnalyzeState)
-    state.tokenizers, price = ["llama3"], ModelChoice(input_price=1)
-    state.report.models = {shelf().add(uploaded("private", "cat")): price, "llama3": price}
-    state.drop_stale_models()
-    assert list(take_snapshot().tokenizers) == list(state.report.models) == ["llama3"]
 
 
 def test_uploads_travel_beside_the_state_by_digest():

@@ -1,39 +1,41 @@
 """What a sharer is told about a link."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tokcore.catalog import title
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.util.wording import listed
+from tokcore.util.wording import counted
 
-_NAMED = 6
 _PREVIEW = 40
-_FROM_CORPUS = {"corpus": "report", "build": "report", "edit": "from_corpus"}
-"""By page, the field that travels in place of a corpus."""
 
 
 def contents(snapshot: Snapshot) -> str:
-    """What travels, in a sentence."""
+    return "; ".join(content_items(snapshot)) + "."
+
+
+def content_items(snapshot: Snapshot) -> list[str]:
+    """Everything in a snapshot. A field that is no text, file or known result is a setting."""
+    items, settings = [], []
+    for path, value in _fields(snapshot.page, snapshot.state):
+        name = path.rpartition(".")[2].replace("_", " ")
+        if path in _RESULTS:
+            items.append(_RESULTS[path](value))
+        elif _is_upload(value):
+            items.append(f"a full copy of {value['name']}")
+        elif isinstance(value, str) and (name == "text" or len(value) > _PREVIEW or "\n" in value):
+            start = " ".join(value[:_PREVIEW].split()) + "…" * (len(value) > _PREVIEW)
+            items.append(f"the whole “{name}” box: “{start}” ({counted(len(value), 'character')})")
+        elif not (isinstance(value, str) and value in snapshot.tokenizers):
+            said = {True: "on", False: "off"}[value] if isinstance(value, bool) else value
+            settings.append(f"{name}: {said}")
     public: list[str] = []
     private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():
         (public if tokenizer.source.origin else private).append(title(tokenizer.name))
-    parts = ["All that you typed or chose on this page"]
-    if text := snapshot.state.get("text"):
-        # The text follows the visitor from page to page, so this page may not be showing it.
-        start = " ".join(text[:_PREVIEW].split()) + "…" * (len(text) > _PREVIEW)
-        parts.append(f"the whole text, “{start}” ({len(text):,} characters)")
-    if files := list(_upload_names(snapshot.state)):
-        parts.append(f"a full copy of {listed(files, _NAMED)}")
-    if snapshot.state.get(_FROM_CORPUS.get(snapshot.page, "")):
-        parts.append("what was made from the corpus, words from it included, but not its files")
-    if private:
-        parts.append(f"the files of {listed(private, _NAMED)}")
-    if public:
-        parts.append(f"the exact version of {listed(public, _NAMED)}")
-    return "; ".join(parts) + "."
+    groups = {"the files of": private, "the exact version of": public, "the settings": settings}
+    return items + [f"{opening} {', '.join(names)}" for opening, names in groups.items() if names]
 
 
 def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
@@ -48,9 +50,67 @@ def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
     return [("It is kept", kept), ("Who can open it", who)]
 
 
-def _upload_names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict) and value.keys() == {"name", "digest"}:
-        yield value["name"]
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _upload_names(item)
+def _fields(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Each value that is set, with its dotted path. A result or an upload is one value."""
+    if value in (None, "", [], {}):
+        return
+    if path in _RESULTS or _is_upload(value) or not isinstance(value, dict | list):
+        yield path, value
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _fields(f"{path}.{name}", item)
+    else:
+        for item in value:
+            yield from _fields(path, item)
+
+
+def _is_upload(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {"name", "digest"}
+
+
+def _corpus_name(name: str | None) -> str:
+    return f"the corpus “{name}”" if name else "the corpus"
+
+
+def _corpus_report(report: dict[str, Any]) -> str:
+    return (
+        f"the report on {_corpus_name(report.get('corpus'))}, with the file names, record ids, "
+        "groups and words that the page shows, but not its files"
+    )
+
+
+def _build_report(report: dict[str, Any]) -> str:
+    if not report.get("corpus"):
+        return "the report on the tokenizer that was opened"
+    return (
+        f"the report on the build from {_corpus_name(report['corpus'])}, but not its files (the "
+        "vocabulary holds words from it)"
+    )
+
+
+def _steps(opening: str, steps: list[dict[str, Any]]) -> str:
+    def described(step: dict[str, Any]) -> str:
+        action: str = step["op"].replace("_", " ")
+        if step.get("counts"):
+            return f"{action} (with how often a corpus uses each token)"
+        if step["op"] == "extend":
+            return f"{action} (with the words and word parts learnt from a corpus)"
+        if "vocab" in step:
+            return f"{action} (with the tokens that {step['other']} also has)"
+        return f"{action} (with what you entered for it)"
+
+    return f"{opening} {', '.join(map(described, steps))}"
+
+
+_RESULTS: dict[str, Callable[[Any], str]] = {
+    "corpus.report": _corpus_report,
+    "build.report": _build_report,
+    "build.check.on_corpus": lambda _: "the check's findings on the start of the corpus",
+    "compare.corpus_usage": lambda used: (
+        f"token counts by script for {_corpus_name(used['usage']['source'])}"
+    ),
+    "edit.steps": lambda steps: _steps("the applied steps:", steps),
+    "edit.from_corpus": lambda step: _steps("the previewed step:", [step]),
+    "edit.curve": lambda _: "the curve of sizes that was measured on the corpus",
+}
+"""By page and field, the values that are too large to list."""

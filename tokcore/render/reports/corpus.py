@@ -6,7 +6,14 @@ from itertools import chain
 
 from tokcore.catalog import full_title, title
 from tokcore.catalog.prices import format_money
-from tokcore.corpus.report import CorpusCount, CorpusReport, DocumentCounts, GroupCount
+from tokcore.corpus.report import (
+    CorpusCount,
+    CorpusReport,
+    CostlyWord,
+    DocumentCounts,
+    GroupCount,
+    LongDocument,
+)
 from tokcore.render.document import Block, Bullets, Cell, Chart, Document, Heading, Paragraph, Table
 from tokcore.render.reports import corpus_figures as figures
 from tokcore.render.reports.corpus_sentences import chat_notes, headline, how_it_was_read, warnings
@@ -57,6 +64,35 @@ def details(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Bloc
     yield from _words(report.counts)
 
 
+def listed_part(report: CorpusReport, overflowing_listed: int) -> CorpusReport:
+    """The report without the words and documents that `details` does not list."""
+    counts = tuple(
+        count.model_copy(
+            update={
+                "longest": _listed_documents(report, count, overflowing_listed),
+                "costliest_words": _listed_words(count, len(report.counts)),
+            }
+        )
+        for count in report.counts
+    )
+    groups = tuple(group.model_copy(update={"costliest_words": ()}) for group in report.groups)
+    return report.model_copy(update={"counts": counts, "groups": groups, "frequencies": None})
+
+
+def _listed_documents(
+    report: CorpusReport, count: CorpusCount, overflowing_listed: int
+) -> tuple[LongDocument, ...]:
+    if count.overflowing_documents:
+        return count.longest[: min(count.overflowing_documents, overflowing_listed)]
+    # Where nothing overflows, the tokenizers' lists are much the same.
+    is_listed = count is report.counts[0] and not _any_overflow(report)
+    return count.longest[:_LONGEST_LISTED] if is_listed else ()
+
+
+def _listed_words(count: CorpusCount, tokenizers: int) -> tuple[CostlyWord, ...]:
+    return count.costliest_words[: max(_WORDS_LISTED // tokenizers, 3)]
+
+
 def _any_overflow(report: CorpusReport) -> bool:
     return any(count.overflowing_documents for count in report.counts)
 
@@ -98,9 +134,8 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
 def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
     for count in report.counts:
         over = count.overflowing_documents or 0
-        listed = count.longest[: min(over, overflowing_listed) or _LONGEST_LISTED]
-        # Where nothing overflows, the tokenizers' lists are much the same.
-        if not over and (_any_overflow(report) or count is not report.counts[0]):
+        listed = _listed_documents(report, count, overflowing_listed)
+        if not listed:
             continue
         columns: dict[str, Sequence[Cell]] = {"Where": [each.place for each in listed]}
         if any(each.id for each in listed):
@@ -182,7 +217,7 @@ def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
             word.tokens,
         ]
         for count in counts
-        for word in count.costliest_words[: max(_WORDS_LISTED // len(counts), 3)]
+        for word in _listed_words(count, len(counts))
     ]
     if rows:
         yield Heading("Costliest words")

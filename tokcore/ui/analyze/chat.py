@@ -16,7 +16,7 @@ from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.folders import read_sample
 from tokcore.ui.shell.state import bind
-from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.document import heading, show, show_code
 from tokcore.ui.widgets.messages import guard, notice
 from tokcore.ui.widgets.pickers import MAX_CHOSEN
 from tokcore.ui.widgets.splits import split_text
@@ -82,7 +82,7 @@ def _show_written(reports: dict[Tokenizer, ChatReport]) -> None:
     written = {tokenizer: report.text for tokenizer, report in reports.items() if report.text}
     if not written:
         return
-    st.subheader("What the model receives", anchor=False)
+    heading("What the model receives")
     panes = []
     for tokenizer, text in written.items():
         split = split_text(tokenizer, text, "special")
@@ -91,5 +91,5 @@ def _show_written(reports: dict[Tokenizer, ChatReport]) -> None:
         else:
             # A marker typed in a message is text, which a split of the whole cannot tell apart.
             notice(title(tokenizer.name), "caption")
-            st.code(text, language=None, wrap_lines=True)
+            show_code(text)
     show_tokens(panes, "chat")

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog.prices import price_for
-from tokcore.render import charts
 from tokcore.render.reports.counts import NamedCount, Window, context_bars, overflow
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import LONGEST_WINDOW, USUAL_WINDOW, AnalyzeState
 from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import heading, show_figure
 from tokcore.ui.widgets.messages import guard, notice
 
 _WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
@@ -22,7 +22,7 @@ def show_context(
 ) -> None:
     with st.container(key="context", gap="xsmall"), guard():
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader("Context window", anchor=False, width="content")
+            heading("Context window", width="content")
             st.segmented_control(
                 "Window",
                 list(_WINDOWS),
@@ -43,10 +43,9 @@ def show_context(
                     **bind(state, "typed_window"),
                 )
         windows = [_window(state, tokenizer) for tokenizer in tokenizers]
-        st.plotly_chart(
+        show_figure(
+            "The share of the context window that each tokenizer's tokens fill",
             context_bars(counts, windows),
-            config=charts.CONFIG,
-            alt="The share of the context window that each tokenizer's tokens fill",
             key="context-bars",
         )
         if sentence := overflow(counts, windows):

@@ -9,8 +9,11 @@ import streamlit as st
 
 from tokcore.catalog import title
 from tokcore.errors import TokcoreError
+from tokcore.render.document import Heading
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.analyze.state import AnalyzeState
+from tokcore.ui.shell.state import shown
+from tokcore.ui.widgets.document import show_code
 from tokcore.ui.widgets.messages import guard, notice, plain
 from tokcore.ui.widgets.text_input import live_text_area
 from tokcore.util.wording import counted
@@ -47,6 +50,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
     for tokenizer in tokenizers:
         with st.container(gap="xsmall"), guard():
             st.markdown(f"**{plain(title(tokenizer.name))}**")
+            shown().add_blocks(Heading(title(tokenizer.name)))
             text = tokenizer.decode(ids)
             long = len(text) > _SHOWN_IN_FULL
-            st.code(text, language=None, wrap_lines=True, height=300 if long else "content")
+            show_code(text, height=300 if long else "content")

@@ -1,8 +1,8 @@
 """The inputs of the Analyze page."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
+from pydantic import Field
 
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
@@ -27,15 +27,6 @@ class AnalyzeState(TextState):
     generation_prompt: bool = False
     ids: str = "[15571, 6693, 11, 1917, 0]"
     report: ReportOptions = Field(default_factory=ReportOptions)
-
-    @field_serializer("report", mode="wrap")
-    def _about_this_text(self, report: ReportOptions, dump: SerializerFunctionWrapHandler) -> Any:
-        return dump(report.about(self.text))
-
-    def drop_stale_models(self) -> None:
-        """A model leaves with its tokenizer, or a link would carry an upload that was taken off."""
-        models = self.report.models
-        self.report.models = {ref: models[ref] for ref in models if ref in self.tokenizers}
 
     @property
     def markers(self) -> Markers:

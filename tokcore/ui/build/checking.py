@@ -13,7 +13,7 @@ from tokcore.train.style_check import in_mode
 from tokcore.ui.build.running import Result
 from tokcore.ui.build.state import CheckInputs
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets import document
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.pickers import pick_tokenizer
@@ -25,7 +25,7 @@ _SPLITTINGS = {"saved": "As saved", "char": "Characters", "word": "Words", "spac
 
 
 def show_check(inputs: CheckInputs, result: Result | None) -> None:
-    st.header("Check against a model", anchor=False, divider="gray")
+    document.heading("Check against a model", major=True)
     left, right = st.columns(2)
     with left:
         if result:
@@ -77,6 +77,7 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         wait_for_pause()
         report = shared or _check(tokenizer, splitting, config, sample, inputs.config_encoding)
         inputs.on_corpus = {key: report} if seen or shared else {}
+        shown().add(inputs, "on_corpus")
         document.show(report.document().blocks)
         if seen or shared:
             notice(

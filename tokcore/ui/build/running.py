@@ -17,7 +17,7 @@ from tokcore.ui.build.state import BuildState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached, fingerprint
 from tokcore.ui.shell.shelf import MAX_TOKENIZERS, shelf
-from tokcore.ui.shell.state import bind, per_visitor
+from tokcore.ui.shell.state import bind, per_visitor, shown
 from tokcore.ui.widgets.corpus_upload import files_of
 from tokcore.ui.widgets.messages import guard, notice, progress
 
@@ -67,6 +67,8 @@ def build_on_request(
             if state.report and state.built in shelf():
                 if last.inputs not in (None, inputs):
                     notice(f"Below is your last result; press {label} to use these inputs.", "note")
+                shown().add(state, "built")
+                shown().add_result(state, "report", state.report)
                 at_hand = corpus if last.inputs == inputs else None
                 return Result(shelf().get(state.built), state.report, at_hand)
             if recipe and not has_upload():

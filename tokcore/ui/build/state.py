@@ -40,12 +40,12 @@ class BuildState(PageState):
     size: int = Field(3000, ge=SMALLEST_SIZE, le=MAX_SIZE)
     lowercase: bool = True
     segmenter: SegmenterName = "rjieba"
-    dictionary: list[AttachedFile] = Field([], exclude=True)
+    dictionary: list[AttachedFile] = Field([])
     dictionary_encoding: str | None = None
     bpe_from: Literal["bytes", "characters", "files"] = "bytes"
     split_digits: bool = False
-    encoder: list[AttachedFile] = Field([], exclude=True)
-    merges: list[AttachedFile] = Field([], exclude=True)
+    encoder: list[AttachedFile] = Field([])
+    merges: list[AttachedFile] = Field([])
     compare: bool = False
     built: TokenizerRef = ""
     report: BuildReport | None = None

@@ -17,6 +17,7 @@ from tokcore.render.reports import comparison_figures as figures
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.document import show_figure
 from tokcore.ui.widgets.messages import guard, notice
 from tokcore.ui.widgets.token_table import show_token_table
 from tokcore.vocabulary.search import search_vocabulary
@@ -102,7 +103,7 @@ def of_all(groups: int, shown: int | None) -> str:
 def _show_chart(chart: _Chart, listing: Listing, position: int, key: str) -> None:
     st.markdown(f"**{chart.title}**", help=help_for(chart.term) if chart.term else None)
     if chart.draw is None:
-        notice("There are none.", "caption")
+        notice(f"{chart.title}: there are none.", "caption")
         return
     key = f"{key}-{'-'.join([chart.family or 'ids', *chart.fates])}"
 
@@ -112,11 +113,10 @@ def _show_chart(chart: _Chart, listing: Listing, position: int, key: str) -> Non
             listing.fate = chart.fates[point["curve_number"]]
             listing.query, listing.below = "", position
 
-    st.plotly_chart(
+    show_figure(
+        chart.title,
         chart.draw(),
-        config=charts.CONFIG,
         key=key,
-        alt=chart.title,
         on_select=list_clicked if chart.fates else "ignore",
         selection_mode="points",
     )

@@ -16,6 +16,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.state import CompareState, CorpusUsage
 from tokcore.ui.compare.view import comparison_of
 from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.corpus_upload import corpus_upload
 from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import guard, notice, progress
@@ -94,6 +95,7 @@ def weigh_by_use(
             state.corpus_usage = CorpusUsage(digests=(base.digest, other.digest), usage=usage)
     if state.corpus_usage and state.corpus_usage.digests == (base.digest, other.digest):
         report = report.model_copy(update={"usage": state.corpus_usage.usage})
+        shown().add_result(state, "corpus_usage", state.corpus_usage)
     with answer:
         if report.usage and report.usage.scripts:
             _show_usage(report, report.usage)

@@ -14,8 +14,8 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState, Listing
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import per_visitor
-from tokcore.ui.widgets.document import download, downloads, show
+from tokcore.ui.shell.state import per_visitor, shown
+from tokcore.ui.widgets.document import download, downloads, heading, show, show_metric
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import percent
 
@@ -69,11 +69,11 @@ def show_sizes(report: ComparisonReport) -> None:
     }
     with st.container(horizontal=True, gap="medium"):
         for label, size in sizes.items():
-            st.metric(label, f"{size:,}", width="content")
+            show_metric(label, f"{size:,}")
 
 
 def show_pipeline(report: ComparisonReport) -> None:
-    st.subheader("Pipeline, stage by stage", anchor=False)
+    heading("Pipeline, stage by stage")
     lines = [*layout.component_lines(report), *layout.pipeline_lines(report)]
     changes = [
         [
@@ -96,7 +96,8 @@ def _cut(setting: str) -> str:
 
 
 def show_downloads(comparison: Comparison, report: ComparisonReport) -> None:
-    st.subheader("Downloads", anchor=False)
+    with shown().unrecorded():
+        heading("Downloads")
     matching, name = comparison.matching, f"{report.base}-to-{report.other}"
     downloads(report, name)
     with st.container(horizontal=True):

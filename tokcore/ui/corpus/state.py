@@ -14,7 +14,7 @@ class CorpusState(PageState):
     models: dict[str, ModelChoice] = Field({})
     report: CorpusReport | None = None
     """A link carries this, and never the corpus."""
-    counted_here: bool = Field(False, exclude=True)
+    counted_here: bool = False
 
     @property
     def shared_report(self) -> CorpusReport | None:

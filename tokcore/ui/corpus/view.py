@@ -13,13 +13,13 @@ from tokcore.corpus.summary import CountedCorpus
 from tokcore.corpus.totals import LONGEST_KEPT
 from tokcore.documents import BadRecord, Corpus
 from tokcore.documents.reader import BY_FILE
-from tokcore.render.reports.corpus import details, overview
+from tokcore.render.reports.corpus import details, listed_part, overview
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.corpus.state import CorpusState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.corpus_upload import with_advice
 from tokcore.ui.widgets.document import download, downloads, show
 from tokcore.ui.widgets.messages import notice
@@ -68,8 +68,11 @@ def count(
     return counted, file.getvalue()
 
 
-def show_report(report: CorpusReport, documents: bytes | None = None) -> None:
-    show(overview(report))
+def show_report(state: CorpusState, report: CorpusReport, documents: bytes | None = None) -> None:
+    # The page is drawn from the part that a link holds, so the two cannot differ.
+    listed = listed_part(report, LONGEST_KEPT)
+    shown().add_result(state, "report", listed)
+    show(overview(listed))
     if documents is not None and report.frequencies:
         files: list[tuple[str, Callable[[], bytes], str]] = [
             ("Each document (CSV)", partial(csv_from_parquet, documents), "documents.csv"),
@@ -79,12 +82,13 @@ def show_report(report: CorpusReport, documents: bytes | None = None) -> None:
         with st.container(horizontal=True):
             for label, content, name in files:
                 download(label, content, name, "application/octet-stream")
-    show(details(report, LONGEST_KEPT))
-    notice("Download this report", "caption")
+    show(details(listed, LONGEST_KEPT))
+    with shown().unrecorded():
+        notice("Download this report", "caption")
     downloads(report, "corpus-report")
 
 
 def show_shared(state: CorpusState, report: CorpusReport) -> None:
     notice(f"A shared report on {report.corpus}. The corpus itself was not shared.", "note")
     st.button("Count a corpus of your own", on_click=setattr, args=(state, "report", None))
-    show_report(report)
+    show_report(state, report)

@@ -24,7 +24,9 @@ class Proposal(NamedTuple):
     picture: Callable[[int | None], None] | None = None
     """Takes the size that the step gives. It is slow to draw, so it comes after the answer."""
     way_out: Callable[[], None] | None = None
-    """Drawn below a refusal."""
+    """Drawn below an error."""
+    from_corpus: bool = False
+    """The step is made from a corpus, so a link holds the step itself."""
 
 
 def choose(label: str, state: EditState, name: str, titles: Mapping[str, str]) -> None:

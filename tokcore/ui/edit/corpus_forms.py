@@ -22,7 +22,7 @@ from tokcore.ui.edit.choices import Proposal, choose, token_lines
 from tokcore.ui.edit.curve import show_curve
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.corpus_upload import corpus_upload
 from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import notice
@@ -61,7 +61,6 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
         counts = _counts(bench, editor, corpus, report)
         step = Trim(size=size, coverage=coverage, keep=keep, characters=characters, counts=counts)
         trial.apply(step)
-        state.from_corpus = step
 
     def curve(report: Progress) -> SizeCurve:
         if isinstance(corpus, TokenFrequencies):
@@ -69,7 +68,8 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
         return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
 
     inputs = ("trim", _identity(corpus), keep, characters)
-    return Proposal((inputs, size, coverage), make, partial(show_curve, bench, inputs, curve))
+    picture = partial(show_curve, bench, inputs, curve)
+    return Proposal((inputs, size, coverage), make, picture, from_corpus=True)
 
 
 def extend(bench: Bench, editor: Editor) -> Proposal | None:
@@ -85,14 +85,14 @@ def extend(bench: Bench, editor: Editor) -> Proposal | None:
             (corpus.digest(), most),
             lambda: learn(editor.version, sample_texts(corpus, report), most, report),
         )
-        state.from_corpus = step = learnt.cut_to(count)
-        trial.apply(step)
+        trial.apply(learnt.cut_to(count))
 
     def curve(report: Progress) -> SizeCurve:
         return editor.extend_curve(corpus, progress=report)
 
     inputs = ("extend", corpus.digest())
-    return Proposal((inputs, count), make, partial(show_curve, bench, inputs, curve))
+    picture = partial(show_curve, bench, inputs, curve)
+    return Proposal((inputs, count), make, picture, from_corpus=True)
 
 
 def rarest(bench: Bench, editor: Editor) -> Proposal | None:
@@ -111,9 +111,9 @@ def rarest(bench: Bench, editor: Editor) -> Proposal | None:
         counts = _counts(bench, editor, corpus, report) if corpus else None
         step = DeleteRarest(k=k, exclude=exclude, characters=characters, counts=counts)
         trial.apply(step)
-        state.from_corpus = step if corpus else None
 
-    return Proposal((k, exclude, characters, corpus and _identity(corpus)), make)
+    inputs = (k, exclude, characters, corpus and _identity(corpus))
+    return Proposal(inputs, make, from_corpus=corpus is not None)
 
 
 def scripts_in(editor: Editor) -> list[str]:
@@ -162,4 +162,5 @@ def _from_link(state: EditState, op: str) -> Proposal | None:
     notice("This step came with the link, without its corpus. Give one to change it.", "caption")
     if state.curve:
         show(state.curve.document().blocks)
-    return Proposal("link", lambda trial, _: trial.apply(step))
+        shown().add(state, "curve")
+    return Proposal("link", lambda trial, _: trial.apply(step), from_corpus=True)

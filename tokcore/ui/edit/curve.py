@@ -8,12 +8,12 @@ import streamlit as st
 
 from tokcore.edit import SizeCurve
 from tokcore.errors import TokcoreError
-from tokcore.render import charts
 from tokcore.render.reports import size_curve
 from tokcore.report import Progress
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.glossary import help_for
-from tokcore.ui.widgets.document import show
+from tokcore.ui.shell.state import shown
+from tokcore.ui.widgets.document import show, show_figure
 from tokcore.ui.widgets.messages import notice, progress
 
 
@@ -47,13 +47,13 @@ def show_curve(
 
     st.markdown(f"**{size_curve.TITLE}**", help=help_for("held-out text"))
     figure = size_curve.figure(curve, size)
-    st.plotly_chart(
+    shown().add(state, "curve")
+    show_figure(
+        size_curve.TITLE,
         figure,
         key="edit-curve",
         on_select=clicked,
         selection_mode="points",
-        config=charts.CONFIG,
-        alt=size_curve.TITLE,
     )
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption("Pick a point:", width="content")

@@ -1,15 +1,14 @@
 """What the Edit page shows, and its link carries."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field
 
 from tokcore.edit.reports import SizeCurve
 from tokcore.edit.steps import MAX_NEW_TOKENS, Characters, Step
 from tokcore.ui.shell.state import AttachedFile, TextState, TokenizerRef
 
 MAX_STEPS = 100
-_FORM_OF = {"trim": "trim", "extend": "extend", "delete_rarest": "rarest"}
 
 Action = Literal["add", "extend", "delete", "trim", "recipe"]
 Deletion = Literal["tokens", "containing", "script", "pattern", "rarest", "overlap", "merges"]
@@ -48,16 +47,3 @@ class EditState(TextState):
     curve: SizeCurve | None = None
 
     recipe: list[AttachedFile] = Field([])
-
-    @model_serializer(mode="wrap")
-    def _without_closed_forms(self, dump: SerializerFunctionWrapHandler) -> Any:
-        """A link holds no upload, and nothing made from one, that the page no longer shows."""
-        form = self.deletion if self.action == "delete" else self.action
-        hidden: dict[str, object] = {}
-        if form not in ("overlap", "merges"):
-            hidden["other"] = ""
-        if form != "recipe":
-            hidden["recipe"] = []
-        if not self.from_corpus or _FORM_OF.get(self.from_corpus.op) != form:
-            hidden |= {"from_corpus": None, "curve": None}
-        return dump(self.model_copy(update=hidden))

@@ -11,7 +11,7 @@ from tokcore.edit.reports import REMOVED
 from tokcore.render.cells import visible
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import read_spellings, show_bytes
-from tokcore.ui.widgets.document import csv_download
+from tokcore.ui.widgets.document import csv_download, show_grid
 from tokcore.ui.widgets.messages import notice
 
 _COLUMNS = ("Text", "Stored as", "What happens")
@@ -41,7 +41,7 @@ def show_token_table(changes: Sequence[Change], pipeline: Pipeline) -> None:
         (visible(text).replace(" ", "␣"), visible(token), fate)
         for text, token, fate in rows(notable, _SHOWN_OF_EACH)
     ]
-    st.dataframe(dict(zip(_COLUMNS, zip(*shown, strict=True), strict=True)), hide_index=True)
+    show_grid(dict(zip(_COLUMNS, zip(*shown, strict=True), strict=True)))
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_download("Changed tokens (CSV)", _COLUMNS, rows, "changed-tokens")
         if any(len(tokens) > _SHOWN_OF_EACH for _, tokens in notable):

@@ -20,7 +20,8 @@ from tokcore.ui.edit.choices import Proposal
 from tokcore.ui.edit.state import MAX_STEPS
 from tokcore.ui.edit.token_table import show_token_table
 from tokcore.ui.shell.navigation import go_to
-from tokcore.ui.widgets.document import download, downloads, show
+from tokcore.ui.shell.state import shown
+from tokcore.ui.widgets.document import download, downloads, heading, show
 from tokcore.ui.widgets.messages import guard, notice, progress
 from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import Pane, show_tokens
@@ -76,6 +77,9 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
     inputs = (state.action, state.addition, state.deletion, proposal.inputs)
     trial = bench.remember("trial", inputs, tried)
     changes = trial.changes[len(editor.changes) :]
+    if proposal.from_corpus:
+        state.from_corpus = trial.recipe().steps[-1]
+        shown().add_result(state, "from_corpus", state.from_corpus)
 
     def apply() -> None:
         bench.adopt(trial)
@@ -95,7 +99,7 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
 
 def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> None:
     if not pending:
-        st.subheader("What the steps do together", anchor=False)
+        heading("What the steps do together")
     if not text:
         return
     with st.spinner("Building the edited tokenizer"):
@@ -117,7 +121,7 @@ def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> N
 
 def show_details(text: str, before: Editor, after: Editor) -> None:
     changes = after.changes[len(before.changes) :]
-    st.subheader("What changes", anchor=False)
+    heading("What changes")
     verdict = st.container()
     if len(changes) == 1:
         show(editing.facts(changes[0]))
@@ -130,5 +134,6 @@ def show_details(text: str, before: Editor, after: Editor) -> None:
         show_verdict(report)
     if any(change.removed for change in changes):
         show_removed(comparison, report, key="edit")
-    st.subheader("Report of the edit", anchor=False)
+    with shown().unrecorded():
+        heading("Report of the edit")
     downloads(lambda: after.report(text), f"{after.version.name}-report")

@@ -14,7 +14,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind, show_in_widget
+from tokcore.ui.shell.state import bind, show_in_widget, shown
 from tokcore.ui.widgets.messages import guard, notice, plain
 from tokcore.ui.widgets.uploads import guard_encoding, upload_files
 
@@ -97,6 +97,8 @@ def choose_tokenizer(state: LanguagesState, ready: Sequence[Tokenizer]) -> Token
             required=True,
             **binding,
         )
+        # A link holds only the tokenizers that are ready.
+        shown().add_part(state, "ranked_by", list(by_place).index(place))
     return by_place[place]
 
 

@@ -1,19 +1,18 @@
 """What the Languages page shows of its report."""
 
-from functools import partial
-
 import streamlit as st
 
 from tokcore.catalog import title
 from tokcore.languages import LanguagesReport, ParallelText
-from tokcore.render.document import Chart, Heading
+from tokcore.render.document import Heading
 from tokcore.render.reports import language_figures as figures
 from tokcore.render.reports import languages as layout
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.inputs import choose_window
 from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.widgets.document import csv_download, downloads, show
+from tokcore.ui.shell.state import shown
+from tokcore.ui.widgets.document import csv_download, downloads, heading, show, show_figure
 from tokcore.ui.widgets.messages import guard, notice, plain
 from tokcore.ui.widgets.token_view import Pane, show_tokens
 
@@ -30,20 +29,23 @@ def show_answer(report: LanguagesReport, state: LanguagesState) -> None:
 def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesState) -> None:
     marked = _looked_at(state)
     is_long = len(report.by_language()) > _LANGUAGES_WITHOUT_SCROLLING
+    heat_title = f"Premium over {report.reference_name}"
+    ranked_title = f"Ranked for {title(tokenizer.name)}"
     heat, ranked = st.columns(2, gap="medium")
     with heat:
-        st.markdown(f"**Premium over {plain(report.reference_name)}**", help=help_for("premium"))
+        st.markdown(f"**{plain(heat_title)}**", help=help_for("premium"))
         with st.container(height=720 if is_long else "content", border=is_long):
-            show([Chart("", partial(figures.heat_map, report, marked))], key="heat")
+            show_figure(heat_title, figures.heat_map(report, marked), key="heat-chart-0")
         if is_long:
             notice(f"Scroll the charts for all {len(report.by_language()):,} languages.", "caption")
     with ranked:
-        st.markdown(f"**Ranked for {plain(title(tokenizer.name))}**", help=help_for("loss"))
+        st.markdown(f"**{plain(ranked_title)}**", help=help_for("loss"))
         if not report.ranking(tokenizer.name):
             notice(f"It is lossy on {report.reference_name}, so nothing can be ranked.")
             return
         with st.container(height=720 if is_long else "content", border=is_long):
-            show([Chart("", partial(figures.ranking, report, tokenizer.name, marked))], key="rank")
+            figure = figures.ranking(report, tokenizer.name, marked)
+            show_figure(ranked_title, figure, key="rank-chart-0")
         if lossy := sum(row.lossy for row in report.rows if row.tokenizer == tokenizer.name):
             notice(f"Left out as lossy: {lossy} of the languages.", "caption")
 
@@ -58,7 +60,7 @@ def show_sentence(tokenizer: Tokenizer, text: ParallelText, state: LanguagesStat
 
 
 def show_evenness(report: LanguagesReport) -> None:
-    st.subheader("How even each tokenizer is", anchor=False, help=help_for("Gini"))
+    heading("How even each tokenizer is", help=help_for("Gini"))
     show([layout.summary_table(report)])
     notice(layout.SUMMARY_NOTE, "caption")
 
@@ -75,9 +77,10 @@ def show_window(report: LanguagesReport, state: LanguagesState) -> None:
 
 
 def show_figures(report: LanguagesReport, tokenizer: Tokenizer) -> None:
-    heading = Heading(f"Every language with {title(tokenizer.name)}")
-    show([heading, layout.tokenizer_table(report, tokenizer.name)])
-    show([Heading("Every figure")])
+    heading(f"Every language with {title(tokenizer.name)}")
+    show([layout.tokenizer_table(report, tokenizer.name)])
+    with shown().unrecorded():
+        heading("Every figure")
     table = layout.rows_table([row for rows in report.dearest_first() for row in rows])
     with st.container(horizontal=True):
         csv_download("CSV", table.columns, lambda: table.rows, "languages")

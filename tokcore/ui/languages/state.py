@@ -1,11 +1,10 @@
 """The Languages page's inputs."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, field_serializer
+from pydantic import Field
 
 from tokcore.catalog import DEFAULT_LINEUP
-from tokcore.documents.files import Upload
 from tokcore.languages.names import ENGLISH
 from tokcore.ui.shell.state import AttachedFile, PageState, TokenizerRef
 
@@ -24,8 +23,3 @@ class LanguagesState(PageState):
     ranked_by: int = Field(0, ge=0)
     """A place in `tokenizers`, since a link may give them other names."""
     sentence: int = Field(1, ge=1)
-
-    @field_serializer("files", mode="wrap")
-    def _only_in_use(self, files: list[Upload], dump: SerializerFunctionWrapHandler) -> Any:
-        """A link must not carry files that the page no longer shows."""
-        return dump(files if self.source == "files" else [])

@@ -10,7 +10,8 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import entries, entry_for
 from tokcore.ui.learn import models, splitting, subwords, vocabularies
 from tokcore.ui.learn.state import LearnState, Lesson
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
+from tokcore.ui.widgets.document import heading
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.pickers import pick_tokenizer
 
@@ -40,7 +41,7 @@ def choose_lesson(state: LearnState) -> None:
 
 
 def show_lesson(text: str, state: LearnState) -> None:
-    st.subheader(state.lesson, anchor=False)
+    heading(state.lesson)
     notice(entry_for(state.lesson).text, "plain")
     excerpt = text if state.lesson == "Context window" else text[:EXCERPT_CHARACTERS]
     if not excerpt.strip():
@@ -70,7 +71,8 @@ def offer_next_lesson(state: LearnState) -> None:
 
 
 def show_glossary() -> None:
-    st.subheader("Glossary", anchor=False)
+    with shown().unrecorded():
+        heading("Glossary")
     terms = (
         f"<div><dt>{escape(entry.term)}</dt><dd>{escape(entry.short)}</dd></div>"
         for entry in sorted(entries(), key=lambda entry: entry.term.casefold())

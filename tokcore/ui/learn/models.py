@@ -7,13 +7,13 @@ import streamlit as st
 
 from tokcore.algorithms.language_model import next_token_shares, table_bytes, untrained_row
 from tokcore.catalog import title
-from tokcore.render.document import Cell, Chart, Table
+from tokcore.render.document import Cell, Chart, Facts, Table
 from tokcore.render.reports.learn_figures import embedding_sizes
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import help_for
 from tokcore.ui.learn.pieces import token_texts
 from tokcore.ui.learn.state import LearnState
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import split_text
@@ -77,6 +77,7 @@ def language_model(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     read = ids[: state.position]
     shares = dict(next_token_shares(ids, read[-1])[:_LISTED])
     chosen, recent = next(iter(shares)), read[-_LISTED:]
+    shown().add(state, "width")
     more = "… " if len(read) > len(recent) else ""
     _show_stages(
         ("Text", "What was written so far", more + tokenizer.decode(recent)),
@@ -108,6 +109,7 @@ def _show_stages(*stages: tuple[str, str, str]) -> None:
         f"<small>{what}</small><bdi>{escape(value)}</bdi></li>"
         for name, what, value in stages
     )
+    shown().add_blocks(Facts([(name, f"{what}: {value}") for name, what, value in stages]))
     st.html(f'<ol class="flow">{"".join(items)}</ol>')
 
 

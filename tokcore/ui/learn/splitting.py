@@ -7,11 +7,11 @@ import streamlit as st
 from tokcore.algorithms.bpe import MergeStep, apply_merges, training_steps
 from tokcore.render.document import Cell, Table
 from tokcore.ui.glossary import help_for
-from tokcore.ui.learn.pieces import show_pieces, shown
+from tokcore.ui.learn.pieces import show_pieces, spelt_out
 from tokcore.ui.learn.state import LearnState
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind
-from tokcore.ui.widgets.document import show
+from tokcore.ui.shell.state import bind, shown
+from tokcore.ui.widgets.document import show, show_metric
 from tokcore.ui.widgets.messages import notice
 
 _MOST_MERGES = 200
@@ -44,6 +44,7 @@ def byte_pairs(text: str, state: LearnState) -> None:
     with st.container(horizontal=True):
         _metric("Tokens", step.tokens, before.tokens, "token")
         _metric("Vocabulary", step.vocab_size, before.vocab_size, "vocabulary size")
+        shown().add(state, "width")
         label = f"Embedding numbers, at width {state.width:,}"
         _metric(label, step.vocab_size * state.width, before.vocab_size * state.width, "embedding")
     show_pieces(
@@ -51,7 +52,7 @@ def byte_pairs(text: str, state: LearnState) -> None:
     )
     if step.candidates:
         rows: list[list[Cell]] = [
-            [_sum(pair), shown("".join(pair)), count] for pair, count in step.candidates
+            [_sum(pair), spelt_out("".join(pair)), count] for pair, count in step.candidates
         ]
         show([Table(["Most frequent pairs now", "Would become", "Times"], rows)])
     else:
@@ -88,15 +89,15 @@ def _what_happened(step: MergeStep, before: MergeStep) -> str:
         return "No merges yet: each character is a token."
     pair = step.merges[-1]
     return (
-        f"Merge {len(step.merges)}: {_sum(pair)} becomes {shown(''.join(pair))}, "
+        f"Merge {len(step.merges)}: {_sum(pair)} becomes {spelt_out(''.join(pair))}, "
         f"which saves {before.tokens - step.tokens} of {before.tokens:,} tokens."
     )
 
 
 def _sum(pair: tuple[str, str]) -> str:
-    return " + ".join(map(shown, pair))
+    return " + ".join(map(spelt_out, pair))
 
 
 def _metric(label: str, now: int, before: int, term: str) -> None:
     change = f"{now - before:+,}" if now != before else None
-    st.metric(label, f"{now:,}", change, delta_color="off", help=help_for(term), width="content")
+    show_metric(label, f"{now:,}", change, delta_color="off", help=help_for(term))

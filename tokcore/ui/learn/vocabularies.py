@@ -10,7 +10,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.learn.pieces import show_pieces, token_texts
 from tokcore.ui.learn.state import LearnState
 from tokcore.ui.shell.state import bind
-from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.document import show, show_code
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import show_splits
@@ -50,4 +50,4 @@ def vocabulary(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
 def token_ids(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     notice("Under each token is its id. The row of ids is all that the model is given.", "lead")
     show_splits([tokenizer], text, key="lesson", height=280, show_ids=True)
-    st.code(str(split_text(tokenizer, text).ids.tolist()), None, wrap_lines=True, height=110)
+    show_code(str(split_text(tokenizer, text).ids.tolist()), height=110)

@@ -1,14 +1,13 @@
 """The Share button, and opening the link in the address bar."""
 
 from dataclasses import dataclass
-from itertools import count
+from threading import Event
 
 import streamlit as st
 
 from tokcore.errors import TokcoreError
 from tokcore.sharing.address import PARAMETER
-from tokcore.ui.shell.state import per_visitor
-from tokcore.ui.widgets.document import start_run
+from tokcore.ui.shell.state import per_visitor, start_run
 from tokcore.ui.widgets.messages import guard, notice
 
 OPEN_DIALOG = "share-dialog"
@@ -26,21 +25,21 @@ class _Arrival:
 
 def share_button() -> None:
     start_run()
+    header_drawn = Event()
+    _share_fragment(header_drawn)
+    header_drawn.set()
+
+
+@st.fragment
+def _share_fragment(header_drawn: Event) -> None:
+    """A click in a fragment waits for the page's run to end, where any other would cancel it."""
     if st.button("Share", icon=":material/share:", type="primary", key="share"):
         st.session_state[OPEN_DIALOG] = True
     # Drawn at each run until it is dismissed, or a page that reruns by itself would close it.
     if OPEN_DIALOG in st.session_state:
         from tokcore.ui.shell.sharing_dialog import show_dialog
 
-        show_dialog(count())
-
-
-def share_early() -> None:
-    """For a page whose state is final before its slow work: the link need not wait for that."""
-    if st.session_state.get(OPEN_DIALOG) is True:
-        from tokcore.ui.shell.sharing_dialog import show_link_early
-
-        show_link_early()
+        show_dialog(header_drawn)
 
 
 def open_link() -> None:

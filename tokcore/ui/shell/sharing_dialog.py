@@ -3,14 +3,15 @@
 import json
 import os
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
+from threading import Event
 from urllib.parse import urlsplit
 
 import streamlit as st
 
+from tokcore.catalog import full_title
 from tokcore.errors import TokcoreError
-from tokcore.render.document import Facts
+from tokcore.render.document import Bullets, Facts
 from tokcore.sharing.address import (
     PUBLIC_URL_VARIABLE,
     clean_public_url,
@@ -21,16 +22,17 @@ from tokcore.sharing.bundle import digest_of
 from tokcore.sharing.links import Link, delete_link, make_link, stored_id
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.store import Store
-from tokcore.sharing.summary import contents, readers
+from tokcore.sharing.summary import content_items, readers
 from tokcore.ui.shell.folders import read_asset
 from tokcore.ui.shell.sharing import OPEN_DIALOG
 from tokcore.ui.shell.sign_in import needs_sign_in
 from tokcore.ui.shell.snapshot import take_snapshot
-from tokcore.ui.shell.state import per_visitor
-from tokcore.ui.widgets.document import LazyReport, page_report, report_download, show
+from tokcore.ui.shell.state import per_visitor, shown
+from tokcore.ui.widgets.document import (
+    page_download,
+    show,
+)
 from tokcore.ui.widgets.messages import guard, notice
-
-_LINK_SLOT = "share-link-slot"
 
 _copy_button = st.components.v2.component(
     "tokcore_copy",
@@ -47,7 +49,7 @@ _rerun_dialog = st.components.v2.component(
 class _Share:
     link: Link
     page: str
-    contents: str
+    contents: list[str]
     deleted: bool = False
 
 
@@ -56,29 +58,22 @@ def _close() -> None:
 
 
 @st.dialog("Share this page", width="medium", on_dismiss=_close)
-def show_dialog(draws: Iterator[int]) -> None:
-    """`draws` counts from 0 in each run of the page; later ones are the dialog's own reruns."""
-    slot = st.session_state[_LINK_SLOT] = st.empty()
-    if st.session_state.get(OPEN_DIALOG) is True:
-        if next(draws) == 0:
-            with slot.container(key="loading-link"):
+def show_dialog(header_drawn: Event) -> None:
+    """Until `header_drawn` is set, this call is part of a run that has yet to draw the page."""
+    outcome, page_is_drawn = st.session_state.get(OPEN_DIALOG), header_drawn.is_set()
+    if outcome is None:
+        return
+    with shown().unrecorded():
+        if not isinstance(outcome, _Share) and not page_is_drawn:
+            with st.container(key="loading-link"):
                 notice("Making the link, once the page has its results…", "caption")
-            # A page writes results, such as a corpus report, into its state after this is drawn.
-            # A rerun of the dialog alone waits until the page's run has ended.
+            # It asks for a rerun of the dialog alone, which waits until the page's run has ended.
             _rerun_dialog(data=time.time(), key="share-rerun", on_drawn_change=lambda: None)
             return
-        st.session_state[OPEN_DIALOG] = _share_page(), page_report()
-    if OPEN_DIALOG in st.session_state:
-        outcome, report = st.session_state[OPEN_DIALOG]
-        with slot.container():
-            _show_outcome(outcome)
-        _offer_more(outcome, report)
-
-
-def show_link_early() -> None:
-    outcome = _share_page()
-    with st.session_state[_LINK_SLOT].container():
+        if not isinstance(outcome, _Share):
+            outcome = st.session_state[OPEN_DIALOG] = _share_page()
         _show_outcome(outcome)
+        _offer_more(outcome)
 
 
 def _show_outcome(outcome: _Share | str) -> None:
@@ -90,9 +85,8 @@ def _show_outcome(outcome: _Share | str) -> None:
         _show_link(outcome)
 
 
-def _offer_more(outcome: _Share | str, report: tuple[LazyReport, str] | None) -> None:
-    if report:
-        report_download("Download as one HTML file", *report, "HTML", key="share-html")
+def _offer_more(outcome: _Share | str) -> None:
+    page_download("Download as one HTML file", key="share-html")
     if isinstance(outcome, _Share) and outcome.link.delete_url and not outcome.deleted:
         with st.expander("Delete this share"):
             _show_deletion(outcome)
@@ -100,7 +94,7 @@ def _offer_more(outcome: _Share | str, report: tuple[LazyReport, str] | None) ->
     if earlier:
         with st.expander(f"Your earlier stored shares ({len(earlier)})"):
             for share in earlier:
-                notice(f"{share.page.title()}: {share.contents}", "plain")
+                notice(f"{share.page.title()}: {'; '.join(share.contents)}.", "plain")
                 st.code(share.link.url, language=None)
                 _delete_button(share)
 
@@ -118,7 +112,7 @@ def _share_page() -> _Share | str:
         key = _fingerprint(snapshot)
         if key in stored and Store().holds(stored_id(stored[key].link.url)):
             return stored[key]
-        share = _Share(make_link(snapshot, _base_url()), snapshot.page, contents(snapshot))
+        share = _Share(make_link(snapshot, _base_url()), snapshot.page, content_items(snapshot))
     except TokcoreError as error:
         return str(error)
     if share.link.delete_url:
@@ -145,11 +139,14 @@ def _show_link(share: _Share) -> None:
         _copy_button(data={"label": "Copy link", "text": share.link.url}, width="content")
     if is_this_machine(host_of(share.link.url)):
         notice(
-            "This link works on this machine only. To show someone else, send a report's HTML "
+            "This link works on this machine only. To show someone else, send the page's HTML "
             "file, or start `tokcore serve --host … --public-url …`.",
             "warning",
         )
-    show([Facts([("It holds", share.contents), *readers(share.link, needs_sign_in())])])
+    if left_out := ", ".join(map(full_title, shown().left_out)):
+        notice(f"Left out, since the page has no result for it: {left_out}.", "warning")
+    notice("The link holds what the page shows:", "plain")
+    show([Bullets(share.contents), Facts(readers(share.link, needs_sign_in()))])
 
 
 def _show_deletion(share: _Share) -> None:

@@ -6,16 +6,18 @@ from tokcore.errors import TokcoreError
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.ui.shell.navigation import PAGES, go_to, state_class
 from tokcore.ui.shell.shelf import shelf
-from tokcore.ui.shell.state import Attachments, visit
+from tokcore.ui.shell.state import Attachments, TextState, shown, visit
 from tokcore.util.validation import validating
 
 
 def take_snapshot() -> Snapshot:
-    """The current page. Refuses while one of its tokenizers cannot be loaded."""
+    """The fields that the page showed in its last run. The receiver gets defaults for the rest."""
+    if refusal := shown().refusal:
+        raise TokcoreError(refusal)
     page, attachments = visit().page, Attachments()
-    inputs = visit().state_of(page, state_class(page))
+    part, include = shown().part_of(visit().state_of(page, state_class(page)))
     # `round_trip` leaves out computed fields, which opening the link would refuse.
-    state = inputs.model_dump(mode="json", context=attachments, round_trip=True)
+    state = part.model_dump(mode="json", include=include, context=attachments, round_trip=True)
     tokenizers = {ref: shelf().get(ref) for ref in attachments.refs if ref}
     return Snapshot(page, state, tokenizers, attachments.files)
 
@@ -30,6 +32,9 @@ def restore(snapshot: Snapshot) -> None:
             state = state_class(snapshot.page).model_validate(
                 snapshot.state, context=Attachments(refs, snapshot.files), extra="forbid"
             )
+    latest = visit().latest_text
+    if isinstance(state, TextState) and latest and "text" not in snapshot.state:
+        state.text = latest.text
     visit().adopt(snapshot.page, state)
     if snapshot.page != visit().page:
         go_to(snapshot.page)

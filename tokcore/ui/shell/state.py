@@ -1,4 +1,4 @@
-"""A page's inputs as one typed object, which outlives page changes and is what a link carries."""
+"""A page's inputs as one typed object, which outlives page changes. Links are made from it."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from pydantic import (
 
 from tokcore.documents.files import Upload
 from tokcore.ui.shell.folders import read_sample
+from tokcore.ui.shell.shown import Shown
 from tokcore.util.text import check_text, well_formed
 
 Value = TypeVar("Value")
@@ -133,6 +134,15 @@ def visit() -> Visit:
     return per_visitor("visit", Visit)
 
 
+def shown() -> Shown:
+    """What the current page has shown since its run began."""
+    return per_visitor("shown", Shown)
+
+
+def start_run() -> None:
+    visitor_objects()["shown"] = Shown()
+
+
 def page_state(kind: type[State]) -> State:
     """The current page's state: the same object at each run."""
     return visit().state_of(visit().page, kind)
@@ -143,8 +153,9 @@ def widget_key(state: PageState, name: str) -> str:
 
 
 def bind(state: PageState, name: str, then: Callable[[], object] | None = None) -> dict[str, Any]:
-    """Arguments that make a widget show a field and write to it."""
+    """Arguments that make a widget show a field and write to it. A link then holds the field."""
     key = widget_key(state, name)
+    shown().add(state, name)
 
     def write() -> None:
         # A value that the field refuses is put back by the next run.

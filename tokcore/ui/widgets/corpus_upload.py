@@ -16,9 +16,10 @@ from tokcore.documents.records import format_by_name
 from tokcore.documents.shard import NoDocuments, Reading
 from tokcore.errors import TokcoreError
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import AttachedFile, PageState, bind, per_visitor
+from tokcore.ui.shell.state import AttachedFile, PageState, bind, per_visitor, shown
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.uploads import guard_encoding, upload_files
+from tokcore.util.wording import listed
 
 if TYPE_CHECKING:
     from tokcore.corpus import TokenFrequencies
@@ -86,6 +87,7 @@ def corpus_upload(
     with st.container():
         files = upload_files(state, "files", label, help=_FORMATS + also, then=forget_answers)
         if files:
+            shown().add_corpus(listed([file.name for file in files], 3))
             with guard_encoding(state, "encoding"):
                 if saved := _saved_frequencies(files):
                     if frequencies:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import assert_never
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, assert_never
 
 import streamlit as st
 
@@ -26,14 +26,17 @@ from tokcore.render.media.csv import to_csv
 from tokcore.render.media.html import block_html, to_html
 from tokcore.render.media.markdown import escape, to_markdown
 from tokcore.report import Report
-from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.shell.page_file import page_document
+from tokcore.ui.shell.state import shown, visit
 from tokcore.ui.widgets.messages import notice
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 LONGEST_PLAIN_TABLE = 25
 """A longer table scrolls, sorts and can be searched."""
 
 _FORMATS: dict[str, tuple[str, str, Callable[[Report], str | bytes]]] = {
-    "HTML": ("html", "text/html", lambda report: to_html(report.document())),
     "Markdown": ("md", "text/markdown", lambda report: to_markdown(report.document())),
     "JSON": ("json", "application/json", lambda report: report.to_json()),
 }
@@ -41,68 +44,89 @@ _FORMATS: dict[str, tuple[str, str, Callable[[Report], str | bytes]]] = {
 LazyReport = Report | Callable[[], Report]
 
 
-@dataclass
-class _Drawn:
-    """What the present run has put on the page."""
-
-    tables: int = 0
-    reports: dict[str, tuple[LazyReport, str]] = field(default_factory=dict)
-
-
 def show(blocks: Iterable[Block], key: str = "") -> None:
-    """Draw blocks. `key` is needed only where a page draws the very same chart twice."""
+    """Draw blocks, and record them. `key` is needed only where a page draws one chart twice."""
+    record = shown()
     for position, block in enumerate(blocks):
-        match block:
-            case Heading(text):
-                st.subheader(escape(text), anchor=False)
-            case Paragraph(text, tone):
-                notice(visible(text), "caption" if tone == "note" else tone)
-            case Bullets(items):
-                st.markdown("\n".join(f"- {escape(item)}" for item in items))
-            case Table(_, rows) if len(rows) > LONGEST_PLAIN_TABLE:
-                _long_table(block)
-            case Table() | Facts():
-                st.html(block_html(block))
-            case Verbatim(text):
-                st.code("\n".join(visible_lines(text)), language=None, wrap_lines=True)
-            case Chart(title, draw):
-                if title:
-                    st.markdown(f"**{escape(title)}**")
-                st.plotly_chart(
-                    draw(),
-                    config=charts.CONFIG,
-                    alt=visible(title) or None,
-                    key=f"{key}-chart-{position}" if key else None,
-                )
-            case _:
-                assert_never(block)
+        record.add_blocks(block)
+        with record.unrecorded():
+            _draw(block, f"{key}-chart-{position}" if key else None)
+
+
+def _draw(block: Block, key: str | None) -> None:
+    match block:
+        case Heading(text):
+            heading(text)
+        case Paragraph(text, tone):
+            notice(visible(text), "caption" if tone == "note" else tone)
+        case Bullets(items):
+            st.markdown("\n".join(f"- {escape(item)}" for item in items))
+        case Table(_, rows) if len(rows) > LONGEST_PLAIN_TABLE:
+            _long_table(block)
+        case Table() | Facts():
+            st.html(block_html(block))
+        case Verbatim(text):
+            st.code("\n".join(visible_lines(text)), language=None, wrap_lines=True)
+        case Chart(title, draw):
+            if title:
+                st.markdown(f"**{escape(title)}**")
+            show_figure(title, draw(), key=key)
+        case _:
+            assert_never(block)
+
+
+def heading(text: str, major: bool = False, anchor: str = "", **options: Any) -> None:
+    """A recorded heading, with the options of `st.subheader`."""
+    shown().add_blocks(Heading(text))
+    if major:
+        st.header(escape(text), anchor or False, divider="gray", **options)
+    else:
+        st.subheader(escape(text), anchor or False, **options)
+
+
+def show_figure(title: str, figure: Figure, **options: Any) -> None:
+    """A recorded chart, with the options of `st.plotly_chart`. Only the file prints its title."""
+    shown().add_blocks(Chart(title, lambda: figure))
+    st.plotly_chart(figure, config=charts.CONFIG, alt=visible(title) or None, **options)
+
+
+def show_grid(columns: Mapping[str, Sequence[Cell]], **options: Any) -> None:
+    """A recorded table, with the options of `st.dataframe`."""
+    shown().add_blocks(lambda: [Table(list(columns), list(zip(*columns.values(), strict=True)))])
+    st.dataframe(dict(columns), hide_index=True, **options)
+
+
+def show_metric(label: str, value: str, delta: str | None = None, **options: Any) -> None:
+    """A recorded figure, with the options of `st.metric`."""
+    shown().add_blocks(Facts([(label, f"{value} ({delta})" if delta else value)]))
+    st.metric(label, value, delta, width="content", **options)
+
+
+def show_code(text: str, **options: Any) -> None:
+    """Recorded text that can be copied unchanged, with the options of `st.code`."""
+    shown().add_blocks(Verbatim(text))
+    st.code(text, language=None, wrap_lines=True, **options)
 
 
 def downloads(report: LazyReport, name: str, key: str = "report") -> None:
-    """A row of buttons for a report, or for a function that makes it without Streamlit."""
-    _drawn().reports[key] = report, name
-    with st.container(horizontal=True):
-        for kind in _FORMATS:
-            report_download(kind, report, name, kind, key=f"{key}-{kind}")
+    """The page as HTML, and a report, or a function that makes it without Streamlit, as text."""
+    shown().file_name = name
 
-
-def start_run() -> None:
-    drawn = _drawn()
-    drawn.tables, drawn.reports = 0, {}
-
-
-def page_report() -> tuple[LazyReport, str] | None:
-    """The first report that the page has offered for download, and its name."""
-    return next(iter(_drawn().reports.values()), None)
-
-
-def report_download(label: str, report: LazyReport, name: str, kind: str, key: str) -> None:
-    suffix, mime, write = _FORMATS[kind]
-
-    def content() -> str | bytes:
+    def content(write: Callable[[Report], str | bytes]) -> str | bytes:
         return write(report if isinstance(report, Report) else report())
 
-    download(label, content, f"{name}.{suffix}", mime, key=key)
+    with st.container(horizontal=True):
+        page_download("HTML", key=f"{key}-HTML")
+        for kind, (suffix, mime, write) in _FORMATS.items():
+            download(kind, partial(content, write), f"{name}.{suffix}", mime, f"{key}-{kind}")
+
+
+def page_download(label: str, key: str) -> None:
+    """The file is made on the click, so it also holds what this run draws after the button."""
+    record, page = shown(), visit().page
+    name = record.file_name or page
+    title = f"{page.title()}: {record.file_name}" if record.file_name else page.title()
+    download(label, lambda: to_html(page_document(record, title)), f"{name}.html", "text/html", key)
 
 
 def csv_download(
@@ -126,10 +150,6 @@ def download(
     )
 
 
-def _drawn() -> _Drawn:
-    return per_visitor("drawn", _Drawn)
-
-
 def _long_table(table: Table) -> None:
     import pyarrow as pa
 
@@ -145,6 +165,6 @@ def _long_table(table: Table) -> None:
             config[name] = st.column_config.NumberColumn(title, format="localized")
     st.dataframe(pa.table(columns), column_config=config, hide_index=True, placeholder=UNKNOWN)
     # The grid's own CSV is hidden, since it would let a spreadsheet run a token as a formula.
-    _drawn().tables += 1
-    key = f"table-csv-{_drawn().tables}"
+    shown().tables += 1
+    key = f"table-csv-{shown().tables}"
     download("CSV", lambda: to_csv(table.columns, table.rows), "table.csv", "text/csv", key)

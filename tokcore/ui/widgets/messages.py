@@ -10,8 +10,10 @@ from typing import Literal
 import streamlit as st
 
 from tokcore.errors import TokcoreError
+from tokcore.render.document import Paragraph
 from tokcore.render.media.markdown import escape as plain
 from tokcore.report import Progress
+from tokcore.ui.shell.state import shown
 from tokcore.util.text import well_formed
 
 __all__ = ["guard", "notice", "plain", "progress"]
@@ -25,6 +27,7 @@ _REDRAW_SECONDS = 0.1
 
 def notice(text: str, tone: Tone = "note") -> None:
     """Show any text as it is. Streamlit's own alerts would render it as Markdown."""
+    shown().add_blocks(Paragraph(text, "note" if tone == "caption" else tone))
     role = ' role="alert"' if tone == "bad" else ""
     escaped = html.escape(well_formed(text))
     if tone in ("warning", "bad"):
@@ -34,7 +37,7 @@ def notice(text: str, tone: Tone = "note") -> None:
 
 @contextmanager
 def guard() -> Iterator[None]:
-    """Show a refusal in place of the rest of the block."""
+    """Show an error in place of the rest of the block."""
     try:
         yield
     except TokcoreError as error:

@@ -19,7 +19,7 @@ from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.shell.loading import Loading, forget, offered
 from tokcore.ui.shell.shelf import shelf
-from tokcore.ui.shell.state import PageState, bind, widget_key
+from tokcore.ui.shell.state import PageState, bind, shown, widget_key
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.tokenizer_choices import show_choices
 from tokcore.ui.widgets.tokenizer_upload import receive_upload, upload_button
@@ -54,8 +54,10 @@ def pick_tokenizer(
             **bind(state, name),
         )
 
-    ready = _pick(widget_key(state, name), label, draw, chosen, choose, must_split)
-    return ready[0] if ready else None
+    loaded = _pick(widget_key(state, name), label, draw, chosen, choose)
+    if chosen() and not loaded:
+        _refuse_link(chosen())
+    return loaded[0] if loaded and (loaded[0].can_split or not must_split) else None
 
 
 def pick_tokenizers(
@@ -84,7 +86,19 @@ def pick_tokenizers(
         )
         _colour_tags(widget_key(state, name), chosen())
 
-    return _pick(widget_key(state, name), label, draw, chosen, choose, must_split)
+    loaded = _pick(widget_key(state, name), label, draw, chosen, choose)
+    ready = [tokenizer for tokenizer in loaded if tokenizer.can_split or not must_split]
+    refs = [tokenizer.name for tokenizer in ready]
+    shown().add_part(state, name, refs)
+    shown().left_out += [ref for ref in chosen() if ref not in refs]
+    if chosen() and not ready:
+        _refuse_link(chosen())
+    return ready
+
+
+def _refuse_link(refs: Sequence[str]) -> None:
+    names = ", ".join(map(full_title, refs))
+    shown().refuse_link(f"The page has no result for {names}. Load it, or choose another.")
 
 
 def _colour_tags(key: str, refs: Sequence[str]) -> None:
@@ -106,7 +120,6 @@ def _pick(
     draw: Callable[[], None],
     chosen: Callable[[], list[str]],
     choose: Callable[[list[str]], None],
-    must_split: bool,
 ) -> list[Tokenizer]:
     # One container whatever is said in it, so that what follows keeps its place on the page.
     with st.container(key=f"picker-{key}", gap="xsmall"):
@@ -123,7 +136,7 @@ def _pick(
         show_choices(
             key, ready, lambda old, new: choose([new if r == old else r for r in chosen()])
         )
-    return [tokenizer for tokenizer in ready if tokenizer.can_split or not must_split]
+    return ready
 
 
 def _tidied(ref: str) -> str:
@@ -180,4 +193,5 @@ def _wait_briefly(loads: list[Future[Tokenizer]]) -> None:
 def _rerun_when_loaded(pending: dict[str, Future[Tokenizer]]) -> None:
     if any(load.done() for load in pending.values()):
         st.rerun()
-    notice(f"Loading {', '.join(pending)}…", "caption")
+    with shown().unrecorded():
+        notice(f"Loading {', '.join(pending)}…", "caption")

@@ -15,6 +15,7 @@ from tokcore.ui.shell.state import (
     TextState,
     per_visitor,
     show_in_widget,
+    shown,
     visit,
     widget_key,
 )
@@ -77,6 +78,7 @@ def live_text_area(
             st.session_state[f"{key}.refusal"] = str(error)
 
     text: str = getattr(state, name)
+    shown().add(state, name)
     with st.container():
         st.text_area(
             label,
@@ -131,6 +133,7 @@ def text_input(
     with area:
         if len(state.text) > MAX_EDITED_CHARACTERS:
             notice(f"This text has {len(state.text):,} characters: too many to edit here.")
+            shown().add(state, "text")
         else:
             live_text_area(label, state, "text", height, "Type or paste any text", hide_label)
     with tools:

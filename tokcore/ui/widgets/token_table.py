@@ -11,7 +11,7 @@ from tokcore.inspection.report import KIND_NAMES
 from tokcore.render.cells import visible
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
-from tokcore.ui.widgets.document import csv_download
+from tokcore.ui.widgets.document import csv_download, show_grid
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import counted
 from tokcore.vocabulary.categories import Rows, traits_of
@@ -34,9 +34,8 @@ def show_token_table(
     shown["text"] = [visible(str(text)).replace(" ", "␣") for text in shown["text"]]
     shown["token"] = [visible(str(token)) for token in shown["token"]]
     numbers = st.column_config.NumberColumn(format="%d", alignment="left")
-    st.dataframe(
+    show_grid(
         shown,
-        hide_index=True,
         height=min(35 * len(rows) + 38, 318),
         column_config={
             **dict.fromkeys(["id", *(further or ())], numbers),

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from tokcore.catalog import full_title, title
+from tokcore.render.document import Block, Facts
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer.spelling import show_bytes
 from tokcore.ui.shell.folders import read_asset
+from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.messages import guard
 from tokcore.ui.widgets.splits import split_all, split_text
 from tokcore.ui.widgets.text_input import MAX_EDITED_CHARACTERS
@@ -20,6 +24,7 @@ from tokcore.ui.widgets.token_payload import Payload
 # The tokens of 10 MB are 60 MB, which would stall every visitor at each run. So a text that is too
 # long to edit gets those of its start, and the rest when the browser asks for them.
 _FIRST_CHARACTERS = 100_000
+_TOKENS_IN_A_FILE = 5000
 # A component takes one script, so these share a scope.
 _SCRIPTS = ("payload", "chunks", "window", "tooltip", "pane", "view")
 _view = st.components.v2.component(
@@ -56,6 +61,7 @@ def show_tokens(
         split = split_text(pane.tokenizer, pane.text) if pane.split is None else pane.split
         first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
         reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
+        shown().add_blocks(partial(_pane_blocks, pane, split, show_ids))
         described.append(
             payload.describe(pane.tokenizer, split, pane.highlights, reach)
             | _summary(split)
@@ -82,7 +88,19 @@ def panes_for(tokenizers: Sequence[Tokenizer], text: str, markers: Markers = "te
     return panes
 
 
-def _summary(split: Split) -> dict[str, object]:
+def _pane_blocks(pane: Pane, split: Split, show_ids: bool) -> list[Block]:
+    """A pane as text, for the page's HTML file."""
+    ids = split.ids[:_TOKENS_IN_A_FILE].tolist()
+    figures = [f"{len(split):,} tokens", *filter(None, _summary(split).values())]
+    label = "Split" if len(ids) == len(split) else f"First {len(ids):,} tokens"
+    rows = [
+        (pane.title or title(pane.tokenizer.name), " · ".join(figures)),
+        (label, "│".join(map(show_bytes, pane.tokenizer.bytes_of(ids)))),
+    ]
+    return [Facts([*rows, ("Ids", " ".join(map(str, ids)))] if show_ids else rows)]
+
+
+def _summary(split: Split) -> dict[str, str]:
     loss, characters = split.loss, len(split.text)
     lost = [
         f"{count:,} {what}"

@@ -11,7 +11,7 @@ from tokcore.documents.files import Upload
 from tokcore.errors import EncodingError, TokcoreError
 from tokcore.tokenizer import LoadOptions, SourceFiles
 from tokcore.ui.shell.shelf import shelf
-from tokcore.ui.shell.state import AttachedFile, PageState, per_visitor
+from tokcore.ui.shell.state import AttachedFile, PageState, per_visitor, shown
 from tokcore.ui.widgets.messages import notice, plain
 from tokcore.ui.widgets.uploads import guard_encoding, take_files
 
@@ -44,7 +44,7 @@ def upload_button(key: str, label: str, on_remove: Callable[[str], None]) -> Non
         on_remove(ref)
 
     opened = st.popover("Upload", icon=":material/upload:", key=popover, on_change="rerun")
-    with opened:
+    with opened, shown().unrecorded():
         take_files(f"{label}: files", key, receive)
         notice(_FORMATS, "caption")
         for ref in shelf().refs():

@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tokcore.documents.files import Upload
 from tokcore.errors import EncodingError, TokcoreError
-from tokcore.ui.shell.state import AttachedFile, PageState, bind, per_visitor, widget_key
+from tokcore.ui.shell.state import AttachedFile, PageState, bind, per_visitor, shown, widget_key
 from tokcore.ui.widgets.messages import notice, plain
 
 MAX_FILES_BYTES = 500 * 2**20
@@ -95,6 +95,7 @@ def upload_files(
         refused.discard(key)
         notice(f"A page holds {MAX_FILES_BYTES >> 20} MB of files; use the tokcore command.", "bad")
     files: list[AttachedFile] = getattr(state, name)
+    shown().add(state, name)
     if files:
         _list_files(files, key, keep)
     return files

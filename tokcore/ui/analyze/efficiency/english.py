@@ -4,7 +4,7 @@ import streamlit as st
 
 from tokcore.ui.analyze.efficiency.state import ReportOptions, mark_of
 from tokcore.ui.shell.folders import read_sample
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.messages import notice
 
 _LONGEST_VERSION = 1_000_000
@@ -25,8 +25,11 @@ def ask_english(text: str, options: ReportOptions) -> None:
         max_chars=_LONGEST_VERSION,
         **bind(options, "english", then=tie_to_text),
     )
-    if options.about(text).english:
+    if options.english_for(text):
+        shown().add(options, "english_of")
         return
+    # A translation of an earlier text would give that text away.
+    shown().add_part(options, "english", "")
     if text == read_sample("hindi"):
         st.button("Use the sample's English version", on_click=use_sample)
     elif options.english:

@@ -13,7 +13,7 @@ from tokcore.catalog import title
 from tokcore.render.reports.analysis_waste import finding_blocks, finding_name, rewrite_blocks
 from tokcore.tokenizer import Split, Tokenizer
 from tokcore.ui.analyze.efficiency.state import ReportOptions
-from tokcore.ui.shell.state import show_in_widget
+from tokcore.ui.shell.state import show_in_widget, shown
 from tokcore.ui.widgets.document import download, show
 from tokcore.ui.widgets.messages import notice, plain
 from tokcore.ui.widgets.token_view import Pane, show_tokens
@@ -56,6 +56,7 @@ def _choose(
     """Until the visitor chooses, and when their choice is gone, this follows the worst finding."""
     key, wanted = f"report-{field}", getattr(options, field)
     chosen: str = wanted if wanted in labels else default
+    shown().add_part(options, field, chosen)
     st.pills(
         label,
         list(labels),

@@ -23,7 +23,8 @@ from tokcore.ui.analyze.efficiency.findings import show_findings, show_rewrites
 from tokcore.ui.analyze.efficiency.state import ReportOptions, mark_of
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.widgets.document import downloads, show
+from tokcore.ui.shell.state import shown
+from tokcore.ui.widgets.document import downloads, heading, show
 from tokcore.ui.widgets.messages import guard, plain, progress
 from tokcore.ui.widgets.model_picker import Choices, pick_models
 from tokcore.ui.widgets.splits import split_text
@@ -32,13 +33,14 @@ from tokcore.ui.widgets.splits import split_text
 def draw_report(
     text: str, tokenizers: Sequence[Tokenizer], options: ReportOptions, markers: Markers
 ) -> None:
-    st.header("Efficiency report", anchor="report", divider="gray")
+    heading("Efficiency report", major=True, anchor="report")
     ask_needs(options)
     choices = pick_models(tokenizers, options.models, "report", partial(_keep_models, options))
+    shown().add_part(options, "models", choices)
     with guard():
         prices, needs = prices_for(tokenizers, choices), options.needs
         with progress("Analyzing") as tell:
-            english = options.about(text).english
+            english = options.english_for(text)
             measured = _measured(text, tokenizers, markers, english, progress=tell)
         report = conclude(tokenizers, measured, prices, needs, untrained(text))
         with st.container(key="report-lead"):
@@ -108,6 +110,7 @@ def _draw_custom(
                     on_click=partial(setattr, options, "trained_on", "" if asked else mark),
                 )
             if asked:
+                shown().add(options, "trained_on")
                 with progress("Training") as tell:
                     trials = _trained(text, progress=tell)
                 custom = judge_custom(trials, to_beat, options.embedding_width)

@@ -1,7 +1,6 @@
 """The inputs of the efficiency report."""
 
 import hashlib
-from typing import Self
 
 from pydantic import ConfigDict, Field
 
@@ -16,9 +15,9 @@ class ReportOptions(Needs, PageState):
     models: dict[TokenizerRef, ModelChoice] = Field(default_factory=dict)
     english: str = ""
     english_of: str = ""
-    """The mark of the text that `english` translates; it is not applied to any other."""
+    """The digest of the text that `english` translates."""
     trained_on: str = ""
-    """The mark of the text for which training was asked, so that typing never starts it."""
+    """The digest of the text for which training was asked, so that typing never starts it."""
     lit_tokenizer: str | None = None
     lit_kind: str | None = None
 
@@ -26,12 +25,9 @@ class ReportOptions(Needs, PageState):
     def needs(self) -> Needs:
         return Needs(**{name: getattr(self, name) for name in Needs.model_fields})
 
-    def about(self, text: str) -> Self:
-        """Without what was given for another text, which must not travel in a link to this one."""
-        mark = mark_of(text)
-        stale = [] if self.english_of == mark else ["english", "english_of"]
-        stale += [] if self.trained_on == mark else ["trained_on"]
-        return self.model_copy(update=dict.fromkeys(stale, ""))
+    def english_for(self, text: str) -> str:
+        """Empty if the English version was given for another text."""
+        return self.english if self.english_of == mark_of(text) else ""
 
 
 def mark_of(text: str) -> str:

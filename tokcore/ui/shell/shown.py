@@ -1,0 +1,95 @@
+"""A record of what a page showed in its last run. Its link and its HTML file are made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel
+
+if TYPE_CHECKING:
+    from tokcore.render.document import Block
+
+Model = TypeVar("Model", bound=BaseModel)
+LazyBlocks = Callable[[], Iterable["Block"]]
+"""Called when the file is downloaded, so it must not use Streamlit."""
+
+
+@dataclass
+class Shown:
+    _fields: dict[int, tuple[BaseModel, dict[str, Any]]] = field(default_factory=dict)
+    """By the state's id. The state is kept too, so that its id is not reused."""
+    _blocks: list[Block | LazyBlocks] = field(default_factory=list)
+    _recording: bool = True
+    _refusal: str = ""
+    _corpus_without_result: str = ""
+    left_out: list[str] = field(default_factory=list)
+    """Tokenizers that were chosen, but that the page could not use."""
+    tables: int = 0
+    file_name: str = ""
+
+    def add(self, state: BaseModel, name: str) -> None:
+        """The page shows this field, so a link may hold it."""
+        self.add_part(state, name, getattr(state, name))
+
+    def add_part(self, state: BaseModel, name: str, value: object) -> None:
+        """The page shows only `value` of this field. Replaces what was added for it before."""
+        self._fields.setdefault(id(state), (state, {}))[1][name] = value
+
+    def add_corpus(self, name: str) -> None:
+        """A corpus never travels, so there is no link until `add_result` stands in for it."""
+        self._corpus_without_result = name
+
+    def add_result(self, state: BaseModel, name: str, value: object) -> None:
+        """The page shows this result of a corpus, which the receiver cannot compute."""
+        self.add_part(state, name, value)
+        self._corpus_without_result = ""
+
+    def refuse_link(self, reason: str) -> None:
+        """No link could show the receiver this page."""
+        self._refusal = self._refusal or reason
+
+    @property
+    def refusal(self) -> str:
+        if self._refusal or not self._corpus_without_result:
+            return self._refusal
+        return (
+            f"The page has no result for {self._corpus_without_result} yet, and a link never "
+            "holds a corpus. Share once it shows one, or remove the corpus."
+        )
+
+    def part_of(self, state: Model) -> tuple[Model, dict[str, Any]]:
+        """A copy with the values that were shown, and their names as pydantic's `include`."""
+        values = dict(self._fields.get(id(state), (state, {}))[1])
+        include: dict[str, Any] = dict.fromkeys(values, True)
+        for name, value in state:
+            if isinstance(value, BaseModel) and name not in values:
+                part, inner = self.part_of(value)
+                if inner:
+                    values[name], include[name] = part, inner
+        return state.model_copy(update=values), include
+
+    def values(self) -> Iterator[tuple[str, Any]]:
+        """Each field that was shown, also of states that are no page's, such as an uploader's."""
+        for _, values in self._fields.values():
+            yield from values.items()
+
+    def add_blocks(self, *blocks: Block | LazyBlocks) -> None:
+        """For the HTML file. `show` and `notice` call this; other ways of drawing have to."""
+        if self._recording:
+            self._blocks.extend(blocks)
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        """Keep what is drawn here out of the HTML file."""
+        before, self._recording = self._recording, False
+        try:
+            yield
+        finally:
+            self._recording = before
+
+    def blocks(self) -> Iterator[Block]:
+        for entry in self._blocks:
+            yield from entry() if callable(entry) else [entry]
