@@ -21,12 +21,20 @@ from tokcore.ui.widgets.messages import notice
 Value = TypeVar("Value")
 
 
+@dataclass(frozen=True)
+class _SavedSteps:
+    steps: list[Step]
+    made_on: Tokenizer
+
+
 @dataclass
 class Bench:
     state: EditState
+    source: Tokenizer | None = None
+    """What the state's steps were made on."""
     editor: Editor | None = None
     had_corpus: bool = False
-    set_aside: dict[str, list[Step]] = field(default_factory=dict)
+    set_aside: dict[str, _SavedSteps] = field(default_factory=dict)
     """The steps made on other tokenizers, by digest: choosing one again brings them back."""
     refs: dict[str, str] = field(default_factory=dict)
     """The name of each source's result on the shelf."""
@@ -34,24 +42,46 @@ class Bench:
     """What Redo brings back, the next one last."""
     latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
     lost_focus: bool = False
-    """A button has changed the steps, and may have gone with that."""
+    """A button changed the steps, and may have disappeared as a result."""
 
     def editor_for(self, source: Tokenizer) -> Editor:
-        """With the state's steps applied."""
-        state, editor = self.state, self.editor
-        if editor and editor.source.digest != source.digest:
-            self.set_aside[editor.source.digest] = state.steps
-            state.steps = self.set_aside.pop(source.digest, [])
-            state.from_corpus = state.curve = self.editor = editor = None
-        if editor is None or list(editor.recipe().steps) != state.steps:
+        """An editor of `source`, with the steps that were made on it applied."""
+        self._switch_to(source)
+        editor = self.editor
+        if editor is None or list(editor.recipe().steps) != self.state.steps:
             with st.spinner("Taking the tokenizer apart"):
                 editor = _unedited(source).copy()
                 try:
-                    editor.replay(EditRecipe(steps=tuple(state.steps)))
+                    editor.replay(EditRecipe(steps=tuple(self.state.steps)))
                 except TokcoreError as error:
-                    notice(f"The steps were dropped. {error}", "bad")
+                    notice(f"{self._rescue_steps(source)} {error}", "bad")
             self.adopt(editor)
+            self.set_aside.pop(source.digest, None)
         return editor
+
+    def _switch_to(self, source: Tokenizer) -> None:
+        state, left = self.state, self.source
+        if left and left.digest != source.digest:
+            if state.steps:
+                self.set_aside.setdefault(left.digest, _SavedSteps(state.steps, left))
+            saved = self.set_aside.get(source.digest)
+            state.steps = saved.steps if saved else []
+            state.from_corpus = state.curve = self.editor = None
+        self.source = source
+
+    def _rescue_steps(self, source: Tokenizer) -> str:
+        """Keep steps that no longer apply with the version they were made on. Returns a message."""
+        saved = self.set_aside.get(source.digest)
+        if saved is None or saved.made_on.digest == source.digest:
+            return "The steps were dropped."
+        ref = shelf().add(saved.made_on.renamed(f"{source.name} (earlier)"))
+        self._move_edit(source.digest, saved.made_on.digest)
+        return f"{source.name} has changed, and your steps no longer apply. They are kept on {ref}."
+
+    def _move_edit(self, old_digest: str, new_digest: str) -> None:
+        self.set_aside[new_digest] = self.set_aside.pop(old_digest)
+        if old_digest in self.refs:
+            self.refs[new_digest] = self.refs.pop(old_digest)
 
     def adopt(self, editor: Editor) -> None:
         if self.editor:
@@ -85,13 +115,26 @@ class Bench:
 
     def shelve(self, editor: Editor) -> str:
         """Make the result choosable on every page, in place of this edit's earlier one."""
-        source = editor.source.digest
-        self.refs[source] = shelf().add(editor.tokenizer, replace=self.refs.get(source))
-        return self.refs[source]
+        source, result = editor.source.digest, editor.tokenizer
+        ref, edited = self.refs.get(source), self._edited_result(source)
+        if edited and edited != result.digest and result.digest in {source, *self.set_aside}:
+            # The new result has steps of its own, so the earlier one stays beside it.
+            ref = edited = None
+        ref = self.refs[source] = shelf().add(result, replace=ref)
+        if edited:
+            self._move_edit(edited, result.digest)
+        return ref
 
     def unshelve(self, editor: Editor) -> None:
-        if ref := self.refs.pop(editor.source.digest, None):
-            shelf().remove(ref)
+        source = editor.source.digest
+        if source in self.refs and not self._edited_result(source):
+            shelf().remove(self.refs.pop(source))
+
+    def _edited_result(self, source_digest: str) -> str | None:
+        """The digest of this source's shelved result, if steps have been made on that in turn."""
+        ref = self.refs.get(source_digest, "")
+        digest = shelf().get(ref).digest if ref in shelf() else None
+        return digest if digest in self.set_aside else None
 
 
 def bench_for(state: EditState) -> Bench:
