@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import pickle
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from threading import Lock
 from typing import Generic, ParamSpec, TypeVar, cast
 
+from cachetools import LRUCache
 from pydantic import BaseModel
 
 from tokcore.documents.files import Upload
@@ -22,23 +22,20 @@ Value = TypeVar("Value")
 
 
 class Recent(Generic[Value]):
-    """The values that were used last. Safe across threads: a visitor's runs can overlap."""
+    """An LRU cache that is safe across threads, since a visitor's runs can overlap."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._values: OrderedDict[Hashable, Value] = OrderedDict()
+        self._values: LRUCache[Hashable, Value] = LRUCache(size)
         self._lock = Lock()
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
             if key in self._values:
-                self._values.move_to_end(key)
                 return self._values[key]
+        # Outside the lock, so that slow work blocks no other lookup.
         value = make()
         with self._lock:
             self._values[key] = value
-            while len(self._values) > self._size:
-                self._values.popitem(last=False)
         return value
 
 
