@@ -1,7 +1,6 @@
 """The whole report, from a text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from tokcore.analysis.constraints import ruled_out
 from tokcore.analysis.cost import estimate_cost
@@ -15,6 +14,7 @@ from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.util.cancellation import CancellableThreads
 from tokcore.util.text import check_text, well_formed
 
 
@@ -60,7 +60,7 @@ def analyze(
     if not loaded:
         raise TokcoreError("Give at least one tokenizer.")
     prices = prices_for(loaded, models)
-    with ThreadPoolExecutor() as pool:
+    with CancellableThreads() as pool:
         splits = pool.map(lambda tokenizer: tokenizer.split(text, markers), loaded)
         measured = measure(text, loaded, splits, markers, english, None if train else progress)
     custom = untrained(text)

@@ -1,7 +1,6 @@
 """The first three sections, which depend on the text and not on what it is for."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from tokcore.analysis.examples import Waste, worst_examples
@@ -16,6 +15,7 @@ from tokcore.analysis.waste import WasteFinder
 from tokcore.catalog import title
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.util.cancellation import CancellableThreads
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def measure(
     tell(0.0, "profiling the text")
     anatomy = TextArrays(text)
     # Encoding releases the GIL, so the splits are made, and the rewrites tried, beside the rest.
-    pool = ThreadPoolExecutor(1)
+    pool = CancellableThreads(1)
     made = pool.submit(lambda: list(splits))
     rewrites = pool.submit(lambda: try_rewrites(text, tokenizers, made.result(), markers))
     pool.shutdown(wait=False)

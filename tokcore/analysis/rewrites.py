@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import gcd
 from operator import methodcaller
@@ -13,6 +12,7 @@ import orjson
 from tokcore.analysis.report import Rewrite, Saving
 from tokcore.analysis.text_blocks import blocks
 from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.util.cancellation import CancellableThreads
 
 LONGEST_ITEMISED = 100_000
 """A longer text is encoded once with all the rewrites, and not once for each."""
@@ -103,7 +103,7 @@ def try_rewrites(
     """Those that save a token under a tokenizer that keeps the text, the best first."""
 
     def encoded(steps: list[str], changed: str) -> Rewrite:
-        with ThreadPoolExecutor(None if is_long else 1) as pool:
+        with CancellableThreads(None if is_long else 1) as pool:
             savings = pool.map(partial(_saving, changed, markers), tokenizers, splits)
             return Rewrite(steps=steps, savings=list(savings))
 

@@ -4,12 +4,12 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Protocol
 
 from tokcore.corpus.job import Job, ShardCount
 from tokcore.documents.shard import Shard
+from tokcore.util.cancellation import CancellableThreads
 from tokcore.util.worker import Worker
 
 # Part of a count holds the GIL, so threads fill only a few cores. Processes fill any number, but
@@ -45,7 +45,7 @@ def in_order(
 
 
 def count_here(job: Job, shards: Iterable[Shard], cores: int) -> Counted:
-    pool, processes, numbers = ThreadPoolExecutor(cores, "tokcore-count"), _Processes(job), count()
+    pool, processes, numbers = CancellableThreads(cores, "tokcore-count"), _Processes(job), count()
 
     def submit(shard: Shard) -> Pending:
         in_thread = next(numbers) < SHARDS_BEFORE_PROCESSES or cores <= CORES_FOR_THREADS

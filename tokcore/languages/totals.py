@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,6 +12,7 @@ from tokcore.languages.passage import passage, passage_languages
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
+from tokcore.util.cancellation import CancellableThreads
 
 _CHARACTERS_A_JOB = 500_000
 
@@ -34,7 +34,7 @@ def total_by_language(
     totals = dict.fromkeys(text.sentences, Total())
     # The engine is built at its first use, which should happen once.
     tokenizer.encode("")
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    pool = CancellableThreads(min(os.cpu_count() or 1, 8))
     try:
         results = pool.map(lambda job: _total(tokenizer, job[1]), jobs)
         for done, ((key, _), part) in enumerate(zip(jobs, results, strict=True), 1):

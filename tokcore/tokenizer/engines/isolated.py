@@ -1,12 +1,14 @@
 """Engines whose files could hang or exhaust this process, run in another."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.util.worker import Worker
+from tokcore.util.worker_pool import WorkerPool
 
 _SECONDS_TO_BUILD = 30.0
 _SECONDS = 5.0
@@ -43,20 +45,13 @@ def _is_linear(step: Json) -> bool:
 
 class IsolatedEngine(Engine):
     def __init__(self, build: Callable[[], Engine]) -> None:
-        self._build = build
-        self._worker = Worker()
-        self._start()
-
-    def _start(self) -> None:
-        self.lossless = self._worker.call(
-            "Reading the tokenizer", _install, self._build, seconds=_SECONDS_TO_BUILD
-        )
+        # A pool, since visitors share a public tokenizer and must not wait for each other.
+        self._workers = WorkerPool(partial(_build_in, build))
+        self.lossless = self._workers.call("The tokenizer", _is_lossless, seconds=_SECONDS)
 
     def _ask(self, size: int, method: str, *arguments: object) -> Any:
-        if not self._worker.running:
-            self._start()
         seconds = _SECONDS + size / _CHARACTERS_A_SECOND
-        return self._worker.call("The tokenizer", _answer, method, arguments, seconds=seconds)
+        return self._workers.call("The tokenizer", _answer, method, arguments, seconds=seconds)
 
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch:
         batch: Batch = self._ask(sum(map(len, texts)), "encode_batch", texts, special)
@@ -75,9 +70,16 @@ class IsolatedEngine(Engine):
         return list(self._ask(len(characters), "normalise", characters))
 
 
-def _install(build: Callable[[], Engine]) -> bool:
+def _build_in(build: Callable[[], Engine], worker: Worker) -> None:
+    worker.call("Reading the tokenizer", _install, build, seconds=_SECONDS_TO_BUILD)
+
+
+def _install(build: Callable[[], Engine]) -> None:
     global _engine
     _engine = build()
+
+
+def _is_lossless() -> bool:
     return _engine.lossless
 
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+
+from streamlit.runtime.scriptrunner import StopException
 
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Markers, Split, Tokenizer
 from tokcore.ui.shell.caching import Recent, fingerprint
 from tokcore.ui.shell.state import per_visitor
 from tokcore.ui.widgets.messages import progress
+from tokcore.util.cancellation import CancellableThreads
 
 # Below this, threads cost more than they save.
 _LONG_TEXT = 20_000
@@ -24,7 +27,7 @@ class _LongSplits:
     """Those of one long text. They outlive a run that is interrupted, so no work is repeated."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(_THREADS)
+        self._pool = CancellableThreads(_THREADS)
         self._key: Hashable = None
         self._futures: dict[str, Future[Split]] = {}
 
@@ -36,6 +39,7 @@ class _LongSplits:
             for waiting in list(self._futures.values()):
                 waiting.cancel()
             self._key, self._futures = key, {}
+        self._futures = {d: f for d, f in self._futures.items() if not _was_cancelled(f)}
         futures = {
             each.digest: self._futures.get(each.digest)
             or self._pool.submit(_examined_split, each, text, markers)
@@ -43,6 +47,11 @@ class _LongSplits:
         }
         self._futures = dict(list((self._futures | futures).items())[-_KEPT_LONG:]) | futures
         return [futures[each.digest] for each in tokenizers]
+
+
+def _was_cancelled(future: Future[Split]) -> bool:
+    """As happens while a tab reloads."""
+    return future.done() and (future.cancelled() or isinstance(future.exception(), StopException))
 
 
 def split_all(
