@@ -118,7 +118,7 @@ def test_a_small_link_opens_on_another_installation_and_survives_a_reload(shared
     app.open(f"/learn?{link.partition('?')[2]}").type("Your text", "my own words")
     assert typed_text(app) == "my own words"
     app.page.reload()
-    assert seen(app.idle()) == sent
+    assert typed_text(app.idle()) == "my own words"
 
 
 def test_a_broken_link_says_so(shared, visit):

@@ -10,6 +10,7 @@ wait_for_imports()
 from tokcore.render.media.html import asset
 from tokcore.ui.shell.folders import read_asset
 from tokcore.ui.shell.navigation import PAGES, navigate
+from tokcore.ui.shell.session import cancelled_on_leaving, resume_after_reload
 from tokcore.ui.shell.sharing import open_link, share_button
 from tokcore.ui.shell.sign_in import require_sign_in
 from tokcore.ui.shell.state import visit
@@ -23,6 +24,7 @@ st.set_page_config(f"{page.title} · tokcore")
 st.logo(read_asset("logo.svg"), size="large")
 st.html(f"<style>{asset('blocks.css')}{read_asset('theme.css')}</style>")
 require_sign_in()
+resume_after_reload()
 follow_typing()
 
 header = st.container(horizontal=True, vertical_alignment="center", wrap=False)
@@ -31,7 +33,7 @@ with header.container(horizontal=True, key="page-title"):
     notice(PAGES[visit().page].question, "caption")
 with header:
     share_button()
-with st.container(), guard():
+with st.container(), guard(), cancelled_on_leaving():
     open_link()
-with guard():
+with guard(), cancelled_on_leaving():
     page.run()

@@ -1,16 +1,15 @@
-"""Getting the first page ready while the browser is still fetching Streamlit's own files."""
+"""Server start-up. The first page is prepared while the browser fetches Streamlit's own files."""
 
-import ctypes
-import gc
-import os
-import platform
+import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Lock, Thread
 
-_M_ARENA_MAX = -8
+from streamlit import runtime
+
+from tokcore.ui.shell.memory import Sweeper, tune_allocation
 
 _importing = Lock()
 
@@ -19,17 +18,15 @@ _importing = Lock()
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Serving a file or a keystroke takes the GIL back many times; each wait is one interval.
     sys.setswitchinterval(0.0005)
-    # Vocabularies are many objects with no cycles, which every collection would walk again.
-    gc.set_threshold(50_000)
-    if platform.libc_ver()[0] == "glibc":
-        # Each arena keeps what a large text took, and by default there are eight for each core.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, os.cpu_count() or 1)
+    tune_allocation()
     Thread(target=_warm_up, daemon=True).start()
+    sweeping = asyncio.create_task(Sweeper(runtime.get_instance()).run())
     yield
+    sweeping.cancel()
 
 
 def wait_for_imports() -> None:
-    """Two threads that import one package at once can see it half made."""
+    """Two threads that import one package at once can see it partly initialised."""
     with _importing:
         pass
 

@@ -1,0 +1,64 @@
+"""Gives back the memory and the processes of visitors who have left."""
+
+import asyncio
+import ctypes
+import gc
+import os
+import platform
+import time
+
+from streamlit.runtime import Runtime
+
+from tokcore.ui.shell.tabs import RECONNECT_SECONDS, TABS, Tabs
+from tokcore.util.worker_pool import close_idle_workers
+
+_M_ARENA_MAX = -8
+_SWEEP_SECONDS = 1
+# A full collection pauses every visitor, so departures that are close together share one.
+_COLLECT_SECONDS = 5
+_ROUTINE_COLLECT_SECONDS = 60
+
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def tune_allocation() -> None:
+    # Vocabularies are many objects with no cycles, which every collection would walk again.
+    # At this threshold Python hardly ever runs a full collection, so `Sweeper` does.
+    gc.set_threshold(50_000)
+    if _glibc:
+        # Each arena keeps what a large text took, and by default there are eight for each core.
+        _glibc.mallopt(_M_ARENA_MAX, os.cpu_count() or 1)
+
+
+class Sweeper:
+    def __init__(self, server: Runtime, tabs: Tabs = TABS) -> None:
+        self._server, self._tabs = server, tabs
+        self._collected_at = 0.0
+        self._collections_due = 0
+
+    async def run(self) -> None:
+        """On the server's event loop, which is where Streamlit lets sessions be closed."""
+        self._collected_at = time.monotonic()
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            self.sweep(time.monotonic())
+
+    def sweep(self, now: float) -> None:
+        # Streamlit drops an expired session, with its uploads, only when another disconnects.
+        for session_id in self._tabs.expire(now, self._server.is_active_session):
+            self._server.close_session(session_id)
+            # The second finds what the session's last threads still held during the first.
+            self._collections_due = 2
+        close_idle_workers(RECONNECT_SECONDS)
+        interval = _COLLECT_SECONDS if self._collections_due else _ROUTINE_COLLECT_SECONDS
+        if now - self._collected_at >= interval:
+            self._collected_at = now
+            self._collections_due = max(self._collections_due - 1, 0)
+            _release_memory()
+
+
+def _release_memory() -> None:
+    gc.collect()
+    if _glibc:
+        # malloc keeps freed pages for reuse unless it is told to return them.
+        _glibc.malloc_trim(0)
