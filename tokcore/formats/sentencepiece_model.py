@@ -60,21 +60,25 @@ class PieceContents(Contents):
             [added[roles[role]]] if role in roles and companions.config.get(f"add_{role}") else []
             for role in ("bos_token", "eos_token")
         )
+        for token in self._declared(companions):
+            if token["id"] >= len(kinds):
+                added[token["content"]] = token
+            elif token["content"] in added:
+                added[token["content"]] |= {flag: token[flag] for flag in ("lstrip", "rstrip")}
         self.pipeline = Pipeline(
-            added_tokens=(*added.values(), *self._declared_beyond(companions)),
+            added_tokens=tuple(added.values()),
             unk_token=unk_token,
             post_processor=framing(bos, eos),
             **sentencepiece_spec.stages(model, unk_token, kinds.index(_Piece.UNKNOWN)),
         )
 
-    def _declared_beyond(self, companions: Companions) -> list[Json]:
-        """The config's extra tokens, unless it numbers the model's own in another way."""
+    def _declared(self, companions: Companions) -> list[Json]:
+        """The config's added tokens, unless it numbers the model's own in another way."""
         id_of = {spelling: token_id for token_id, spelling in enumerate(self._spellings)}
         if any(id_of.get(t["content"], t["id"]) != t["id"] for t in companions.declared):
             self.notes = ["The config numbers the tokens differently; these are the .model's ids."]
             return []
-        added = companions.added_tokens(id_of, ())
-        return [token for token in added if token["id"] >= len(id_of)]
+        return companions.added_tokens(id_of, ())
 
     def read_vocabulary(self) -> Vocabulary:
         return Vocabulary(self._spellings, np.arange(len(self._spellings)), self.pipeline)

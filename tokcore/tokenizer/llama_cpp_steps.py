@@ -129,7 +129,10 @@ SPLIT_STEPS = {
     for name, listed in _STEPS.items()
 }
 
-SAFE_PATTERNS = {
+STRIPPED_MARKS = "[\\p{M}\u1161-\u11ff]"
+"""To strip accents, llama.cpp drops every mark and keeps only a Hangul syllable's first letter."""
+
+SAFE_PATTERNS = {STRIPPED_MARKS} | {
     pattern
     for listed in SPLIT_STEPS.values()
     for pattern in (step["pattern"]["Regex"] for step in listed)

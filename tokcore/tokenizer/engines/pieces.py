@@ -20,10 +20,17 @@ class PieceEngine(MarkedEngine):
     def __init__(self, model: bytes, added_tokens: Sequence[Json]) -> None:
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
         size = self._processor.get_piece_size()
-        # The library finds the model's own user-defined pieces, after normalising.
-        markers = [token for token in added_tokens if token["special"] or token["id"] >= size]
-        super().__init__(markers)
+        super().__init__(self._found_here(added_tokens))
         self._is_byte = np.array(self._processor.is_byte(list(range(size))), dtype=np.bool_)
+
+    def _found_here(self, added_tokens: Sequence[Json]) -> Sequence[Json]:
+        """The library finds the model's own user-defined pieces, but strips no space by them."""
+        size = self._processor.get_piece_size()
+        return [
+            token
+            for token in added_tokens
+            if token["special"] or token["id"] >= size or token["lstrip"] or token["rstrip"]
+        ]
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
         return Batch.of_arrays(self._processor.encode(list(texts), return_type="numpy"))
