@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -30,6 +31,7 @@ class SocketVisitor:
         self._fragments: dict[str, str] = {}
         """By widget id; empty for a widget outside any fragment."""
         self._running = False
+        self._session_id = ""
         self.errors: list[str] = []
 
     def open(self) -> Element:
@@ -42,6 +44,24 @@ class SocketVisitor:
 
     def press(self, key: str) -> None:
         self._set(key, trigger_value=True)
+
+    def upload(self, key: str, name: str, data: bytes) -> None:
+        """Send a file to the uploader with this key, in the browser's three steps."""
+        message = BackMsg()
+        message.file_urls_request.session_id = self._session_id
+        message.file_urls_request.file_names.append(name)
+        self._socket.send(message.SerializeToString())
+        while not (reply := self._receive()).HasField("file_urls_response"):
+            pass
+        (urls,) = reply.file_urls_response.file_urls
+        with requests.Session() as http:
+            http.trust_env = False
+            xsrf = http.get(f"{self._url}/_stcore/health").cookies["_streamlit_xsrf"]
+            http.headers["X-Xsrftoken"] = xsrf
+            sent = http.put(self._url + urls.upload_url, files={name: (name, data)})
+        sent.raise_for_status()
+        file = {"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}
+        self._set(key, file_uploader_state_value={"uploaded_file_info": [file]})
 
     def wait_for(self, wanted: Callable[[Element], bool]) -> Element:
         """The first such element of the latest run."""
@@ -93,10 +113,11 @@ class SocketVisitor:
     def _receive(self, timeout: float = PATIENCE_SECONDS) -> ForwardMsg:
         message = ForwardMsg.FromString(self._socket.recv(timeout))
         self._running |= message.HasField("new_session")
+        self._session_id = message.new_session.initialize.session_id or self._session_id
         element = message.delta.new_element
         if element.bidi_component.component_name == "tokcore_rerun":
             self._rerun(message.delta.fragment_id)
-        for widget in (element.text_area, element.button):
+        for widget in (element.text_area, element.button, element.file_uploader):
             self._fragments[widget.id] = message.delta.fragment_id
         # A text that overflows a window is a result, though it is drawn as an alert.
         refusal = 'role="alert"' in element.html.body and "Overflows" not in element.html.body
