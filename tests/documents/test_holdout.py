@@ -1,9 +1,15 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tokcore.documents.holdout import hold_out, passages
 
 TEXTS = st.lists(st.text("ab 。.\n山", max_size=120), max_size=12)
+
+
+@pytest.fixture
+def chinese():
+    return [f"第{number}天，山上的水流到了河里，我们在河边休息。" for number in range(997)]
 
 
 @given(TEXTS, st.integers(1, 30))

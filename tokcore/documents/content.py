@@ -64,6 +64,10 @@ class Content:
     def is_parquet(self) -> bool:
         return self._plain.head.startswith(b"PAR1") and not self._plain.head[4:5].isalnum()
 
+    @property
+    def is_utf16(self) -> bool:
+        return self._plain.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
     def seekable(self) -> BinaryIO:
         """The whole content, for Parquet, whose index is at the end."""
         if self._stored.head == self._plain.head and self._file.seekable():
@@ -133,7 +137,7 @@ def whole_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
 
 
 def lines_of(blocks: Iterable[str], name: str) -> Iterator[str]:
-    """Each line without its end. Only LF, CRLF and CR end one: U+2028 and its kin are text."""
+    """Each line without its end. Only LF, CRLF and CR end one: U+2028 and the like are text."""
     return chain.from_iterable(map(_split, whole_lines(blocks, name)))
 
 

@@ -3,22 +3,30 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from tokcore.documents.content import MAX_RECORD_CHARACTERS, whole_lines
+from tokcore.documents.csv_headers import (
+    filled,
+    has_column,
+    header_row,
+    is_name,
+    shows_header,
+    single_column_header,
+)
 from tokcore.documents.csv_spacing import KEEP, guard_spaces, is_spaced
+from tokcore.documents.field_names import fold, names_text
 from tokcore.documents.shard import Fault, Record
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
 _SAMPLE_LINES = 5000
-_MAX_TITLE_ROWS = 10
+_HEAD_CHARACTERS = 2**16
+_NO_SEPARATOR = "\udc02"
+"""For a table of one column. No decoded text holds it."""
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-
-Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -29,19 +37,32 @@ class _Layout:
     header: list[str]
     fit: tuple[bool, bool, float]
     """Greater is better: it has the wanted column, it has several, its rows agree in width."""
+    shows_header: bool = False
 
 
-def csv_records(blocks: Iterable[str], name: str, wanted: str | None = None) -> Iterator[Record]:
-    """A dict for each row under the header. `wanted` is a column that helps to find that."""
+def csv_records(
+    blocks: Iterable[str],
+    name: str,
+    wanted: str | None = None,
+    separator: str | None = None,
+    tabular: bool = False,
+) -> Iterator[Record]:
+    """A dict for each row under the header. `wanted` is a column that helps to find that.
+
+    With `tabular`, several columns are expected, so a single cell above them is a title.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     pieces = whole_lines(blocks, name)
     lines = chain.from_iterable(io.StringIO(piece, newline="") for piece in pieces)
     sample = _sample(lines)
     separators = "\t" + _SEPARATORS if ".tsv" in name.lower() else _SEPARATORS
+    separators = separator or separators
     if sample and (declared := _DECLARATION.fullmatch(sample[0])):
         separators, sample[0] = declared[1], "\n"
-    layouts = [_layout(sample, separator, wanted) for separator in separators]
+    layouts = [_layout(sample, each, wanted, tabular) for each in separators]
     layout = max(layouts, key=lambda layout: layout.fit)
+    if len(layout.header) == 1 and len(separators) > 1:
+        layout = replace(layout, separator=_NO_SEPARATOR)
     names: list[str] = []
     body = "".join(sample[layout.header_line :])
     spaced = is_spaced(name, layout.separator, layout.header, body, wanted or "text")
@@ -51,11 +72,37 @@ def csv_records(blocks: Iterable[str], name: str, wanted: str | None = None) -> 
                 names = _column_names(cells)
         elif isinstance(cells, Fault):
             yield line, cells
-        elif len(cells) > len(names) and _filled(cells[len(names) :]):
+        elif len(cells) > len(names) and filled(cells[len(names) :]):
             reason = f"it has {len(cells)} cells and the header {len(names)}"
             yield line, Fault(f"{reason}; a text that holds {layout.separator!r} needs quotes")
         else:
             yield line, dict(zip(names, cells, strict=False))
+
+
+def separator_of_text(head: str, wanted: str | None, utf16: bool) -> str | None:
+    """The separator, if a text file that starts with `head` is a table with a header.
+
+    Excel's "Unicode Text" is one: tab-separated UTF-16, named .txt.
+    """
+    lines = list(islice(io.StringIO(head[:_HEAD_CHARACTERS], newline=""), _SAMPLE_LINES))
+    if len(head) > _HEAD_CHARACTERS:
+        lines.pop()
+    for separator in _SEPARATORS if wanted else "\t":
+        layout = _layout(lines, separator, wanted, tabular=True)
+        has_wanted, has_columns, agreeing = layout.fit
+        if wanted and has_wanted and has_columns:
+            return separator
+        if separator != "\t":
+            continue
+        if has_columns and agreeing > 0.6 and layout.shows_header:
+            return separator
+        names = layout.header if has_columns else []
+        if utf16 and names and agreeing > 0.6 and all(map(is_name, names)) and all(names):
+            return separator
+        single = layout.header[0] if len(layout.header) == 1 else ""
+        if (utf16 and names_text(single) and " " not in single) or (wanted and has_wanted):
+            return separator
+    return None
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -88,11 +135,11 @@ def _rows(
             span = f" by line {reader.line_num}" if reader.line_num > line else ""
             yield line, Fault(f"a quotation mark is not closed{span}, or text follows it")
         else:
-            if _filled(cells):
+            if filled(cells):
                 yield line, [cell.replace(KEEP, "") for cell in cells] if spaced else cells
 
 
-def _layout(sample: list[str], separator: str, wanted: str | None) -> _Layout:
+def _layout(sample: list[str], separator: str, wanted: str | None, tabular: bool) -> _Layout:
     found = list(islice(_rows(sample, separator, True), _SAMPLE_ROWS))
     # Programs write tab-separated text with no quoting, so a quotation mark may be text. The
     # last row does not count, because the sample may end inside it.
@@ -103,37 +150,15 @@ def _layout(sample: list[str], separator: str, wanted: str | None) -> _Layout:
     rows = [(line, cells) for line, cells in found if isinstance(cells, list)]
     if not rows:
         return _Layout(separator, quoted, 0, [], (False, False, 0.0))
-    key = (wanted or "text").strip().casefold()
-    at = _header_row(rows, key)
+    key = fold(wanted or "text")
+    at = header_row(rows, key)
+    settled = tabular or has_column(rows[at][1], key)
+    if not settled and (single := single_column_header(rows, at)) is not None:
+        return _Layout(_NO_SEPARATOR, True, *rows[single], (False, True, 1.0))
     line, header = rows[at]
-    agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / len(found)
-    fit = (_has(header, key), len(header) > 1 and agreeing > 0.4, agreeing)
-    return _Layout(separator, quoted, line, header, fit)
-
-
-def _header_row(rows: list[Row], key: str) -> int:
-    """The first row that names the columns in use; what is above it is a title."""
-    use = Counter(at for _, cells in rows for at, cell in enumerate(cells) if cell.strip())
-    # The first column may have no name: pandas writes its index so.
-    used = [at for at, count in use.items() if at and count >= len(rows) / 2]
-    top = [cells for _, cells in rows[:_MAX_TITLE_ROWS]]
-    full = next(
-        (row for row, cells in enumerate(top) if all(_filled(cells[at : at + 1]) for at in used)), 0
-    )
-    for row, cells in enumerate(top):
-        if _has(cells, key):
-            after_gap = row > 0 and rows[row][0] > rows[row - 1][0] + 1
-            if row <= full or after_gap or not used:
-                return row
-    return full
-
-
-def _has(cells: list[str], key: str) -> bool:
-    return any(cell.strip().casefold() == key for cell in cells)
-
-
-def _filled(cells: list[str]) -> bool:
-    return any(map(str.strip, cells))
+    agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / (len(found) - at)
+    fit = (has_column(header, key), len(header) > 1 and agreeing > 0.4, agreeing)
+    return _Layout(separator, quoted, line, header, fit, shows_header(rows[at:]))
 
 
 def _column_names(header: list[str]) -> list[str]:

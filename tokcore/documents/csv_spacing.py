@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tokcore.documents.fields import is_label
+from tokcore.documents.field_names import is_label
 from tokcore.errors import TokcoreError
 
 KEEP = "\udc01"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tokcore.documents.json_records import parse_line
@@ -17,7 +18,7 @@ FieldPath = tuple[str, ...]
 BESIDE_MESSAGES = ("system", "instructions", "tools", "functions")
 """The other fields of a request that reach the model."""
 
-_CHAT_FIELDS = ("messages", "conversation", "conversations")
+CHAT_FIELDS = ("messages", "conversation", "conversations")
 _KINDS = {dict: "an object", list: "a list", bool: "true or false", type(None): "null"}
 _REPLY_WRAPPERS = ("body", "choices", "message", "output", "output_text", "content", "text")
 _MAX_REPLY_DEPTH = 8
@@ -45,12 +46,17 @@ def ends_in_reply(chat: Chat) -> bool:
 
 def with_messages_parsed(value: Any, path: FieldPath) -> Any:
     """Messages that a field holds as JSON in a text; any other value as it is."""
-    named_for_chats = path and path[-1].casefold() in _CHAT_FIELDS
+    named_for_chats = path and path[-1].casefold() in CHAT_FIELDS
     return inner if named_for_chats and is_chat(inner := _unquoted(value)) else value
 
 
-def document_at(record: Any, path: FieldPath, reply_path: FieldPath = ()) -> str | Chat | Fault:
-    """A record's text or chat. A record that is itself one needs no field."""
+def document_at(
+    record: Any, path: FieldPath, replies: Sequence[FieldPath] = (), paired: bool = False
+) -> str | Chat | Fault:
+    """A record's text or chat. A record that is itself one needs no field.
+
+    A chat takes the first reply found at `replies`. With `paired`, so does a plain text.
+    """
     holder, value = {}, record
     if isinstance(record, dict):
         for key in path:
@@ -58,18 +64,18 @@ def document_at(record: Any, path: FieldPath, reply_path: FieldPath = ()) -> str
                 return Fault(f"it has no field {dotted(path)!r}")
             holder, value = value, value[key]
         value = with_messages_parsed(value, path)
-    if reply_path and isinstance(value, str):
+    if paired and isinstance(value, str):
         value = [{"role": "user", "content": value}]
     if isinstance(value, str | Fault):
         return value
     if is_chat(value):
-        return _chat(value, holder, value_at(record, reply_path) if reply_path else None)
+        return _chat(value, holder, [value_at(record, reply) for reply in replies])
     subject = f"its field {dotted(path)!r}" if holder else "it"
     other = "a number" if isinstance(value, int | float) else type(value).__name__
     return Fault(f"{subject} is {_KINDS.get(type(value), other)}, not a text or chat messages")
 
 
-def _chat(messages: list[Any], request: dict[str, Any], response: Any) -> Chat | Fault:
+def _chat(messages: list[Any], request: dict[str, Any], responses: list[Any]) -> Chat | Fault:
     # Here, so that reading texts does not import the tokenizers.
     from tokcore.chat.messages import chat_in_request
 
@@ -79,13 +85,13 @@ def _chat(messages: list[Any], request: dict[str, Any], response: Any) -> Chat |
     except TokcoreError as error:
         return Fault(str(error)[0].lower() + str(error)[1:].rstrip("."))
     # Some logs hold the reply in both places.
-    if not ends_in_reply(chat) and (reply := _reply(response)):
+    if not ends_in_reply(chat) and (reply := next(filter(None, map(_reply, responses)), None)):
         chat.messages.append(reply)
     return chat
 
 
 def _reply(response: Any) -> dict[str, Any] | None:
-    # A model may itself answer in JSON: only an API's own marks make a text its response.
+    # A model may itself answer in JSON: a text is an API's response only if it has an API's keys.
     inner = _unquoted(response)
     from_api = isinstance(inner, dict) and ("choices" in inner or inner.get("role") == "assistant")
     return (_reply_in(inner) if from_api else None) or _reply_in(response)

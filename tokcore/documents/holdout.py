@@ -40,7 +40,7 @@ def hold_out(texts: Sequence[str], share: float = 0.1) -> tuple[list[str], list[
     """
     even_share = sum(map(len, texts)) // _FEWEST_PASSAGES
     parts = list(passages(texts, min(max(even_share, _SHORTEST_LIMIT), _LONGEST_LIMIT)))
-    ranked = sorted({part.strip() for part in parts} - {""}, key=content_rank)
+    ranked = sorted({part.strip() for part in parts} - {""}, key=_content_rank)
     held = set(ranked[: min(max(round(len(ranked) * share), 1), len(ranked) - 1)])
     return (
         [part for part in parts if part.strip() not in held],
@@ -48,6 +48,6 @@ def hold_out(texts: Sequence[str], share: float = 0.1) -> tuple[list[str], list[
     )
 
 
-def content_rank(text: str) -> bytes:
+def _content_rank(text: str) -> bytes:
     """A sort key that shuffles texts the same way in every run."""
     return blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from tokcore.documents.content import UNDECODABLE
-from tokcore.documents.extraction import BESIDE_MESSAGES, FieldPath, document_at, value_at
-from tokcore.documents.fields import Fields, field_name, quoted_names
+from tokcore.documents.field_names import quoted_names
+from tokcore.documents.fields import Fields
 from tokcore.documents.files import File, FileSource, Texts, Upload
-from tokcore.documents.records import Records, open_records
-from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Reading, Shard
+from tokcore.documents.interpreter import BY_FILE as BY_FILE
+from tokcore.documents.interpreter import Interpreter
+from tokcore.documents.records import open_records
+from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Records, Shard
 from tokcore.documents.sources import find_sources
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
@@ -30,7 +32,6 @@ _SAMPLE_RECORDS = 100
 _NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")
 _MAX_MODELS = 200
 _LONGEST_MODEL = 200
-BY_FILE = "file"
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,12 @@ class Corpus:
                 progress(shard.done, f"Reading {self.name}")
 
     def fields(self) -> Fields:
-        """The fields of the first file, for offering a choice."""
-        with self._open(self.files[0]) as records:
-            sample = [value for _, value in islice(records.rows, _SAMPLE_RECORDS)]
-        return Fields(self.files[0].name, sample, records.format == "csv")
+        """The fields of the first file's first records, for offering a choice."""
+        with self.records(self.files[0]) as records:
+            fields = Fields(self.files[0].name, records.format == "csv")
+            for _, record in islice(records.rows, _SAMPLE_RECORDS):
+                fields.add(record)
+        return fields
 
     def shards(self, by: str | None = None, characters: int | None = None) -> Iterator[Shard]:
         """The documents in order, about `characters` at a time, grouped by a field or by file."""
@@ -84,11 +87,10 @@ class Corpus:
         size, any_document, first_skipped = self.size, False, ""
         models: set[str] = set()
         for file in self.files:
-            with self._open(file) as records:
-                reading, paths = self._choose_fields(file.name, records, by)
-                text, reply, id_path, model_path, group_path = paths
+            with self.records(file) as records:
+                interpreter = self._survey(file, records, by)
                 for number, record in records.rows:
-                    document = record if type(record) is str else document_at(record, text, reply)
+                    document, reading, own_id, model, group = interpreter.interpret(record)
                     document, length = _checked(document)
                     if isinstance(document, Fault):
                         message = f"{reading.place(number)}: {document.reason}."
@@ -101,11 +103,9 @@ class Corpus:
                         shard.documents.append(document)
                         shard.readings.append(reading)
                         shard.numbers.append(number)
-                        shard.ids.append(_label(record, id_path) if id_path else None)
-                        model = _model(record, model_path, models) if model_path else NO_LABEL
-                        shard.models.append(model)
+                        shard.ids.append(own_id)
+                        shard.models.append(_bounded(model, models) if model else NO_LABEL)
                         if by is not None:
-                            group = _label(record, group_path) if group_path else file.name
                             shard.groups.append(unicodedata.normalize("NFC", group or NO_LABEL))
                     weight += length + _RECORD_WEIGHT
                     if weight >= characters:
@@ -113,6 +113,7 @@ class Corpus:
                         shard.done = (bytes_before + records.bytes_read()) / size if size else 0.0
                         yield shard
                         shard, weight = Shard(), 0
+                interpreter.check()
             bytes_before += file.size or 0
         if not any_document:
             raise NoDocuments(f"There are no documents in {self.name}. {first_skipped}".strip())
@@ -120,31 +121,43 @@ class Corpus:
             shard.done = 1.0
             yield shard
 
-    def _open(self, file: File | Texts) -> AbstractContextManager[Records]:
+    def records(self, file: File | Texts) -> AbstractContextManager[Records]:
         if isinstance(file, Texts):
             return nullcontext(Records("json", enumerate(file.items, 1), lambda: 0))
         # Only a table has fields, so naming one says what a nameless stream is.
         tabular = self.field is not None and len(self.files) == 1
         return open_records(file, self.format, self.encoding, self.field, self.skip_bad, tabular)
 
-    def _choose_fields(
-        self, name: str, records: Records, by: str | None
-    ) -> tuple[Reading, list[FieldPath]]:
-        """The paths are of the text, reply, id, model and group; empty where there is none."""
-        plain = records.format in ("lines", "files")
-        sample = [] if plain else list(islice(records.rows, _SAMPLE_RECORDS))
+    def _survey(self, file: File | Texts, records: Records, by: str | None) -> Interpreter:
+        """Look ahead, so that a question or a mistyped field comes before the long work."""
+        interpreter = Interpreter(file.name, records.format, self.field, by)
+        if records.format in ("lines", "files"):
+            interpreter.check()
+            return interpreter
+        sample = list(islice(records.rows, _SAMPLE_RECORDS))
         records.rows = chain(sample, records.rows)
-        fields = Fields(name, [value for _, value in sample], records.format == "csv")
-        # Among bare texts, an object is the odd one out, and is refused with its place.
-        bare = self.field is None and bool(sample) and isinstance(sample[0][1], str)
-        text, reply = fields.text_and_reply(self.field) if fields and not bare else ((), ())
-        group = fields.find(by) if by is not None else ()
-        if group is None and by != BY_FILE and (plain or sample):
-            choices = quoted_names([*fields.group_choices(), BY_FILE])
-            raise TokcoreError(f"{name} has no field {by!r} to group by. Choose from {choices}.")
-        paths = [text, reply, fields.id_field(), fields.model_field(text, reply), group or ()]
-        records.keep_columns([*(path[0] for path in paths if path), *BESIDE_MESSAGES])
-        return Reading(name, records.format, field_name(text, reply) or None), paths
+        for _, record in sample:
+            interpreter.observe(record)
+        records.keep_columns(interpreter.uses_column)
+        if len(sample) == _SAMPLE_RECORDS and interpreter.needs_more(self.skip_bad):
+            if not _can_reread(file):
+                # A pipe is read once, so it is checked at its end.
+                return interpreter
+            self._look_further(file, interpreter)
+        interpreter.check()
+        return interpreter
+
+    def _look_further(self, file: File | Texts, interpreter: Interpreter) -> None:
+        characters = 0
+        with self.records(file) as records:
+            records.keep_columns(interpreter.uses_column)
+            while interpreter.needs_more(self.skip_bad) and (
+                rows := list(islice(records.rows, _SAMPLE_RECORDS))
+            ):
+                for _, record in rows:
+                    interpreter.observe(record)
+                if self.max_characters is not None:
+                    characters = self._within_limit(characters + len(repr(rows)))
 
     def _within_limit(self, characters: int) -> int:
         if self.max_characters is not None and characters > self.max_characters:
@@ -167,7 +180,7 @@ def open_corpus(
     skip_bad: bool = False,
     always_paths: bool = False,
 ) -> Corpus:
-    """Find a corpus's files. A list of strings is texts, unless each of them names files."""
+    """Find a corpus's files. A list of strings is texts, unless they look like paths."""
     if format is not None and format not in get_args(Format):
         raise TokcoreError(
             f"{format!r} is not a format. Choose from {quoted_names(get_args(Format))}."
@@ -215,14 +228,13 @@ def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:
     return (_NOT_TEXT, 0) if repr(UNDECODABLE)[1:-1] in written else (document, len(written))
 
 
-def _model(record: object, path: FieldPath, seen: set[str]) -> str:
-    """A column of endless values must not make the tally grow with the corpus."""
-    model = (_label(record, path) or NO_LABEL)[:_LONGEST_MODEL]
+def _bounded(model: str, seen: set[str]) -> str:
+    """Limits the distinct models, so that the tally does not grow with the corpus."""
+    model = model[:_LONGEST_MODEL]
     if len(seen) < _MAX_MODELS:
         seen.add(model)
     return model if model in seen else "(others)"
 
 
-def _label(record: object, path: FieldPath) -> str | None:
-    value = value_at(record, path)
-    return None if value is None else well_formed(str(value).strip())
+def _can_reread(file: File | Texts) -> bool:
+    return isinstance(file.items, Collection) if isinstance(file, Texts) else file.size is not None

@@ -1,46 +1,23 @@
 """From a file of any format to numbered records."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
 from tokcore.documents.content import MAX_RECORD_CHARACTERS, Content, lines_of, record_too_large
-from tokcore.documents.csv_records import csv_records
-from tokcore.documents.extraction import is_chat
-from tokcore.documents.fields import unwrapped
+from tokcore.documents.csv_records import csv_records, separator_of_text
+from tokcore.documents.extraction import dotted, is_chat
+from tokcore.documents.field_names import USUAL, leaves
+from tokcore.documents.file_kinds import format_by_name
 from tokcore.documents.files import File
 from tokcore.documents.json_records import json_items, json_lines, parse_line
-from tokcore.documents.shard import Fault, Format, Record
+from tokcore.documents.parquet_records import ParquetReader
+from tokcore.documents.shard import Fault, Format, Record, Records
 from tokcore.errors import TokcoreError, refusing
 
-_SUFFIX = re.compile(r"\.(\w+?)(?:\.\d+)?(?:\.(?:gz|gzip|zst|zstd|bz2|xz))?$")
-SUFFIX_FORMATS: dict[str, Format] = {
-    "txt": "lines",
-    "md": "lines",
-    "jsonl": "jsonl",
-    "ndjson": "jsonl",
-    "json": "json",
-    "csv": "csv",
-    "tsv": "csv",
-    "parquet": "parquet",
-}
 _JSON_START = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|"([^"\\\n]|\\.)*"\s*[,\]]))')
-
-
-@dataclass
-class Records:
-    format: Format
-    rows: Iterator[Record]
-    bytes_read: Callable[[], float]
-    keep_columns: Callable[[list[str]], None] = lambda names: None
-    """Says that only these fields will be used, which spares Parquet from reading the rest."""
-
-
-def format_by_name(name: str) -> Format | None:
-    suffix = _SUFFIX.search(name.lower())
-    return SUFFIX_FORMATS.get(suffix[1]) if suffix else None
 
 
 @contextmanager
@@ -64,7 +41,7 @@ def open_records(
     named = format or format_by_name(file.name)
     with open_content(file) as content:
         if named == "parquet" or (format is None and content.is_parquet):
-            yield _Parquet(content, file.size or 0).records()
+            yield ParquetReader(content, file.size or 0).records()
             return
         blocks = content.blocks(encoding, lenient)
         if named == "files":
@@ -75,7 +52,14 @@ def open_records(
         if named in ("json", "jsonl") or (named is None and _JSON_START.match(head)):
             named = _kind_of_json(head, named)
         found = named or ("csv" if tabular else "lines")
-        yield Records(found, _parse(found, blocks, file.name, field), lambda: content.position)
+        separator = None
+        if found == "lines" and format is None:
+            separator = separator_of_text(head, field, content.is_utf16)
+        if separator or found == "csv":
+            found, rows = "csv", csv_records(blocks, file.name, field, separator, tabular)
+        else:
+            rows = _parse(found, blocks, file.name, field)
+        yield Records(found, rows, lambda: content.position)
 
 
 def _parse(format: Format, blocks: Iterable[str], name: str, field: str | None) -> Iterator[Record]:
@@ -84,8 +68,6 @@ def _parse(format: Format, blocks: Iterable[str], name: str, field: str | None) 
             return _unwrap(json_lines(blocks, name), field)
         case "json":
             return _unwrap(json_items(blocks, name), field)
-        case "csv":
-            return csv_records(blocks, name, field)
         case _:
             numbered = enumerate(lines_of(blocks, name), 1)
             return (record for record in numbered if record[1] and not record[1].isspace())
@@ -105,8 +87,27 @@ def _kind_of_json(head: str, named: Format | None) -> Format:
 def _unwrap(rows: Iterator[Record], field: str | None) -> Iterator[Record]:
     """A file that is one object, such as {"data": [...]}, stands for the list inside it."""
     first = list(islice(rows, 2))
-    items = unwrapped(first[0][1], field) if len(first) == 1 else None
+    items = _inner_list(first[0][1], field) if len(first) == 1 else None
     return chain(first, rows) if items is None else enumerate(items, 1)
+
+
+def _inner_list(record: object, field: str | None) -> list[Any] | None:
+    """The one list of documents in an object that is no document itself."""
+    if not isinstance(record, dict):
+        return None
+    lists = {
+        key: value
+        for key, value in record.items()
+        if isinstance(value, list) and value and isinstance(value[0], str | dict)
+    }
+    wanted = (field.casefold(),) if field else USUAL
+    for path, value in leaves(record):
+        named = dotted(path).casefold() in wanted or path[-1].casefold() in wanted
+        if is_chat(value) or (named and isinstance(value, str)):
+            return None
+    if field in lists:
+        return lists[field]
+    return next(iter(lists.values())) if len(lists) == 1 else None
 
 
 def _whole(blocks: Iterable[str], name: str, lenient: bool) -> Iterator[Record]:
@@ -123,42 +124,3 @@ def _whole(blocks: Iterable[str], name: str, lenient: bool) -> Iterator[Record]:
         yield 1, Fault(str(error).replace(name, "it", 1).rstrip("."))
     else:
         yield 1, "".join(held)
-
-
-class _Parquet:
-    def __init__(self, content: Content, size: int) -> None:
-        import pyarrow.parquet
-
-        self._refusal = f"{content.name} cannot be read as Parquet"
-        with refusing(self._refusal):
-            # Without a buffer, and with pre-buffering, a whole row group is read at once.
-            self._file = pyarrow.parquet.ParquetFile(
-                content.seekable(), buffer_size=2**20, pre_buffer=False
-            )
-        self._size = size
-        self._read = 0
-        self._columns: list[str] | None = None
-
-    def records(self) -> Records:
-        total = max(self._file.metadata.num_rows, 1)
-        return Records("parquet", self._rows(), lambda: self._size * self._read / total, self._keep)
-
-    def _keep(self, names: list[str]) -> None:
-        self._columns = [name for name in self._file.schema_arrow.names if name in names]
-
-    def _rows(self) -> Iterator[Record]:
-        """Every column until the text's has been chosen, then a fresh start with those in use."""
-        columns = self._columns
-        while True:
-            batches = self._file.iter_batches(256, columns=columns, use_threads=False)
-            passed = 0
-            while columns is self._columns:
-                with refusing(self._refusal):
-                    batch = next(batches, None)
-                    if batch is None:
-                        return
-                    rows = batch.slice(min(self._read - passed, len(batch))).to_pylist()
-                passed += len(batch)
-                yield from enumerate(rows, self._read + 1)
-                self._read += len(rows)
-            columns = self._columns

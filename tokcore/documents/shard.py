@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -45,6 +45,21 @@ class Fault:
     """Stands in for a record that could not be parsed."""
 
     reason: str
+
+
+ColumnFilter = Callable[[set[str], bool], bool]
+"""Takes the names in a column, nested ones included, and whether it holds any string."""
+
+
+@dataclass
+class Records:
+    """An open file."""
+
+    format: Format
+    rows: Iterator[Record]
+    bytes_read: Callable[[], float]
+    keep_columns: Callable[[ColumnFilter], None] = lambda used: None
+    """Says which fields will be used, so that Parquet need not read the others."""
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """What a caller gave as a corpus: files, or the texts themselves."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Any
 
 from tokcore.documents.files import File, FileSource, Stream, Texts, Upload, find_files, matches
-from tokcore.documents.records import format_by_name
+from tokcore.documents.path_lists import are_paths
 from tokcore.errors import TokcoreError
+
+_SOURCES = str | os.PathLike | Upload | Stream | Texts
 
 
 def find_sources(
     source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool
 ) -> tuple[File | Texts, ...]:
-    if isinstance(source, str | os.PathLike | Upload | Stream | Texts):
+    if isinstance(source, _SOURCES):
         items, always_paths = [source], True
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
         items = list(source)
@@ -20,9 +23,9 @@ def find_sources(
         raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
     if not items:
         raise TokcoreError("The corpus is empty: give at least one file or text.")
-    if not all(_names_files(item, always_paths) for item in items):
+    if not _are_files(items, always_paths):
         return (Texts(items),)
-    found = ([item] if isinstance(item, Texts) else find_files(item) for item in items)
+    found = (_find(item, not always_paths) for item in items)
     # A glob such as data/** matches a folder and the files in it; each counts once.
     unique: dict[object, File | Texts] = {}
     for file in chain.from_iterable(found):
@@ -31,10 +34,18 @@ def find_sources(
     return tuple(unique.values())
 
 
-def _names_files(item: object, always_paths: bool) -> bool:
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike | Upload | Stream | Texts)
-    if always_paths or os.path.exists(item):  # noqa: PTH110
-        return True
-    one_word = len(item.split()) == 1
-    return one_word and (format_by_name(item) is not None or ("/" in item and bool(matches(item))))
+def _are_files(items: list[Any], always_paths: bool) -> bool:
+    if not all(isinstance(item, _SOURCES) for item in items):
+        return False
+    return always_paths or not all(isinstance(item, str) for item in items) or are_paths(items)
+
+
+def _find(item: FileSource | Texts, may_be_text: bool) -> Sequence[File | Texts]:
+    if isinstance(item, Texts):
+        return [item]
+    if may_be_text and isinstance(item, str) and item != "-" and not matches(item):
+        raise TokcoreError(
+            f"No file was found at {item[:200]!r}. If the list holds texts and not paths, "
+            "pass it as tokcore.corpus.Texts([...])."
+        )
+    return find_files(item)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from tokcore.documents.content import lines_of
 from tokcore.documents.extraction import dotted
-from tokcore.documents.fields import leaves
+from tokcore.documents.field_names import leaves
+from tokcore.documents.file_kinds import format_by_name
 from tokcore.documents.files import FileSource, find_one_file
-from tokcore.documents.records import format_by_name, open_content, open_records
+from tokcore.documents.records import open_content, open_records
 from tokcore.documents.shard import BadRecord, Fault, Reading
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
@@ -29,7 +30,7 @@ def read_table(source: FileSource, encoding: str | None = None) -> TextTable:
     rows: dict[int, dict[str, str]] = {}
     length = 0
     # Spreadsheets call their tab-separated export .txt.
-    is_text = format_by_name(file.name) == "lines"
+    is_text = format_by_name(file.name) in ("lines", "files")
     with open_records(file, "csv" if is_text else None, encoding, tabular=True) as records:
         for number, record in records.rows:
             if not isinstance(record, dict):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from tokcore.catalog import load
-from tokcore.documents.holdout import content_rank, hold_out
+from tokcore.documents.holdout import hold_out
+from tokcore.documents.sampling import sample_unordered
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen, Progress, part_of
 from tokcore.tokenizer import Tokenizer
@@ -80,8 +81,8 @@ def measure_sizes(
     whole, held_out = hold_out(texts)
     if not held_out:
         raise NothingToHoldOut("The corpus is a single short passage, so no text can be held out.")
-    training = _sample(whole, MAX_TRAINING_CHARACTERS)
-    held_out = _sample(held_out, MAX_HELD_OUT_CHARACTERS)
+    training = sample_unordered(whole, MAX_TRAINING_CHARACTERS)
+    held_out = sample_unordered(held_out, MAX_HELD_OUT_CHARACTERS)
     curves = []
     for number, recipe in enumerate(recipes):
         part = part_of(progress, number / len(recipes), (number + 1) / len(recipes), recipe.label)
@@ -127,15 +128,3 @@ def _ladder(recipe: Recipe, size: int) -> list[int]:
         others = [min(size * 2, MAX_SIZE), *(size >> step for step in range(1, _STEPS))]
     floor = max(recipe.smallest_size, min(_SMALLEST_STEP, size // 4))
     return [size, *(other for other in others if other >= floor)]
-
-
-def _sample(parts: list[str], characters: int) -> list[str]:
-    if sum(map(len, parts)) <= characters:
-        return parts
-    kept = []
-    for part in sorted(parts, key=content_rank):
-        characters -= len(part)
-        if characters < 0:
-            break
-        kept.append(part)
-    return kept

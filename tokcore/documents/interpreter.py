@@ -1,0 +1,195 @@
+"""What each record of a file means: its document, id, model and group.
+
+A record's own fields decide how it is read, so the order of the records changes no total.
+The decision is cached by the record's shape, which makes it one lookup for most records.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tokcore.documents.extraction import (
+    BESIDE_MESSAGES,
+    CHAT_FIELDS,
+    FieldPath,
+    document_at,
+    is_chat,
+    value_at,
+)
+from tokcore.documents.field_names import (
+    IDS,
+    MAX_DEPTH,
+    MODELS,
+    NUMBER,
+    REPLIES,
+    USUAL,
+    FieldIndex,
+    field_name,
+    fold,
+    quoted_names,
+)
+from tokcore.documents.fields import Fields
+from tokcore.documents.shard import Fault, Format, Reading
+from tokcore.errors import TokcoreError
+from tokcore.util.text import well_formed
+
+if TYPE_CHECKING:
+    from tokcore.chat.messages import Chat
+
+    Meaning = tuple[str | Chat | Fault, Reading, str | None, str | None, str | None]
+    """The document, how it was read, and the record's id, model and group."""
+
+BY_FILE = "file"
+_MAX_LAYOUTS = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    """Where records of one shape keep things. Of several paths, the first with a value counts."""
+
+    text: FieldPath
+    plain_key: str | None
+    """The text's key, if it is a top-level string that needs no further reading."""
+    replies: list[FieldPath]
+    paired: bool
+    """Whether the user named a reply, which makes a chat even of a plain text."""
+    ids: list[FieldPath]
+    models: list[FieldPath]
+    groups: list[FieldPath]
+    text_reading: Reading
+    chat_reading: Reading
+
+
+class Interpreter:
+    """Reads the records of one file."""
+
+    def __init__(self, name: str, format: Format, field: str | None, by: str | None) -> None:
+        self.fields = Fields(name, format == "csv", field)
+        self._name, self._format, self._field, self._by = name, format, field, by
+        self._bare = Reading(name, format)
+        self._layouts: dict[Hashable, _Layout] = {}
+        self._observed: set[Hashable] = set()
+        self._guess: FieldPath = ()
+        self._has_records = format in ("lines", "files")
+        self._has_group = by in (None, BY_FILE)
+
+    def interpret(self, record: Any) -> Meaning:
+        if not isinstance(record, dict):
+            if isinstance(record, str):
+                self.fields.has_bare_texts = True
+                return record, self._bare, None, None, self._own_group
+            return document_at(record, ()), self._bare, None, None, self._own_group
+        shape = self._shape(record)
+        layout = self._layouts.get(shape) or self._lay_out(record, shape)
+        if layout.plain_key is not None:
+            document, reading = record[layout.plain_key], layout.text_reading
+        else:
+            document = document_at(record, layout.text, layout.replies, layout.paired)
+            reading = layout.text_reading if isinstance(document, str) else layout.chat_reading
+        return (
+            document,
+            reading,
+            _label(record, layout.ids) if layout.ids else None,
+            _label(record, layout.models) if layout.models else None,
+            _label(record, layout.groups) if layout.groups else self._own_group,
+        )
+
+    def observe(self, record: Any) -> None:
+        """Note a record's fields without reading it."""
+        self._has_records = True
+        if not isinstance(record, dict):
+            self.fields.add(record)
+        elif (shape := self._shape(record)) not in self._observed:
+            if len(self._observed) < _MAX_LAYOUTS:
+                self._observed.add(shape)
+            self.fields.add(record)
+            self._has_group = self._has_group or bool(FieldIndex(record).find(self._by or ""))
+
+    def needs_more(self, skip_bad: bool) -> bool:
+        """Whether records that are not yet observed could answer `check`, or change a guess."""
+        fields, is_csv = self.fields, self._format == "csv"
+        if fields.lacks_text:
+            # Otherwise the records so far are bad ones, and stop the run in any order.
+            return skip_bad or (is_csv and self._field is None)
+        may_change = skip_bad and fields.is_open and not is_csv
+        return may_change or fields.lacks_reply or not self._has_group
+
+    def check(self) -> None:
+        """Raise if the records so far leave the text unclear, or lack a field that was named."""
+        self.fields.check()
+        self._check_guess()
+        if not self._has_group and self._has_records:
+            choices = quoted_names([*self.fields.group_choices(), BY_FILE])
+            raise TokcoreError(
+                f"{self._name} has no field {self._by!r} to group by. Choose from {choices}."
+            )
+
+    def uses_column(self, names: set[str], holds_strings: bool) -> bool:
+        """Whether a Parquet column can matter. `names` are its own and its nested fields'."""
+        if holds_strings and self.fields.is_open:
+            return True
+        named = [self._field or "", self._by or ""]
+        parts = [part for name in named for part in name.replace("+", ".").split(".")]
+        wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *BESIDE_MESSAGES}
+        return not wanted.union(() if self._field else USUAL).isdisjoint(map(fold, names))
+
+    @property
+    def _own_group(self) -> str | None:
+        return self._name if self._by == BY_FILE else None
+
+    def _shape(self, record: dict[str, Any]) -> Hashable:
+        if self._format == "csv" and self.fields.is_open:
+            return _shape(record), *(not NUMBER.fullmatch(cell) for cell in record.values())
+        return _shape(record)
+
+    def _lay_out(self, record: dict[str, Any], shape: Hashable) -> _Layout:
+        self.observe(record)
+        self._check_guess()
+        index = FieldIndex(record)
+        text, named_reply = self.fields.text_and_reply(index)
+        if self.fields.is_guessing:
+            self._guess = text
+        replies = [named_reply] if named_reply else index.replies_beside(text)
+        plain = len(text) == 1 and not named_reply and fold(text[0]) not in CHAT_FIELDS
+        layout = _Layout(
+            text,
+            text[0] if plain and isinstance(record.get(text[0]), str) else None,
+            replies,
+            bool(named_reply),
+            index.find_all(IDS),
+            index.models_beside(text, replies),
+            index.find_all([self._by] if self._by else []),
+            Reading(self._name, self._format, field_name(text) or None),
+            Reading(self._name, self._format, field_name(text, *replies[:1]) or None),
+        )
+        if len(self._layouts) < _MAX_LAYOUTS:
+            self._layouts[shape] = layout
+        return layout
+
+    def _check_guess(self) -> None:
+        """Records that were counted by a guessed field must not outlive the guess."""
+        if self._guess and not self.fields.is_guessing:
+            raise self.fields.which_field()
+
+
+def _shape(record: dict[str, Any], depth: int = 0) -> Hashable:
+    """A record's keys and the types of its values: all that its layout depends on."""
+    types = tuple(map(type, record.values()))
+    if dict not in types and list not in types:
+        return tuple(record), types
+    nested = [
+        _shape(value, depth + 1) if type(value) is dict and depth < MAX_DEPTH else is_chat(value)
+        for value in record.values()
+        if type(value) in (dict, list)
+    ]
+    return tuple(record), types, *nested
+
+
+def _label(record: dict[str, Any], paths: list[FieldPath]) -> str | None:
+    for path in paths:
+        value = record[path[0]] if len(path) == 1 else value_at(record, path)
+        if value is not None and (label := str(value).strip()):
+            return well_formed(label)
+    return None
