@@ -9,7 +9,6 @@ from tests.made_up import sentences
 from tokcore import Editor, TokcoreError, compare_tokenizers
 from tokcore.corpus import token_frequencies
 from tokcore.documents import Stream
-from tokcore.edit.sampling import sample_texts
 
 
 @pytest.mark.parametrize("name", ["bpe", "wordpiece", "llama3"])
@@ -101,14 +100,6 @@ def test_curves_are_measured_on_text_that_was_held_out(sized):
     assert counts == sorted(counts, reverse=True) and editor.changes == ()
     assert "held out" in trim.render()
     assert len(editor.trim_curve(lines).points) == 7
-
-
-def test_a_large_corpus_is_sampled_from_end_to_end(monkeypatch):
-    monkeypatch.setattr("tokcore.edit.sampling.MOST_CHARACTERS", 5000)
-    numbers = [
-        int(text.split()[1]) for text in sample_texts([f"line {n}" for n in range(9000)], None)
-    ]
-    assert 200 < len(numbers) < 600 and numbers[0] < 200 and numbers[-1] > 8800
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

@@ -34,7 +34,8 @@ def command(
     """Check that a tokenizer's ids fit a model, and that it cuts a sample in the right style."""
     from tokcore.catalog import load
     from tokcore.documents import open_corpus
-    from tokcore.train.check import check_model, sample_of
+    from tokcore.documents.sampling import first_texts
+    from tokcore.train.check import check_model
     from tokcore.train.style_check import in_mode
 
     if not tokenizer or len(tokenizer) > 1:
@@ -46,7 +47,7 @@ def command(
         loaded = in_mode(loaded, mode or "word", segmenter)
     corpus = open_corpus(str(sample), field, encoding=encoding) if sample else None
     report = check_model(
-        loaded, config or config_file, sample_of(corpus) if corpus else text, encoding=encoding
+        loaded, config or config_file, first_texts(corpus) if corpus else text, encoding=encoding
     )
     common.emit(report, as_json, output)
     if not report.ok:

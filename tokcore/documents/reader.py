@@ -14,7 +14,6 @@ from tokcore.documents.content import UNDECODABLE
 from tokcore.documents.field_names import quoted_names
 from tokcore.documents.fields import Fields
 from tokcore.documents.files import File, FileSource, Texts, Upload
-from tokcore.documents.interpreter import BY_FILE as BY_FILE
 from tokcore.documents.interpreter import Interpreter
 from tokcore.documents.records import open_records
 from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Records, Shard

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tokcore.corpus import TokenFrequencies
 from tokcore.documents import CorpusSource
+from tokcore.documents.sampling import sample_texts
 from tokcore.edit import curves, extending, steps
 from tokcore.edit.arguments import (
     Merges,
@@ -21,7 +22,6 @@ from tokcore.edit.arguments import (
 )
 from tokcore.edit.history import History
 from tokcore.edit.reports import Change, SizeCurve
-from tokcore.edit.sampling import sample_texts
 from tokcore.edit.steps import Characters, Form, Merge
 from tokcore.edit.token_usage import count_uses
 from tokcore.report import Progress

@@ -7,7 +7,6 @@ from typing import get_args
 import numpy as np
 
 from tokcore.catalog import Source, load
-from tokcore.documents import Corpus
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.train.findings import CheckReport, Finding, Status
@@ -16,7 +15,6 @@ from tokcore.train.style_check import StyleCheck
 from tokcore.util.text import check_text
 from tokcore.util.wording import counted
 
-_SAMPLE_CHARACTERS = 200_000
 _STATUSES = get_args(Status)
 # Padding is to a multiple of at most about this, so that tensor cores are kept full.
 _USUAL_PADDING = 1024
@@ -51,14 +49,6 @@ def check_model(
         trials=tuple(style.trials),
         findings=tuple(sorted(findings, key=lambda finding: _STATUSES.index(finding.status))),
     )
-
-
-def sample_of(corpus: Corpus) -> list[str]:
-    """The start of a corpus, which is enough to show its style."""
-    return [
-        text[:_SAMPLE_CHARACTERS]
-        for text in next(corpus.shards(characters=_SAMPLE_CHARACTERS)).texts()
-    ]
 
 
 def _texts(sample: str | Sequence[str]) -> list[str]:

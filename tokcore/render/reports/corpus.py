@@ -16,7 +16,13 @@ from tokcore.corpus.report import (
 )
 from tokcore.render.document import Block, Bullets, Cell, Chart, Document, Heading, Paragraph, Table
 from tokcore.render.reports import corpus_figures as figures
-from tokcore.render.reports.corpus_sentences import chat_notes, headline, how_it_was_read, warnings
+from tokcore.render.reports.corpus_sentences import (
+    chat_notes,
+    headline,
+    how_it_was_read,
+    overflow_note,
+    warnings,
+)
 from tokcore.util.wording import percent
 
 _LONGEST_LISTED = 10
@@ -129,6 +135,10 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
             for count in report.counts
         ],
     )
+    if notes := [
+        note for count in report.counts if count.window and (note := overflow_note(count))
+    ]:
+        yield Paragraph(" ".join(notes), "note")
 
 
 def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
@@ -144,7 +154,7 @@ def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
             columns["Group"] = [each.group for each in listed]
         columns["Tokens"] = [each.tokens for each in listed]
         if over and count.window:
-            columns["Over by"] = [each.tokens - count.window for each in listed]
+            columns["Over by"] = [each.tokens + each.added_tokens - count.window for each in listed]
             yield Heading(f"Over {count.window:,} tokens with {title(count.tokenizer)}")
         else:
             yield Heading(f"Longest with {title(count.tokenizer)}")

@@ -5,8 +5,9 @@ from hashlib import sha256
 import streamlit as st
 
 from tokcore.documents.files import Upload
+from tokcore.documents.sampling import first_texts
 from tokcore.tokenizer import Tokenizer
-from tokcore.train.check import check_model, sample_of
+from tokcore.train.check import check_model
 from tokcore.train.findings import CheckReport
 from tokcore.train.model_config import ConfigSource
 from tokcore.train.style_check import in_mode
@@ -67,7 +68,7 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         sample = [inputs.sample] if inputs.sample.strip() else None
         seen = corpus if sample is None and own else None
         if seen:
-            sample = sample_of(seen)
+            sample = first_texts(seen)
         splitting = inputs.splitting if listed else "saved"
         key = _digest(tokenizer, splitting, config)
         shared = inputs.on_corpus.get(key) if sample is None and own else None

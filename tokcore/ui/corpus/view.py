@@ -12,7 +12,7 @@ from tokcore.corpus.export import DocumentWriter, csv_from_parquet
 from tokcore.corpus.summary import CountedCorpus
 from tokcore.corpus.totals import LONGEST_KEPT
 from tokcore.documents import BadRecord, Corpus
-from tokcore.documents.reader import BY_FILE
+from tokcore.documents.interpreter import BY_FILE
 from tokcore.render.reports.corpus import details, listed_part, overview
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer

@@ -9,10 +9,10 @@ import streamlit as st
 
 from tokcore.corpus import TokenFrequencies
 from tokcore.documents import Corpus, Texts, open_corpus
+from tokcore.documents.sampling import sample_texts
 from tokcore.edit import Editor, SizeCurve
 from tokcore.edit.curves import MOST_PLOTTED
 from tokcore.edit.extending import learn
-from tokcore.edit.sampling import sample_texts
 from tokcore.edit.steps import MAX_NEW_TOKENS, Counts, DeleteRarest, Step, Trim
 from tokcore.edit.token_usage import count_uses
 from tokcore.errors import TokcoreError

@@ -7,6 +7,7 @@ import streamlit as st
 
 from tokcore.algorithms.language_model import next_token_shares, table_bytes, untrained_row
 from tokcore.catalog import title
+from tokcore.catalog.windows import framing_length
 from tokcore.render.document import Cell, Chart, Facts, Table
 from tokcore.render.reports.learn_figures import embedding_sizes
 from tokcore.tokenizer import Tokenizer
@@ -18,6 +19,7 @@ from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import Pane, show_tokens
+from tokcore.util.wording import counted
 
 _SIZES = (256, 1_000, 4_000, 8_000, 16_000, 32_000, 50_000, 100_000, 128_000, 200_000, 256_000)
 _WIDTHS = (128, 256, 384, 768, 1_024, 2_048, 4_096, 8_192)
@@ -57,12 +59,16 @@ def embedding(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
 def context_window(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     _slider(state, "window", "Context window", _WINDOWS)
     split, window = split_text(tokenizer, text), state.window
-    if len(split) > window:
-        answer = f"The first {window:,} of these {len(split):,} tokens fit; the rest is cut off."
-        lit = [(0, int(split.ends[window - 1]))]
+    added = framing_length(tokenizer)
+    room = max(window - added, 0)
+    if len(split) > room:
+        answer = f"The first {room:,} of these {len(split):,} tokens fit; the rest is cut off."
+        lit = [(0, int(split.ends[room - 1]))] if room else []
     else:
-        answer = f"All {len(split):,} tokens fit, leaving {window - len(split):,} for the answer."
+        answer = f"All {len(split):,} tokens fit, leaving {room - len(split):,} for the answer."
         lit = []
+    if added:
+        answer += f" The window also holds {counted(added, 'special token')} that the model adds."
     notice(answer, "lead")
     show_tokens([Pane(tokenizer, text, split, highlights=lit)], key="lesson", height=280)
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Literal, overload
 import streamlit as st
 
 from tokcore.documents import BadRecord, Corpus, FieldError
+from tokcore.documents.file_kinds import format_by_name
 from tokcore.documents.files import Upload
-from tokcore.documents.records import format_by_name
 from tokcore.documents.shard import NoDocuments, Reading
 from tokcore.errors import TokcoreError
 from tokcore.ui.shell.caching import cached
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 10**9
 _FORMATS = (
-    "Plain text, JSON Lines with a text or chat messages, a JSON array, CSV or Parquet, "
+    "Plain text, Markdown, source code, JSON Lines with a text or chat messages, a JSON array, CSV or Parquet, "
     "also as gzip or zstd. The files stay in memory and are never part of a link."
 )
 
@@ -98,7 +98,8 @@ def corpus_upload(
 
 
 def _ask(state: CorpusFiles) -> Corpus | None:
-    plain = all(format_by_name(file.name) in ("lines", None) for file in state.files)
+    formats = {format_by_name(file.name) for file in state.files}
+    plain = formats <= {"lines", "files", None} and formats != {"files"}
     corpus = Corpus(
         tuple(state.files),
         state.field,
@@ -109,12 +110,14 @@ def _ask(state: CorpusFiles) -> Corpus | None:
     )
     look = _look(corpus)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if len(look.choices) > 1 or isinstance(look.error, FieldError) or state.field:
+        if look.choices or isinstance(look.error, FieldError) or state.field:
             st.selectbox(
                 "Text field",
                 list(dict.fromkeys([*look.choices, *filter(None, [state.field])])),
                 index=None,
                 placeholder=look.field or "Choose the field",
+                # A field may first appear after the records that the choices come from.
+                accept_new_options=True,
                 width=280,
                 **bind(state, "field"),
             )
@@ -132,7 +135,7 @@ def _ask(state: CorpusFiles) -> Corpus | None:
 
 
 def with_advice(error: BadRecord) -> TokcoreError:
-    return TokcoreError(f"{error} Mend it, or turn on “Skip bad records”.")
+    return TokcoreError(f"{error} Fix it, or turn on “Skip bad records”.")
 
 
 @cached(entries=4)
