@@ -12,12 +12,10 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from tokcore.errors import refusing
 from tokcore.util.output import write_file
-from tokcore.util.suffixes import output_suffix
+from tokcore.util.suffixes import REPORT_SUFFIXES, output_suffix
 
 if TYPE_CHECKING:
     from tokcore.render.document import Document
-
-REPORT_SUFFIXES = (".json", ".md", ".markdown", ".html", ".htm")
 
 Progress = Callable[[float, str], None]
 """Called with the fraction done and what is being done. It may raise to stop the work."""

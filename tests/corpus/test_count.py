@@ -173,7 +173,7 @@ def test_a_failed_run_leaves_an_earlier_export_alone(letters, tmp_path):
     export.write_text("text\nearlier")
     with pytest.raises(TokcoreError, match="line 2"):
         count_corpus(Upload("a.jsonl", b'{"text": "a"}\n{'), letters, export=export)
-    with pytest.raises(TokcoreError, match="part of the corpus"):
+    with pytest.raises(TokcoreError, match="also an input"):
         count_corpus(tmp_path, letters, export=export)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["text\nearlier"]
 

@@ -35,7 +35,7 @@ def test_a_bad_record_stops_the_run_or_is_counted(cli, tmp_path):
     assert json.loads(skipped.stdout)["skipped"] == 1
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_stopping_leaves_no_output(stop, tmp_path):
     options = ["--export", "each.parquet", "--frequencies", "uses.json", "-o", "report.json"]
     with subprocess.Popen(
@@ -44,7 +44,7 @@ def test_stopping_leaves_no_output(stop, tmp_path):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     ) as process:
         # The write returns once the command has read most of it, so it is at work.
         process.stdin.write(b"A line of text.\n" * 400_000)

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 import orjson
 
+from tokcore.errors import TokcoreError
 from tokcore.util.home import cache_folder
+from tokcore.util.output import write_file
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
@@ -42,9 +44,8 @@ def _price_list_on(day: date) -> PriceList:
         if kept["day"] == day.isoformat():
             return kept
     fresh = _read_package(release, day)
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(orjson.dumps(fresh))
+    with suppress(TokcoreError):
+        write_file(path, orjson.dumps(fresh))
     return fresh
 
 

@@ -8,9 +8,23 @@ import typer
 
 from tokcore.cli import common
 from tokcore.cli.count import FieldOption, FormatOption, SkipBadOption, naming_options
-from tokcore.errors import EncodingError, TokcoreError, refusing
+from tokcore.cli.outputs import Output
+from tokcore.errors import EncodingError, TokcoreError
+from tokcore.util.output import write_folder
+from tokcore.util.suffixes import REPORT_SUFFIXES
 
 _WORDS, _BPE = "Word mode", "BPE mode"
+
+
+def _is_zip(output: Path) -> bool:
+    return output.suffix.lower() == ".zip"
+
+
+def _warn_if_taken(output: Path) -> None:
+    from tokcore.tokenizer.saving import BUILD_FILE
+
+    if (output if _is_zip(output) else output / BUILD_FILE).exists():
+        common.warn(f"{output} holds a vocabulary, so this build is saved only if it is the same.")
 
 
 def command(
@@ -22,7 +36,9 @@ def command(
     ] = None,
     *,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A new folder, or a .zip, for the tokenizer.")
+        Path,
+        typer.Option("--output", "-o", help="A new folder, or a .zip, for the tokenizer."),
+        Output([".zip"], folder=True, check=_warn_if_taken),
     ],
     mode: Annotated[
         Literal["char", "word", "bpe", "wordpiece", "unigram"] | None,
@@ -82,22 +98,19 @@ def command(
     encoding: common.EncodingOption = None,
     skip_bad: SkipBadOption = False,
     report_path: Annotated[
-        Path | None, typer.Option("--report", help="Also save the report: .json, .md or .html.")
+        Path | None,
+        typer.Option("--report", help="Also save the report: .json, .md or .html."),
+        Output(REPORT_SUFFIXES),
     ] = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Build a vocabulary from a corpus."""
-    from tokcore.corpus.counting import refuse_overwriting
     from tokcore.documents import open_corpus
     from tokcore.train.build import build_vocab
     from tokcore.train.dictionary import read_dictionary
     from tokcore.train.recipe import Recipe
     from tokcore.train.report import build_and_measure, describe
-    from tokcore.util.output import check_writable
 
-    _check_output(output)
-    if report_path:
-        check_writable(report_path)
     if encoder or merges:
         tokenizer = build_vocab(
             corpus or None,
@@ -133,8 +146,6 @@ def command(
             skip_bad=skip_bad,
             always_paths=True,
         )
-        if report_path:
-            refuse_overwriting(opened, report_path)
         with naming_options(), common.progress("Building") as progress:
             tokenizer, report = build_and_measure(
                 opened, recipe, size, measure=measure, compare=compare, progress=progress
@@ -145,26 +156,8 @@ def command(
         common.warn("Add --measure for coverage on held-out text, or --compare for every mode.")
 
 
-def _is_zip(output: Path) -> bool:
-    return output.suffix.lower() == ".zip"
-
-
-def _check_output(output: Path) -> None:
-    """Refuse before training what could not be written after it."""
-    from tokcore.tokenizer.saving import BUILD_FILE
-    from tokcore.util.output import check_writable
-
-    with refusing(f"{output} cannot be written"):
-        if output.exists() and not output.is_dir() and not _is_zip(output):
-            raise TokcoreError(f"{output} is a file; give a new folder or a .zip.")
-    target = output if _is_zip(output) else output / BUILD_FILE
-    check_writable(target)
-    if target.exists():
-        common.warn(f"{output} holds a vocabulary, so this build is saved only if it is the same.")
-
-
 def _write(output: Path, files: dict[str, bytes]) -> None:
-    from tokcore.tokenizer.saving import write_folder, zip_files
+    from tokcore.tokenizer.saving import zip_files
 
     if _is_zip(output):
         write_folder(output.parent, {output.name: zip_files(files)})

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tokcore.cli.outputs import Output
 from tokcore.errors import TokcoreError, UnreachableError, refusing
+from tokcore.util.suffixes import REPORT_SUFFIXES
 from tokcore.util.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_large
 
 if TYPE_CHECKING:
@@ -32,7 +34,9 @@ EncodingOption = Annotated[
     str | None, typer.Option("--encoding", help="Of a file that is not UTF-8 and has no BOM.")
 ]
 OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", help="Also save the report: .json, .md or .html.")
+    Path | None,
+    typer.Option("--output", "-o", help="Also save the report: .json, .md or .html."),
+    Output(REPORT_SUFFIXES),
 ]
 
 _BYTES_FOR_EACH_UTF8_BYTE = 2

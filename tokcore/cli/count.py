@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,8 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from tokcore.cli import common
+from tokcore.cli.outputs import Output
 from tokcore.documents import BadRecord, FieldError, Format
 from tokcore.errors import TokcoreError
+from tokcore.util.output import STOP_SIGNALS
+from tokcore.util.suffixes import JSON_SUFFIXES
 
 FieldOption = Annotated[
     str | None, typer.Option("--field", help="The field or column that holds the text or messages.")
@@ -48,10 +51,14 @@ def command(
         list[str] | None, _option("Dollars a million tokens. Repeatable.", "[TOKENIZER=]IN[/OUT]")
     ] = None,
     export: Annotated[
-        Path | None, _option("Write each document's count to a .csv or .parquet file.")
+        Path | None,
+        _option("Write each document's count to a .csv or .parquet file."),
+        Output([".csv", ".parquet"]),
     ] = None,
     frequencies: Annotated[
-        Path | None, _option("Save token frequencies, for `edit` and `compare`.")
+        Path | None,
+        _option("Save token frequencies, for `edit` and `compare`."),
+        Output(JSON_SUFFIXES),
     ] = None,
     scheduler: Annotated[str | None, _option("Count on this dask cluster.", "ADDRESS")] = None,
     cores: Annotated[int | None, _option("Shards counted at once; else one a core.")] = None,
@@ -64,26 +71,18 @@ def command(
     """Count a corpus or a request log: tokens, lengths, overflow and cost."""
     from tokcore.catalog.price_options import parse_choices
     from tokcore.corpus import count_corpus
-    from tokcore.corpus.counting import refuse_overwriting
     from tokcore.documents import open_corpus
-    from tokcore.util.output import check_writable
 
     if not paths and sys.stdin.isatty():
         raise TokcoreError("Give files, folders or globs, or a corpus on standard input.")
     corpus = open_corpus(
         paths or "-", field, encoding=encoding, format=format, skip_bad=skip_bad, always_paths=True
     )
-    outputs = [path for path in (export, frequencies, output) if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise TokcoreError("--export, --frequencies and --output each need a file of their own.")
-    for path in outputs:
-        refuse_overwriting(corpus, path)
-        check_writable(path)
     tokenizers = common.load_tokenizers(tokenizer)
     models = parse_choices(tokenizers, model or (), price or ())
     with (
         naming_options(),
-        _handling(signal.SIGTERM, signal.default_int_handler),
+        _handling(STOP_SIGNALS, signal.default_int_handler),
         common.progress("Counting") as bar,
     ):
         report = count_corpus(
@@ -97,8 +96,8 @@ def command(
             cores=cores,
             progress=bar,
         )
-    # The count is done, so a late Ctrl+C must not leave some of its files and not others.
-    with _handling(signal.SIGINT, signal.SIG_IGN):
+    # The count is done, so a late signal must not leave some of its files and not others.
+    with _handling([signal.SIGINT, *STOP_SIGNALS], signal.SIG_IGN):
         if frequencies and report.frequencies:
             report.frequencies.save(frequencies)
         if output:
@@ -108,19 +107,22 @@ def command(
 
 @contextmanager
 def naming_options() -> Iterator[None]:
-    """Add to the reader's refusals the option that answers them."""
+    """Add to a reader's error the option that solves it."""
     try:
         yield
     except FieldError as error:
         raise TokcoreError(f"{error} Use --field, or --format lines for plain text.") from None
     except BadRecord as error:
-        raise TokcoreError(f"{error} Mend it, or use --skip-bad.") from None
+        raise TokcoreError(f"{error} Fix it, or use --skip-bad.") from None
 
 
 @contextmanager
-def _handling(number: int, handler: Any) -> Iterator[None]:
-    before = signal.signal(number, handler)
+def _handling(signals: Sequence[int], handler: Any) -> Iterator[None]:
+    """An ignored signal stays ignored, as under nohup."""
+    heeded = [each for each in signals if signal.getsignal(each) != signal.SIG_IGN]
+    before = {each: signal.signal(each, handler) for each in heeded}
     try:
         yield
     finally:
-        signal.signal(number, before)
+        for each, earlier in before.items():
+            signal.signal(each, earlier)

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from tokcore.cli import common
-from tokcore.errors import TokcoreError
+from tokcore.cli.outputs import Output
+from tokcore.errors import TokcoreError, refusing
+from tokcore.util.output import write_file
+from tokcore.util.suffixes import JSON_SUFFIXES
 
 if TYPE_CHECKING:
     from tokcore.edit import Editor
@@ -16,6 +19,13 @@ if TYPE_CHECKING:
 
 def _option(panel: str, metavar: str | None, text: str, *names: str) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
+
+
+def _replaces_only_a_recipe(path: Path) -> None:
+    if path.exists():
+        with refusing(f"{path} cannot be read"), path.open("rb") as file:
+            is_recipe = b'"tokcore_recipe"' in file.read(40)
+        _check(is_recipe, f"{path} holds something other than a recipe; choose a new file.")
 
 
 Many = list[str] | None
@@ -63,9 +73,15 @@ def command(
     text: Annotated[str | None, typer.Option(help="Show the effect on this text.")] = None,
     text_file: Annotated[Path | None, typer.Option(help="The same from a file, or -.")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The folder to save the result in.")
+        Path | None,
+        typer.Option("--output", "-o", help="The folder to save the result in."),
+        Output(folder=True),
     ] = None,
-    save_recipe: Annotated[Path | None, typer.Option(help="Write the steps here.")] = None,
+    save_recipe: Annotated[
+        Path | None,
+        typer.Option(help="Write the steps here."),
+        Output(JSON_SUFFIXES, check=_replaces_only_a_recipe),
+    ] = None,
     encoding: common.EncodingOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -135,18 +151,11 @@ def _listed(path: Path | None, encoding: str | None) -> list[str]:
 def _finish(
     editor: Editor, text: str, folder: Path | None, recipe: Path | None, as_json: bool
 ) -> None:
-    from tokcore.util.output import check_writable, replacing
-
     report = editor.report(text)
-    if recipe:
-        check_writable(recipe)
-        is_free = not recipe.exists() or b'"tokcore_recipe"' in recipe.read_bytes()[:40]
-        _check(is_free, f"{recipe} holds something other than a recipe; choose a new file.")
     if folder:
         report = report.model_copy(update={"saved_to": str(editor.save_tokenizer(folder))})
     if recipe:
-        with replacing(recipe) as file:
-            file.write(editor.recipe().to_json().encode())
+        write_file(recipe, editor.recipe().to_json().encode())
     common.emit(report, as_json)
     if not folder:
         common.warn("This was a preview; -o FOLDER saves the tokenizer.")

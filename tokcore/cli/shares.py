@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from tokcore.cli.common import JsonOption
+from tokcore.cli.outputs import Output
 
 app = typer.Typer(help="List, delete and back up the stored shares.", no_args_is_help=True)
 
@@ -50,7 +51,10 @@ def delete(
 
 @app.command()
 def backup(
-    target: Annotated[Path, typer.Argument(help="A new file.")], as_json: JsonOption = False
+    target: Annotated[
+        Path, typer.Argument(help="A new file."), Output([".db", ".sqlite", ".sqlite3"])
+    ],
+    as_json: JsonOption = False,
 ) -> None:
     """Copy the store. This is safe while the server runs."""
     from tokcore.sharing.store import Store

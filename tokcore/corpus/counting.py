@@ -20,6 +20,7 @@ from tokcore.documents.shard import Format, Shard
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
+from tokcore.util.input_guard import refuse_inputs
 from tokcore.util.output import replacing
 
 _MERGE_EVERY = 8
@@ -60,7 +61,7 @@ def count_corpus(
         writer = None
         if export is not None:
             kind, names = export_format(os.fspath(export)), [each.name for each in loaded]
-            refuse_overwriting(corpus, export)
+            refuse_inputs(export, (f.name for f in corpus.files if isinstance(f, LocalFile)))
             file = stack.enter_context(replacing(export))
             writer = stack.enter_context(DocumentWriter(file, kind, names, by is not None))
         counted = tally_corpus(corpus, loaded, by, scheduler, cores, writer, progress)
@@ -113,12 +114,6 @@ def tally_corpus(
     if not tally.documents:
         raise TokcoreError(f"Every record of {corpus.name} was skipped. {tally.first_skipped[0]}")
     return CountedCorpus(corpus.name, len(corpus.files), tokenizers, by, tally)
-
-
-def refuse_overwriting(corpus: Corpus, output: str | os.PathLike[str]) -> None:
-    inputs = (file.name for file in corpus.files if isinstance(file, LocalFile))
-    if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise TokcoreError(f"{output} is part of the corpus: write to another file.")
 
 
 def _run(job: Job, shards: Iterable[Shard], scheduler: str | None, cores: int | None) -> Counted:

@@ -14,7 +14,8 @@ from tokcore.documents.records import format_by_name, open_content
 from tokcore.documents.table import read_lines
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
-from tokcore.util.output import replacing
+from tokcore.util.output import write_file
+from tokcore.util.suffixes import JSON_SUFFIXES, output_suffix
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -72,9 +73,8 @@ class TokenFrequencies(Frozen):
         return self.model_dump_json().encode() + b"\n"
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        with replacing(path) as file:
-            file.write(self.to_bytes())
-        return Path(path)
+        output_suffix(path, JSON_SUFFIXES)
+        return write_file(path, self.to_bytes())
 
     @classmethod
     def load(cls, source: FileSource) -> Self:

@@ -1,6 +1,5 @@
 """The published FLORES-200 development set, kept in the cache."""
 
-import tempfile
 from pathlib import Path, PurePosixPath
 
 from tokcore.catalog.download import download
@@ -8,6 +7,7 @@ from tokcore.errors import refusing
 from tokcore.languages.archive import unpack
 from tokcore.report import Progress
 from tokcore.util.home import cache_folder
+from tokcore.util.output import write_folder
 
 NAME = "FLORES-200"
 CREDIT = "FLORES-200 is by the NLLB Team et al. (2022), under CC BY-SA 4.0."
@@ -28,18 +28,9 @@ def fetch_flores(progress: Progress | None = None) -> Path:
     if progress:
         progress(0, f"Downloading {NAME}")
     archive = download(URL, SHA256, PurePosixPath(URL).name)
-    with (
-        refusing(f"{NAME} cannot be unpacked into {folder}"),
-        tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
-    ):
-        unpacked = Path(scratch) / folder.name
-        unpacked.mkdir()
-        for file in unpack(archive.name, archive.read_bytes(), _is_development_file):
-            (unpacked / PurePosixPath(file.name).name).write_bytes(file.data)
-        # Another process may have finished first.
-        if not folder.is_dir():
-            unpacked.rename(folder)
-    return folder
+    with refusing(f"{NAME} cannot be unpacked"):
+        files = unpack(archive.name, archive.read_bytes(), _is_development_file)
+    return write_folder(folder, {PurePosixPath(file.name).name: file.data for file in files})
 
 
 def _is_development_file(path: str) -> bool:

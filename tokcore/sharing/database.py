@@ -1,7 +1,6 @@
 """The store's SQLite file: its schema, its transactions, and its failures in plain words."""
 
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from tokcore.errors import TokcoreError
 from tokcore.sharing.versions import too_new
+from tokcore.util.output import staged_file
 
 # Step n takes the schema from version n to n + 1. Append; never change a step.
 MIGRATIONS = [
@@ -87,14 +87,13 @@ def copy(path: Path, target: Path) -> None:
         raise TokcoreError(f"There is no share store at {path} yet; is TOKCORE_HOME set?")
     if target.exists():
         raise TokcoreError(f"{target} exists already; give a new file name.")
-    with _explained(f"{target} cannot be written"):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, target.name)
-            partial.touch(0o600)
-            with _connected(path) as database, _connected(partial) as duplicate:
-                database.backup(duplicate)
-            partial.replace(target)
+    with (
+        _explained(f"{target} cannot be written"),
+        staged_file(target, mode=0o600) as draft,
+        _connected(path) as database,
+        _connected(draft) as duplicate,
+    ):
+        database.backup(duplicate)
 
 
 @contextmanager

@@ -1,18 +1,15 @@
-"""A tokenizer as files, and files as a folder or a zip."""
+"""A tokenizer as files, and files as a zip."""
 
 import io
 import json
-import os
-import tempfile
 import zipfile
 from collections.abc import Mapping
-from pathlib import Path
 
 import orjson
 
-from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.source import SourceFiles
+from tokcore.util.output import write_folder as write_folder
 
 SPEC_FILE = "tokenizer.json"
 CONFIG_FILE = "tokenizer_config.json"
@@ -100,29 +97,6 @@ def _keep_declared_tokens(config: Json, declared: set[str]) -> None:
 def _readable(config: Json) -> bytes:
     # The standard library, since `model_max_length` is often past 64 bits.
     return json.dumps(config, indent=2, ensure_ascii=False, sort_keys=True).encode() + b"\n"
-
-
-def write_folder(folder: str | os.PathLike[str], files: Mapping[str, bytes]) -> Path:
-    """Write all of the files or none, and never over a file that holds something else."""
-    target = Path(folder)
-    with refusing(f"{target} cannot be written"):
-        for name, data in files.items():
-            if (target / name).exists() and (target / name).read_bytes() != data:
-                raise TokcoreError(f"{target} already holds another {name}; choose a new folder.")
-        parent = target if target.is_dir() else target.absolute().parent
-        parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tokcore-", dir=parent) as temporary:
-            staged = Path(temporary, "files")
-            for name, data in files.items():
-                (staged / name).parent.mkdir(parents=True, exist_ok=True)
-                (staged / name).write_bytes(data)
-            if not target.is_dir():
-                staged.rename(target)
-                return target
-            for name in files:
-                (target / name).parent.mkdir(exist_ok=True)
-                (staged / name).replace(target / name)
-    return target
 
 
 def zip_files(files: Mapping[str, bytes]) -> bytes:

@@ -21,6 +21,7 @@ from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.source import Choice, SourceFiles
 from tokcore.tokenizer.split import Split
 from tokcore.tokenizer.vocabulary import Vocabulary
+from tokcore.util.output import write_folder
 from tokcore.util.text import well_formed
 
 Markers = Literal["text", "special"]
@@ -180,7 +181,7 @@ class Tokenizer:
         """Write a tokenizer.json and its config, or the source's format where that is inexact."""
         if not self._is_built_here and (reason := self.why_spec_is_inexact):
             warnings.warn(f"{self.name} is saved in its own format: {reason}", stacklevel=2)
-        return saving.write_folder(folder, self.export())
+        return write_folder(folder, self.export())
 
     @property
     def _is_built_here(self) -> bool:

@@ -24,6 +24,8 @@ class _Guard:
     outputs: dict[FileId, AnyPath]
     """The existing files that the command is going to replace."""
     opened: set[str] = field(default_factory=set)
+    saved: set[Path] = field(default_factory=set)
+    """The files that the command has saved in folders."""
 
 
 _active: list[_Guard] = []
@@ -58,7 +60,7 @@ def guarding_inputs(outputs: Iterable[AnyPath] = ()) -> Iterator[None]:
         _active.pop()
 
 
-def refuse_if_read(output: AnyPath) -> None:
+def refuse_if_in_use(output: AnyPath) -> None:
     """The writer's check, which also covers outputs that a command did not declare."""
     for guard in _active:
         from tokcore.util.home import cache_folder
@@ -66,7 +68,15 @@ def refuse_if_read(output: AnyPath) -> None:
         # A cache entry is read and then refreshed, which loses nothing.
         path = Path(output).resolve()
         if path.is_file() and not path.is_relative_to(cache_folder().resolve()):
+            if path in guard.saved:
+                raise TokcoreError(f"Two outputs would go to {output}; give each its own path.")
             refuse_inputs(output, list(guard.opened))
+
+
+def note_saved(files: Iterable[Path]) -> None:
+    """Keep a later output of the same command from replacing these."""
+    for guard in _active:
+        guard.saved.update(files)
 
 
 @cache

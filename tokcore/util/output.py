@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tokcore.errors import TokcoreError, refusing
-from tokcore.util.input_guard import AnyPath, refuse_if_read
+from tokcore.util.input_guard import AnyPath, note_saved, refuse_if_in_use
 
 STOP_SIGNALS = tuple(each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP"))
 """Signals that end Python without running `finally` blocks. Windows has no SIGHUP."""
@@ -33,7 +33,7 @@ def check_writable(path: AnyPath, *, folder: bool = False) -> None:
             raise TokcoreError(f"{path} cannot be written ({parent} is not a folder).")
         if not all(os.access(each, os.W_OK) for each in (parent, target) if each.exists()):
             raise TokcoreError(f"{path} cannot be written (permission denied).")
-        refuse_if_read(path)
+        refuse_if_in_use(path)
 
 
 def write_file(path: AnyPath, data: bytes) -> Path:
@@ -61,7 +61,7 @@ def staged_file(path: AnyPath, mode: int = 0o666) -> Iterator[Path]:
         _sync(draft)
         if earlier:
             _copy_permissions(earlier, draft)
-        refuse_if_read(path)
+        refuse_if_in_use(path)
         draft.replace(target)
 
 
@@ -91,6 +91,7 @@ def staged_folder(folder: AnyPath) -> Iterator[Path]:
         names = sorted(path.relative_to(draft) for path in draft.rglob("*") if path.is_file())
         for name in names:
             _sync(draft / name)
+        note_saved(target / name for name in names)
         if not target.is_dir():
             draft.rename(target)
             return

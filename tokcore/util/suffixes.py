@@ -6,6 +6,10 @@ from pathlib import Path
 
 from tokcore.errors import TokcoreError
 
+REPORT_SUFFIXES = (".json", ".md", ".markdown", ".html", ".htm")
+ID_MAP_SUFFIXES = (".json", ".csv")
+JSON_SUFFIXES = (".json",)
+
 # Not `mimetypes`: its list lacks most data formats, and differs between machines.
 _FORMATS = """
     json jsonl ndjson json5 jsonc yaml yml toml ini cfg conf xml plist properties

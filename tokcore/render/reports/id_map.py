@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tokcore.compare.token_pairs import Matching
 from tokcore.render.media.csv import to_csv
-from tokcore.util.output import replacing
+from tokcore.util.output import write_file
+from tokcore.util.suffixes import ID_MAP_SUFFIXES, output_suffix
 
 
 def id_map_json(matching: Matching) -> bytes:
@@ -22,5 +23,5 @@ def id_map_csv(matching: Matching) -> bytes:
 
 
 def save_id_map(matching: Matching, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(id_map_csv(matching) if path.suffix.lower() == ".csv" else id_map_json(matching))
+    as_csv = output_suffix(path, ID_MAP_SUFFIXES) == ".csv"
+    write_file(path, id_map_csv(matching) if as_csv else id_map_json(matching))
