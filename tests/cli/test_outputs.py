@@ -82,6 +82,7 @@ def test_no_command_replaces_its_input(cli, line):
         ("count missing --frequencies x.csv", "use .json"),
         ("build missing -o x.tar.gz", "cannot be written as .gz"),
         ("edit -t missing -o x.zip", "cannot be written as .zip"),
+        ("edit -t missing --save-recipe config.json", "other than a recipe"),
         ("shares backup x.json", "cannot be written as .json"),
         ("build missing -o notes.md", "not a folder"),
         ("split missing -o data", "not a regular file"),

@@ -14,7 +14,9 @@ from tokcore.cli.common import (
     emit,
     warn,
 )
+from tokcore.cli.outputs import Output
 from tokcore.errors import TokcoreError
+from tokcore.util.suffixes import ID_MAP_SUFFIXES
 
 if TYPE_CHECKING:
     from tokcore.compare.comparison import Comparison
@@ -48,7 +50,9 @@ def command(
     ] = None,
     examples: Annotated[int, typer.Option(min=0, help="Removed and new tokens to quote.")] = 10,
     id_map: Annotated[
-        Path | None, typer.Option(help="Save old ids against new: .json or .csv.")
+        Path | None,
+        typer.Option(help="Save old ids against new: .json or .csv."),
+        Output(ID_MAP_SUFFIXES),
     ] = None,
     fail_on: Annotated[
         FailOn | None, typer.Option(help="Exit with 1 if OTHER is broken, or not identical.")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, get_type_hints
+from typing import IO, Any, get_args, get_type_hints
 
 from typer.core import TyperArgument, TyperCommand
 
@@ -58,7 +58,7 @@ class GuardedCommand(TyperCommand):
             marks = getattr(hints.get(name), "__metadata__", ())
             if output := next((mark for mark in marks if isinstance(mark, Output)), None):
                 outputs += [(Path(each), output) for each in given]
-            elif _takes_paths(parameter):
+            elif _takes_paths(parameter, hints.get(name)):
                 inputs += given
         paths = [path for path, _ in outputs]
         for path in paths:
@@ -84,12 +84,16 @@ def abandon_standard_output() -> None:
         sys.stdout.close()
 
 
-def _takes_paths(parameter: Any) -> bool:
+def _takes_paths(parameter: Any, hint: object) -> bool:
     return (
         isinstance(parameter, TyperArgument)
-        or parameter.type.name == "path"
+        or _mentions_path(hint)
         or parameter.metavar in _PATH_METAVARS
     )
+
+
+def _mentions_path(hint: object) -> bool:
+    return hint is Path or any(map(_mentions_path, get_args(hint)))
 
 
 def _files_of(inputs: Sequence[str]) -> Iterator[str | int]:

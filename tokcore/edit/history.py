@@ -25,7 +25,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
-from tokcore.tokenizer.saving import write_folder
+from tokcore.util.output import write_folder
 from tokcore.util.wording import counted
 
 ID_MAP_FILE = "id_map.json"

@@ -9,7 +9,6 @@ import orjson
 
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.source import SourceFiles
-from tokcore.util.output import write_folder as write_folder
 
 SPEC_FILE = "tokenizer.json"
 CONFIG_FILE = "tokenizer_config.json"
