@@ -1,6 +1,8 @@
 from .analysis import analyze as analyze
 from .catalog import load as load
 from .chat.report import count_chat as count_chat
+from .chunking import chunk as chunk
+from .chunking import truncate as truncate
 from .compare import compare_tokenizers as compare_tokenizers
 from .corpus import count_corpus as count_corpus
 from .edit import Editor as Editor
