@@ -17,6 +17,9 @@ class Peer:
 
 
 PEERS = {
+    "chunkers": Peer(
+        "semchunk==4.1.1 semantic-text-splitter==0.33.1 tokenizers<0.24", sys.executable
+    ),
     "trimbed": Peer("trimbed==0.0.4", ">=3.12,<3.14"),
     "TokenizerChanger": Peer("TokenizerChanger==1.1.1", sys.executable),
 }
@@ -31,7 +34,14 @@ def peer_python(name: str) -> Path:
     if not receipt.exists() or receipt.read_text() != peer.requirement:
         _uv("venv", "--clear", "--no-project", "--python", peer.python, str(folder))
         # Without bytecode, the peer's first timed run would pay for compiling it.
-        _uv("pip", "install", "--compile-bytecode", "--python", str(python), peer.requirement)
+        _uv(
+            "pip",
+            "install",
+            "--compile-bytecode",
+            "--python",
+            str(python),
+            *peer.requirement.split(),
+        )
         receipt.write_text(peer.requirement)
     return python
 

@@ -16,7 +16,7 @@ from tokcore.errors import EncodingError, TokcoreError
 
 COMMANDS = (
     *("serve", "split", "analyze", "compare", "inspect", "languages"),
-    *("count", "edit", "build", "check", "fetch", "shares"),
+    *("chunk", "truncate", "count", "edit", "build", "check", "fetch", "shares"),
 )
 
 

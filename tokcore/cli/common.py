@@ -12,6 +12,7 @@ import typer
 
 from tokcore.cli.outputs import Output
 from tokcore.errors import TokcoreError, UnreachableError, refusing
+from tokcore.util.output import write_file
 from tokcore.util.suffixes import REPORT_SUFFIXES
 from tokcore.util.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_large
 
@@ -24,6 +25,12 @@ SOURCE_HELP = "A built-in or model name, Hub id, file, folder or zip; several fi
 TokenizersOption = Annotated[
     list[str] | None,
     typer.Option("--tokenizer", "-t", metavar="SOURCE", help=f"{SOURCE_HELP} Repeatable."),
+]
+TokenizerOption = Annotated[
+    str, typer.Option("--tokenizer", "-t", metavar="SOURCE", help=SOURCE_HELP)
+]
+SizeOption = Annotated[
+    int, typer.Option("--size", help="Most tokens, the model's own special tokens included.")
 ]
 FileArgument = Annotated[
     Path | None, typer.Argument(help="A text file; standard input if left out or -.")
@@ -94,6 +101,14 @@ def emit(report: Report, as_json: bool = False, output: Path | None = None) -> N
     if output:
         report.save(output)
     typer.echo(report.to_json() if as_json else report.render().rstrip("\n").encode())
+
+
+def emit_bytes(data: bytes, output: Path | None) -> None:
+    """A result that is no report goes to the file, or else to standard output."""
+    if output:
+        write_file(output, data)
+    else:
+        typer.echo(data, nl=False)
 
 
 @contextmanager
