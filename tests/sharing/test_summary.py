@@ -1,5 +1,7 @@
+import re
+
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.sharing.summary import contents
+from tokcore.sharing.summary import content_items, contents
 
 
 def test_the_sharer_is_told_of_text_files_and_private_tokenizers(uploaded, tokenizer):
@@ -12,3 +14,16 @@ def test_the_sharer_is_told_of_text_files_and_private_tokenizers(uploaded, token
 def test_a_corpus_is_named_only_where_one_was_used():
     assert "corpus" in contents(Snapshot("corpus", {"report": {"documents": 2}}))
     assert "corpus" not in contents(Snapshot("analyze", {"report": {"budget": 2}}))
+
+
+def test_a_step_is_listed_with_what_was_entered():
+    steps = [{"op": "add_tokens", "tokens": ["Acme", "merger"], "as_words": True}]
+    assert re.search(r"add tokens \(Acme.* merger\)", contents(Snapshot("edit", {"steps": steps})))
+
+
+def test_every_value_is_listed_whatever_its_field():
+    state = {"chat": "a\nb", "later": {"pattern": "^x", "strict": True, "sizes": [0, 7]}}
+    assert content_items(Snapshot("analyze", state)) == [
+        "the whole “chat” box: “a b” (3 characters)",
+        "the settings pattern: ^x, strict: on, sizes: 0, sizes: 7",
+    ]

@@ -6,9 +6,11 @@ from typing import Any
 from tokcore.catalog import title
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.util.wording import counted
+from tokcore.util.wording import counted, listed
 
+_NAMED = 6
 _PREVIEW = 40
+_NOT_ENTERED = ("op", "form", "characters", "counts")
 
 
 def contents(snapshot: Snapshot) -> str:
@@ -91,13 +93,15 @@ def _build_report(report: dict[str, Any]) -> str:
 def _steps(opening: str, steps: list[dict[str, Any]]) -> str:
     def described(step: dict[str, Any]) -> str:
         action: str = step["op"].replace("_", " ")
-        if step.get("counts"):
-            return f"{action} (with how often a corpus uses each token)"
         if step["op"] == "extend":
             return f"{action} (with the words and word parts learnt from a corpus)"
         if "vocab" in step:
             return f"{action} (with the tokens that {step['other']} also has)"
-        return f"{action} (with what you entered for it)"
+        entered = {name: value for name, value in step.items() if name not in _NOT_ENTERED}
+        parts = [str(value) for _, value in _fields("", entered) if not isinstance(value, bool)]
+        said = [listed(parts, _NAMED)] if parts else []
+        said += ["with how often a corpus uses each token"] if step.get("counts") else []
+        return f"{action} ({', '.join(said)})" if said else action
 
     return f"{opening} {', '.join(map(described, steps))}"
 

@@ -142,7 +142,7 @@ def guard_encoding(state: PageState, name: str) -> Iterator[None]:
 def _choose_encoding(state: PageState, name: str) -> None:
     st.selectbox(
         "Encoding",
-        list(ENCODINGS),
+        list(dict.fromkeys([*ENCODINGS, *filter(None, [getattr(state, name)])])),
         index=None,
         format_func=lambda encoding: ENCODINGS.get(encoding, encoding),
         placeholder="Choose or type the file's encoding",

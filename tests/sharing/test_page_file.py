@@ -1,0 +1,71 @@
+"""A page's HTML file holds what the page shows."""
+
+import re
+
+import pytest
+
+from tests.sharing.pages import Tab, tiny
+from tests.sharing.test_page_results import LINES, log
+from tokcore.render.document import Chart
+from tokcore.render.media.html import to_html
+from tokcore.render.reports import size_curve
+from tokcore.ui.shell.folders import APP_FOLDER
+from tokcore.ui.shell.navigation import PAGES
+from tokcore.ui.shell.shelf import shelf
+
+UNRECORDED = re.compile(
+    r"\bst\.(header|subheader|\w+_chart|dataframe|table|metric|code|text|write|json|image)\("
+)
+
+
+def chart_titles(tab):
+    return [block.title for block in tab.document().blocks if isinstance(block, Chart)]
+
+
+def test_results_are_drawn_only_through_calls_that_record_them():
+    sources = [*(APP_FOLDER / "pages").glob("*.py"), *(APP_FOLDER / "tokcore/ui").rglob("*.py")]
+    using = {path.name for path in sources if UNRECORDED.search(path.read_text(encoding="utf-8"))}
+    assert using == {"document.py", "sharing_dialog.py"}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_file_has_every_chart_table_and_sentence_of_its_page(page):
+    tab = Tab(page)
+    if page in ("analyze", "corpus", "languages"):
+        tab.set(tokenizers=["llama3", "llama4"])
+    main, file = tab.run().main, to_html(tab.document())
+    assert len(main.get("plotly_chart")) == file.count("data-chart=")
+    bodies = [each.proto.body for each in main.get("html")]
+    tables = [body for body in bodies if re.match(r'<\w+ class="report-', body)]
+    leads = [body.partition(">")[2] for body in bodies if body.startswith('<p class="notice lead')]
+    assert tables or leads
+    for part in [*tables, *leads, *(metric.value for metric in main.metric)]:
+        assert part in file
+    assert file.count("<table>") == len(main.dataframe) + sum("<table>" in body for body in tables)
+
+
+def test_it_has_the_id_chart_of_a_comparison():
+    assert "Old id against new id" in chart_titles(Tab("compare").run())
+
+
+def test_it_has_the_curve_of_an_edit():
+    tab = Tab("edit")
+    tab.set(tokenizer=tab.do(lambda: shelf().add(tiny("mine"))), action="trim")
+    assert size_curve.TITLE in chart_titles(tab.upload_corpus("notes.txt", LINES).run())
+
+
+def test_it_has_the_check_of_a_build():
+    tab = Tab("build").set(size=500, check={"vocab_size": 10}).run()
+    assert "does not fit" in to_html(tab.document())
+
+
+def test_it_has_every_overflowing_request_of_the_page():
+    tab = Tab("corpus").set(tokenizers=["llama3"], window="64").upload_corpus("log.jsonl", log(60))
+    listed = set(re.findall(r"zqid[a-z]+", tab.run().visible()))
+    assert len(listed) > 40
+    assert set(re.findall(r"zqid[a-z]+", to_html(tab.document()))) == listed
+
+
+def test_it_has_no_hidden_input():
+    tab = Tab("analyze").set(tokenizers=["llama3"], text="zqtextqz", chat="zqchatqz").run()
+    assert set(re.findall(r"zq[a-z]+qz", to_html(tab.document()))) == {"zqtextqz"}
