@@ -143,3 +143,19 @@ def test_the_money_shown_beside_a_total_adds_up_to_it(tokenizer):
 def test_the_advice_names_a_cheaper_model_than_the_chosen_ones(lineup, hindi):
     advice = analyze(hindi, lineup, budget=100).recommendation
     assert f"cost less, down to {advice.alternatives[0].price.label}" in advice.summary
+
+
+@pytest.mark.parametrize(
+    ("words", "reply", "advice"),
+    [
+        (88, 5000, r"A reply of 5,000 tokens does not fit .*: ask for at most 912,"),
+        (88, 950, r"A reply of 950 tokens does not fit .*: ask for at most 912,"),
+        (1200, 10, r"The text does not fit .*: cut it,"),
+        (900, 150, r"The text and the reply together .*: shorten them by 50 tokens,"),
+        (1200, 1200, r"Neither the text nor the reply fits .*: shorten both,"),
+    ],
+)
+def test_advice_on_an_overflow_names_the_part_that_is_too_long(words, reply, advice):
+    models = {"llama3": ModelChoice(window=1000)}
+    report = analyze(" the" * words, ["llama3"], reply_tokens=reply, models=models)
+    assert re.match(advice, report.recommendation.caveats[0])

@@ -153,10 +153,7 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
             yield f"{entry.title} is ruled out: {entry.candidate.ruled_out}."
     for entry in best:
         if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
-            yield (
-                f"The text does not fit the window of {entry.cost.price.model or entry.title}, "
-                f"{entry.cost.price.window:,} tokens: cut it, or choose a model with a longer one."
-            )
+            yield _overflow_advice(entry, needs.reply)
     if needs.budget is not None:
         if unpriced := [entry.title for entry in usable if entry.cost.total_cost is None]:
             yield (
@@ -173,3 +170,21 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
             )
     if needs.latency is not None and not needs.tokens_per_second:
         yield "Latency can be checked only once you give the model's tokens per second."
+
+
+def _overflow_advice(entry: _Entry, reply: int) -> str:
+    """Names the part that is too long: the text, the reply, or only their sum."""
+    price, text = entry.cost.price, entry.count.tokens
+    size = price.window or 0
+    window = f"the window of {price.model or entry.title}, {size:,} tokens"
+    if text >= size and reply >= size:
+        problem, fix = "Neither the text nor the reply fits", "shorten both"
+    elif text >= size:
+        problem, fix = "The text does not fit", "cut it"
+    elif reply >= text:
+        problem = f"A reply of {counted(reply, 'token')} does not fit beside the text in"
+        fix = f"ask for at most {size - text:,}"
+    else:
+        problem = "The text and the reply together do not fit"
+        fix = f"shorten them by {counted(text + reply - size, 'token')}"
+    return f"{problem} {window}: {fix}, or choose a model with a longer window."
