@@ -104,7 +104,7 @@ def test_a_lossy_reference_ranks_nothing(tokenizer):
 
 def test_the_only_whole_tokenizer_is_not_called_the_most_even(tokenizer):
     report = measure_languages(["llama3", tokenizer("bert")], languages=["my"])
-    assert "only Llama 3 is lossy on no language" in verdict(report)
+    assert "Only Llama 3 is lossy on no language" in verdict(report)
 
 
 def test_each_models_own_window(tokenizer):

@@ -1,38 +1,32 @@
 """Parallel text from a table with one column a language."""
 
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
 from tokcore.documents import TextTable
 from tokcore.errors import TokcoreError
-from tokcore.languages.labels import distinct_codes, language_in
+from tokcore.languages.columns import language_columns
+from tokcore.languages.labels import distinct_codes
 from tokcore.languages.parallel import ParallelText, a_few, aligned
 
-# Indonesian and Norwegian, but more often a row's id or number.
-_ALSO_KEYS = ("id", "no")
 _WITHOUT_SEPARATORS = {".json", ".jsonl", ".ndjson", ".parquet"}
 _MARKDOWN_RULE = re.compile(r"\s*:?-{3,}:?\s*")
 
 
 def read_language_columns(table: TextTable) -> ParallelText:
-    """Columns that name no language are left out, unless only one does."""
-    found = {header: language_in(header) for header in table.columns}
-    texts = [name for name, cells in table.columns.items() if _holds_text(name, found[name], cells)]
-    named = [header for header in texts if found[header]]
-    if not named:
+    chosen = language_columns(table.columns)
+    if not chosen:
         raise TokcoreError(
             f"No column of {table.name} names a language in its header ({a_few(table.columns)}): "
             "head each with a code or name, such as en or English."
         )
-    chosen = named if len(named) > 1 else texts
     notes = []
     if others := [header for header in table.columns if header not in chosen]:
         notes.append(
             f"Columns left out: {a_few(others)}. To measure one, head it with its language's "
             "name or a code like ind_Latn."
         )
-    codes = distinct_codes(chosen, [found[header] for header in chosen])
+    codes = distinct_codes(list(chosen), list(chosen.values()))
     first = int(all(_MARKDOWN_RULE.fullmatch(table.columns[header][0]) for header in chosen))
     columns = {header: table.columns[header][first:] for header in chosen}
     if _WITHOUT_SEPARATORS.isdisjoint(PurePath(table.name.lower()).suffixes):
@@ -51,13 +45,3 @@ def _without_padding(cells: list[str]) -> list[str]:
     if all(cell.startswith(" ") for cell in cells if cell):
         cells = [cell.lstrip(" ") for cell in cells]
     return cells
-
-
-def _holds_text(header: str, language: str | None, cells: Sequence[str]) -> bool:
-    if language == header and header.casefold() not in _ALSO_KEYS:
-        return True
-    # Keys, numbers and addresses are ASCII without a space.
-    return any(
-        (" " in cell.strip() or not cell.isascii()) and any(map(str.isalpha, cell))
-        for cell in cells
-    )

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from tokcore.errors import TokcoreError
+from tokcore.languages.labels import language_in
 from tokcore.languages.names import ENGLISH, find_language, language_name
 from tokcore.languages.passage import passage, passage_languages
 from tokcore.util.text import check_text
@@ -32,7 +33,7 @@ class ParallelText:
 
     @property
     def default_reference(self) -> str:
-        english = (label for label in self.sentences if find_language(label) == ENGLISH)
+        english = (label for label in self.sentences if language_in(label) == ENGLISH)
         return next(english, next(iter(self.sentences)))
 
     def find(self, language: str) -> str:
@@ -43,6 +44,10 @@ class ParallelText:
         for key in self.sentences:
             if language.casefold() in (key.casefold(), self.name_of(key).casefold()):
                 return key
+        # The first of a language's variants, as `English (UK)` for `en`.
+        for key in self.sentences:
+            if (code := language_in(key)) and code == find_language(language):
+                return key
         raise TokcoreError(
             f"There is no {language_name(language)} in {self.name}, "
             f"which has {a_few(self.sentences)}."
@@ -52,6 +57,8 @@ class ParallelText:
         code = find_language(language)
         if code in (None, language):
             return language_name(language)
+        if language.casefold().startswith(language_name(language).casefold()):
+            return language
         return f"{language_name(language)} ({language})"
 
     def only(self, languages: Iterable[str]) -> Self:

@@ -12,7 +12,7 @@ from tokcore.languages import flores
 from tokcore.languages.archive import MAX_BYTES, is_archive, unpack
 from tokcore.languages.from_files import of_one_length, read_language_files
 from tokcore.languages.from_table import read_language_columns
-from tokcore.languages.labels import distinct_codes, language_in, language_in_file_name
+from tokcore.languages.labels import distinct_codes, language_in, languages_in
 from tokcore.languages.parallel import ParallelText, aligned, built_in_text, check_language_count
 from tokcore.report import Progress
 
@@ -63,7 +63,9 @@ def _from_mapping(source: Mapping[str, str | Sequence[str]]) -> ParallelText:
     check_language_count(name, len(source))
     with refusing("Parallel text is a string, or a list of them, for each language's name"):
         texts = {key: [text] if isinstance(text, str) else text for key, text in source.items()}
-        codes = distinct_codes(list(texts), list(map(language_in, texts)))
+        codes = distinct_codes(
+            list(texts), [each and each.code for each in languages_in(list(texts))]
+        )
         return aligned(name, dict(zip(codes, of_one_length(texts), strict=True)))
 
 
@@ -99,4 +101,4 @@ def _is_table(name: str) -> bool:
 
 
 def _names_language(name: str) -> bool:
-    return language_in_file_name(PurePath(name).name) is not None
+    return language_in(PurePath(name).name) is not None

@@ -20,7 +20,7 @@ class LanguageRow(Frozen):
     """The share of non-space characters that are unknown or dropped."""
     lossy: bool
     rank: int | None
-    """1 for the tokenizer's dearest language. None if it is lossy here or on the reference."""
+    """1 for the most expensive language. None if lossy here or on the reference."""
     characters_in_window: int | None
     """None where it is lossy or the window is unknown."""
     sentences_in_window: int | None
@@ -71,13 +71,21 @@ class LanguagesReport(Report):
         lowest = min((each.gini for each in whole if each.gini is not None), default=None)
         return tuple(each for each in whole if each.gini == lowest)
 
+    def cheapest_first(self) -> list[tuple[str, int]]:
+        """Each tokenizer that is lossy on no language, with its tokens over all the languages."""
+        totals = {each.tokenizer: 0 for each in self.tokenizers if not each.lossy_languages}
+        for row in self.rows:
+            if row.tokenizer in totals:
+                totals[row.tokenizer] += row.tokens
+        return sorted(totals.items(), key=lambda total: total[1])
+
     def by_language(self) -> dict[str, list[LanguageRow]]:
         grouped: dict[str, list[LanguageRow]] = {}
         for row in self.rows:
             grouped.setdefault(row.language, []).append(row)
         return grouped
 
-    def dearest_first(self) -> list[list[LanguageRow]]:
+    def costliest_first(self) -> list[list[LanguageRow]]:
         """Each language's rows, by their mean premium where they are ranked."""
 
         def mean_premium(rows: list[LanguageRow]) -> float:
@@ -87,6 +95,6 @@ class LanguagesReport(Report):
         return sorted(self.by_language().values(), key=mean_premium, reverse=True)
 
     def ranking(self, tokenizer: str) -> list[LanguageRow]:
-        """A tokenizer's languages, the dearest first, without the lossy ones."""
+        """A tokenizer's languages, the most expensive first, without the lossy ones."""
         ranked = [row for row in self.rows if row.tokenizer == tokenizer and row.rank]
         return sorted(ranked, key=lambda row: -row.tokens)

@@ -24,7 +24,7 @@ _UNRANKED = [[0, "#5b6270"], [1, "#5b6270"]]
 
 
 def heat_map(report: LanguagesReport, marked: Collection[str] = ()) -> Figure:
-    grid = report.dearest_first()
+    grid = report.costliest_first()
     names = [rows[0].name for rows in grid]
     tokenizers = [title(each.tokenizer) for each in report.tokenizers]
     shared = {

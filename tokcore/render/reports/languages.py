@@ -7,7 +7,7 @@ from tokcore.catalog import full_title, title
 from tokcore.languages.report import LanguageRow, LanguagesReport
 from tokcore.render.document import Block, Cell, Chart, Document, Heading, Paragraph, Table
 from tokcore.render.reports import language_figures as figures
-from tokcore.util.wording import counted, listed
+from tokcore.util.wording import counted, listed, rough_percent
 
 _RANKED_IN_A_FILE = 15
 
@@ -19,7 +19,7 @@ def document(report: LanguagesReport) -> Document:
     blocks += [Chart("", partial(figures.heat_map, report)), premium_table(report)]
     blocks += [
         Chart(
-            f"The dearest languages with {title(each.tokenizer)}",
+            f"The most expensive languages with {title(each.tokenizer)}",
             partial(figures.ranking, report, each.tokenizer, limit=_RANKED_IN_A_FILE),
         )
         for each in report.tokenizers
@@ -42,22 +42,32 @@ def verdict(report: LanguagesReport) -> str:
     others = [row for row in report.rows if row.rank and row.language != report.reference]
     if not others:
         return "Nothing can be ranked: every comparison is lossy."
-    dearest = max(others, key=lambda row: row.premium or 0)
-    if (dearest.premium or 0) <= 1:
+    costliest = max(others, key=lambda row: row.premium or 0)
+    if (costliest.premium or 0) <= 1:
         sentence = f"No ranked language takes more tokens than {report.reference_name}"
     else:
         sentence = (
-            f"{dearest.name} pays most: {times(dearest.premium)} the tokens of "
-            f"{report.reference_name} with {title(dearest.tokenizer)}"
+            f"{costliest.name} pays most: {times(costliest.premium)} the tokens of "
+            f"{report.reference_name} with {title(costliest.tokenizer)}"
         )
-    if len(report.tokenizers) < 2 or not (fairest := report.fairest):
-        return f"{sentence}."
-    names = listed(title(each.tokenizer) for each in fairest)
-    verb = "is the most even" if len(fairest) == 1 else "are equally even"
-    claim = f"{names} {verb} across languages"
-    if sum(not each.lossy_languages for each in report.tokenizers) == 1:
-        claim = f"only {names} is lossy on no language"
-    return f"{sentence}; {claim}, with a median premium of {times(fairest[0].median_premium)}."
+    return f"{_cheapest(report)} {sentence}.".lstrip()
+
+
+def _cheapest(report: LanguagesReport) -> str:
+    totals = report.cheapest_first()
+    if len(report.tokenizers) < 2 or not totals:
+        return ""
+    (first, fewest), *rest = totals
+    if not rest:
+        return f"Only {title(first)} is lossy on no language."
+    scope = f"over these {len(report.by_language()):,} languages"
+    if tied := [name for name, tokens in rest if tokens == fewest]:
+        return f"{listed(map(title, [first, *tied]))} tie for the fewest tokens {scope}."
+    second, tokens = rest[0]
+    return (
+        f"{title(first)} is the cheapest {scope}, with {rough_percent(1 - fewest / tokens)} "
+        f"fewer tokens than {title(second)}."
+    )
 
 
 def language_verdict(report: LanguagesReport, language: str) -> str:
@@ -95,11 +105,11 @@ def summary_table(report: LanguagesReport) -> Table:
     rows: list[list[Cell]] = []
     for each in report.tokenizers:
         ranking = report.ranking(each.tokenizer)
-        dearest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking[1:] else None
+        costliest = f"{ranking[0].name}, {times(ranking[0].premium)}" if ranking[1:] else None
         gini = None if each.gini is None else f"{each.gini:.3f}"
         median = times(each.median_premium)
-        rows.append([full_title(each.tokenizer), gini, median, dearest, each.lossy_languages])
-    columns = ["Tokenizer", "Gini", "Median premium", "Dearest", "Lossy languages"]
+        rows.append([full_title(each.tokenizer), gini, median, costliest, each.lossy_languages])
+    columns = ["Tokenizer", "Gini", "Median premium", "Most expensive", "Lossy languages"]
     return Table(columns, rows)
 
 
@@ -141,7 +151,7 @@ def rows_table(rows: Sequence[LanguageRow]) -> Table:
 
 
 def tokenizer_table(report: LanguagesReport, tokenizer: str) -> Table:
-    """One tokenizer's languages, the dearest first, in few enough columns for a phone."""
+    """One tokenizer's languages, the most expensive first, in few enough columns for a phone."""
     rows = [row for row in report.rows if row.tokenizer == tokenizer]
     return Table(
         ["Language", "Tokens", "Premium", "Loss, %"],
@@ -162,7 +172,7 @@ def _ranked_premium(row: LanguageRow, decimals: int) -> float | None:
 
 def _by_language(report: LanguagesReport, cell: Callable[[LanguageRow], Cell]) -> Table:
     columns = ["Language", *(title(each.tokenizer) for each in report.tokenizers)]
-    return Table(columns, [[rows[0].name, *map(cell, rows)] for rows in report.dearest_first()])
+    return Table(columns, [[rows[0].name, *map(cell, rows)] for rows in report.costliest_first()])
 
 
 def _splits_table(report: LanguagesReport) -> Table:

@@ -81,7 +81,7 @@ def show_figures(report: LanguagesReport, tokenizer: Tokenizer) -> None:
     show([layout.tokenizer_table(report, tokenizer.name)])
     with shown().unrecorded():
         heading("Every figure")
-    table = layout.rows_table([row for rows in report.dearest_first() for row in rows])
+    table = layout.rows_table([row for rows in report.costliest_first() for row in rows])
     with st.container(horizontal=True):
         csv_download("CSV", table.columns, lambda: table.rows, "languages")
         downloads(report, "languages")
