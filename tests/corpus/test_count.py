@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 
 from tokcore import TokcoreError, count_corpus, load
 from tokcore.catalog.prices import ModelChoice, Price
+from tokcore.catalog.windows import parse_window
 from tokcore.corpus import CorpusReport, TokenFrequencies, summary, token_frequencies, totals
 from tokcore.corpus.export import csv_from_parquet
 from tokcore.corpus.histogram import Histogram
 from tokcore.corpus.job import Job
-from tokcore.corpus.summary import CountedCorpus, parse_window
+from tokcore.corpus.summary import CountedCorpus
 from tokcore.documents import Texts, Upload, open_corpus, reader
 from tokcore.tokenizer import SourceFiles
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -15,6 +15,9 @@ from tokcore.documents import BadRecord, FieldError, Format
 from tokcore.errors import TokcoreError
 from tokcore.util.output import STOP_SIGNALS
 from tokcore.util.suffixes import JSON_SUFFIXES
+
+if TYPE_CHECKING:
+    from tokcore.corpus import CorpusReport
 
 FieldOption = Annotated[
     str | None, typer.Option("--field", help="The field or column that holds the text or messages.")
@@ -40,7 +43,7 @@ def command(
     ] = None,
     tokenizer: common.TokenizersOption = None,
     field: FieldOption = None,
-    by: Annotated[str | None, _option("Group by this field, or by `file`.", "FIELD")] = None,
+    by: Annotated[str | None, _option("Group by this field, `file` or `folder`.", "FIELD")] = None,
     window: Annotated[
         str | None, _option("Such as 8192 or 8K; else each model's own.", "TOKENS")
     ] = None,
@@ -65,6 +68,15 @@ def command(
     format: FormatOption = None,
     encoding: common.EncodingOption = None,
     skip_bad: SkipBadOption = False,
+    exclude: Annotated[
+        list[str] | None, _option("Leave out what this .gitignore pattern matches.", "PATTERN")
+    ] = None,
+    fail_on: Annotated[
+        Literal["overflow"] | None, _option("Exit with 1 and name the documents that overflow.")
+    ] = None,
+    total: Annotated[
+        bool, typer.Option("--total", help="Print only the number of tokens, a line a tokenizer.")
+    ] = False,
     output: common.OutputOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -75,8 +87,16 @@ def command(
 
     if not paths and sys.stdin.isatty():
         raise TokcoreError("Give files, folders or globs, or a corpus on standard input.")
+    if total and as_json:
+        raise TokcoreError("Give --total or --json, not both.")
     corpus = open_corpus(
-        paths or "-", field, encoding=encoding, format=format, skip_bad=skip_bad, always_paths=True
+        paths or "-",
+        field,
+        encoding=encoding,
+        format=format,
+        skip_bad=skip_bad,
+        always_paths=True,
+        exclude=exclude or (),
     )
     tokenizers = common.load_tokenizers(tokenizer)
     models = parse_choices(tokenizers, model or (), price or ())
@@ -102,7 +122,33 @@ def command(
             report.frequencies.save(frequencies)
         if output:
             report.save(output)
-    common.emit(report, as_json)
+    if total:
+        _print_totals(report)
+    else:
+        common.emit(report, as_json)
+    if fail_on:
+        _fail_on_overflow(report)
+
+
+def _print_totals(report: "CorpusReport") -> None:
+    from tokcore.render.reports.corpus_sentences import warnings
+
+    for warning in [*warnings(report), *report.first_skipped]:
+        common.warn(warning)
+    typer.echo("\n".join(str(count.tokens) for count in report.counts))
+
+
+def _fail_on_overflow(report: "CorpusReport") -> None:
+    from tokcore.render.reports.corpus_sentences import overflowing
+
+    lines = list(overflowing(report))
+    for line in lines:
+        common.warn(line)
+    if lines:
+        raise typer.Exit(1)
+    # A check that could not be made must not pass.
+    if unknown := [count.tokenizer for count in report.counts if count.window is None]:
+        raise TokcoreError(f"The window of {unknown[0]} is not known; give --window.")
 
 
 @contextmanager

@@ -4,18 +4,22 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
+from pathlib import PurePath
 
 from tokcore.catalog import Source, load_all
 from tokcore.catalog.prices import prices_for
+from tokcore.catalog.windows import parse_window
 from tokcore.corpus.export import DocumentWriter, export_format
 from tokcore.corpus.frequencies import TokenFrequencies, saved_frequencies
 from tokcore.corpus.job import Job
 from tokcore.corpus.report import CorpusReport
 from tokcore.corpus.runners import Counted, count_here, usable_cores
-from tokcore.corpus.summary import CountedCorpus, Models, parse_window
-from tokcore.corpus.totals import Tally
+from tokcore.corpus.summary import CountedCorpus, Models
+from tokcore.corpus.totals import MAX_GROUPS, Tally
 from tokcore.documents.files import LocalFile
-from tokcore.documents.reader import Corpus, CorpusSource, open_corpus
+from tokcore.documents.interpreter import BY_FOLDER
+from tokcore.documents.opening import CorpusSource, open_corpus
+from tokcore.documents.reader import Corpus
 from tokcore.documents.shard import Format, Shard
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
@@ -39,19 +43,27 @@ def count_corpus(
     encoding: str | None = None,
     format: Format | None = None,
     skip_bad: bool = False,
+    exclude: Sequence[str] = (),
     cores: int | None = None,
     progress: Progress | None = None,
 ) -> CorpusReport:
     """Count every document under each tokenizer, here or on the cluster at `scheduler`.
 
     Strings in `paths` are files, folders or globs; texts in memory go in as `Texts([...])`.
-    `by` is a field to group by, or "file". `window`, such as 8192 or "8K", replaces each model's
-    own. `models` maps a tokenizer's name to the model that prices it. `export` is a .csv or
-    .parquet file for the count of each document.
+    `by` is a field to group by, "file" or "folder". `window`, such as 8192 or "8K", replaces each
+    model's own. `models` maps a tokenizer's name to the model that prices it. `export` is a .csv
+    or .parquet file for the count of each document. `exclude` takes .gitignore patterns.
     """
     corpus = open_corpus(
-        paths, field, encoding=encoding, format=format, skip_bad=skip_bad, always_paths=True
+        paths,
+        field,
+        encoding=encoding,
+        format=format,
+        skip_bad=skip_bad,
+        always_paths=True,
+        exclude=exclude,
     )
+    by = _usual_grouping(corpus) if by is None else by
     loaded = load_all(tokenizers)
     # A mistyped option is refused now, not after an hour of counting.
     parse_window(window)
@@ -113,7 +125,14 @@ def tally_corpus(
     tally = Tally.merged(tallies)
     if not tally.documents:
         raise TokcoreError(f"Every record of {corpus.name} was skipped. {tally.first_skipped[0]}")
-    return CountedCorpus(corpus.name, len(corpus.files), tokenizers, by, tally)
+    return CountedCorpus(corpus.name, len(corpus.files), tokenizers, by, tally, corpus.left_out)
+
+
+def _usual_grouping(corpus: Corpus) -> str | None:
+    """A repository is totalled by folder."""
+    files = (file for file in corpus.files if isinstance(file, LocalFile))
+    folders = {PurePath(file.name).parent for file in files if file.in_repository}
+    return BY_FOLDER if 1 < len(folders) <= MAX_GROUPS else None
 
 
 def _run(job: Job, shards: Iterable[Shard], scheduler: str | None, cores: int | None) -> Counted:

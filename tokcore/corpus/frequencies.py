@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from tokcore.documents.files import FileSource, LocalFile, Upload, find_one_file
-from tokcore.documents.records import format_by_name, open_content
+from tokcore.documents.files import FileSource, Upload, find_one_file
+from tokcore.documents.frequency_files import FREQUENCIES_MARK, frequencies_file
 from tokcore.documents.table import read_lines
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from tokcore.documents.reader import Corpus
     from tokcore.tokenizer import Tokenizer
 
-_MARK = "tokcore-token-frequencies"
 _Count = Annotated[int, Field(ge=0, lt=2**62)]
 
 
@@ -80,7 +79,7 @@ class TokenFrequencies(Frozen):
     def load(cls, source: FileSource) -> Self:
         name = find_one_file(source).name
         text = "\n".join(read_lines(source))
-        if _MARK not in text:
+        if FREQUENCIES_MARK not in text:
             raise TokcoreError(f"{name} is not a file of token frequencies from `tokcore count`.")
         try:
             return cls.model_validate_json(text)
@@ -92,17 +91,6 @@ class TokenFrequencies(Frozen):
 
 def saved_frequencies(corpus: Corpus) -> TokenFrequencies | None:
     """The frequencies, where those were given in place of a corpus."""
-    saved = [file for file in corpus.files if isinstance(file, Upload | LocalFile) and _holds(file)]
-    if saved and len(corpus.files) > 1:
-        raise TokcoreError(f"{saved[0].name} holds token frequencies, so give it by itself.")
-    if not saved:
+    if not (saved := frequencies_file(corpus)):
         return None
-    return TokenFrequencies.load(saved[0] if isinstance(saved[0], Upload) else saved[0].name)
-
-
-def _holds(file: Upload | LocalFile) -> bool:
-    if file.size is None or format_by_name(file.name) in ("csv", "parquet"):
-        return False
-    with open_content(file) as content:
-        head = next(content.blocks("utf-8", lenient=True), "")[:200]
-    return head.lstrip().startswith("{") and f'"{_MARK}"' in head
+    return TokenFrequencies.load(saved if isinstance(saved, Upload) else saved.name)

@@ -39,6 +39,7 @@ class CountedCorpus:
     tokenizers: Sequence[Tokenizer]
     by: str | None
     tally: Tally
+    left_out: tuple[tuple[str, int], ...] = ()
 
     @lazy
     def _totals(self) -> list[TokenizerTally]:
@@ -92,6 +93,7 @@ class CountedCorpus:
         return CorpusReport(
             corpus=self.name,
             files=self.files,
+            left_out=dict(self.left_out),
             documents=tally.documents,
             chats=tally.chats,
             uncounted=tally.uncounted,

@@ -1,10 +1,10 @@
 from .files import Stream as Stream
 from .files import Texts as Texts
 from .files import Upload as Upload
+from .opening import CorpusSource as CorpusSource
+from .opening import open_corpus as open_corpus
+from .opening import read_texts as read_texts
 from .reader import Corpus as Corpus
-from .reader import CorpusSource as CorpusSource
-from .reader import open_corpus as open_corpus
-from .reader import read_texts as read_texts
 from .shard import BadRecord as BadRecord
 from .shard import FieldError as FieldError
 from .shard import Format as Format

@@ -18,6 +18,7 @@ from tokcore.util.text import unknown_encoding, wrong_encoding
 
 BLOCK_BYTES = 2**18
 MAX_RECORD_CHARACTERS = 64 * 2**20
+_BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
 
 UNDECODABLE = "\udc00\udc00"
 """Takes the place of bytes that are not text, so that only their record is lost."""
@@ -67,6 +68,13 @@ class Content:
     @property
     def is_utf16(self) -> bool:
         return self._plain.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+    def is_binary(self, encoding: str | None) -> bool:
+        """As git decides it, by a NUL near the start. This consumes the content."""
+        if self.is_parquet or self.is_utf16 or (encoding or "").lower().startswith("utf-16"):
+            return False
+        with refusing(f"{self.name} is damaged or cut short"):
+            return self._plain.head.startswith(_BINARY_STARTS) or b"\0" in self._plain.read(8000)
 
     def seekable(self) -> BinaryIO:
         """The whole content, for Parquet, whose index is at the end."""

@@ -5,7 +5,7 @@ import hashlib
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,6 +54,8 @@ class Stream:
 class LocalFile:
     name: str
     size: int | None
+    in_repository: bool = False
+    """Then it is one document, unless it holds records with a `text` or `messages` field."""
 
     def open(self) -> AbstractContextManager[BinaryIO]:
         return Path(self.name).open("rb")
@@ -72,7 +74,17 @@ File = Upload | Stream | LocalFile
 FileSource = str | os.PathLike[str] | Upload | Stream
 
 
-def find_files(source: FileSource) -> list[File]:
+Lister = Callable[[Path], list[LocalFile]]
+"""Gives the files to read at a path, which may be a folder."""
+
+
+def all_files(path: Path) -> list[LocalFile]:
+    if not path.is_dir():
+        return [local_file(path)]
+    return [file for child in children(path) for file in all_files(child)]
+
+
+def find_files(source: FileSource, lister: Lister = all_files) -> list[File]:
     """The files that a source names, in a fixed order."""
     if isinstance(source, Upload | Stream):
         return [source]
@@ -80,8 +92,10 @@ def find_files(source: FileSource) -> list[File]:
     if name == "-":
         return [Stream(sys.stdin.buffer)]
     with refusing(f"{name[:200]} cannot be read"):
-        found = [_local(path) for match in matches(name) for path in _walk(Path(match))]
-    if not found:
+        paths = list(map(Path, matches(name)))
+        found = [file for path in paths for file in lister(path)]
+        is_empty = not found and not any(map(all_files, paths))
+    if is_empty:
         raise TokcoreError(f"No file was found at {name[:200]!r}.")
     return list(found)
 
@@ -102,16 +116,13 @@ def matches(name: str) -> list[str]:
     return [] if "\0" in name else sorted(glob.glob(name, recursive=True))  # noqa: PTH207
 
 
-def _walk(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in sorted(path.iterdir()):
-        # Hidden files, Spark's markers and Python's caches are no part of a data set.
+def children(folder: Path) -> Iterator[Path]:
+    """In name order, without hidden files, Spark's markers, Python's caches and linked folders."""
+    for child in sorted(folder.iterdir()):
         ignored = child.name.startswith(".") or child.name in ("_SUCCESS", "__pycache__")
         if not ignored and (child.is_file() or (child.is_dir() and not child.is_symlink())):
-            yield from _walk(child)
+            yield child
 
 
-def _local(path: Path) -> LocalFile:
+def local_file(path: Path) -> LocalFile:
     return LocalFile(str(path), path.stat().st_size if path.is_file() else None)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from tokcore.documents.extraction import (
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
     Meaning = tuple[str | Chat | Fault, Reading, str | None, str | None, str | None]
     """The document, how it was read, and the record's id, model and group."""
 
-BY_FILE = "file"
+BY_FILE, BY_FOLDER = "file", "folder"
 _MAX_LAYOUTS = 4096
 
 
@@ -72,8 +73,9 @@ class Interpreter:
         self._layouts: dict[Hashable, _Layout] = {}
         self._observed: set[Hashable] = set()
         self._guess: FieldPath = ()
+        self._own_group = {BY_FILE: name, BY_FOLDER: PurePath(name).parent.as_posix()}.get(by or "")
         self._has_records = format in ("lines", "files")
-        self._has_group = by in (None, BY_FILE)
+        self._has_group = by in (None, BY_FILE, BY_FOLDER)
 
     def interpret(self, record: Any) -> Meaning:
         if not isinstance(record, dict):
@@ -121,7 +123,7 @@ class Interpreter:
         self.fields.check()
         self._check_guess()
         if not self._has_group and self._has_records:
-            choices = quoted_names([*self.fields.group_choices(), BY_FILE])
+            choices = quoted_names([*self.fields.group_choices(), BY_FILE, BY_FOLDER])
             raise TokcoreError(
                 f"{self._name} has no field {self._by!r} to group by. Choose from {choices}."
             )
@@ -134,10 +136,6 @@ class Interpreter:
         parts = [part for name in named for part in name.replace("+", ".").split(".")]
         wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *BESIDE_MESSAGES}
         return not wanted.union(() if self._field else USUAL).isdisjoint(map(fold, names))
-
-    @property
-    def _own_group(self) -> str | None:
-        return self._name if self._by == BY_FILE else None
 
     def _shape(self, record: dict[str, Any]) -> Hashable:
         if self._format == "csv" and self.fields.is_open:

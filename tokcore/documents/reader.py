@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeAlias, get_args
+from typing import TYPE_CHECKING
 
 from tokcore.documents.content import UNDECODABLE
-from tokcore.documents.field_names import quoted_names
 from tokcore.documents.fields import Fields
-from tokcore.documents.files import File, FileSource, Texts, Upload
+from tokcore.documents.file_kinds import format_by_name
+from tokcore.documents.files import File, LocalFile, Texts, Upload
 from tokcore.documents.interpreter import Interpreter
 from tokcore.documents.records import open_records
 from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Records, Shard
-from tokcore.documents.sources import find_sources
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
 
@@ -44,6 +43,8 @@ class Corpus:
     skip_bad: bool = False
     max_characters: int | None = None
     """Refuse the corpus once it passes this, since a small compressed file can be huge."""
+    left_out: tuple[tuple[str, int], ...] = ()
+    """How many of the named files were "binary", "ignored" or "excluded"."""
 
     @property
     def name(self) -> str:
@@ -125,7 +126,23 @@ class Corpus:
             return nullcontext(Records("json", enumerate(file.items, 1), lambda: 0))
         # Only a table has fields, so naming one says what a nameless stream is.
         tabular = self.field is not None and len(self.files) == 1
-        return open_records(file, self.format, self.encoding, self.field, self.skip_bad, tabular)
+        format = self.format or ("files" if self._is_whole(file) else None)
+        return open_records(file, format, self.encoding, self.field, self.skip_bad, tabular)
+
+    def _is_whole(self, file: File) -> bool:
+        """A repository's package.json or LICENSE is a document, and its data sets are records."""
+        if self.field is not None or not (isinstance(file, LocalFile) and file.in_repository):
+            return False
+        with suppress(TokcoreError), open_records(file, None, self.encoding) as records:
+            if records.format in ("lines", "files", "parquet"):
+                return records.format != "parquet"
+            fields = Fields(file.name, records.format == "csv")
+            for number, record in records.rows:
+                fields.add(record if isinstance(record, dict) else None)
+                # One JSON object is a config or a locale file, even if it has a key named `text`.
+                if not fields.is_open and (number > 1 or records.format != "json"):
+                    return False
+        return format_by_name(file.name) != "parquet"
 
     def _survey(self, file: File | Texts, records: Records, by: str | None) -> Interpreter:
         """Look ahead, so that a question or a mistyped field comes before the long work."""
@@ -165,46 +182,6 @@ class Corpus:
                 "here. The `tokcore` command has no limit."
             )
         return characters
-
-
-CorpusSource: TypeAlias = FileSource | Texts | Corpus | Iterable[FileSource | Texts]
-
-
-def open_corpus(
-    source: CorpusSource,
-    field: str | None = None,
-    *,
-    encoding: str | None = None,
-    format: Format | None = None,
-    skip_bad: bool = False,
-    always_paths: bool = False,
-) -> Corpus:
-    """Find a corpus's files. A list of strings is texts, unless they look like paths."""
-    if format is not None and format not in get_args(Format):
-        raise TokcoreError(
-            f"{format!r} is not a format. Choose from {quoted_names(get_args(Format))}."
-        )
-    corpus = source if isinstance(source, Corpus) else Corpus(find_sources(source, always_paths))
-    return replace(
-        corpus,
-        field=corpus.field if field is None else field,
-        encoding=encoding or corpus.encoding,
-        format=format or corpus.format,
-        skip_bad=skip_bad or corpus.skip_bad,
-    )
-
-
-def read_texts(
-    source: CorpusSource,
-    field: str | None = None,
-    *,
-    encoding: str | None = None,
-    format: Format | None = None,
-    skip_bad: bool = False,
-) -> list[str]:
-    """A whole corpus, in memory."""
-    corpus = open_corpus(source, field, encoding=encoding, format=format, skip_bad=skip_bad)
-    return list(corpus.texts())
 
 
 def _sha256(file: File | Texts) -> str:

@@ -5,15 +5,24 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from tokcore.documents.files import File, FileSource, Stream, Texts, Upload, find_files, matches
+from tokcore.documents.files import (
+    File,
+    FileSource,
+    Lister,
+    Stream,
+    Texts,
+    Upload,
+    find_files,
+    matches,
+)
 from tokcore.documents.path_lists import are_paths
 from tokcore.errors import TokcoreError
 
-_SOURCES = str | os.PathLike | Upload | Stream | Texts
+_SOURCES = (str, os.PathLike, Upload, Stream, Texts)
 
 
 def find_sources(
-    source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool
+    source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool, lister: Lister
 ) -> tuple[File | Texts, ...]:
     if isinstance(source, _SOURCES):
         items, always_paths = [source], True
@@ -25,7 +34,7 @@ def find_sources(
         raise TokcoreError("The corpus is empty: give at least one file or text.")
     if not _are_files(items, always_paths):
         return (Texts(items),)
-    found = (_find(item, not always_paths) for item in items)
+    found = (_find(item, not always_paths, lister) for item in items)
     # A glob such as data/** matches a folder and the files in it; each counts once.
     unique: dict[object, File | Texts] = {}
     for file in chain.from_iterable(found):
@@ -40,7 +49,7 @@ def _are_files(items: list[Any], always_paths: bool) -> bool:
     return always_paths or not all(isinstance(item, str) for item in items) or are_paths(items)
 
 
-def _find(item: FileSource | Texts, may_be_text: bool) -> Sequence[File | Texts]:
+def _find(item: FileSource | Texts, may_be_text: bool, lister: Lister) -> Sequence[File | Texts]:
     if isinstance(item, Texts):
         return [item]
     if may_be_text and isinstance(item, str) and item != "-" and not matches(item):
@@ -48,4 +57,4 @@ def _find(item: FileSource | Texts, may_be_text: bool) -> Sequence[File | Texts]
             f"No file was found at {item[:200]!r}. If the list holds texts and not paths, "
             "pass it as tokcore.corpus.Texts([...])."
         )
-    return find_files(item)
+    return find_files(item, lister)

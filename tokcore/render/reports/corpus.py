@@ -135,9 +135,7 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
             for count in report.counts
         ],
     )
-    if notes := [
-        note for count in report.counts if count.window and (note := overflow_note(count))
-    ]:
+    if notes := [note for count in report.counts if (note := overflow_note(count))]:
         yield Paragraph(" ".join(notes), "note")
 
 

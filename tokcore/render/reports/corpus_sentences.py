@@ -78,13 +78,28 @@ def how_it_was_read(report: CorpusReport) -> str:
         for source in report.sources
     ]
     size = f"{counted(report.documents, 'document')} of {counted(report.characters, 'character')}"
-    return f"{size} in all, read as {'; '.join(ways)}."
+    return f"{size} in all, read as {'; '.join(ways)}.{_left_out(report)}"
+
+
+def overflowing(report: CorpusReport) -> Iterator[str]:
+    """A line for each document that overflows, as far as the report lists them."""
+    for count in report.counts:
+        name, over = title(count.tokenizer), count.overflowing_documents or 0
+        for each in count.longest[:over]:
+            tokens = counted(each.tokens + each.added_tokens, "token")
+            yield f"{each.place}: {tokens} with {name}, over the window of {count.window:,}."
+        if over > len(count.longest):
+            yield f"{over - len(count.longest):,} more overflow with {name}."
+    for row in report.logged:
+        if row.overflowing_documents:
+            requests = counted(row.overflowing_documents, "request")
+            yield f"{row.model}: {requests} over its window of {row.window:,}."
 
 
 def overflow_note(count: CorpusCount) -> str | None:
     """Explains how a document with fewer tokens than the window can overflow it."""
     added = max((each.added_tokens for each in count.longest), default=0)
-    if not added:
+    if not added or not count.overflowing_documents:
         return None
     name = title(count.tokenizer)
     return f"{name} adds {counted(added, 'special token')} to each text, which overflow includes."
@@ -98,6 +113,16 @@ def chat_notes(report: CorpusReport) -> Iterator[str]:
             yield f"With {name}, the chat template adds {framing} to the messages' text."
         elif count.chat_counting == "estimate":
             yield f"With {name}, chat framing adds an estimated {framing}."
+
+
+def _left_out(report: CorpusReport) -> str:
+    parts = [
+        counted(number, "binary file")
+        if why == "binary"
+        else f"{number:,} {why} {'file or folder' if number == 1 else 'files or folders'}"
+        for why, number in report.left_out.items()
+    ]
+    return f" Left out: {listed(parts)}." if parts else ""
 
 
 def _logged_cost(report: CorpusReport, first: CorpusCount) -> str:

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 10**9
 _FORMATS = (
-    "Plain text, Markdown, source code, JSON Lines with a text or chat messages, a JSON array, CSV or Parquet, "
-    "also as gzip or zstd. The files stay in memory and are never part of a link."
+    "Plain text, Markdown, source code, JSON Lines with a text or chat messages, a JSON array, "
+    "CSV or Parquet, also as gzip or zstd. The files stay in memory and are never part of a link."
 )
 
 
