@@ -13,10 +13,10 @@ from hypothesis import HealthCheck, settings
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MODEL_COPIES = Path(sys.prefix, "model-copies")
 
-# Tests keep their downloads apart from the user's, and never ask OpenAI's server.
+# Tests keep their downloads apart from the user's, and never ask OpenAI's or Google's server.
 os.environ["TOKCORE_HOME"] = str(Path(tempfile.gettempdir(), "tokcore-tests"))
 os.environ["TOKCORE_TOKENIZERS"] = str(SHARED_DATA / "tiktoken")
-os.environ["TOKCORE_OPENAI_URL"] = "http://127.0.0.1:0"
+os.environ["TOKCORE_OPENAI_URL"] = os.environ["TOKCORE_GOOGLE_URL"] = "http://127.0.0.1:0"
 
 settings.register_profile(
     "quick",

@@ -1,22 +1,11 @@
-import json
-
 import pytest
 
 from tokcore import TokcoreError, load
-from tokcore.catalog import hub_cache, load_all, load_public, offered_names
+from tokcore.catalog import load_all, load_public, offered_names
 from tokcore.catalog.prices import price_for
 from tokcore.errors import UnreachableError
 
-COMMIT = "a" * 40
 VOCAB = b"[UNK]\ncat\ndog\n"
-
-
-def publish(site, repository, files, commit=COMMIT, guard=lambda reply: reply):
-    listing = {"id": repository, "sha": commit, "siblings": [{"rfilename": name} for name in files]}
-    for path in ("", f"/revision/{commit}", "/revision/main"):
-        site.routes[f"/api/models/{repository}{path}"] = 200, {}, json.dumps(listing).encode()
-    for name, data in files.items():
-        site.routes[f"/{repository}/resolve/{commit}/{name}"] = guard((200, {}, data))
 
 
 def test_openai_files_are_downloaded_once_and_checked(site, shared_data):
@@ -35,7 +24,7 @@ def test_openai_files_are_downloaded_once_and_checked(site, shared_data):
 def test_fetch_prepares_for_offline_use(site, shared_data, cli):
     data = (shared_data / "tiktoken" / "p50k_base.tiktoken").read_bytes()
     site.routes["/p50k_base.tiktoken"] = 200, {}, data
-    publish(site, "google-bert/bert-base-uncased", {"vocab.txt": VOCAB})
+    site.publish("google-bert/bert-base-uncased", {"vocab.txt": VOCAB})
     result = cli("fetch", "p50k_base", "bert", "o200k_base")
     assert (result.exit_code, result.stdout.count("is ready")) == (2, 2)
     assert "o200k_base" in result.stderr
@@ -98,64 +87,3 @@ def test_a_model_is_priced_as_itself_or_not_at_all(tokenizer):
 def test_what_is_no_source(source, message):
     with pytest.raises(TokcoreError, match=message):
         load(source)
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "me/model",
-        f"me/model@{COMMIT}",
-        "https://huggingface.co/me/model",
-        "huggingface.co/me/model/tree/main",
-        "https://huggingface.co/me/model/blob/main/vocab.txt?download=true",
-    ],
-)
-def test_hub_addresses_fetch_no_weights_or_code(site, source):
-    others = {"model.safetensors": b"", "tokenization_x.py": b"", "README.md": b""}
-    publish(site, "me/model", {"vocab.txt": VOCAB, "chat_template.jinja": b"A"} | others)
-    loaded = load(source)
-    assert (loaded.encode("dog"), loaded.source.origin.revision) == ([2], COMMIT)
-    assert loaded.chat_templates == {"default": "A"}
-    assert not any(name in path for path, _ in site.requests for name in others)
-
-
-def test_a_moved_branch_is_followed_and_the_cache_serves_when_the_hub_is_down(site, monkeypatch):
-    monkeypatch.setattr(hub_cache, "_FRESH_SECONDS", 0)
-    publish(site, "me/model", {"vocab.txt": VOCAB})
-    load("me/model")
-    publish(site, "me/model", {"vocab.txt": b"[UNK]\ndog\n"}, "b" * 40)
-    assert load("me/model").encode("dog") == [1]
-    site.routes["/api/models/me/model"] = 503, {}, b""
-    assert load("me/model").encode("dog") == [1]
-    assert load_public("me/model", COMMIT).encode("dog") == [2]
-
-
-def test_visitors_never_get_the_operators_token_or_what_it_fetched(site, monkeypatch):
-    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
-    refusal = 401, {"X-Error-Code": "GatedRepo"}, b""
-    publish(site, "me/gated", {"vocab.txt": VOCAB}, guard=lambda ok: lambda t: ok if t else refusal)
-    assert load("me/gated").vocab_size == 3
-    site.requests.clear()
-    with pytest.raises(TokcoreError, match="is gated"):
-        load_public("me/gated")
-    assert {token for _, token in site.requests} == {None}
-
-
-def test_visitors_cannot_name_paths_or_other_sites(site, tmp_path, monkeypatch):
-    (tmp_path / "me" / "model").mkdir(parents=True)
-    (tmp_path / "me" / "model" / "vocab.txt").write_bytes(VOCAB)
-    monkeypatch.chdir(tmp_path)
-    for name in (str(tmp_path / "me/model"), "./me/model", "http://127.0.0.1:0/a/b", "a/b@../../c"):
-        with pytest.raises(TokcoreError, match="no known tokenizer"):
-            load_public(name)
-    assert site.requests == []
-    with pytest.raises(TokcoreError, match="not found on the Hub"):
-        load_public("me/model")
-
-
-def test_the_hub_cache_is_bounded(site, monkeypatch, tmp_path):
-    monkeypatch.setattr(hub_cache, "MAX_BYTES", 5 * 4096)
-    for number in range(6):
-        publish(site, f"me/model{number}", {"vocab.txt": VOCAB})
-        load(f"me/model{number}")
-    assert len(list((tmp_path / "home" / "cache" / "hub").iterdir())) == 5

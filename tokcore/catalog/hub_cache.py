@@ -1,79 +1,120 @@
-"""Hub files that were downloaded: one zip for each commit, within a bound.
+"""The folders that `huggingface_hub` caches into, and which downloads in them are complete.
 
-Not huggingface_hub's cache, which has no bound and may hold what the operator's token fetched.
+They are separate from the user's own Hub cache, which has no size limit and may hold private files.
 """
 
-import contextlib
 import hashlib
-import os
-import tempfile
 import time
-import zipfile
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Lock
 
-from tokcore.errors import refusing
+import orjson
+
+from tokcore.catalog.hub_address import HubAddress
+from tokcore.catalog.hub_files import choose_files, read_file
+from tokcore.errors import TokcoreError
 from tokcore.util.home import cache_folder
+from tokcore.util.output import write_file
 
 MAX_BYTES = 2 * 2**30
-_FRESH_SECONDS = 600
-"""How long a branch is taken to be where it was last seen."""
+FRESH_SECONDS = 600
+"""How long a branch is assumed not to have moved."""
+_BLOCK_BYTES = 4096
+
+_deleting = Lock()
 
 
 @dataclass(frozen=True)
-class Kept:
-    path: Path
+class Snapshot:
     commit: str
-    fresh: bool
-
-    def files(self) -> dict[str, bytes]:
-        with contextlib.suppress(OSError):
-            self.path.touch()
-        with refusing(f"Delete {self.path}, which is damaged"), zipfile.ZipFile(self.path) as kept:
-            return {name: kept.read(name) for name in kept.namelist()}
+    paths: dict[str, str]
+    """Each file's path in the repository, by its name in the tokenizer's folder."""
+    files: dict[str, bytes] = field(repr=False)
+    was_cached: bool = False
+    is_fresh: bool = False
 
 
-def find(name: str, revision: str | None, *, private: bool) -> Kept | None:
-    """With `private`, also among what a token fetched."""
-    for needed_token in {False, private}:
-        with contextlib.suppress(OSError):
-            pointer = _path(name, revision, needed_token, ".ref")
-            commit = pointer.read_text() if pointer.exists() else revision
-            path = _path(name, commit, needed_token, ".zip")
-            if commit and path.exists():
-                fresh = pointer.exists() and time.time() - pointer.stat().st_mtime < _FRESH_SECONDS
-                return Kept(path, commit, fresh)
+@dataclass(frozen=True)
+class HubCache:
+    private: bool
+    """Whether its downloads use the user's token."""
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / "hub" / ("private" if self.private else "public")
+
+    def snapshot_folder(self, address: HubAddress, commit: str) -> Path:
+        return _repository_folder(self.folder, address) / "snapshots" / commit
+
+    def find(self, address: HubAddress) -> Snapshot | None:
+        """Reads the cache without importing `huggingface_hub`, which is slow to import."""
+        with suppress(OSError, ValueError, TokcoreError):
+            record = self._record(address)
+            commit, paths, sizes = orjson.loads(record.read_bytes())
+            folder = self.snapshot_folder(address, commit)
+            files = {name: read_file(folder / path) for name, path in paths.items()}
+            if list(map(len, files.values())) == sizes:
+                with suppress(OSError):
+                    folder.touch()
+                is_fresh = time.time() - record.stat().st_mtime < FRESH_SECONDS
+                return Snapshot(commit, paths, files, True, is_fresh)
+            self.discard(commit)
+        return None
+
+    def keep(self, address: HubAddress, snapshot: Snapshot) -> None:
+        """Record a download as complete, under its revision and its commit."""
+        sizes = list(map(len, snapshot.files.values()))
+        record = orjson.dumps([snapshot.commit, snapshot.paths, sizes])
+        with suppress(OSError, TokcoreError):
+            for revision in {address.revision, snapshot.commit}:
+                write_file(self._record(replace(address, revision=revision)), record)
+            if not snapshot.was_cached:
+                self._drop_least_recently_used()
+
+    def discard(self, *commits: str) -> None:
+        from huggingface_hub import CacheNotFound, scan_cache_dir
+
+        with _deleting, suppress(OSError, CacheNotFound):
+            cache = scan_cache_dir(self.folder)
+            present = {each.commit_hash for repo in cache.repos for each in repo.revisions}
+            cache.delete_revisions(*present.intersection(commits)).execute()
+
+    def _record(self, address: HubAddress) -> Path:
+        key = hashlib.sha256(repr((address.path, address.revision or "main")).encode())
+        return _repository_folder(self.folder, address) / "complete" / key.hexdigest()[:32]
+
+    def _drop_least_recently_used(self) -> None:
+        from huggingface_hub import scan_cache_dir
+
+        revisions = [each for repo in scan_cache_dir(self.folder).repos for each in repo.revisions]
+        total, excess = 0, []
+        for each in sorted(revisions, key=lambda each: -each.snapshot_path.stat().st_mtime_ns):
+            total += each.size_on_disk + _BLOCK_BYTES * each.nb_files
+            if total > MAX_BYTES:
+                excess.append(each.commit_hash)
+        if excess:
+            self.discard(*excess)
+
+
+def in_users_cache(address: HubAddress) -> Snapshot | None:
+    """What transformers or `hf download` left in the user's own Hub cache. It is never changed."""
+    from huggingface_hub import constants
+
+    repository = _repository_folder(Path(constants.HF_HUB_CACHE).expanduser(), address)
+    with suppress(OSError, TokcoreError):
+        ref = repository / "refs" / (address.revision or "main")
+        commit = ref.read_text().strip() if ref.is_file() else ref.name
+        folder = repository / "snapshots" / commit
+        found = [
+            path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
+        ]
+        paths = choose_files(address, sorted(found))
+        files = {name: read_file(folder / path) for name, path in paths.items()}
+        return Snapshot(commit, paths, files, was_cached=True)
     return None
 
 
-def keep(
-    name: str, revision: str | None, commit: str, files: dict[str, bytes], *, private: bool
-) -> None:
-    """A cache that cannot be written costs only the next download."""
-    path = _path(name, commit, private, ".zip")
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            if not path.exists():
-                with zipfile.ZipFile(Path(folder, "files"), "w") as archive:
-                    for file_name, data in files.items():
-                        archive.writestr(file_name, data)
-                Path(folder, "files").replace(path)
-            Path(folder, "pointer").write_text(commit)
-            Path(folder, "pointer").replace(_path(name, revision, private, ".ref"))
-        _prune(path.parent)
-
-
-def _path(name: str, revision: str | None, private: bool, suffix: str) -> Path:
-    key = hashlib.sha256(repr((name, revision or "main", private)).encode()).hexdigest()[:32]
-    return cache_folder() / "hub" / f"{key}{suffix}"
-
-
-def _prune(folder: Path) -> None:
-    """Drop the least recently used. Each file counts as at least a block."""
-    files = [(entry.stat(), entry.path) for entry in os.scandir(folder) if entry.is_file()]
-    total = 0
-    for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
-        total += max(status.st_size, 4096)
-        if total > MAX_BYTES:
-            Path(path).unlink()
+def _repository_folder(cache: Path, address: HubAddress) -> Path:
+    return cache / f"models--{address.repository.replace('/', '--')}"

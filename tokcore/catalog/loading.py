@@ -3,21 +3,24 @@
 import os
 import re
 import threading
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from os.path import exists, expanduser
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from tokcore import formats
+from tokcore.catalog.families import family_of, family_of_model
+from tokcore.catalog.hub_download import DeniedError
 from tokcore.catalog.local import name_of, read_files, read_folder
 from tokcore.catalog.names import title
-from tokcore.catalog.public import files_named
-from tokcore.errors import TokcoreError
-from tokcore.formats.published_ranks import PUBLISHED
+from tokcore.catalog.public import files_named, hub_address_of
+from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.selection import USUAL_NAMES
 from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
 
@@ -26,10 +29,11 @@ Source = Tokenizer | SourceFiles | PathLike | Sequence[PathLike]
 
 _OPTION_NAMES = "|".join(LoadOptions.__dataclass_fields__)
 _RECENT = 12
+_STAND_IN = "Its repository could not be downloaded"
 
 # Keyed by content, so that a replaced file is read anew. An upload lasts only while it is in use.
 _loaded: WeakValueDictionary[object, Tokenizer] = WeakValueDictionary()
-_recent: deque[Tokenizer] = deque(maxlen=_RECENT)
+_recent: LRUCache[object, Tokenizer] = LRUCache(_RECENT)
 _lock = threading.Lock()
 
 
@@ -48,7 +52,7 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
         options = written | options
         parts = [expanduser(part) for part in source.split(",")]
         if not exists(source) and not any(map(_is_meant_as_path, parts)):
-            return _read(files_named(source, revision, use_token=True), options, keep=True)
+            return _load_named(source, revision, options, use_token=True)
         source = [source] if exists(source) else parts
     return _read(_files_at(source), options, keep=True)
 
@@ -56,7 +60,7 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
 def load_public(name: str, revision: str | None = None, **options: object) -> Tokenizer:
     """`load` for what a visitor or a link names: never a path, and never with the Hub token."""
     name, written = _without_options(name)
-    return _read(files_named(name, revision, use_token=False), written | options, keep=True)
+    return _load_named(name, revision, written | options, use_token=False)
 
 
 def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
@@ -75,6 +79,33 @@ def with_distinct_names(tokenizers: Iterable[Tokenizer]) -> list[Tokenizer]:
         name = next(name for name in chain([tokenizer.name], numbered) if title(name) not in named)
         named[title(name)] = tokenizer if name == tokenizer.name else tokenizer.renamed(name)
     return list(named.values())
+
+
+def notes_to_show(tokenizer: Tokenizer) -> list[str]:
+    """The notes that concern the user. How a downloaded tokenizer was read does not."""
+    is_own = tokenizer.source.origin is None
+    return [note for note in tokenizer.notes if is_own or note.startswith(_STAND_IN)]
+
+
+def _load_named(
+    name: str, revision: str | None, options: Mapping[str, object], *, use_token: bool
+) -> Tokenizer:
+    try:
+        with files_named(name, revision, use_token=use_token) as source:
+            return _read(source, options, keep=True)
+    except (DeniedError, UnreachableError):
+        # Hosts name models like repositories, and Meta's and Google's repositories are gated.
+        address, family = hub_address_of(name), family_of_model(name)
+        if revision or not (address and family) or address.repository != name:
+            raise
+        with suppress(TokcoreError):
+            tokenizer = _load_named(family.name, None, options, use_token=use_token)
+            note = (
+                f"{_STAND_IN}, so the built-in {family.name} is used. "
+                "Its added tokens and chat template may differ."
+            )
+            return replace(tokenizer.renamed(name), notes=(*tokenizer.notes, note))
+        raise
 
 
 def _without_options(source: str) -> tuple[str, dict[str, object]]:
@@ -107,11 +138,11 @@ def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> 
     # Models that share a tokenizer share its engine.
     key = (source.digest, source.origin or source.name, tuple(source.files))
     tokenizer = _loaded.get(key) or formats.read(source)
-    origin = source.origin.name if source.origin else None
-    if origin in PUBLISHED and tokenizer.contents.published_as != origin:
-        raise TokcoreError(f"The file for {origin} is not the published one; get it again.")
+    family = family_of(tokenizer)
+    if family and family.is_rank_file and tokenizer.contents.published_as != family.name:
+        raise TokcoreError(f"The file for {family.name} is not the published one; get it again.")
     with _lock:
         tokenizer = _loaded.setdefault(key, tokenizer)
-        if keep and tokenizer not in _recent:
-            _recent.append(tokenizer)
+        if keep:
+            _recent[key] = tokenizer
     return tokenizer if tokenizer.name == source.name else tokenizer.renamed(source.name)

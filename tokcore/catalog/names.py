@@ -1,57 +1,34 @@
-"""The names that tokenizers go by."""
+"""The names and titles that tokenizers are offered under."""
 
 import os
-import re
-from dataclasses import dataclass
 from pathlib import Path
 
-from tokcore.errors import TokcoreError
+from tokcore.catalog.families import FAMILIES, Family, family_named
 from tokcore.formats.configs import is_companion
-from tokcore.formats.published_ranks import openai_encoding_of
 from tokcore.formats.selection import may_belong
 
-
-@dataclass(frozen=True)
-class BuiltIn:
-    title: str
-    hub_id: str | None = None
-
-
-BUILT_INS = {
-    "cl100k_base": BuiltIn("GPT-4"),
-    "o200k_base": BuiltIn("GPT-4o"),
-    "bert": BuiltIn("BERT", "google-bert/bert-base-uncased"),
-    "llama3": BuiltIn("Llama 3"),
-    "llama4": BuiltIn("Llama 4"),
-    "gpt2": BuiltIn("GPT-2", "openai-community/gpt2"),
-    "p50k_base": BuiltIn("Codex"),
-    "r50k_base": BuiltIn("GPT-3"),
-    "bert-cased": BuiltIn("BERT cased", "google-bert/bert-base-cased"),
-    "bert-chinese": BuiltIn("BERT Chinese", "google-bert/bert-base-chinese"),
-    "bert-multilingual": BuiltIn("BERT multilingual", "google-bert/bert-base-multilingual-cased"),
-    "roberta": BuiltIn("RoBERTa", "FacebookAI/roberta-base"),
-    "xlm-roberta": BuiltIn("XLM-R", "FacebookAI/xlm-roberta-base"),
-    "t5": BuiltIn("T5", "google-t5/t5-small"),
-    "smollm2": BuiltIn("SmolLM2", "HuggingFaceTB/SmolLM2-135M-Instruct"),
-}
 DEFAULT_LINEUP = ("cl100k_base", "o200k_base", "bert", "llama3")
-
-_NOT_PUBLIC = re.compile(r"(anthropic/|google/|x-?ai/)?(claude|gemini|grok-[3-9])\b")
-_LLAMA = re.compile(r"(meta[ -])?llama[ _-]?([34])([.:_ -].*)?")
 
 
 def title(name: str) -> str:
-    return BUILT_INS[name].title if name in BUILT_INS else name
+    return FAMILIES[name].title if name in FAMILIES else name
 
 
 def full_title(name: str) -> str:
     """With the name that commands take, where the title does not show it: `GPT-4 (cl100k_base)`."""
-    is_encoding = name in BUILT_INS and name.endswith("_base")
+    is_encoding = name in FAMILIES and name.endswith("_base")
     return f"{title(name)} ({name})" if is_encoding else title(name)
 
 
+def built_in_names() -> list[str]:
+    """The families that can be loaded."""
+    return [name for name, family in FAMILIES.items() if not family.ctok]
+
+
 def offered_names() -> list[str]:
-    return list(dict.fromkeys([*BUILT_INS, *operators_tokenizers()]))
+    """The built-in names, then the operator's tokenizers that stand for none of them."""
+    own = [name for name in operators_tokenizers() if not _family_supplied_by(name)]
+    return [*built_in_names(), *own]
 
 
 def operators_tokenizers() -> dict[str, Path]:
@@ -64,29 +41,14 @@ def operators_tokenizers() -> dict[str, Path]:
     return found
 
 
-def names_a_model(name: str) -> bool:
-    """Whether a name is one model's, such as `gpt-4o-mini`, and not a tokenizer's or a family's."""
-    if llama := _LLAMA.fullmatch(name.lower()):
-        return bool(llama[3])
-    return name.lower() not in BUILT_INS and openai_encoding_of(name.lower()) is not None
+def supplied_files(family: Family) -> Path | None:
+    """The operator's file or folder for a family, which is used instead of a download."""
+    supplied = operators_tokenizers()
+    spelt = (path for name, path in supplied.items() if _family_supplied_by(name) is family)
+    return supplied.get(family.name) or next(spelt, None)
 
 
-def built_in_name(name: str) -> str | None:
-    """The built-in tokenizer that goes by a name, a title or the name of a model."""
-    name = name.lower()
-    for known, built_in in BUILT_INS.items():
-        if name in (
-            known,
-            built_in.title.lower(),
-            (built_in.hub_id or known).lower().split("/")[-1],
-        ):
-            return known
-    if llama := _LLAMA.fullmatch(name):
-        return f"llama{llama[2]}"
-    if _NOT_PUBLIC.match(name):
-        raise TokcoreError(
-            f"The tokenizer of {name} is not public, so no exact count can be had; "
-            "its provider's API can count for you."
-        )
-    encoding = None if "/" in name else openai_encoding_of(name)
-    return encoding if encoding in BUILT_INS else None
+def _family_supplied_by(name: str) -> Family | None:
+    """`deepseek_v3` supplies `deepseek-v3`. A file that is checked by hash needs the exact name."""
+    family = family_named(name)
+    return None if family and family.is_rank_file and name not in FAMILIES else family

@@ -21,14 +21,30 @@ if TYPE_CHECKING:
 # The package carries no release date, but its entries say when they were checked.
 _CHECKED_ON = re.compile(r"(?:verified|checked|as of)[^.\d]{0,30}(\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _COPIED = "Imported from OpenRouter"
+_LAYOUT = 2
+"""Part of the cached file's name; raise it when the rows change."""
+
+Row = dict[str, Any]
+"""The fields of a `Price`, and `match`: the clause that says which names are this model's."""
+Clause = list[Any]
+"""A kind and its operand, such as `["or_", [["equals", "o3"], ["starts_with", "o3-2025"]]]`."""
+
+
+class ListedProvider(TypedDict):
+    name: str
+    api_pattern: str
+    model_match: Clause | None
+    """Which model names are the provider's own."""
+    fallbacks: list[str]
+    """The providers whose prices it charges for models that it does not list."""
+    rows: list[Row]
 
 
 class PriceList(TypedDict):
     day: str
     """The day on which these prices are in force: the list announces changes ahead."""
     source: str
-    rows: list[dict[str, Any]]
-    """The fields of a `Price` for each provider's model."""
+    providers: dict[str, ListedProvider]
 
 
 def price_list() -> PriceList:
@@ -38,7 +54,7 @@ def price_list() -> PriceList:
 @lru_cache(maxsize=1)
 def _price_list_on(day: date) -> PriceList:
     release = version("genai-prices")
-    path = cache_folder() / f"genai-prices-{release}.json"
+    path = cache_folder() / f"genai-prices-{release}-{_LAYOUT}.json"
     with suppress(OSError, ValueError, KeyError, TypeError):
         kept: PriceList = orjson.loads(path.read_bytes())
         if kept["day"] == day.isoformat():
@@ -52,19 +68,28 @@ def _price_list_on(day: date) -> PriceList:
 def _read_package(release: str, day: date) -> PriceList:
     from genai_prices.data import providers
 
-    models = [(provider, model) for provider in providers for model in provider.models]
-    comments = " ".join(model.price_comments or "" for _, model in models)
+    models = [model for provider in providers for model in provider.models]
+    comments = " ".join(model.price_comments or "" for model in models)
     checked = max(_CHECKED_ON.findall(comments), default=None)
     # Noon UTC is outside the providers' off-peak discounts.
     moment = datetime.combine(day, time(12), UTC)
     return {
         "day": day.isoformat(),
         "source": f"genai-prices {release}" + (f", last checked {checked}" if checked else ""),
-        "rows": [_row(provider, model, moment) for provider, model in models],
+        "providers": {
+            provider.id: {
+                "name": provider.name,
+                "api_pattern": provider.api_pattern,
+                "model_match": provider.model_match and _clause(provider.model_match),
+                "fallbacks": provider.fallback_model_providers or [],
+                "rows": [_row(provider, model, moment) for model in provider.models],
+            }
+            for provider in providers
+        },
     }
 
 
-def _row(provider: Provider, model: ModelInfo, moment: datetime) -> dict[str, Any]:
+def _row(provider: Provider, model: ModelInfo, moment: datetime) -> Row:
     prices = model.get_prices(moment)
     return {
         "provider": provider.id,
@@ -74,8 +99,16 @@ def _row(provider: Provider, model: ModelInfo, moment: datetime) -> dict[str, An
         "current": not model.deprecated and _COPIED not in (model.price_comments or ""),
         "input_rates": _rates(prices.input_mtok),
         "output_rates": _rates(prices.output_mtok),
+        "cache_read_rates": _rates(prices.cache_read_mtok),
+        "cache_write_rates": _rates(prices.cache_write_mtok),
+        "match": _clause(model.match),
         "per_request": sum(rate for _, rate in _rates(prices.requests_kcount)[:1]) / 1000,
     }
+
+
+def _clause(logic: Any) -> Clause:
+    ((kind, operand),) = vars(logic).items()
+    return [kind, list(map(_clause, operand)) if isinstance(operand, list) else operand]
 
 
 def _rates(price: Any) -> list[tuple[int, float]]:

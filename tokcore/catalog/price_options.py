@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from tokcore.catalog.prices import ModelChoice, find_offer, offers
+from tokcore.catalog.prices import ModelChoice, price_with
 from tokcore.errors import TokcoreError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def parse_choices(
 
 
 def _users_of(model: str, tokenizers: Sequence[Tokenizer]) -> list[str]:
-    names = [tokenizer.name for tokenizer in tokenizers if find_offer(offers(tokenizer), model)]
+    names = [tokenizer.name for tokenizer in tokenizers if price_with(tokenizer, model)]
     if not names and len(tokenizers) > 1:
         raise TokcoreError(
             f"No listed model {model!r} is known to use one of these tokenizers. "

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from tokcore.catalog.names import names_a_model, title
-from tokcore.catalog.price_list import price_list
+from tokcore.catalog.families import family_named, family_of, family_of_model
+from tokcore.catalog.names import title
+from tokcore.catalog.price_list import Row, price_list
+from tokcore.catalog.price_lookup import find_row, find_window, rows_for
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
 
@@ -21,25 +23,6 @@ if TYPE_CHECKING:
 
 OWN_PRICE = "your own price"
 
-# Tokenizer: the ids of the text models that use it, and the one assumed until the user picks.
-_FAMILIES = {
-    "o200k_base": (
-        r"^(openai/)?(chatgpt-4o|gpt-4o|gpt-4\.[15]|gpt-5|gpt-oss|o[134]\b)",
-        "openai/gpt-4o",
-    ),
-    "cl100k_base": (
-        r"^(openai/)?(gpt-4($|-)|gpt-3\.5|text-embedding-(3|ada)|(davinci|babbage)-002)",
-        "openai/gpt-4-turbo",
-    ),
-    "p50k_base": (r"^text-davinci-00[23]$", None),
-    "r50k_base": (r"^(ada|babbage|curie|davinci)$", None),
-    "llama3": (r"(^|meta[-./]|meta-llama/)llama-?v?3", "aws/meta.llama3-3-70b-instruct-v1:0"),
-    "llama4": (
-        r"(^|meta[-./]|meta-llama/|databricks-)llama-?4",
-        "aws/meta.llama4-maverick-17b-instruct-v1:0",
-    ),
-}
-_NOT_FOR_TEXT = re.compile("audio|realtime|transcribe|tts|image|guard|search|:free|:batch|ft-$")
 # transformers writes 1e30 where a model has no stated limit.
 _LONGEST_WINDOW = 10**8
 
@@ -81,6 +64,8 @@ class Price(Frozen):
     input_rates: Rates = ()
     """Dollars a million tokens, each for requests with more input tokens than its threshold."""
     output_rates: Rates = ()
+    cache_read_rates: Rates = ()
+    cache_write_rates: Rates = ()
     per_request: float = 0.0
     source: str | None = None
     """Where the price comes from, with its date."""
@@ -127,12 +112,28 @@ class Price(Frozen):
 
 def offers(tokenizer: Tokenizer) -> tuple[Price, ...]:
     """Every listed model known to use this tokenizer, its default first."""
-    return _offers(_public_name(tokenizer), price_list()["day"])
+    origin = tokenizer.source.origin
+    return _offers(origin.name, price_list()["day"]) if origin else ()
 
 
 def all_offers() -> tuple[Price, ...]:
     """Every listed model with an input price, for a tokenizer whose models we cannot know."""
     return _offers(None, price_list()["day"])
+
+
+def price_of_model(name: str, url: str | None = None) -> Price:
+    """The terms for a model's name in any form. `url` is the request's, which names the host."""
+    row = find_row(name, url)
+    price = _as_price(row) if row else Price()
+    return price if price.window else price.model_copy(update={"window": find_window(name)})
+
+
+def price_with(tokenizer: Tokenizer, model: str) -> Price | None:
+    """A model's terms, if it is known to use this tokenizer."""
+    family = family_of(tokenizer)
+    if family and family.can_count(family_of_model(model)):
+        return price_of_model(model)
+    return find_offer(offers(tokenizer), model)
 
 
 def price_for(tokenizer: Tokenizer, choice: ModelChoice | None = None) -> Price:
@@ -196,46 +197,33 @@ def _own_source(choice: ModelChoice, listed: Price) -> str:
     return OWN_PRICE
 
 
-def _public_name(tokenizer: Tokenizer) -> str:
-    # A name alone proves nothing: an upload or an edited tokenizer can be called anything.
-    origin = tokenizer.source.origin
-    return origin.name.lower() if origin else ""
+def _as_price(row: Row) -> Price:
+    fields = {name: value for name, value in row.items() if name != "match"}
+    return Price(**fields, source=price_list()["source"])
 
 
 @lru_cache(maxsize=64)
-def _offers(name: str | None, day: str) -> tuple[Price, ...]:
-    if name == "":
-        return ()
-    pattern, default = _FAMILIES.get(name or "", (f"^{re.escape(name)}$" if name else "", None))
-    uses_tokenizer = re.compile(pattern).search
-    listed = price_list()
-    found = [
-        Price(**row, source=listed["source"])
-        for row in listed["rows"]
-        if row["input_rates"]
-        and uses_tokenizer(model := row["model"].lower())
-        and not _NOT_FOR_TEXT.search(model)
-    ]
-    home = (default or "openai").partition("/")[0]
-    return tuple(sorted(found, key=lambda p: (p.key != default, p.provider != home, not p.current)))
+def _offers(origin: str | None, day: str) -> tuple[Price, ...]:
+    return tuple(map(_as_price, rows_for(origin)))
 
 
 def _default(tokenizer: Tokenizer) -> Price:
-    listed, name = offers(tokenizer), _public_name(tokenizer)
-    asked = re.sub(r" \(\d+\)$", "", tokenizer.name)
-    if named := find_offer(listed, asked):
-        return named
-    if names_a_model(asked):
-        return Price()
-    retired = name in _FAMILIES and _FAMILIES[name][1] is None
-    return listed[0] if listed and not retired else Price()
+    family, asked = family_of(tokenizer), re.sub(r" \(\d+\)$", "", tokenizer.name)
+    if family and family_named(asked) is not family and family_of_model(asked) is family:
+        return price_of_model(asked)
+    if family:
+        return price_of_model(family.default) if family.default else Price()
+    return next(iter(offers(tokenizer)), Price())
 
 
 def _chosen(tokenizer: Tokenizer, model: str) -> Price:
     from difflib import get_close_matches
 
     listed = offers(tokenizer) or all_offers()
-    if price := find_offer(listed, model):
+    price = find_offer(listed, model) or (
+        price_with(tokenizer, model) if offers(tokenizer) else price_of_model(model)
+    )
+    if price and (price.model or price.window):
         return price
     keys = [str(price.key) for price in listed]
     close = get_close_matches(model, keys, cutoff=0.3) or keys[:3]

@@ -1,69 +1,129 @@
-"""The files behind a name: the operator's, a package's, OpenAI's or the Hub's."""
+"""The files behind a name: the operator's, a package's, a maker's download or the Hub's."""
 
 import difflib
 import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 
-from tokcore.catalog import hub
+from tokcore.catalog.companions import companions_of
 from tokcore.catalog.download import download
+from tokcore.catalog.families import FAMILIES, Family, family_named, family_of_model
+from tokcore.catalog.hub import fetching
+from tokcore.catalog.hub_address import HubAddress, parse_address
 from tokcore.catalog.local import read_files, read_folder
-from tokcore.catalog.names import (
-    BUILT_INS,
-    built_in_name,
-    names_a_model,
-    offered_names,
-    operators_tokenizers,
-)
+from tokcore.catalog.model_names import parse_model_name
+from tokcore.catalog.names import offered_names, operators_tokenizers, supplied_files
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.published_ranks import PUBLISHED
 from tokcore.tokenizer import Origin, SourceFiles
 
 OPENAI_URL = "https://openaipublic.blob.core.windows.net/encodings"
 
-
-def files_named(name: str, revision: str | None, *, use_token: bool) -> SourceFiles:
-    """`name` is looked up, and never opened as a path."""
-    files = _files_of(name, revision, use_token)
-    # A model keeps its own name, which decides its price and window.
-    is_model = files.origin and files.name in PUBLISHED and names_a_model(name)
-    return replace(files, name=name.lower()) if is_model else files
-
-
-def _files_of(name: str, revision: str | None, use_token: bool) -> SourceFiles:
-    offered = operators_tokenizers()
-    known = name if name in offered else built_in_name(name) or name
-    if path := offered.get(known.replace("/", "--")):
-        files = read_folder(path) if path.is_dir() else read_files([path])
-        return SourceFiles(known, files, origin=Origin(known) if known in PUBLISHED else None)
-    if known in PUBLISHED:
-        return SourceFiles(known, read_files([_rank_file(known)]), origin=Origin(known))
-    address = hub.parse_address(str(BUILT_INS[known].hub_id) if known in BUILT_INS else name)
-    if address is None:
-        raise _unknown(name)
-    address = replace(address, revision=revision or address.revision)
-    files, commit = hub.fetch(address, use_token=use_token, settled=known in BUILT_INS)
-    known = known if known in BUILT_INS else address.name
-    return SourceFiles(known, files, origin=Origin(known, commit))
+# Prefixes in model names that also own Hub repositories.
+_HUB_OWNERS = re.compile(
+    r"(answerdotai|baai|cerebras|databricks|deepseek-ai|google|intfloat|meta-llama|microsoft"
+    r"|mistralai|moonshotai|nomic-ai|openai|qwen|sentence-transformers|zai-org)/"
+    r"(?!gemini|(chat)?gpt-[345]|o\d|text-|ft:)",
+    re.IGNORECASE,
+)
+_API_ONLY = re.compile(r"claude|gemini|grok-[3-9]|gpt-\d|nova-|command-a")
 
 
-def _rank_file(name: str) -> Path:
-    if name.startswith("llama"):
-        package = distribution("llama-models")
-        return Path(str(package.locate_file(f"llama_models/{name}/tokenizer.model")))
-    file_name = f"{name}.tiktoken"
-    url = f"{os.environ.get('TOKCORE_OPENAI_URL', OPENAI_URL).rstrip('/')}/{file_name}"
+def files_named(
+    name: str, revision: str | None, *, use_token: bool
+) -> AbstractContextManager[SourceFiles]:
+    """`name` is looked up, and never opened as a path. Parse the files inside the block."""
+    path = operators_tokenizers().get(name.replace("/", "--"))
+    family = family_named(name)
+    if path and not (family and supplied_files(family) == path):
+        return nullcontext(SourceFiles(name, _read(path)))
+    if family:
+        return _family_files(family, family.name, revision, use_token)
+    if address := parse_address(name) if revision else hub_address_of(name):
+        address = replace(address, revision=revision or address.revision)
+        return _hub_files(address, address.name, address.name, use_token)
+    if family := family_of_model(name):
+        # A model keeps its own name, which decides its price and window.
+        return _family_files(family, name.lower(), revision, use_token)
+    raise _unknown(name)
+
+
+def hub_address_of(name: str) -> HubAddress | None:
+    """`Qwen/Qwen3-8B` is a repository, but `azure/gpt-4o` and `z-ai/glm-4.6` are models' names."""
+    address, model = parse_address(name), parse_model_name(name)
+    is_model = family_of_model(name) or (model.is_the_makers and _API_ONLY.match(model.key))
+    if not address or not is_model or not name.startswith(address.repository):
+        return address
+    owner = name.partition("/")[0]
+    is_repository = _HUB_OWNERS.match(name) or owner != owner.lower()
+    return address if is_repository and model.host != "openrouter" else None
+
+
+@contextmanager
+def _family_files(
+    family: Family, name: str, revision: str | None, use_token: bool
+) -> Iterator[SourceFiles]:
+    if family.ctok:
+        raise TokcoreError(
+            f"The tokenizer of {name} is not public, so no exact count can be had; "
+            "its provider's API can count for you."
+        )
+    path = supplied_files(family)
+    if family.hub and not path:
+        address = HubAddress(family.hub.partition(":")[0], revision, family.hub.partition(":")[2])
+        with _hub_files(address, name, family.name, use_token) as source:
+            yield source
+        return
+    path = path or _published_file(family)
+    files = _read(path)
+    if not path.is_dir():
+        files |= companions_of(family.name)
+    yield SourceFiles(name, files, origin=Origin(family.name))
+
+
+@contextmanager
+def _hub_files(
+    address: HubAddress, name: str, origin: str, use_token: bool
+) -> Iterator[SourceFiles]:
+    with fetching(address, use_token=use_token, settled=origin in FAMILIES) as snapshot:
+        yield SourceFiles(name, snapshot.files, origin=Origin(origin, snapshot.commit))
+
+
+def _read(path: Path) -> dict[str, bytes]:
+    return read_folder(path) if path.is_dir() else read_files([path])
+
+
+def _published_file(family: Family) -> Path:
+    if family.package:
+        return Path(str(distribution("llama-models").locate_file(family.package)))
+    if family.ranks:
+        if path := supplied_files(FAMILIES[family.ranks]):
+            return path
+        file_name, sha256 = f"{family.ranks}.tiktoken", PUBLISHED[family.ranks].sha256
+        url = f"{os.environ.get('TOKCORE_OPENAI_URL', OPENAI_URL).rstrip('/')}/{file_name}"
+    else:
+        file_name, sha256 = f"{family.name}.model", family.sha256
+        mirror = os.environ.get("TOKCORE_GOOGLE_URL")
+        url = f"{mirror.rstrip('/')}/{file_name}" if mirror else str(family.url)
     try:
-        return download(url, PUBLISHED[name].sha256, file_name)
+        return download(url, sha256, file_name)
     except UnreachableError as error:
         raise UnreachableError(
-            f"{name} could not be downloaded; run `tokcore fetch` while online, or put "
+            f"{family.name} could not be downloaded; run `tokcore fetch` while online, or put "
             f"{file_name} in a folder that TOKCORE_TOKENIZERS names."
         ) from error
 
 
 def _unknown(name: str) -> TokcoreError:
+    if _API_ONLY.match(parse_model_name(name).key):
+        return TokcoreError(
+            f"The tokenizer of {name[:200]} is not public, so no exact count can be had; "
+            "its provider's API can count for you."
+        )
     close = difflib.get_close_matches(name[:100].lower(), offered_names(), n=1)
     hint = f"did you mean {close[0]}?" if close else "try llama3, gpt-4o or an id like owner/name."
     return TokcoreError(f"{name[:200]!r} is no known tokenizer, model or Hub id; {hint}")

@@ -82,7 +82,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
     from concurrent.futures import ThreadPoolExecutor
 
     from tokcore.catalog import DEFAULT_LINEUP, load
-    from tokcore.catalog.loading import with_distinct_names
+    from tokcore.catalog.loading import notes_to_show, with_distinct_names
 
     with ThreadPoolExecutor(8) as pool:
         loads = [pool.submit(load, source) for source in sources or DEFAULT_LINEUP]
@@ -92,7 +92,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
             warn(str(each.exception()))
             continue
         tokenizers.append(tokenizer := each.result())
-        for note in () if tokenizer.source.origin else tokenizer.notes:
+        for note in notes_to_show(tokenizer):
             warn(f"{tokenizer.name}: {note}")
     return with_distinct_names(tokenizers)
 

@@ -87,14 +87,14 @@ def command(
 
 
 def _compared(sources: list[str]) -> "Comparison":
-    from tokcore.catalog.loading import load, with_distinct_names
+    from tokcore.catalog.loading import load, notes_to_show, with_distinct_names
     from tokcore.compare.comparison import Comparison
     from tokcore.vocabulary.subsets import release_parsed_file
 
     # One after the other, so that only one file is held parsed at a time.
     pair = with_distinct_names([release_parsed_file(load(source)) for source in sources])
     for tokenizer in pair:
-        for note in () if tokenizer.source.origin else tokenizer.notes:
+        for note in notes_to_show(tokenizer):
             warn(f"{tokenizer.name}: {note}")
     return Comparison(*pair)
 

@@ -12,7 +12,9 @@ from tokcore.errors import TokcoreError
 def command(
     names: Annotated[
         list[str] | None,
-        typer.Argument(help="Built-in names, Hub ids or flores; all built-in ones if left out."),
+        typer.Argument(
+            help="Built-in or model names, Hub ids or flores; all built-in ones if left out."
+        ),
     ] = None,
     tokenizers: TokenizersOption = None,
     as_json: JsonOption = False,
@@ -20,9 +22,9 @@ def command(
     """Download tokenizers, or the FLORES sentences, for use without a network."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from tokcore.catalog.names import BUILT_INS
+    from tokcore.catalog.names import built_in_names
 
-    wanted = [*(names or ()), *(tokenizers or ())] or list(BUILT_INS)
+    wanted = [*(names or ()), *(tokenizers or ())] or built_in_names()
     results: list[dict[str, object]] = []
     with ThreadPoolExecutor(4) as pool, progress("Downloading") as advance:
         for result in pool.map(_fetch, wanted):

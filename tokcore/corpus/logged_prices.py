@@ -1,17 +1,13 @@
 """What a log costs on the models that it names, each counted with its own tokenizer."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
-from tokcore.catalog import title
-from tokcore.catalog.names import built_in_name
-from tokcore.catalog.prices import Price, all_offers, find_offer, offers
+from tokcore.catalog.models import resolve_model
+from tokcore.catalog.prices import Price, price_of_model, price_with
 from tokcore.corpus.report import LoggedModel
 from tokcore.corpus.totals import TokenizerTally
 from tokcore.documents.shard import NO_LABEL
-from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 
 
@@ -24,7 +20,7 @@ class LoggedPrices:
         self._tokenizers, self._totals = tokenizers, totals
         named = [model for model in totals[0].requests if model != NO_LABEL]
         # Among plain texts, a column named `model` may as well hold cars.
-        is_log = named and (chats or any(_find(all_offers(), model) for model in named))
+        is_log = named and (chats or any(price_of_model(model).model for model in named))
         self._terms = {model: self._look_up(model) for model in totals[0].requests if is_log}
 
     def rows(self, window: int | None) -> list[LoggedModel]:
@@ -45,8 +41,8 @@ class LoggedPrices:
 
     def _look_up(self, model: str) -> tuple[int, Price] | None:
         """Which of the tokenizers a model uses, and its price."""
-        found = ((at, _find(offers(each), model)) for at, each in enumerate(self._tokenizers))
-        return next(((at, price) for at, price in found if price), None)
+        found = ((at, price_with(each, model)) for at, each in enumerate(self._tokenizers))
+        return next(((at, price) for at, price in found if price and price.input_rates), None)
 
     def _row(self, model: str, window: int | None) -> LoggedModel:
         documents = self._totals[0].requests[model].lengths.number
@@ -72,30 +68,11 @@ class LoggedPrices:
     def _why(self, model: str) -> str:
         if model == NO_LABEL:
             return "no model is named"
-        try:
-            needed = built_in_name(model.rpartition("/")[2])
-        except TokcoreError:
+        resolved = resolve_model(model)
+        if not resolved.family and resolved.price.model:
+            return "its tokenizer is not known"
+        if resolved.family and resolved.family.ctok:
             return "its tokenizer is not public"
-        if not _find(all_offers(), model):
+        if not resolved.family or not resolved.price.input_rates:
             return "no price is listed for it"
-        chosen = (each.source.origin.name for each in self._tokenizers if each.source.origin)
-        if needed and needed not in chosen:
-            return f"add the tokenizer {title(needed)} to count it"
-        return "none of these tokenizers is known to be its own"
-
-
-def _find(listed: Sequence[Price], model: str) -> Price | None:
-    return find_offer(listed, model) or find_offer(listed, _listed_name(model))
-
-
-@lru_cache(maxsize=1024)
-def _listed_name(model: str) -> str:
-    """Logs name dated releases, and the price list knows which of those share a price."""
-    from genai_prices.data_snapshot import get_snapshot
-
-    with suppress(LookupError):
-        provider, found = get_snapshot().find_provider_model(
-            model.removeprefix("openai/"), None, None, None
-        )
-        return f"{provider.id}/{found.id}"
-    return model
+        return f"add the tokenizer {resolved.family.title} to count it"

@@ -11,7 +11,8 @@ from functools import lru_cache
 from threading import Lock, Thread
 
 from tokcore.catalog import load_public, offered_names
-from tokcore.catalog.names import operators_tokenizers
+from tokcore.catalog.families import family_named, family_of_model
+from tokcore.catalog.names import operators_tokenizers, supplied_files
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import Tokenizer
 
@@ -68,7 +69,9 @@ def _offered(second: int) -> list[str]:
 @lru_cache(maxsize=4 * MAX_KEPT)
 def _stamp(ref: str, second: int) -> list[tuple[int, int]]:
     """Changes when the operator adds or replaces the files of this name."""
-    if path := operators_tokenizers().get(ref.replace("/", "--")):
+    family = family_named(ref) or family_of_model(ref)
+    path = operators_tokenizers().get(ref.replace("/", "--"))
+    if path := path or (family and supplied_files(family)):
         with suppress(OSError):
             stats = [file.stat() for file in (path, *path.glob("*"))]
             return sorted((stat.st_mtime_ns, stat.st_size) for stat in stats)

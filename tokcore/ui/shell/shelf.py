@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 
 from tokcore.catalog import title
+from tokcore.catalog.families import FAMILIES
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.shell.loading import offered, public_loading
@@ -52,7 +53,11 @@ class Shelf:
         if ref in self._own and self._own[ref].digest == tokenizer.digest:
             return ref
         origin = tokenizer.source.origin
-        if ref in offered() or ref in self.typed or (origin and "/" not in ref):
+        if (
+            ref in offered()
+            or ref in self.typed
+            or (origin and ("/" not in ref or origin.name in FAMILIES))
+        ):
             with suppress(TokcoreError):
                 if self.get(ref).digest == tokenizer.digest:
                     return ref

@@ -6,14 +6,13 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
 
 import streamlit as st
 from streamlit.runtime.fragment import fragment
 
 from tokcore.catalog import full_title
-from tokcore.catalog.hub import parse_address
-from tokcore.catalog.names import built_in_name, names_a_model
+from tokcore.catalog.families import family_named, family_of_model
+from tokcore.catalog.public import hub_address_of
 from tokcore.errors import TokcoreError
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
@@ -143,14 +142,14 @@ def _tidied(ref: str) -> str:
     """A typed model name or Hub URL, as the tokenizer that it stands for."""
     if ref in shelf() or ref in offered() or "?" in ref:
         return ref
-    with suppress(TokcoreError):
-        if address := parse_address(ref.strip()):
-            pinned = address.revision not in (None, "main")
-            return f"{address.name}@{address.revision}" if pinned else address.name
-        if built_in := built_in_name(ref.strip()):
-            # A model keeps its name, which decides its price.
-            return ref.strip().lower() if names_a_model(ref.strip()) else built_in
-    return ref
+    name = ref.strip()
+    if family := family_named(name):
+        return family.name
+    if address := hub_address_of(name):
+        pinned = address.revision not in (None, "main")
+        return f"{address.name}@{address.revision}" if pinned else address.name
+    # A model keeps its name, which decides its price.
+    return name.lower() if family_of_model(name) else ref
 
 
 def _load(key: str, refs: list[str]) -> list[Tokenizer]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 import streamlit as st
 
 from tokcore.catalog import load
-from tokcore.catalog.names import BUILT_INS
+from tokcore.catalog.families import family_of
+from tokcore.catalog.loading import notes_to_show
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Choice, Tokenizer
 from tokcore.ui.shell.shelf import shelf
@@ -31,11 +32,11 @@ def show_choices(
             notice(f"{tokenizer.name} cannot split text. {tokenizer.contents.refusal}", "warning")
             for choice in tokenizer.choices:
                 _choose(key, tokenizer, choice, on_replace)
-    # How a built-in one is read is our business, not the visitor's.
     noted = [
         each
         for each in tokenizers
-        if each.can_split and (each.notes or each.choices) and each.name not in BUILT_INS
+        if each.can_split
+        and (notes_to_show(each) if family_of(each) else each.notes or each.choices)
     ]
     if not noted:
         return

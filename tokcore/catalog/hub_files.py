@@ -1,0 +1,38 @@
+"""Which files of a Hub repository make its tokenizer: never weights, never code."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from tokcore.catalog.hub_address import HubAddress
+from tokcore.catalog.local import read_files, worth_reading
+from tokcore.errors import TokcoreError
+from tokcore.formats.configs import is_companion
+from tokcore.tokenizer.saving import BUILD_FILE
+
+_TOKENIZER_FILE = re.compile(r"token|vocab|merges|encoder|tekken|\.model|\.spm$|\.gguf$", re.I)
+_MAX_FILES = 24
+
+
+def choose_files(address: HubAddress, paths: list[str]) -> dict[str, str]:
+    """Each file's name in the tokenizer's folder, and its path in the repository."""
+    place = PurePosixPath(address.path)
+    is_file = address.path in paths
+    folder = place.parent if is_file else place
+    inside = {
+        PurePosixPath(path).relative_to(folder).as_posix(): path
+        for path in paths
+        if PurePosixPath(path).is_relative_to(folder)
+    }
+    beside = [name for name in inside if is_companion(name, beside=True) or name == BUILD_FILE]
+    if is_file and place.name not in ("vocab.json", "merges.txt", *beside, "config.json"):
+        names = worth_reading([place.name])
+    else:
+        likely = [name for name in inside if _TOKENIZER_FILE.search(name) and name not in beside]
+        names = worth_reading([name for name in likely if "/" not in name] or likely)
+    if not names:
+        raise TokcoreError(f"{address.name} has no tokenizer files; try the model that it is from.")
+    return {name: inside[name] for name in [*names, *beside][:_MAX_FILES]}
+
+
+def read_file(path: Path) -> bytes:
+    return read_files([path])[path.name]

@@ -1,0 +1,94 @@
+"""The resolver: from a model's name to its tokenizer, provider, price and window."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tokcore.catalog.families import Family, family_named, family_of_model
+from tokcore.catalog.model_names import parse_model_name
+from tokcore.catalog.price_list import Row, price_list
+from tokcore.catalog.price_lookup import is_for_text, key_of
+from tokcore.catalog.prices import Price, price_of_model
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+# Parts of an id that are not the product's name: versions, dates, sizes and release stages.
+_NOT_A_NAME = re.compile(r"[vk]?\d+|[ae]?[\d.]+[bte]|preview|latest|exp|instruct|it|fp8|maas")
+_VERSION = re.compile(r"(?<![\d.])\d(?![\d.]*[bte]\b|\d)")
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    """As it was given. `load` takes it, if there is a family."""
+    family: Family | None
+    """None where its tokenizer is not known."""
+    price: Price
+    """`price.provider` and `price.model` are ids in `genai-prices`, or None if it is not listed."""
+
+    @property
+    def window(self) -> int | None:
+        return self.price.window
+
+    def listing(self) -> tuple[Provider, ModelInfo] | None:
+        """Its entry in `genai-prices`, to price billed usage at any date. The import is slow.
+
+        `calc_price` cannot replace this: some listed ids do not match their own entry.
+        """
+        from genai_prices.data import providers
+
+        by_id = {provider.id: provider for provider in providers}
+        if not (host := by_id.get(self.price.provider or "")):
+            return None
+        sellers = [host, *(by_id[name] for name in host.fallback_model_providers or ())]
+        models = (model for seller in sellers for model in seller.models)
+        return host, next(model for model in models if model.id == self.price.model)
+
+
+def resolve_model(name: str, url: str | None = None) -> Model:
+    """What is known of a dated, fine-tuned or hosted name. It never raises and never downloads.
+
+    `url` is the request's address, which says whose price applies.
+    """
+    return Model(name, family_named(name) or family_of_model(name), price_of_model(name, url))
+
+
+def current_models() -> list[Model]:
+    """The newest listed version of each product line whose tokenizer is known, by maker.
+
+    A line, such as Gemini Flash, is kept only if it has reached its brand's newest major version.
+    Each is priced at the provider of its family's default model.
+    """
+    lines: dict[tuple[str, ...], list[tuple[list[int], Row]]] = {}
+    for row, family in _candidates():
+        key = parse_model_name(key_of(row)).key.removeprefix("chat")
+        key = re.sub(r"^([a-z]+)(?=\d)", r"\1-", key)
+        words = [word for word in key.split("-") if not _NOT_A_NAME.fullmatch(word)]
+        if version := list(map(int, _VERSION.findall(key))):
+            lines.setdefault((family.maker, *words), []).append((version, row))
+    newest = {
+        line: max(rows, key=lambda each: (each[0], -each[1]["input_rates"][0][1]))
+        for line, rows in sorted(lines.items())
+    }
+    major: dict[tuple[str, ...], int] = {}
+    for line, (version, _) in newest.items():
+        major[line[:2]] = max(version[0], major.get(line[:2], 0))
+    return [
+        resolve_model(key_of(row))
+        for line, (version, row) in newest.items()
+        if version[0] == major[line[:2]]
+    ]
+
+
+def _candidates() -> Iterator[tuple[Row, Family]]:
+    """Text generators that are not deprecated."""
+    for provider in price_list()["providers"].values():
+        for row in provider["rows"]:
+            if row["current"] and row["input_rates"] and row["output_rates"] and is_for_text(row):
+                family = family_of_model(key_of(row))
+                if family and str(family.default).startswith(f"{row['provider']}/"):
+                    yield row, family
