@@ -1,16 +1,19 @@
 """A tokenizer's files, from disk."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits
 from tokcore.formats.configs import is_companion
-from tokcore.formats.gguf_metadata import read_header
-from tokcore.formats.selection import USUAL_NAMES, may_belong
-from tokcore.tokenizer.saving import BUILD_FILE, TEMPLATE_FOLDER
+from tokcore.formats.gguf_metadata import lacks_tokens, read_header
+from tokcore.formats.selection import CLASS_FILES, USUAL_NAMES, may_belong
+from tokcore.tokenizer.saving import BUILD_FILE, SPEC_FILE, TEMPLATE_FOLDER
 
 _SUBFOLDERS = ("tokenizer", "original")
+_GGUF_ADD_ON = re.compile(r"mmproj|projector|imatrix|lora|adapter", re.IGNORECASE)
+"""Files beside a model that have no tokenizer. Of a repository, only the names are known."""
 
 
 def name_of(path: Path) -> str:
@@ -32,6 +35,8 @@ def read_folder(folder: Path) -> dict[str, bytes]:
         found = [path for place in places if place.is_dir() for path in sorted(place.iterdir())]
         names = [path.relative_to(folder).as_posix() for path in found if path.is_file()]
         chosen = worth_reading(names)
+        if any(map(_is_gguf, chosen)):
+            chosen = worth_reading(_without_add_ons(folder, names))
         limits.check(folder.name, len(chosen), limits.MAX_FILES, "files")
         size = sum((folder / name).stat().st_size for name in chosen if not _is_gguf(name))
         limits.check_size(folder.name, size, limits.MAX_UNZIPPED_BYTES)
@@ -44,10 +49,24 @@ def worth_reading(paths: Sequence[str]) -> list[str]:
     usual = [path for path in paths if path.lower() in USUAL_NAMES]
     complete = any(path.lower() not in ("merges.txt", "vocab.bpe", "vocab.json") for path in usual)
     if complete or len(usual) > 1:
-        return usual + [path for path in paths if is_companion(path) or path == BUILD_FILE]
+        extra = (BUILD_FILE,) if SPEC_FILE in usual else (BUILD_FILE, *CLASS_FILES)
+        return usual + [path for path in paths if is_companion(path) or path in extra]
     # The quantisations of a model share one tokenizer.
-    spare = [path for path in paths if _is_gguf(path)][1:]
+    spare = sorted(filter(_is_gguf, paths), key=_is_add_on)[1:]
     return [path for path in paths if path not in spare]
+
+
+def _without_add_ons(folder: Path, names: list[str]) -> list[str]:
+    """Of several GGUF files, keeps the first that has tokens."""
+    ggufs = list(filter(_is_gguf, filter(may_belong, names)))
+    if len(ggufs) < 2:
+        return names
+    model = next((name for name in ggufs if not lacks_tokens(_read(folder / name))), ggufs[0])
+    return [name for name in names if name == model or not _is_gguf(name)]
+
+
+def _is_add_on(name: str) -> bool:
+    return bool(_GGUF_ADD_ON.search(name))
 
 
 def _is_gguf(name: str) -> bool:

@@ -14,12 +14,12 @@ from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.saving import CONFIG_FILE, TEMPLATE_FILE, TEMPLATE_FOLDER
 from tokcore.tokenizer.source import SENTENCE_CONFIG
 
-_SPECIALS_FILE = "special_tokens_map.json"
-_ADDED_FILE = "added_tokens.json"
+SPECIALS_FILE = "special_tokens_map.json"
+ADDED_FILE = "added_tokens.json"
 _TEMPLATE_JSON_FILE = "chat_template.json"
-_NAMES = (CONFIG_FILE, _SPECIALS_FILE, _ADDED_FILE, _TEMPLATE_JSON_FILE, TEMPLATE_FILE)
+_NAMES = (CONFIG_FILE, SPECIALS_FILE, ADDED_FILE, _TEMPLATE_JSON_FILE, TEMPLATE_FILE)
 _MAX_BYTES = 20 * 2**20
-_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
+FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 
 
 def is_companion(path: str, *, beside: bool = False) -> bool:
@@ -30,7 +30,7 @@ def is_companion(path: str, *, beside: bool = False) -> bool:
 
 
 def added_token(content: str, token_id: int, *, special: bool = True) -> Json:
-    return {"id": token_id, "content": content, **dict.fromkeys(_FLAGS, False), "special": special}
+    return {"id": token_id, "content": content, **dict.fromkeys(FLAGS, False), "special": special}
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,16 @@ class Companions:
 
 
 def read_companions(files: Sequence[File]) -> Companions:
-    found = {file.path: _read(file) for file in files}
+    found = {file.path: read_config(file) for file in files}
     with refusing(f"{', '.join(found)} cannot be understood"):
-        config = found.get(_SPECIALS_FILE, {}) | found.get(CONFIG_FILE, {})
+        config = found.get(SPECIALS_FILE, {}) | found.get(CONFIG_FILE, {})
         config |= _sentence_limit(found)
         declared = [
             added_token(token, int(token_id), special=False)
-            for token, token_id in found.get(_ADDED_FILE, {}).items()
+            for token, token_id in found.get(ADDED_FILE, {}).items()
         ]
         for token_id, token in (config.pop("added_tokens_decoder", None) or {}).items():
-            flags = {flag: bool(token.get(flag)) for flag in _FLAGS}
+            flags = {flag: bool(token.get(flag)) for flag in FLAGS}
             declared.append(added_token(str(token["content"]), int(token_id)) | flags)
         limits.check(CONFIG_FILE, len(declared), limits.MAX_ADDED_TOKENS, "added tokens")
         limits.check_tokens(CONFIG_FILE, (), (abs(token["id"]) for token in declared))
@@ -104,7 +104,7 @@ def _sentence_limit(found: Mapping[str, Any]) -> Json:
     return {} if limit is None else {"model_max_length": limit}
 
 
-def _read(file: File) -> Any:
+def read_config(file: File) -> Any:
     limits.check_size(file.name, len(file.data), _MAX_BYTES)
     if file.name.endswith(".jinja"):
         return file.text

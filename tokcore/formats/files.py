@@ -49,6 +49,11 @@ class File:
         return PurePosixPath(self.path).name
 
     @property
+    def folder(self) -> str:
+        """Empty, or with its closing slash."""
+        return self.path.removesuffix(self.name)
+
+    @property
     def text(self) -> str:
         return decode_text(self.data, self.name, self.encoding)
 

@@ -41,7 +41,7 @@ def read_bpe(tokens: GgufTokens, options: LoadOptions) -> Contents:
     if pre.byte_level and (options.pattern or not (name and known)):
         shown = None if name else ("llama.cpp's default", "the file names no pre-tokenizer")
         contents.choices = [
-            pattern_choice(options, shown, f"tokcore lacks its pre-tokenizer, {name}")
+            pattern_choice(options, shown, f"its pre-tokenizer, {name}, is not supported")
         ]
     elif pre.makers_pattern:
         contents.notes.append(

@@ -35,6 +35,10 @@ def header_of(name: str, data: bytes) -> bytes:
     return data if isinstance(data, _Header) else read_header(name, io.BytesIO(data))
 
 
+def lacks_tokens(header: bytes) -> bool:
+    return b"tokenizer.ggml.tokens" not in header
+
+
 def read_metadata(name: str, data: bytes) -> dict[str, Any]:
     return _Parser(name, io.BytesIO(data)).metadata()
 

@@ -14,6 +14,8 @@ class PublishedRanks:
     specials: Mapping[str, int]
     config: Mapping[str, str]
     chat_templates: Mapping[str, str] = field(default_factory=dict)
+    adds_bos: bool = False
+    note: str | None = None
 
 
 def _numbered(first_id: int, names: list[str]) -> dict[str, int]:
@@ -71,6 +73,7 @@ PUBLISHED = {
             _numbered(200_000, _LLAMA4_SPECIALS),
             _LLAMA_CONFIG,
             _llama_template(("header_start", "header_end"), "eot"),
+            adds_bos=True,
         ),
         PublishedRanks(
             "o200k_base",
@@ -88,6 +91,7 @@ PUBLISHED = {
             _numbered(128_000, _LLAMA3_SPECIALS),
             _LLAMA_CONFIG,
             _llama_template(("start_header_id", "end_header_id"), "eot_id"),
+            adds_bos=True,
         ),
         PublishedRanks(
             "cl100k_base",
@@ -115,12 +119,52 @@ PUBLISHED = {
         ),
     )
 }
-"""Largest first, since Llama 3's file starts with `cl100k_base`'s."""
+"""The built-in ones."""
+
+_QWEN_SPECIALS = ["endoftext", "im_start", "im_end", *(f"extra_{n}" for n in range(205))]
+_KIMI_TOOLS = ["calls_section_begin", "calls_section_end"]
+_KIMI_TOOLS += ["call_begin", "call_argument_begin", "call_end"]
+_KIMI_NAMED = {
+    "[BOS]": 163_584,
+    "[EOS]": 163_585,
+    "[EOT]": 163_593,
+    "[UNK]": 163_838,
+    "[PAD]": 163_839,
+    **_numbered(163_586, ["im_end", "im_user", "im_assistant"]),
+    **_numbered(163_590, ["start_header_id", "end_header_id"]),
+    **_numbered(163_594, ["im_system", *(f"tool_{name}" for name in _KIMI_TOOLS)]),
+    "<|im_middle|>": 163_601,
+}
+_KIMI_RESERVED = {
+    f"<|reserved_token_{n}|>": n for n in range(163_584, 163_840) if n not in _KIMI_NAMED.values()
+}
+
+KNOWN = (
+    *PUBLISHED.values(),
+    PublishedRanks(
+        "qwen",
+        "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186",
+        2_561_218,
+        "qwen2",
+        _numbered(151_643, _QWEN_SPECIALS),
+        _OPENAI_CONFIG,
+        note="These are tiktoken's ids. Qwen's own code first converts text to NFC.",
+    ),
+    PublishedRanks(
+        "kimi-k2",
+        "b6c497a7469b33ced9c38afb1ad6e47f03f5e5dc05f15930799210ec050c5103",
+        2_795_286,
+        "kimi",
+        _KIMI_NAMED | _KIMI_RESERVED,
+        {"bos_token": "[BOS]", "eos_token": "[EOS]", "pad_token": "[PAD]"},
+    ),
+)
 
 
 def published_start(data: bytes) -> PublishedRanks | None:
     """The published file that `data` is, or starts with."""
-    likely_first = sorted(PUBLISHED.values(), key=lambda each: each.size_bytes != len(data))
+    # Largest first, since Llama 3's file starts with `cl100k_base`'s.
+    likely_first = sorted(KNOWN, key=lambda each: (each.size_bytes != len(data), -each.size_bytes))
     for each in likely_first:
         if hashlib.sha256(memoryview(data)[: each.size_bytes]).hexdigest() == each.sha256:
             return each

@@ -20,7 +20,6 @@ from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.patterns import (
     byte_level_pre_tokenizer,
     byte_level_step,
-    fitting_patterns,
     is_published,
     resolve_pattern,
 )
@@ -33,19 +32,17 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
     file, data = selection.main, selection.main.data
     published = published_start(data)
     if published and published.size_bytes == len(data):
-        return _published(published, partial(_parse_clean, data), companions, options)
+        return _published(published, data, companions, options)
     ranks = _parse(file)
     data = b"".join(b"%b %d\n" % (binascii.b2a_base64(t)[:-1], rank) for t, rank in ranks.items())
     published = published_start(data)
     if published and published.size_bytes == len(data):
-        return _published(published, ranks.copy, companions, options)
-    shown: tuple[str, str] | None
+        return _published(published, data, companions, options)
+    # The tokens do not settle the pattern: Kimi's fit o200k_base's, which gives other ids.
+    unknown = "this is not a known rank file, and the format does not store one"
     if published:
-        shown = published.pattern, f"the file extends {published.name}"
-    else:
-        fitting = fitting_patterns(list(ranks))
-        shown = (fitting[0], "its tokens fit no other") if len(fitting) == 1 else None
-    choice = pattern_choice(options, shown)
+        unknown += f"; it extends {published.name}, whose pattern is {published.pattern}"
+    choice = pattern_choice(options, None, unknown)
     used = set(ranks.values())
     added = [token for token in companions.added_tokens({}, ()) if token["id"] not in used]
     return RankContents(ranks.copy, choice, added)
@@ -53,23 +50,24 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
 
 def _published(
     published: PublishedRanks,
-    parse: Callable[[], dict[bytes, int]],
+    data: bytes,
     companions: Companions,
     options: LoadOptions,
 ) -> Contents:
     specials = [added_token(token, token_id) for token, token_id in published.specials.items()]
-    # A model's own config renames reserved ids.
-    first = min(published.specials.values())
+    # A model's own config adds special tokens, or renames reserved ones.
+    rank_count, parse = data.count(b"\n"), partial(_parse_clean, data)
+    first = min(rank_count, *published.specials.values())
     renamed = {token["id"]: token for token in companions.declared if token["id"] >= first}
     names = {token["content"] for token in renamed.values()}
     by_id = {token["id"]: token for token in specials if token["content"] not in names} | renamed
     choice = pattern_choice(options, (published.pattern, f"the file is {published.name}"))
-    bos = [
-        token for token in by_id.values() if token["content"] == published.config.get("bos_token")
-    ]
+    bos_token = published.config["bos_token"] if published.adds_bos else None
+    bos = [token for token in by_id.values() if token["content"] == bos_token]
     contents = RankContents(parse, choice, list(by_id.values()), bos, settled=not options.pattern)
     contents.config, contents.chat_templates = published.config, published.chat_templates
     contents.published_as = published.name
+    contents.notes = [published.note] if published.note else []
     return contents
 
 

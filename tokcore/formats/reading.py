@@ -1,16 +1,19 @@
 """From files to a Tokenizer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
-from tokcore.errors import refusing
+from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits
 from tokcore.formats.archive import is_zip, unzip
 from tokcore.formats.configs import Companions, read_companions
 from tokcore.formats.files import File, Form
 from tokcore.formats.gguf_metadata import header_of
 from tokcore.formats.selection import Selection, select
+from tokcore.formats.tokenizer_class import ClassFolder, class_folder
 from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.pipeline import Json
@@ -35,19 +38,38 @@ def read(source: SourceFiles) -> Tokenizer:
         folder = sidecars[0].path.removesuffix(BUILD_FILE)
         beside = {file.name: file.data for file in files if file.path == folder + file.name}
         return _read_segmented(replace(source, files=beside))
-    selection = select(source.name, files)
+    try:
+        selection = select(source.name, files)
+    except TokcoreError as error:
+        # Some classes have files that no reader here knows, or none at all.
+        if folder := class_folder(files, None, source.options):
+            return _read_class(source, folder, None, partial(_raise, error))
+        raise
     companions = read_companions(selection.companions)
-    with refusing(f"{selection.main.name} is a damaged {selection.form.value}"):
-        saved = companions.config.get(OPTIONS_KEY, {})
-        options = LoadOptions().updated(saved | source.options.given())
-        if options.segmenter and not options.mode:
-            options = replace(options, mode="word")
-        source = replace(source, files=_used(selection), options=options)
-        if selection.form == Form.VOCAB_TXT and options.mode:
-            return _read_segmented(source)
-        reader = import_module(f"tokcore.formats.{_READERS[selection.form]}")
-        contents = reader.read(selection, companions, options)
-    return _assemble(source, contents, companions, selection.note)
+    damaged = f"{selection.main.name} is a damaged {selection.form.value}"
+    with refusing(damaged):
+        options = _options(source, companions)
+    source = replace(source, files=_used(selection), options=options)
+    if selection.form == Form.VOCAB_TXT and options.mode:
+        return _read_segmented(source)
+
+    def read_alone() -> Contents:
+        with refusing(damaged):
+            reader = import_module(f"tokcore.formats.{_READERS[selection.form]}")
+            contents: Contents = reader.read(selection, companions, options)
+            return contents
+
+    if folder := class_folder(files, selection, options):
+        return _read_class(source, folder, selection, read_alone)
+    return _assemble(source, read_alone(), companions, selection.note)
+
+
+def digest_without_class_files(source: SourceFiles) -> str | None:
+    """The digest that links pinned before a folder's class, and so its other files, were read."""
+    with suppress(TokcoreError):
+        selection = select(source.name, [File(*each) for each in source.files.items()])
+        return replace(source, files=_used(selection)).digest
+    return None
 
 
 def from_spec(
@@ -74,6 +96,33 @@ def _opened(source: SourceFiles) -> dict[str, bytes]:
 def _used(selection: Selection) -> dict[str, bytes]:
     files = {file.name: file.data for file in (selection.main, selection.merges) if file}
     return files | {file.path: file.data for file in selection.companions}
+
+
+def _options(source: SourceFiles, companions: Companions) -> LoadOptions:
+    options = LoadOptions().updated(companions.config.get(OPTIONS_KEY, {}) | source.options.given())
+    return replace(options, mode="word") if options.segmenter and not options.mode else options
+
+
+def _raise(error: TokcoreError) -> Contents:
+    raise error
+
+
+def _read_class(
+    source: SourceFiles,
+    folder: ClassFolder,
+    selection: Selection | None,
+    read_alone: Callable[[], Contents],
+) -> Tokenizer:
+    from tokcore.formats.transformers_folder import ClassReader
+
+    companions = read_companions(folder.companions)
+    with refusing(f"{source.name} has a damaged config"):
+        options = _options(source, companions)
+    reader = ClassReader(folder, selection, read_alone)
+    contents = reader.read(options)
+    files = {file.path: file.data for file in (*reader.used, *folder.companions)}
+    source = replace(source, files=(_used(selection) if selection else {}) | files, options=options)
+    return _assemble(source, contents, companions, None)
 
 
 def _read_segmented(source: SourceFiles) -> Tokenizer:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion
 from tokcore.formats.files import File, Form
+from tokcore.formats.gguf_metadata import lacks_tokens
 
 USUAL_NAMES = (
     "tokenizer.json",
@@ -22,6 +24,15 @@ USUAL_NAMES = (
     "vocab.bpe",
 )
 """In the order in which they are preferred."""
+
+CLASS_FILES = (
+    *("config.json", "source.spm", "target.spm", "spm.model", "spm_char.model"),
+    *("sentencepiece.model", "bpe.codes", "dict.txt", "prophetnet.tokenizer"),
+    *("vocab-src.json", "vocab-tgt.json", "target_vocab.json", "entity_vocab.json"),
+    *("byte_maps.json", "emoji.json", "normalizer.json"),
+    *("word_pronunciation.json", "word_shape.json"),
+)
+"""What transformers' classes read besides, in a folder without a tokenizer.json."""
 
 _UNRELATED = {
     *(".bin", ".ckpt", ".h5", ".msgpack", ".npy", ".npz", ".onnx", ".ot", ".pkl", ".pt", ".pth"),
@@ -51,7 +62,8 @@ def select(name: str, files: Sequence[File]) -> Selection:
     """The tokenizer in the shallowest folder that has one."""
     candidates = [file for file in files if not is_companion(file.path)]
     for _, level in groupby(sorted(candidates, key=_depth), _depth):
-        folders = [list(group) for _, group in groupby(sorted(level, key=_folder), _folder)]
+        folder = attrgetter("folder")
+        folders = [list(group) for _, group in groupby(sorted(level, key=folder), folder)]
         found = [each for group in folders if (each := _in_folder(group, files))]
         if len(found) > 1:
             places = ", ".join(each.main.path for each in found[:5])
@@ -63,10 +75,6 @@ def select(name: str, files: Sequence[File]) -> Selection:
 
 def _depth(file: File) -> int:
     return file.path.count("/")
-
-
-def _folder(file: File) -> str:
-    return file.path.removesuffix(file.name)
 
 
 def _in_folder(files: list[File], everything: Sequence[File]) -> Selection | None:
@@ -82,15 +90,19 @@ def _in_folder(files: list[File], everything: Sequence[File]) -> Selection | Non
         if not mains:
             return None
         form = min((form for form, _ in mains), key=list(Form).index)
-        main, *rivals = (file for each, file in mains if each == form)
+        alike = [file for each, file in mains if each == form]
+        # A projector or an adapter is a GGUF file too, but has no tokens.
+        main, *rivals = sorted(
+            alike, key=lambda file: form == Form.GGUF and lacks_tokens(file.data)
+        )
         if rivals and form != Form.GGUF:
             names = ", ".join(file.name for file in [main, *rivals][:5])
             raise TokcoreError(f"There are several tokenizers ({names}); give one of them.")
         others = [file for _, file in mains if file is not main]
     merges = _merges(files) if form == Form.VOCAB_JSON else None
     unused = ", ".join(file.name for file in others if file is not merges)
-    inside = (file for file in everything if file.path.startswith(_folder(main)))
-    moved = [File(file.path.removeprefix(_folder(main)), file.data) for file in inside]
+    inside = (file for file in everything if file.path.startswith(main.folder))
+    moved = [File(file.path.removeprefix(main.folder), file.data) for file in inside]
     companions = [file for file in moved if is_companion(file.path, beside=True)]
     note = f"Read from {main.name}; not used: {unused}." if unused else None
     return Selection(form, main, merges, companions, note)

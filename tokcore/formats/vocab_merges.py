@@ -107,22 +107,23 @@ def _level_choice(options: LoadOptions, vocab: Json) -> Choice:
 def _byte_level(
     merged: list[str], suffix: str | None, config: Json, options: LoadOptions
 ) -> tuple[Json, Choice]:
-    qwen = str(config.get("tokenizer_class")).startswith("Qwen2")
-    shown = ("qwen2", "the config names Qwen2") if qwen else None
-    if not (shown or suffix):
+    shown = None
+    if not (suffix or options.pattern):
         fitting = fitting_patterns(list(map(unspell_bytes, merged)))
         if "smollm" in fitting and len(merged) > _ENOUGH_TO_SHOW_DIGITS:
             shown = "smollm", "its tokens fit GPT-2's pattern and never join a digit"
         elif "gpt2" in fitting:
             shown = "gpt2", "its tokens fit this format's usual one"
     choice = pattern_choice(options, shown)
+    # Qwen's files come here when the user chooses a pattern, and keep their normalizer.
+    is_qwen = str(config.get("tokenizer_class")).startswith("Qwen2")
     pre_tokenizer = None
     if choice.value:
         pre_tokenizer = byte_level_pre_tokenizer(resolve_pattern(str(choice.value)))
         if pre_tokenizer["type"] == "ByteLevel":
             pre_tokenizer["add_prefix_space"] = bool(config.get("add_prefix_space"))
     return {
-        "normalizer": {"type": "NFC"} if qwen else None,
+        "normalizer": {"type": "NFC"} if is_qwen else None,
         "pre_tokenizer": pre_tokenizer,
         "decoder": byte_level_step(use_regex=True),
     }, choice

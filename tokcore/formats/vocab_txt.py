@@ -9,6 +9,7 @@ from tokcore.formats.configs import Companions
 from tokcore.formats.files import UNKNOWN_TOKENS
 from tokcore.formats.load_choices import lowercase_choice
 from tokcore.formats.selection import Selection
+from tokcore.formats.tokenizer_class import is_bert_class
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.tokenizer import LoadOptions, Vocabulary
 from tokcore.tokenizer.contents import Contents
@@ -35,7 +36,9 @@ class WordPieceContents(SpecContents):
         roles = {role: config.get(role, token) for role, token in _ROLES.items()}
         roles = {role: token for role, token in roles.items() if token in vocab}
         self.config = roles | {"unk_token": unk_token}
-        self.choices = [lowercase_choice(options, config.get("do_lower_case"), tokens)]
+        # BERT's classes lower-case unless they are told not to.
+        default = is_bert_class(config.get("tokenizer_class")) or None
+        self.choices = [lowercase_choice(options, config.get("do_lower_case", default), tokens)]
         ends = {end: roles.get(f"{end}_token") for end in ("cls", "sep")}
         frame = {end: [token, vocab[token]] for end, token in ends.items() if token}
         spec = new_spec(

@@ -134,6 +134,7 @@ def _source(pin: Pin, files: Mapping[str, bytes]) -> SourceFiles:
 
 def _load(pin: Pin, source: SourceFiles) -> Tokenizer:
     from tokcore.catalog import load, load_public
+    from tokcore.formats import digest_without_class_files
 
     try:
         if pin.origin is None:
@@ -142,7 +143,10 @@ def _load(pin: Pin, source: SourceFiles) -> Tokenizer:
             tokenizer = load_public(pin.origin, pin.revision, **source.options.given())
     except TokcoreError as error:
         raise TokcoreError(f"This link needs {pin.name}, which cannot be had: {error}") from error
-    if tokenizer.digest != pin.digest:
+    if (
+        tokenizer.digest != pin.digest
+        and digest_without_class_files(tokenizer.source) != pin.digest
+    ):
         raise TokcoreError(
             f"The {pin.name} on this server is not the one that was shared (digest "
             f"{tokenizer.digest[:12]}, not {pin.digest[:12]}), so its numbers could differ. "
