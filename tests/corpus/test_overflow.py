@@ -43,6 +43,8 @@ def test_the_limit_of_sentence_transformers_is_the_window(bert, tmp_path, name):
     (count,) = count_corpus(Texts(["the " * 254, "the " * 255]), embedder).counts
     assert (count.window, count.overflowing_documents) == (256, 1)
     assert embedder.digest == bert.digest
+    (tmp_path / name).write_text('{"max_seq_length": 128}')
+    assert count_corpus(Texts(["the"]), tmp_path).counts[0].window == 128
     saved = load(embedder.save(tmp_path / "saved"))
     assert count_corpus(Texts(["the"]), saved).counts[0].window == 256
 

@@ -23,6 +23,7 @@ from tokcore.catalog.public import files_named, hub_address_of
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.selection import USUAL_NAMES
 from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
+from tokcore.tokenizer.source import SENTENCE_CONFIG
 
 PathLike = str | os.PathLike[str]
 Source = Tokenizer | SourceFiles | PathLike | Sequence[PathLike]
@@ -136,7 +137,10 @@ def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> 
     if options:
         source = replace(source, options=source.options.updated(options))
     # Models that share a tokenizer share its engine.
-    key = (source.digest, source.origin or source.name, tuple(source.files))
+    undigested = tuple(
+        data for name, data in source.files.items() if SENTENCE_CONFIG.fullmatch(name)
+    )
+    key = (source.digest, source.origin or source.name, tuple(source.files), undigested)
     tokenizer = _loaded.get(key) or formats.read(source)
     family = family_of(tokenizer)
     if family and family.is_rank_file and tokenizer.contents.published_as != family.name:

@@ -6,7 +6,7 @@ The decision is cached by the record's shape, which makes it one lookup for most
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -72,6 +72,7 @@ class Interpreter:
         self._bare = Reading(name, format)
         self._layouts: dict[Hashable, _Layout] = {}
         self._observed: set[Hashable] = set()
+        self._shape: Callable[[Any], Hashable] = self._csv_shape if format == "csv" else _shape
         self._guess: FieldPath = ()
         self._own_group = {BY_FILE: name, BY_FOLDER: PurePath(name).parent.as_posix()}.get(by or "")
         self._has_records = format in ("lines", "files")
@@ -137,10 +138,11 @@ class Interpreter:
         wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *BESIDE_MESSAGES}
         return not wanted.union(() if self._field else USUAL).isdisjoint(map(fold, names))
 
-    def _shape(self, record: dict[str, Any]) -> Hashable:
-        if self._format == "csv" and self.fields.is_open:
-            return _shape(record), *(not NUMBER.fullmatch(cell) for cell in record.values())
-        return _shape(record)
+    def _csv_shape(self, row: dict[str, str]) -> Hashable:
+        """Cells are all strings; which of them are numbers matters only for a guess."""
+        if not self.fields.is_open:
+            return len(row)
+        return tuple(not NUMBER.fullmatch(cell) for cell in row.values())
 
     def _lay_out(self, record: dict[str, Any], shape: Hashable) -> _Layout:
         self.observe(record)
@@ -174,15 +176,16 @@ class Interpreter:
 
 def _shape(record: dict[str, Any], depth: int = 0) -> Hashable:
     """A record's keys and the types of its values: all that its layout depends on."""
-    types = tuple(map(type, record.values()))
-    if dict not in types and list not in types:
-        return tuple(record), types
-    nested = [
-        _shape(value, depth + 1) if type(value) is dict and depth < MAX_DEPTH else is_chat(value)
-        for value in record.values()
-        if type(value) in (dict, list)
-    ]
-    return tuple(record), types, *nested
+    shape: list[Hashable] = [*record]
+    for value in record.values():
+        kind = type(value)
+        if kind is str:
+            shape.append(kind)
+        elif isinstance(value, dict) and depth < MAX_DEPTH:
+            shape.append(_shape(value, depth + 1))
+        else:
+            shape.append(is_chat(value) if kind is list else kind)
+    return tuple(shape)
 
 
 def _label(record: dict[str, Any], paths: list[FieldPath]) -> str | None:

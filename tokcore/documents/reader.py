@@ -5,17 +5,16 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from tokcore.documents.content import UNDECODABLE
 from tokcore.documents.fields import Fields
-from tokcore.documents.file_kinds import format_by_name
-from tokcore.documents.files import File, LocalFile, Texts, Upload
+from tokcore.documents.files import File, Texts, Upload
 from tokcore.documents.interpreter import Interpreter
-from tokcore.documents.records import open_records
+from tokcore.documents.records import is_one_document, open_records
 from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Records, Shard
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
@@ -91,7 +90,10 @@ class Corpus:
                 interpreter = self._survey(file, records, by)
                 for number, record in records.rows:
                     document, reading, own_id, model, group = interpreter.interpret(record)
-                    document, length = _checked(document)
+                    if type(document) is str and document.isascii():
+                        length = len(document)
+                    else:
+                        document, length = _checked(document)
                     if isinstance(document, Fault):
                         message = f"{reading.place(number)}: {document.reason}."
                         if not self.skip_bad:
@@ -126,23 +128,10 @@ class Corpus:
             return nullcontext(Records("json", enumerate(file.items, 1), lambda: 0))
         # Only a table has fields, so naming one says what a nameless stream is.
         tabular = self.field is not None and len(self.files) == 1
-        format = self.format or ("files" if self._is_whole(file) else None)
+        format = self.format
+        if format is None and self.field is None and is_one_document(file, self.encoding):
+            format = "files"
         return open_records(file, format, self.encoding, self.field, self.skip_bad, tabular)
-
-    def _is_whole(self, file: File) -> bool:
-        """A repository's package.json or LICENSE is a document, and its data sets are records."""
-        if self.field is not None or not (isinstance(file, LocalFile) and file.in_repository):
-            return False
-        with suppress(TokcoreError), open_records(file, None, self.encoding) as records:
-            if records.format in ("lines", "files", "parquet"):
-                return records.format != "parquet"
-            fields = Fields(file.name, records.format == "csv")
-            for number, record in records.rows:
-                fields.add(record if isinstance(record, dict) else None)
-                # One JSON object is a config or a locale file, even if it has a key named `text`.
-                if not fields.is_open and (number > 1 or records.format != "json"):
-                    return False
-        return format_by_name(file.name) != "parquet"
 
     def _survey(self, file: File | Texts, records: Records, by: str | None) -> Interpreter:
         """Look ahead, so that a question or a mistyped field comes before the long work."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -10,8 +10,9 @@ from tokcore.documents.content import MAX_RECORD_CHARACTERS, Content, lines_of, 
 from tokcore.documents.csv_records import csv_records, separator_of_text
 from tokcore.documents.extraction import dotted, is_chat
 from tokcore.documents.field_names import USUAL, leaves
+from tokcore.documents.fields import Fields
 from tokcore.documents.file_kinds import format_by_name
-from tokcore.documents.files import File
+from tokcore.documents.files import File, LocalFile
 from tokcore.documents.json_records import json_items, json_lines, parse_line
 from tokcore.documents.parquet_records import ParquetReader
 from tokcore.documents.shard import Fault, Format, Record, Records
@@ -60,6 +61,22 @@ def open_records(
         else:
             rows = _parse(found, blocks, file.name, field)
         yield Records(found, rows, lambda: content.position)
+
+
+def is_one_document(file: File, encoding: str | None) -> bool:
+    """A repository's package.json or LICENSE is a document, and its data sets are records."""
+    if not (isinstance(file, LocalFile) and file.in_repository):
+        return False
+    with suppress(TokcoreError), open_records(file, None, encoding) as records:
+        if records.format in ("lines", "files", "parquet"):
+            return records.format != "parquet"
+        fields = Fields(file.name, records.format == "csv")
+        for number, record in records.rows:
+            fields.add(record if isinstance(record, dict) else None)
+            # One JSON object is a config or a locale file, even if it has a key named `text`.
+            if not fields.is_open and (number > 1 or records.format != "json"):
+                return False
+    return format_by_name(file.name) != "parquet"
 
 
 def _parse(format: Format, blocks: Iterable[str], name: str, field: str | None) -> Iterator[Record]:

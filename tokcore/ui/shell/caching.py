@@ -71,7 +71,10 @@ def cached(entries: int = 2) -> Callable[[Callable[Arguments, Value]], Callable[
 def fingerprint(value: object) -> Hashable:
     """Equal for equal content, and small however large the content is."""
     match value:
-        case Tokenizer() | Upload():
+        case Tokenizer():
+            # The digest leaves out sentence-transformers' limit, which reports depend on.
+            return value.name, value.digest, repr(value.config.get("model_max_length"))
+        case Upload():
             return value.name, value.digest
         case None | int() | float():
             return repr(value)
