@@ -15,10 +15,11 @@ from tokcore.errors import TokcoreError
     [
         'id\ttext\tlang\r\n1\t"Well, hello"\ten\r\n2\tBye\ten\r\n',
         'March\t\t\r\n\t\t\r\nID\tReview\tLang\r\n1\t"Well, hello"\ten\r\n2\tBye\ten\r\n',
+        "id;text\n1;Well, hello\n2;Bye\n",
         "Nr\tBewertung\n1\tWell, hello\n2\tBye\n",
     ],
 )
-def test_a_tab_separated_txt_is_a_table(table, encoding):
+def test_a_txt_with_a_header_is_a_table(table, encoding):
     assert read("export.txt", table.encode(encoding)) == ["Well, hello", "Bye"]
     assert len(read("export.txt", table.encode(encoding), format="lines")) > 2
 
@@ -40,6 +41,7 @@ def test_unicode_text_of_one_column_or_of_unknown_columns():
         ["the\t120", "of\t80"],
         ["\tIndented", "\tlines"],
         ["A heading", "and one\ttab", "in prose", "of four lines"],
+        ["text, speech", "cats, dogs"],
         ["What a good review", "Thanks"],
     ],
 )

@@ -17,13 +17,14 @@ from tokcore.documents.csv_headers import (
     single_column_header,
 )
 from tokcore.documents.csv_spacing import KEEP, guard_spaces, is_spaced
-from tokcore.documents.field_names import fold, names_text
+from tokcore.documents.field_names import fold, is_label, names_text
 from tokcore.documents.shard import Fault, Record
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
 _SAMPLE_LINES = 5000
 _HEAD_CHARACTERS = 2**16
+_HEADER_LINES = 20
 _NO_SEPARATOR = "\udc02"
 """For a table of one column. No decoded text holds it."""
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -87,22 +88,28 @@ def separator_of_text(head: str, wanted: str | None, utf16: bool) -> str | None:
     lines = list(islice(io.StringIO(head[:_HEAD_CHARACTERS], newline=""), _SAMPLE_LINES))
     if len(head) > _HEAD_CHARACTERS:
         lines.pop()
-    for separator in _SEPARATORS if wanted else "\t":
+    has_key = fold(wanted or "text") in "".join(lines[:_HEADER_LINES]).casefold()
+    for separator in "\t,;|" if has_key else "\t" * (utf16 or "\t" in head):
         layout = _layout(lines, separator, wanted, tabular=True)
-        has_wanted, has_columns, agreeing = layout.fit
-        if wanted and has_wanted and has_columns:
-            return separator
-        if separator != "\t":
-            continue
-        if has_columns and agreeing > 0.6 and layout.shows_header:
-            return separator
-        names = layout.header if has_columns else []
-        if utf16 and names and agreeing > 0.6 and all(map(is_name, names)) and all(names):
-            return separator
-        single = layout.header[0] if len(layout.header) == 1 else ""
-        if (utf16 and names_text(single) and " " not in single) or (wanted and has_wanted):
+        if _is_table(layout, wanted, utf16):
             return separator
     return None
+
+
+def _is_table(layout: _Layout, wanted: str | None, utf16: bool) -> bool:
+    has_key, has_columns, agreeing = layout.fit
+    header = layout.header
+    if len(header) == 1:
+        is_excel = utf16 and names_text(header[0]) and " " not in header[0]
+        return layout.separator == "\t" and (is_excel or bool(wanted and has_key))
+    if wanted and has_key:
+        return has_columns
+    if not has_columns or agreeing <= 0.6:
+        return False
+    if layout.separator != "\t":
+        # Prose is full of commas, so they need more evidence than tabs.
+        return has_key and any(is_label(cell.strip()) for cell in header)
+    return layout.shows_header or (utf16 and all(header) and all(map(is_name, header)))
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
