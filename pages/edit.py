@@ -45,7 +45,7 @@ with effect:
         show_effect(text, before, after, pending=trial is not None)
 with details:
     if after.changes:
-        show_details(text, before, after)
+        show_details(text, before, after, state.listing)
 with picture:
     if proposal and proposal.picture:
         proposal.picture(trial.changes[-1].size_after if trial else None)

@@ -11,11 +11,13 @@ from benchmarks.socket_visitor import SocketVisitor, is_link, is_split
 from tests.browser.sharing_steps import (
     VOCABULARY,
     close_dialog,
+    download,
     long_text,
     open_dialog,
     share,
     typed_text,
 )
+from tokcore.sharing.links import read_link
 from tokcore.sharing.store import Store
 from tokcore.ui.shell.navigation import PAGES
 
@@ -184,7 +186,7 @@ def test_an_edits_steps_need_none_of_the_tokenizers_that_they_name(app, visit, t
     assert seen(opened) == seen(app)
 
 
-def test_the_link_to_an_analysis_waits_for_no_result(server):
+def test_sharing_does_not_run_the_page_again(server):
     visitor = SocketVisitor(server.url)
     visitor.open()
     visitor.wait_for(is_split)
@@ -201,3 +203,34 @@ def test_sharing_while_a_corpus_is_counted_waits_for_its_report(app, visit, tmp_
         app.page.locator("input[type=file]").first.set_input_files(log)
     app.page.get_by_role("button", name="log.jsonl").first.wait_for()
     assert "21,000" in visit().open(share(app)).text()
+
+
+def test_a_chat_behind_the_text_tab_stays_with_the_sharer(app, visit):
+    app.open("/").click("Chat").type("Chat as JSON", '[{"role": "user", "content": "zqsecret"}]')
+    assert "zqsecret" in str(read_link(share(app)).state)
+    link = share(app.click("Text"))
+    assert "zqsecret" not in str(read_link(link).state)
+    assert "zqsecret" not in typed_text(visit().open(link).click("Chat"))
+
+
+def test_sharing_during_a_build_waits_for_its_result(app, visit, tmp_path):
+    (tmp_path / "hex.txt").write_text("\n".join(map(long_text, range(120))))
+    app.open("/build").click("bpe").upload("Corpus", tmp_path / "hex.txt")
+    assert "no result for hex.txt" in open_dialog(app).inner_text()
+    close_dialog(app)
+    app.page.locator(".st-key-build-start button").click()
+    app.page.get_by_test_id("stMain").get_by_text("Stop", exact=True).wait_for()
+    link = share(app)
+    assert "was stopped" not in app.text()
+    assert "from hex.txt" in visit().open(link).text()
+
+
+def test_the_dialogs_html_file_has_the_pages_charts(app, tmp_path):
+    charts = seen(app.open("/compare"))["charts"]
+    open_dialog(app)
+    file = download(app, "Download as one HTML file").rename(tmp_path / "page.html")
+    app.context.set_offline(True)
+    app.page.goto(file.as_uri())
+    app.page.locator(".js-plotly-plot").nth(len(charts) - 1).wait_for()
+    assert "Old id against new id" in app.page.inner_text("main")
+    assert "Who can open it" not in app.page.inner_text("main")

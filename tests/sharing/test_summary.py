@@ -25,5 +25,5 @@ def test_every_value_is_listed_whatever_its_field():
     state = {"chat": "a\nb", "later": {"pattern": "^x", "strict": True, "sizes": [0, 7]}}
     assert content_items(Snapshot("analyze", state)) == [
         "the whole “chat” box: “a b” (3 characters)",
-        "the settings pattern: ^x, strict: on, sizes: 0, sizes: 7",
+        "the settings: pattern = ^x, strict = on, sizes = 0, sizes = 7",
     ]

@@ -31,12 +31,12 @@ def content_items(snapshot: Snapshot) -> list[str]:
             items.append(f"the whole “{name}” box: “{start}” ({counted(len(value), 'character')})")
         elif not (isinstance(value, str) and value in snapshot.tokenizers):
             said = {True: "on", False: "off"}[value] if isinstance(value, bool) else value
-            settings.append(f"{name}: {said}")
+            settings.append(f"{name} = {said}")
     public: list[str] = []
     private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():
         (public if tokenizer.source.origin else private).append(title(tokenizer.name))
-    groups = {"the files of": private, "the exact version of": public, "the settings": settings}
+    groups = {"the files of": private, "the exact version of": public, "the settings:": settings}
     return items + [f"{opening} {', '.join(names)}" for opening, names in groups.items() if names]
 
 

@@ -14,7 +14,7 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState, Listing
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import per_visitor, shown
+from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import download, downloads, heading, show, show_metric
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import percent
@@ -37,10 +37,12 @@ def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, 
         return comparison_of(base, other), _report(base, other, text)
 
 
-def show_removed(comparison: Comparison, report: ComparisonReport, key: str) -> None:
+def show_removed(
+    comparison: Comparison, report: ComparisonReport, listing: Listing, key: str
+) -> None:
     """The sizes and the first two charts, for a page that has made one from the other."""
     show_sizes(report)
-    show_groups(comparison.matching, report, per_visitor(f"listing.{key}", Listing), key, rows=1)
+    show_groups(comparison.matching, report, listing, key, rows=1)
 
 
 def swap_button(state: CompareState) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tokcore.edit.reports import SizeCurve
 from tokcore.edit.steps import MAX_NEW_TOKENS, Characters, Step
+from tokcore.ui.compare.state import Listing
 from tokcore.ui.shell.state import AttachedFile, TextState, TokenizerRef
 
 MAX_STEPS = 100
@@ -47,3 +48,4 @@ class EditState(TextState):
     curve: SizeCurve | None = None
 
     recipe: list[AttachedFile] = Field([])
+    listing: Listing = Listing()

@@ -14,6 +14,7 @@ from tokcore.render.document import Paragraph
 from tokcore.render.reports import editing
 from tokcore.tokenizer.saving import zip_files
 from tokcore.ui.compare.sample import aligned
+from tokcore.ui.compare.state import Listing
 from tokcore.ui.compare.view import compared, show_removed, show_verdict
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal
@@ -119,7 +120,7 @@ def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> N
     show_tokens(panes, key="edit", height=240)
 
 
-def show_details(text: str, before: Editor, after: Editor) -> None:
+def show_details(text: str, before: Editor, after: Editor, listing: Listing) -> None:
     changes = after.changes[len(before.changes) :]
     heading("What changes")
     verdict = st.container()
@@ -133,7 +134,7 @@ def show_details(text: str, before: Editor, after: Editor) -> None:
         comparison, report = compared(base, other, text)
         show_verdict(report)
     if any(change.removed for change in changes):
-        show_removed(comparison, report, key="edit")
+        show_removed(comparison, report, listing, key="edit")
     with shown().unrecorded():
         heading("Report of the edit")
     downloads(lambda: after.report(text), f"{after.version.name}-report")

@@ -26,7 +26,8 @@ class _Arrival:
 def share_button() -> None:
     start_run()
     header_drawn = Event()
-    _share_fragment(header_drawn)
+    with st.container(width="content"):
+        _share_fragment(header_drawn)
     header_drawn.set()
 
 
