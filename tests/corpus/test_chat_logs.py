@@ -130,7 +130,7 @@ def test_a_reply_in_a_field_of_its_own_is_priced_as_output(record, field, read):
 @pytest.mark.parametrize("response", [None, "", 500, {"error": {"message": "Overloaded"}}])
 def test_a_failed_request_is_input_alone(tokenizer, response):
     log = Texts([{"messages": ASKED, "response": response}])
-    report = count_corpus(log, tokenizer("o200k_base"))
+    report = count_corpus(log, tokenizer("llama3"))
     assert (report.characters, report.counts[0].reply_tokens) == (3, 0)
     assert "for the input alone" in " ".join(report.render().split())
 
@@ -140,16 +140,16 @@ def test_a_prompt_is_offered_with_its_reply_and_neither_is_offered_as_a_group(to
     fields = open_corpus(table).fields()
     assert fields.text_choices()[0] == "prompt+response"
     assert fields.label_choices() == ["team"]
-    report = count_corpus(table, tokenizer("o200k_base"), "prompt+response")
+    report = count_corpus(table, tokenizer("llama3"), "prompt+response")
     assert report.counts[0].reply_tokens == 3
     with pytest.raises(FieldError, match="no field 'answer'"):
-        count_corpus(table, tokenizer("o200k_base"), "prompt+answer")
+        count_corpus(table, tokenizer("llama3"), "prompt+answer")
 
 
 def test_a_reply_column_of_parquet_is_read_to_the_end(tokenizer, tmp_path):
     rows = [{"messages": ASKED, "response": "b b b"}] * 600
     pq.write_table(pa.Table.from_pylist(rows), path := tmp_path / "log.parquet")
-    assert count_corpus(path, tokenizer("o200k_base")).counts[0].reply_tokens == 3 * 600
+    assert count_corpus(path, tokenizer("llama3")).counts[0].reply_tokens == 3 * 600
 
 
 def test_json_that_is_the_text_or_the_reply_itself_stays_text(tokenizer):
@@ -158,4 +158,4 @@ def test_json_that_is_the_text_or_the_reply_itself_stays_text(tokenizer):
         ({"text": json.dumps(ASKED)}, len(json.dumps(ASKED))),
         ({"messages": ASKED, "response": answer}, len("a a") + len(answer)),
     ):
-        assert count_corpus(Texts([record]), tokenizer("o200k_base")).characters == characters
+        assert count_corpus(Texts([record]), tokenizer("llama3")).characters == characters

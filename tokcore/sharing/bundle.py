@@ -16,7 +16,7 @@ from tokcore.report import Frozen
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.versions import current_version, upgrade
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.source import LoadOptions, SourceFiles
+from tokcore.tokenizer.source import SENTENCE_CONFIG, LoadOptions, SourceFiles
 
 MAX_TOKENIZERS = 32
 MAX_SHARE_BYTES = 512 * 2**20
@@ -143,8 +143,10 @@ def _load(pin: Pin, source: SourceFiles) -> Tokenizer:
             tokenizer = load_public(pin.origin, pin.revision, **source.options.given())
     except TokcoreError as error:
         raise TokcoreError(f"This link needs {pin.name}, which cannot be had: {error}") from error
+    # A stored digest may cover an uploaded sentence-transformers config, which today's leaves out.
     if (
         tokenizer.digest != pin.digest
+        and not any(map(SENTENCE_CONFIG.fullmatch, pin.files))
         and digest_without_class_files(tokenizer.source) != pin.digest
     ):
         raise TokcoreError(
