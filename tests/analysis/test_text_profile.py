@@ -112,12 +112,12 @@ def test_a_language_without_a_list_is_unknown(flores):
 
 
 def test_known_languages_are_named_beside_a_larger_unknown_one(flores):
-    lines = [*flores("ace_Latn")[:120], *flores("deu_Latn")[:40], *flores("fra_Latn")[:40]]
+    lines = [*flores("luo_Latn")[:120], *flores("deu_Latn")[:40], *flores("fra_Latn")[:40]]
     shares = {each.name: each.share for each in profile("\n".join(lines)).languages}
     assert shares.keys() == {"undetermined", "German", "French"}
     assert min(shares.values()) > 0.15
 
 
 def test_a_stray_phrase_does_not_become_the_main_language(flores):
-    found = profile("\n".join([*flores("ace_Latn")[:120], flores("ell_Grek")[0][:60].lower()]))
+    found = profile("\n".join([*flores("luo_Latn")[:120], flores("ell_Grek")[0][:60].lower()]))
     assert (found.language, found.word_shares) == ("undetermined", None)

@@ -1,33 +1,23 @@
-"""Which language each letter of a text is in, by CLD2, one script and one sentence at a time."""
+"""Which language each letter of a text is in, one script and one sentence at a time."""
 
-import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
-import pycld2
 from numpy.typing import NDArray
 
+from tokcore.analysis.language_guess import identify
 from tokcore.analysis.report import UNDETERMINED
 from tokcore.analysis.text_arrays import EMOJI, Places, TextArrays, among
-from tokcore.languages.names import language_name
 from tokcore.util.masks import Mask
-
-FEWEST_CHARACTERS = 20
-"""Below this, a guess is wrong too often to be given. A CJK or Hangul character counts as three."""
 
 _SENTENCE_ENDS = tuple(map(ord, "\n.!?。！？।؟။។።"))
 _MOST_SENTENCES = 1000
 _CONVINCING_RUN = 10
-_DENSE = re.compile("[\u3040-\ud7af]")
-# CLD2's Scots, Klingon and Pig Latin are nearly always names or broken English.
-_NO_ANSWERS = ("un", "xxx", "sco", "tlh", "zzp")
-_CURRENT_CODES = {"iw": "he", "jw": "jv"}
-_CLD2_NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES}
-# CLD2 calls all text in the Myanmar script Burmese, which does not use Shan's own letters.
-_SHAN_LETTERS = re.compile("[\u1075-\u108a]")
+_PROBES = 128
+_GOLDEN_RATIO = 0.618034
+_POOLED_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -45,30 +35,6 @@ class Languages:
         return dict((+Counter(dict(zip(self.codes, counts, strict=True)))).most_common())
 
 
-def name_of(code: str) -> str:
-    if code == UNDETERMINED:
-        return "undetermined"
-    name = language_name(code)
-    return _CLD2_NAMES.get(code, code) if name == code else name
-
-
-def identify(text: str, likely: str = UNDETERMINED) -> str:
-    """The language of some words. `likely` settles a close call."""
-    text = unicodedata.normalize("NFC", text)
-    if (
-        len(text) < FEWEST_CHARACTERS
-        and len(text) + 2 * len(_DENSE.findall(text)) < FEWEST_CHARACTERS
-    ):
-        return UNDETERMINED
-    hint = {"hintLanguage": likely} if likely in _CLD2_NAMES else {}
-    reliable, _, ((_, code, *_), *_) = pycld2.detect(text, isPlainText=True, **hint)
-    if not reliable or code in _NO_ANSWERS or code.startswith("xx-"):
-        return UNDETERMINED
-    if code == "my" and len(_SHAN_LETTERS.findall(text)) > len(text) / 20:
-        return "shn"
-    return str(code)
-
-
 def find_languages(anatomy: TextArrays, prose: Mask) -> Languages:
     """`prose` marks the letters to be identified."""
     labels = np.full(len(prose), -1, dtype=np.int16)
@@ -82,7 +48,7 @@ def find_languages(anatomy: TextArrays, prose: Mask) -> Languages:
         numbers = np.array([indices.setdefault(code, len(indices)) for code in codes], np.int16)
         own = prose[places] & (anatomy.groups[places] == script)
         labels[places[own]] = np.repeat(numbers, np.diff(cuts))[own]
-    return Languages([_CURRENT_CODES.get(code, code) for code in indices], labels)
+    return Languages(list(indices), labels)
 
 
 def _cuts(places: Places, sentence_ends: Places) -> Places:
@@ -92,6 +58,8 @@ def _cuts(places: Places, sentence_ends: Places) -> Places:
 
 
 def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]:
+    if is_main_script and (only := _only_language(sentences)):
+        return [only] * len(sentences)
     codes = [
         identify(sentence) if is_main_script or not _is_names(sentence) else UNDETERMINED
         for sentence in sentences
@@ -99,9 +67,12 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
     weights: Counter[str] = Counter()
     for code, sentence in zip(codes, sentences, strict=True):
         weights[code] += len(sentence)
-    # Sentences that are too short alone may tell together.
+    # Sentences that are too short alone may be identified together.
     pairs = zip(codes, sentences, strict=True)
-    rest = identify(" ".join(sentence for code, sentence in pairs if code == UNDETERMINED))
+    rest = identify(
+        " ".join(sentence for code, sentence in pairs if code == UNDETERMINED),
+        limit=_POOLED_CHARACTERS,
+    )
     if not is_main_script and rest != "en":
         # Scattered through another script they are mostly names, which tell nothing.
         rest = UNDETERMINED
@@ -121,8 +92,22 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
     return settled[1:]
 
 
+def _only_language(sentences: list[str]) -> str | None:
+    """The language of a long text, if a sample finds no other. That saves most of the time."""
+    if len(sentences) < 2 * _PROBES:
+        return None
+    # An even stride could miss every second line of a bilingual text.
+    places = np.arange(_PROBES) * _GOLDEN_RATIO % 1 * len(sentences)
+    sample = [sentences[place] for place in places.astype(int)]
+    codes = list(map(identify, sample))
+    main, times = Counter(codes).most_common(1)[0]
+    others = (text for text, code in zip(sample, codes, strict=True) if code != main)
+    agree = all(identify(text, likely=main) in (main, UNDETERMINED) for text in others)
+    return main if main != UNDETERMINED and times > 0.75 * _PROBES and agree else None
+
+
 def _only_long_runs(codes: list[str]) -> list[str]:
-    """Amid a language that CLD2 lacks, scattered answers are its relatives; a long run is real."""
+    """Amid an unknown language, scattered answers are its relatives; a long run is real."""
     real = {code for code, run in groupby(codes) if len(list(run)) >= _CONVINCING_RUN}
     return [code if code in real else UNDETERMINED for code in codes]
 

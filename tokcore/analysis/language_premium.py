@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.analysis.examples import Waste, tokens_over
-from tokcore.analysis.language_detection import Languages, name_of
+from tokcore.analysis.language_detection import Languages
+from tokcore.analysis.language_guess import name_of
 from tokcore.analysis.report import UNDETERMINED, Premium, Profile
 from tokcore.analysis.text_arrays import EMOJI, Places, TextArrays
 from tokcore.analysis.wording import NAMED_SHARE

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tokcore.analysis.domains import find_domains
-from tokcore.analysis.language_detection import Languages, find_languages, name_of
+from tokcore.analysis.language_detection import Languages, find_languages
+from tokcore.analysis.language_guess import name_of
 from tokcore.analysis.report import UNDETERMINED, LanguageShare, Profile, WordShares
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, NUMBER, TextArrays
 from tokcore.analysis.word_frequency import word_shares

@@ -31,7 +31,7 @@ class OfTokenizer(Frozen):
 
 class LanguageShare(Frozen):
     code: str
-    """CLD2's code, or `und` for letters that are too few or too unusual to tell."""
+    """The ISO 639 code, or `und` for letters that are too few or too unusual to tell."""
     name: str
     share: float
     """Of the characters that are not white space."""
