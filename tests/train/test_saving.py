@@ -83,7 +83,7 @@ def test_the_first_stored_format_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer tokcore"),
+        ({"version": 3}, "newer tokcore"),
         ({"mode": "phrase"}, "damaged"),
         ({"segmenter": "mecab"}, "rjieba, thulac, spaces"),
         ({"dictionary": [["词", -1]]}, "Entry 1"),

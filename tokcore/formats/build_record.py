@@ -19,8 +19,8 @@ from tokcore.tokenizer.segmenters import (
 
 Mode = Literal["char", "word", "bpe", "wordpiece", "unigram"]
 
-VERSION = 1
-"""Every later release must read every earlier version."""
+VERSION = 2
+"""Every later release must read every earlier version. In 1, lower-casing strips every mark."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class BuildRecord:
     segmenter: SegmenterName | None = None
     segmenter_version: str | None = None
     dictionary: tuple[DictionaryEntry, ...] = field(default=(), repr=False)
+    version: int = VERSION
+
+    @property
+    def keeps_marks(self) -> bool:
+        return self.version > 1
 
     @classmethod
     def among(cls, files: Mapping[str, bytes]) -> Self | None:
@@ -39,7 +44,7 @@ class BuildRecord:
         version = stored.get("version") if isinstance(stored, dict) else None
         if isinstance(version, int) and version > VERSION:
             raise TokcoreError(f"{BUILD_FILE} is from a newer tokcore; upgrade to open it.")
-        if version != VERSION or stored.get("mode") not in get_args(Mode):
+        if version not in range(1, VERSION + 1) or stored.get("mode") not in get_args(Mode):
             raise TokcoreError(f"{BUILD_FILE} is damaged: it lacks its version or its mode.")
         lowercase, segmenter = stored.get("lowercase"), stored.get("segmenter")
         return cls(
@@ -48,12 +53,13 @@ class BuildRecord:
             segmenter_named(segmenter) if segmenter else None,
             stored.get("segmenter_version"),
             checked_dictionary(stored.get("dictionary") or ()),
+            int(stored["version"]),
         )
 
     def to_bytes(self, **details: object) -> bytes:
         """`details` are for people, and are not read back."""
         stored = {
-            "version": VERSION,
+            "version": self.version,
             "mode": self.mode,
             **details,
             "lowercase": self.lowercase,

@@ -16,6 +16,7 @@ from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP, vocabulary_style
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.engines.segmented import SegmentedEngine
+from tokcore.tokenizer.lowercasing import keeping_marks
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.saving import BUILD_FILE, OPTIONS_KEY, SPEC_FILE
 from tokcore.tokenizer.segmenters import (
@@ -70,11 +71,18 @@ def _open_list(
         companions = replace(
             companions, config=companions.config | {"do_lower_case": stored.lowercase}
         )
+    keep_marks = bool(record and record.keeps_marks)
     if mode not in ("char", "word"):
-        return WordPieceContents(name, tokens, companions, options)
+        return BuiltWordPieceContents(name, tokens, companions, options, keep_marks=keep_marks)
     segmenter = segmenter_named(options.segmenter or stored.segmenter or "rjieba")
     contents = ModeContents(
-        name, tokens, companions, options, segmenter if mode == "word" else None, stored.dictionary
+        name,
+        tokens,
+        companions,
+        options,
+        segmenter if mode == "word" else None,
+        stored.dictionary,
+        keep_marks=keep_marks,
     )
     if record and not options.given():
         contents.choices = []
@@ -90,24 +98,41 @@ def _open_list(
     return contents
 
 
-def mode_stages(mode: str, lowercase: bool) -> Json:
+def mode_stages(mode: str, lowercase: bool, *, keep_marks: bool = True) -> Json:
     """The normalizer and pre-tokenizer of a mode that uses a vocab.txt, less any segmenter."""
     bert = {"type": "BertPreTokenizer"}
     digits = {"type": "Digits", "individual_digits": True}
+    normalizer: Json = {
+        "type": "BertNormalizer",
+        "clean_text": True,
+        "handle_chinese_chars": mode != "word",
+        "strip_accents": None,
+        "lowercase": lowercase,
+    }
     return {
-        "normalizer": {
-            "type": "BertNormalizer",
-            "clean_text": True,
-            "handle_chinese_chars": mode != "word",
-            "strip_accents": None,
-            "lowercase": lowercase,
-        },
+        "normalizer": keeping_marks(normalizer) if keep_marks else normalizer,
         "pre_tokenizer": {
             "char": {"type": "Sequence", "pretokenizers": [bert, digits]},
             "word": {"type": "WhitespaceSplit"},
             "wordpiece": bert,
         }[mode],
     }
+
+
+class BuiltWordPieceContents(WordPieceContents):
+    def __init__(
+        self,
+        name: str,
+        tokens: list[str],
+        companions: Companions,
+        options: LoadOptions,
+        *,
+        keep_marks: bool,
+    ) -> None:
+        super().__init__(name, tokens, companions, options)
+        if keep_marks:
+            self._spec["normalizer"] = keeping_marks(self._spec["normalizer"])
+            self.pipeline = Pipeline.of_spec(self._spec)
 
 
 class ModeContents(WordPieceContents):
@@ -121,6 +146,8 @@ class ModeContents(WordPieceContents):
         options: LoadOptions,
         segmenter: SegmenterName | None,
         dictionary: Sequence[DictionaryEntry] = (),
+        *,
+        keep_marks: bool,
     ) -> None:
         super().__init__(name, tokens, companions, options)
         mode = "word" if segmenter else "char"
@@ -130,7 +157,7 @@ class ModeContents(WordPieceContents):
         if segmenter:
             reason = f"Words are found by {segmenter}."
             self.choices.insert(1, Choice("segmenter", segmenter, reason, SEGMENTERS))
-        self._spec.update(mode_stages(mode, bool(case.value)))
+        self._spec.update(mode_stages(mode, bool(case.value), keep_marks=keep_marks))
         self.pipeline = Pipeline.of_spec(self._spec)
         self._segmenter = None if segmenter == "spaces" else segmenter
         self._dictionary = tuple(dictionary)

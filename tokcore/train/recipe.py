@@ -32,7 +32,7 @@ _MODES_OF_OPTION: dict[str, tuple[Mode, ...]] = {
 class Recipe(Frozen, extra="forbid"):
     mode: Mode = "char"
     lowercase: bool = True
-    """Lower-case and strip accents, as BERT does."""
+    """Lower-case, and strip Latin and Greek accents. Other scripts keep their marks."""
     segmenter: SegmenterName = "rjieba"
     """What finds the words; `spaces` is for text that is already segmented."""
     dictionary: tuple[DictionaryEntry, ...] = ()
@@ -87,7 +87,7 @@ class Recipe(Frozen, extra="forbid"):
 
     @property
     def split_pattern(self) -> str:
-        """What cuts text into the stretches that no BPE merge crosses."""
+        """The pre-tokenizer's regex. No BPE merge crosses its matches."""
         if self.pattern:
             return resolve_pattern(self.pattern)
         # All keep marks with their letters, or no Hindi or Thai word could become one token.

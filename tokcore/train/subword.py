@@ -1,6 +1,7 @@
 """The bpe, wordpiece and unigram modes: files for each size, from the libraries' trainers."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -76,7 +77,8 @@ def wordpiece(
     stages = mode_stages("wordpiece", recipe.lowercase)
     # The trainer numbers the `##` characters in a random order, and breaks ties by those numbers.
     # Listed as special tokens, they keep our order, and the same corpus gives the same file.
-    characters = _count_characters(texts)
+    composed = [unicodedata.normalize("NFC", text) for text in texts] if recipe.lowercase else texts
+    characters = _count_characters(composed)
     cut = word_splitter(Pipeline({}, **stages))
     seeds = [*recipe.special_tokens, *_wordpiece_alphabet(characters, cut)]
     chinese = sum(characters[each] for each in filter(PLAIN_HAN.match, characters))

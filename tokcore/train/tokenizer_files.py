@@ -6,9 +6,8 @@ import orjson
 
 from tokcore.formats.configs import Companions, added_token
 from tokcore.formats.reading import read
-from tokcore.formats.segmented import VOCAB_FILE, ModeContents
+from tokcore.formats.segmented import VOCAB_FILE, BuiltWordPieceContents, ModeContents
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
-from tokcore.formats.vocab_txt import WordPieceContents
 from tokcore.tokenizer import LoadOptions, SourceFiles
 from tokcore.tokenizer.patterns import PATTERNS, byte_level_pre_tokenizer, byte_level_step
 from tokcore.tokenizer.pipeline import Json
@@ -27,11 +26,13 @@ def list_files(tokens: list[str], mode: str, lowercase: bool, segmenter: Segment
         # With a tokenizer.json, other programs would load it and skip the segmenter unwarned.
         return files
     arguments = (VOCAB_FILE, tokens, Companions(), LoadOptions(lowercase=lowercase))
+    contents: BuiltWordPieceContents | ModeContents
     if mode == "wordpiece":
-        contents = WordPieceContents(*arguments)
+        contents = BuiltWordPieceContents(*arguments, keep_marks=True)
     else:
-        contents = ModeContents(*arguments, segmenter if mode == "word" else None)
-    config = {**contents.config, "do_lower_case": lowercase}
+        contents = ModeContents(*arguments, segmenter if mode == "word" else None, keep_marks=True)
+    # `strip_accents` is for programs that read vocab.txt with BERT's own class.
+    config = {**contents.config, "do_lower_case": lowercase, "strip_accents": False}
     return files | spec_files(contents.to_spec(), config, {})
 
 
