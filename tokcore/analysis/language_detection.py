@@ -18,6 +18,7 @@ _CONVINCING_RUN = 10
 _PROBES = 128
 _GOLDEN_RATIO = 0.618034
 _POOLED_CHARACTERS = 2000
+_CLOSE_RELATIVES = (("bs", "hr", "sr"), ("id", "ms"))
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
         identify(sentence) if is_main_script or not _is_names(sentence) else UNDETERMINED
         for sentence in sentences
     ]
+    codes = _with_relatives_pooled(codes, sentences)
     weights: Counter[str] = Counter()
     for code, sentence in zip(codes, sentences, strict=True):
         weights[code] += len(sentence)
@@ -90,6 +92,16 @@ def _sentence_languages(sentences: list[str], is_main_script: bool) -> list[str]
             code = rest if main in (rest, UNDETERMINED) and rest_is_new else settled[-1]
         settled.append(code)
     return settled[1:]
+
+
+def _with_relatives_pooled(codes: list[str], sentences: list[str]) -> list[str]:
+    """One sentence seldom tells these languages apart, so their sentences decide together."""
+    for relatives in _CLOSE_RELATIVES:
+        if len(set(codes).intersection(relatives)) > 1:
+            own = (text for text, code in zip(sentences, codes, strict=True) if code in relatives)
+            if (pooled := identify(" ".join(own), limit=_POOLED_CHARACTERS)) in relatives:
+                codes = [pooled if code in relatives else code for code in codes]
+    return codes
 
 
 def _only_language(sentences: list[str]) -> str | None:

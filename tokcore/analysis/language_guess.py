@@ -16,6 +16,8 @@ _SENTENCE_CHARACTERS = 200
 _LEAST_PROBABILITY = 0.5
 _LEAST_FIT = 3.0
 """Nats an n-gram over the median language. Languages that the model lacks mostly score less."""
+_LEAST_ENGLISH_FIT = 2.0
+"""Lower, since every language's training text has some English in it."""
 _CLOSE_CALL = 0.1
 """The share of the best language's probability from which the likely one is preferred."""
 _DENSE = re.compile("[\u3040-\ud7af]")
@@ -68,7 +70,8 @@ def identify(text: str, likely: str = UNDETERMINED, limit: int = _SENTENCE_CHARA
     model, data = language_model(), (text.lower() if text.isupper() else text).encode()
     scores, weight = model.score(data)
     best = scores.max()
-    if best - np.sort(scores)[len(scores) // 2] <= _LEAST_FIT * weight or not weight:
+    least_fit = _LEAST_ENGLISH_FIT if model.codes[scores.argmax()] == "en" else _LEAST_FIT
+    if not weight or best - np.sort(scores)[len(scores) // 2] < least_fit * weight:
         return UNDETERMINED
     # The temperature with which py3langid calibrates its probabilities.
     odds = np.exp((scores - best) / len(data) ** 0.5)
