@@ -156,6 +156,7 @@ def test_the_advice_names_a_cheaper_model_than_the_chosen_ones(lineup, hindi):
     ],
 )
 def test_advice_on_an_overflow_names_the_part_that_is_too_long(words, reply, advice):
+    # Llama 3 adds one token to the text.
     models = {"llama3": ModelChoice(window=1000)}
-    report = analyze(" the" * words, ["llama3"], reply_tokens=reply, models=models)
+    report = analyze(" the" * (words - 1), ["llama3"], reply_tokens=reply, models=models)
     assert re.match(advice, report.recommendation.caveats[0])

@@ -37,12 +37,19 @@ _USUAL_CODES = {
 }
 _MORE_NAMES = {"gom": "Konkani", "grc": "Ancient Greek"}
 
-# Languages that the model lacks: by a script of their own, or by what their neighbour never uses.
+# Languages that the model misses: by their own script, or by what their neighbour never uses.
 _BY_SCRIPT = re.compile(
     "(?P<syr>[\u0710-\u074f])|(?P<dv>[\u0780-\u07b1])|(?P<chr>[\u13a0-\u13f5])"
     "|(?P<iu>[\u1401-\u167f])|(?P<sat>[\u1c5a-\u1c7d])|(?P<tzm>[\u2d30-\u2d67])"
 )
+_EKAVIAN = re.compile(
+    r"\b(?:pre|posle|gde|ovde|dve|deo|vreme|uvek|mest[oau]|dec[ae]|čovek|primer|sledeć\w+"
+    r"|mesec\w*|nedelj\w+|uspe\w+|predsedni\w+)\b"
+)
+"""Serbian's forms of common words, which have `je` or `ije` in Bosnian and Croatian."""
 _NEIGHBOURS = {
+    "bs": ("sr", _EKAVIAN, 1 / 700),
+    "hr": ("sr", _EKAVIAN, 1 / 700),
     "my": ("shn", re.compile("[\u1075-\u108a]"), 1 / 20),
     "am": ("ti", re.compile("[ኣቐ-ቝኸ-ዅ]"), 1 / 70),
     "he": ("yi", re.compile(r"[װױײ]|\b(?:און|פון|איז|דער|מיט)\b"), 1 / 250),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tokcore.analysis.constraints import alternatives, judge
+from tokcore.analysis.cost import in_window
 from tokcore.analysis.needs import USE_CASES, Needs
 from tokcore.analysis.report import (
     Alternative,
@@ -153,7 +154,7 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
             yield f"{entry.title} is ruled out: {entry.candidate.ruled_out}."
     for entry in best:
         if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
-            yield _overflow_advice(entry, needs.reply)
+            yield _overflow_advice(entry, needs)
     if needs.budget is not None:
         if unpriced := [entry.title for entry in usable if entry.cost.total_cost is None]:
             yield (
@@ -172,9 +173,10 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
         yield "Latency can be checked only once you give the model's tokens per second."
 
 
-def _overflow_advice(entry: _Entry, reply: int) -> str:
+def _overflow_advice(entry: _Entry, needs: Needs) -> str:
     """Names the part that is too long: the text, the reply, or only their sum."""
-    price, text = entry.cost.price, entry.count.tokens
+    price, reply = entry.cost.price, needs.reply
+    text = in_window(entry.count, needs) - reply
     size = price.window or 0
     window = f"the window of {price.model or entry.title}, {size:,} tokens"
     if text >= size and reply >= size:
