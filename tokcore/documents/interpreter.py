@@ -176,7 +176,7 @@ class Interpreter:
 
 def _shape(record: dict[str, Any], depth: int = 0) -> Hashable:
     """A record's keys and the types of its values: all that its layout depends on."""
-    shape: list[Hashable] = [*record]
+    shape: list[object] = [*record]
     for value in record.values():
         kind = type(value)
         if kind is str:
