@@ -16,8 +16,7 @@ from tokcore.ui.shell.tabs import RECONNECT_SECONDS
 
 WAVES, VISITORS = 6, 12
 MAX_GROWTH = 1.3
-# Until the last tab has expired and been collected.
-SETTLING_SECONDS = RECONNECT_SECONDS + 10
+QUIET_SECONDS = 6
 
 
 def visit(url, tokenizer_json):
@@ -35,6 +34,13 @@ def megabytes(process):
     return sum(each.memory_info().rss for each in [process, *process.children()]) / 2**20
 
 
+def settle(process):
+    """Until the last tab has expired, and the server has finished freeing it."""
+    time.sleep(RECONNECT_SECONDS + QUIET_SECONDS)
+    while process.cpu_percent(QUIET_SECONDS) > 1:
+        pass
+
+
 def run():
     with tempfile.TemporaryDirectory() as folder:
         load("llama3").save(Path(folder, "saved"))
@@ -50,7 +56,7 @@ def run():
             seconds, present = time.perf_counter() - started, megabytes(process)
             for visitor in visitors:
                 visitor.close()
-            time.sleep(SETTLING_SECONDS)
+            settle(process)
             left_behind.append(megabytes(process))
             size = f"wave {wave + 1} ({left_behind[-1]:,.0f} MB after it left)"
             yield Timing(f"{VISITORS} visitors upload Llama 3", "page", size, seconds, present)
