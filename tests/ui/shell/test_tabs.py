@@ -42,6 +42,7 @@ def test_reconnecting_starts_the_wait_anew():
 def test_what_is_kept_for_tabs_that_left_is_bounded():
     tabs = Tabs()
     opened = [tabs.open(str(number), {"text": "mine"}) for number in range(100)]
-    for now, kept in [(0, MAX_RELOADING), (RELOAD_SECONDS, MAX_RECONNECTING)]:
-        tabs.expire(now, connected())
-        assert sum(bool(tab.objects) for tab in opened) == kept
+    assert len(tabs.expire(0, connected())) == 100 - MAX_RELOADING
+    for _ in range(MAX_RELOADING):
+        assert len(tabs.expire(RELOAD_SECONDS, connected())) <= 1
+    assert sum(bool(tab.objects) for tab in opened) == MAX_RECONNECTING

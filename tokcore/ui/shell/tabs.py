@@ -34,9 +34,6 @@ class Tabs:
         self._replaced_sessions: list[str] = []
         self._lock = Lock()
 
-    def __len__(self) -> int:
-        return len(self._tabs)
-
     def open(self, session_id: str, objects: dict[str, Any], user: object = None) -> Tab:
         tab = Tab(session_id, objects, user)
         with self._lock:
@@ -72,13 +69,23 @@ class Tabs:
                 else:
                     tab.left_at = now if tab.left_at is None else tab.left_at
                     gone.append((now - tab.left_at, tab))
-            for rank, (seconds, tab) in enumerate(sorted(gone, key=lambda pair: pair[0])):
-                allowed = RECONNECT_SECONDS if rank < MAX_RECONNECTING else RELOAD_SECONDS
-                if seconds >= allowed or rank >= MAX_RELOADING:
-                    del self._tabs[tab.token]
-                    tab.objects.clear()
-                    ended.append(tab.session_id)
+            for tab in _to_drop(gone):
+                del self._tabs[tab.token]
+                tab.objects.clear()
+                ended.append(tab.session_id)
             return ended
+
+
+def _to_drop(gone: list[tuple[float, Tab]]) -> list[Tab]:
+    """Of tabs with the seconds since they left: those over the limit, and one that is overdue."""
+    latest_first = sorted(gone, key=lambda pair: pair[0])
+    overdue = [
+        tab
+        for rank, (seconds, tab) in enumerate(latest_first[:MAX_RELOADING])
+        if seconds >= (RECONNECT_SECONDS if rank < MAX_RECONNECTING else RELOAD_SECONDS)
+    ]
+    # Freeing a large tokenizer holds the GIL for 0.2 s, so a crowd is freed over several sweeps.
+    return overdue[-1:] + [tab for _, tab in latest_first[MAX_RELOADING:]]
 
 
 TABS = Tabs()
