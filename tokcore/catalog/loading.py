@@ -10,23 +10,27 @@ from dataclasses import replace
 from itertools import chain, count
 from os.path import exists, expanduser
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from tokcore import formats
-from tokcore.catalog.families import family_of, family_of_model
+from tokcore.catalog.families import FAMILIES, family_of_model
 from tokcore.catalog.hub_download import DeniedError
 from tokcore.catalog.local import name_of, read_files, read_folder
 from tokcore.catalog.names import title
 from tokcore.catalog.public import files_named, hub_address_of
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.selection import USUAL_NAMES
-from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
+from tokcore.tokenizer import LoadOptions, SourceFiles, TokenCounter, Tokenizer
+from tokcore.tokenizer.claude import ClaudeCounter
 from tokcore.tokenizer.source import SENTENCE_CONFIG
 
 PathLike = str | os.PathLike[str]
-Source = Tokenizer | SourceFiles | PathLike | Sequence[PathLike]
+Source = TokenCounter | SourceFiles | PathLike | Sequence[PathLike]
+
+AnyCounter = TypeVar("AnyCounter", bound=TokenCounter)
 
 _OPTION_NAMES = "|".join(LoadOptions.__dataclass_fields__)
 _RECENT = 12
@@ -44,7 +48,21 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
     `options` answer what the files leave open; see `LoadOptions`. A string may carry them too,
     as in `vocab.txt?lowercase=false`, and may list files with commas between them.
     """
-    if isinstance(source, Tokenizer):
+    return with_vocabulary(load_counter(source, revision=revision, **options))
+
+
+def with_vocabulary(counter: TokenCounter) -> Tokenizer:
+    if not isinstance(counter, Tokenizer):
+        raise TokcoreError(
+            f"{title(counter.name)} can only be counted: its vocabulary is not public, so there "
+            "are no tokens or ids to show, compare or edit."
+        )
+    return counter
+
+
+def load_counter(source: Source, *, revision: str | None = None, **options: object) -> TokenCounter:
+    """`load` for work that needs only counts, which Claude's models can give too."""
+    if isinstance(source, TokenCounter):
         return _read(source.source, options, keep=False) if options else source
     if isinstance(source, SourceFiles):
         return _read(source, options, keep=False)
@@ -58,23 +76,27 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
     return _read(_files_at(source), options, keep=True)
 
 
-def load_public(name: str, revision: str | None = None, **options: object) -> Tokenizer:
-    """`load` for what a visitor or a link names: never a path, and never with the Hub token."""
+def load_public(name: str, revision: str | None = None, **options: object) -> TokenCounter:
+    """`load_counter` for what a visitor or a link names: never a path, and never with the Hub token."""
     name, written = _without_options(name)
     return _load_named(name, revision, written | options, use_token=False)
 
 
 def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
     """Several at once, in the order given."""
-    one = isinstance(sources, Tokenizer | SourceFiles | str | os.PathLike)
+    return list(map(with_vocabulary, load_counters(sources)))
+
+
+def load_counters(sources: Source | Iterable[Source]) -> list[TokenCounter]:
+    one = isinstance(sources, TokenCounter | SourceFiles | str | os.PathLike)
     listed: list[Source] = [sources] if one else list(sources)  # type: ignore[list-item, arg-type]
     with ThreadPoolExecutor(8) as pool:
-        return with_distinct_names(pool.map(load, listed))
+        return with_distinct_names(pool.map(load_counter, listed))
 
 
-def with_distinct_names(tokenizers: Iterable[Tokenizer]) -> list[Tokenizer]:
+def with_distinct_names(tokenizers: Iterable[AnyCounter]) -> list[AnyCounter]:
     """Reports tell tokenizers apart by name and title, so a second `x` becomes `x (2)`."""
-    named: dict[str, Tokenizer] = {}
+    named: dict[str, AnyCounter] = {}
     for tokenizer in tokenizers:
         numbered = (f"{tokenizer.name} ({number})" for number in count(2))
         name = next(name for name in chain([tokenizer.name], numbered) if title(name) not in named)
@@ -82,7 +104,7 @@ def with_distinct_names(tokenizers: Iterable[Tokenizer]) -> list[Tokenizer]:
     return list(named.values())
 
 
-def notes_to_show(tokenizer: Tokenizer) -> list[str]:
+def notes_to_show(tokenizer: TokenCounter) -> list[str]:
     """The notes that concern the user. How a downloaded tokenizer was read does not."""
     is_own = tokenizer.source.origin is None
     return [note for note in tokenizer.notes if is_own or note.startswith(_STAND_IN)]
@@ -90,7 +112,7 @@ def notes_to_show(tokenizer: Tokenizer) -> list[str]:
 
 def _load_named(
     name: str, revision: str | None, options: Mapping[str, object], *, use_token: bool
-) -> Tokenizer:
+) -> TokenCounter:
     try:
         with files_named(name, revision, use_token=use_token) as source:
             return _read(source, options, keep=True)
@@ -133,7 +155,10 @@ def _files_at(source: PathLike | Sequence[PathLike]) -> SourceFiles:
     return SourceFiles(name_of(main), read_files(paths))
 
 
-def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> Tokenizer:
+def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> TokenCounter:
+    family = FAMILIES.get(source.origin.name) if source.origin else None
+    if family and family.ctok:
+        return ClaudeCounter(source, config={}, notes=(), version=family.ctok)
     if options:
         source = replace(source, options=source.options.updated(options))
     # Models that share a tokenizer share its engine.
@@ -142,7 +167,6 @@ def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> 
     )
     key = (source.digest, source.origin or source.name, tuple(source.files), undigested)
     tokenizer = _loaded.get(key) or formats.read(source)
-    family = family_of(tokenizer)
     if family and family.is_rank_file and tokenizer.contents.published_as != family.name:
         raise TokcoreError(f"The file for {family.name} is not the published one; get it again.")
     with _lock:

@@ -10,11 +10,11 @@ from tokcore.catalog.prices import ModelChoice, price_with
 from tokcore.errors import TokcoreError
 
 if TYPE_CHECKING:
-    from tokcore.tokenizer import Tokenizer
+    from tokcore.tokenizer import TokenCounter
 
 
 def parse_choices(
-    tokenizers: Sequence[Tokenizer], models: Sequence[str] = (), prices: Sequence[str] = ()
+    tokenizers: Sequence[TokenCounter], models: Sequence[str] = (), prices: Sequence[str] = ()
 ) -> dict[str, ModelChoice]:
     """Read `[TOKENIZER=][PROVIDER/]MODEL` and `[TOKENIZER=]INPUT[/OUTPUT]`.
 
@@ -32,7 +32,7 @@ def parse_choices(
     return {name: ModelChoice(**chosen) for name, chosen in fields.items()}
 
 
-def _users_of(model: str, tokenizers: Sequence[Tokenizer]) -> list[str]:
+def _users_of(model: str, tokenizers: Sequence[TokenCounter]) -> list[str]:
     names = [tokenizer.name for tokenizer in tokenizers if price_with(tokenizer, model)]
     if not names and len(tokenizers) > 1:
         raise TokcoreError(

@@ -19,7 +19,7 @@ from tokcore.report import Frozen
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from tokcore.tokenizer import Tokenizer
+    from tokcore.tokenizer import TokenCounter
 
 OWN_PRICE = "your own price"
 
@@ -110,7 +110,7 @@ class Price(Frozen):
         return total
 
 
-def offers(tokenizer: Tokenizer) -> tuple[Price, ...]:
+def offers(tokenizer: TokenCounter) -> tuple[Price, ...]:
     """Every listed model known to use this tokenizer, its default first."""
     origin = tokenizer.source.origin
     return _offers(origin.name, price_list()["day"]) if origin else ()
@@ -128,7 +128,7 @@ def price_of_model(name: str, url: str | None = None) -> Price:
     return price if price.window else price.model_copy(update={"window": find_window(name)})
 
 
-def price_with(tokenizer: Tokenizer, model: str) -> Price | None:
+def price_with(tokenizer: TokenCounter, model: str) -> Price | None:
     """A model's terms, if it is known to use this tokenizer."""
     family = family_of(tokenizer)
     if family and family.can_count(family_of_model(model)):
@@ -136,7 +136,7 @@ def price_with(tokenizer: Tokenizer, model: str) -> Price | None:
     return find_offer(offers(tokenizer), model)
 
 
-def price_for(tokenizer: Tokenizer, choice: ModelChoice | None = None) -> Price:
+def price_for(tokenizer: TokenCounter, choice: ModelChoice | None = None) -> Price:
     """The chosen or default model's terms, with the user's own figures laid over them."""
     choice = choice or ModelChoice()
     price = _chosen(tokenizer, choice.model) if choice.model else _default(tokenizer)
@@ -153,7 +153,7 @@ def price_for(tokenizer: Tokenizer, choice: ModelChoice | None = None) -> Price:
 
 
 def prices_for(
-    tokenizers: Sequence[Tokenizer], choices: Mapping[str, ModelChoice | str] | None = None
+    tokenizers: Sequence[TokenCounter], choices: Mapping[str, ModelChoice | str] | None = None
 ) -> list[Price]:
     """One price for each tokenizer. `choices` is keyed by name; a string names a model."""
     chosen = {
@@ -207,7 +207,7 @@ def _offers(origin: str | None, day: str) -> tuple[Price, ...]:
     return tuple(map(_as_price, rows_for(origin)))
 
 
-def _default(tokenizer: Tokenizer) -> Price:
+def _default(tokenizer: TokenCounter) -> Price:
     family, asked = family_of(tokenizer), re.sub(r" \(\d+\)$", "", tokenizer.name)
     if family and family_named(asked) is not family and family_of_model(asked) is family:
         return price_of_model(asked)
@@ -216,7 +216,7 @@ def _default(tokenizer: Tokenizer) -> Price:
     return next(iter(offers(tokenizer)), Price())
 
 
-def _chosen(tokenizer: Tokenizer, model: str) -> Price:
+def _chosen(tokenizer: TokenCounter, model: str) -> Price:
     from difflib import get_close_matches
 
     listed = offers(tokenizer) or all_offers()
@@ -233,7 +233,7 @@ def _chosen(tokenizer: Tokenizer, model: str) -> Price:
     )
 
 
-def _stated(tokenizer: Tokenizer) -> int | None:
+def _stated(tokenizer: TokenCounter) -> int | None:
     length = tokenizer.config.get("model_max_length")
     return (
         int(length) if isinstance(length, int | float) and 0 < length <= _LONGEST_WINDOW else None

@@ -68,10 +68,9 @@ def _family_files(
     family: Family, name: str, revision: str | None, use_token: bool
 ) -> Iterator[SourceFiles]:
     if family.ctok:
-        raise TokcoreError(
-            f"The tokenizer of {name} is not public, so no exact count can be had; "
-            "its provider's API can count for you."
-        )
+        # The digest is of the generation alone, so links outlive a release of ctok.
+        yield SourceFiles(name, {"ctok": family.ctok.encode()}, origin=Origin(family.name))
+        return
     path = supplied_files(family)
     if family.hub and not path:
         address = HubAddress(family.hub.partition(":")[0], revision, family.hub.partition(":")[2])

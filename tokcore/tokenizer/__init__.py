@@ -1,16 +1,18 @@
 """What every format loads into."""
 
+from tokcore.tokenizer.counter import CountedText, Markers, TokenCounter
 from tokcore.tokenizer.engine import Batch
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.source import Choice, LoadOptions, Origin, SourceFiles
 from tokcore.tokenizer.split import Split
-from tokcore.tokenizer.tokenizer import Markers, Tokenizer
+from tokcore.tokenizer.tokenizer import Tokenizer
 from tokcore.tokenizer.vocabulary import Kind, Vocabulary
 
 __all__ = [
     "Batch",
     "Choice",
+    "CountedText",
     "Kind",
     "LoadOptions",
     "Loss",
@@ -19,6 +21,7 @@ __all__ = [
     "Pipeline",
     "SourceFiles",
     "Split",
+    "TokenCounter",
     "Tokenizer",
     "Vocabulary",
 ]

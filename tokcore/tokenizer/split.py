@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokcore.errors import refusing
+from tokcore.tokenizer.counter import CountedText
 from tokcore.tokenizer.engine import Ids, Offsets, Spans
 from tokcore.tokenizer.loss import Fate, Loss, LossMeter, count_loss
 from tokcore.util.lazy import lazy
@@ -22,13 +23,12 @@ _KINDS_OF_CHANGE = {
 }
 
 
-class Split:
+class Split(CountedText):
     """Token n covers `text[starts[n]:ends[n]]`; tokens that share a character each cover it.
 
     Starts and ends never go back. A character that no token covers is in `dropped` or `skipped`.
     """
 
-    text: str
     ids: Ids
     starts: Offsets
     ends: Offsets

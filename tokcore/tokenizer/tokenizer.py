@@ -5,9 +5,8 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,42 +14,26 @@ from numpy.typing import NDArray
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import saving
 from tokcore.tokenizer.contents import Contents
-from tokcore.tokenizer.engine import Batch, Engine
+from tokcore.tokenizer.counter import Markers, TokenCounter, checked_texts
+from tokcore.tokenizer.engine import Batch, Engine, Offsets
 from tokcore.tokenizer.loss import Loss, Measurement
 from tokcore.tokenizer.pipeline import Json, Pipeline
-from tokcore.tokenizer.source import Choice, SourceFiles
+from tokcore.tokenizer.source import Choice
 from tokcore.tokenizer.split import Split
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.output import write_folder
-from tokcore.util.text import well_formed
-
-Markers = Literal["text", "special"]
-"""What a typed marker such as `<|endoftext|>` is: plain text, or its special token."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tokenizer:
+class Tokenizer(TokenCounter):
     """Immutable, and known by its digest. Get one from `tokcore.load`."""
 
-    source: SourceFiles
     contents: Contents
-    config: Mapping[str, Any]
-    """Its tokenizer_config.json, without the chat templates."""
     chat_templates: Mapping[str, str]
     """By name; the usual one is `default`."""
-    notes: tuple[str, ...]
-    """What the user should know about how the files were read."""
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.pipeline.model_type}, {self.vocab_size:,} tokens>"
-
-    @property
-    def name(self) -> str:
-        return self.source.name
-
-    @property
-    def digest(self) -> str:
-        return self.source.digest
 
     @property
     def format(self) -> str:
@@ -95,10 +78,19 @@ class Tokenizer:
         """For each row of the vocabulary, where the model has scores; NaN for added tokens."""
         return self.contents.read_scores()
 
-    def renamed(self, name: str) -> Self:
-        source = replace(self.source, name=name)
-        source.__dict__["digest"] = self.digest
-        return replace(self, source=source)
+    @property
+    def framing_length(self) -> int:
+        return len(self.pipeline.frame([]))
+
+    def count_batch(self, texts: Iterable[str], markers: Markers = "text") -> Offsets:
+        return self.encode_batch(texts, markers).lengths
+
+    def count_with_loss(self, texts: Iterable[str], markers: Markers = "text") -> tuple[int, Loss]:
+        batch, loss = self.measure(texts, markers)
+        return len(batch.ids), loss
+
+    def examine(self, text: str, markers: Markers = "text") -> Split:
+        return self.split(text, markers)
 
     def encode(
         self, text: str, markers: Markers = "text", *, add_special_tokens: bool = False
@@ -109,18 +101,18 @@ class Tokenizer:
 
     def encode_batch(self, texts: Iterable[str], markers: Markers = "text") -> Batch:
         with refusing(f"{self.name} cannot encode this text"):
-            return self._engine.encode_batch(_checked_texts(texts), _is_special(markers))
+            return self._engine.encode_batch(checked_texts(texts), _is_special(markers))
 
     def split(self, text: str, markers: Markers = "text") -> Split:
         with refusing(f"{self.name} cannot split this text"):
-            (text,) = _checked_texts([text])
+            (text,) = checked_texts([text])
             spans = self._engine.spans(text, _is_special(markers))
             return Split(text, spans, self.contents.meter)
 
     def measure(self, texts: Iterable[str], markers: Markers = "text") -> Measurement:
         """The ids of many texts, and what they lose of them."""
         with refusing(f"{self.name} cannot encode this text"):
-            checked = _checked_texts(texts)
+            checked = checked_texts(texts)
             batch = self._engine.encode_batch(checked, _is_special(markers))
             return Measurement(batch, self.contents.meter.measure(checked, batch))
 
@@ -129,7 +121,7 @@ class Tokenizer:
         if batch is None:
             return self.measure(texts).loss
         with refusing(f"{self.name} cannot split this text"):
-            return self.contents.meter.measure(_checked_texts(texts), batch)
+            return self.contents.meter.measure(checked_texts(texts), batch)
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text of these ids, special tokens included."""
@@ -152,7 +144,6 @@ class Tokenizer:
         return rows
 
     def markers_in(self, text: str) -> list[str]:
-        """The special tokens that are typed in a text."""
         specials = [t["content"] for t in self.pipeline.added_tokens if t.get("special")]
         begun = {start for start in {marker[:2] for marker in specials} if start in text}
         return [marker for marker in specials if marker[:2] in begun and marker in text]
@@ -198,17 +189,6 @@ class Tokenizer:
             raise TokcoreError(f"{self.name} cannot split text. {self.contents.refusal}{ways}")
         with refusing(f"{self.name} is not a working tokenizer"):
             return self.contents.engine
-
-
-def _checked_texts(texts: Iterable[str]) -> list[str]:
-    # Iterating any of these gives strings or numbers that are not its texts.
-    if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
-        raise TokcoreError(f"Expected a list of texts, not one {type(texts).__name__}.")
-    listed = list(texts)
-    for kind in set(map(type, listed)):
-        if not issubclass(kind, str):
-            raise TokcoreError(f"A text must be a str, not {kind.__name__}.")
-    return list(map(well_formed, listed))
 
 
 def _is_special(markers: str) -> bool:
