@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -83,7 +84,8 @@ class Server:
         self._log = Path(self._folder.name) / "server.log"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        own = {"TOKCORE_HOME": f"{self._folder.name}/home", "TOKCORE_OPENAI_URL": NOWHERE}
+        own = {"TOKCORE_HOME": f"{self._folder.name}/home"}
+        own |= {"TOKCORE_OPENAI_URL": NOWHERE, "TOKCORE_GOOGLE_URL": NOWHERE}
         given = {**os.environ, **own, "TOKCORE_DEBUG": "1", **(env or {})}
         self._env = {name: str(value) for name, value in given.items() if value is not None}
         self.home = Path(self._env["TOKCORE_HOME"])
@@ -201,7 +203,8 @@ class Visitor:
         field.fill(option)
         options = self.page.get_by_role("option")
         options.filter(has_text=option).first.wait_for()
-        exact = options.filter(has=self.page.get_by_text(option, exact=True))
+        whole = re.escape(option).replace("/", r"\/")
+        exact = options.filter(has=self.page.get_by_text(re.compile(f"(^| · ){whole}$")))
         (exact if exact.count() else options.filter(has_text=option)).first.click()
         if options.count():
             self.page.keyboard.press("Escape")

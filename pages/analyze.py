@@ -1,7 +1,7 @@
 import streamlit as st
 
 from tokcore.ui.analyze import chat, ids, text
-from tokcore.ui.analyze.state import MODES, AnalyzeState
+from tokcore.ui.analyze.state import LINEUPS, MODES, AnalyzeState
 from tokcore.ui.shell.state import bind, page_state
 from tokcore.ui.widgets.pickers import pick_tokenizers
 
@@ -21,6 +21,6 @@ with given:
     )
     mode.draw_input(state)
 with chosen:
-    tokenizers = pick_tokenizers(state, "tokenizers")
+    tokenizers = pick_tokenizers(state, "tokenizers", lineups=LINEUPS)
 if tokenizers:
     mode.show_results(state, tokenizers)

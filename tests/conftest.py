@@ -17,6 +17,8 @@ MODEL_COPIES = Path(sys.prefix, "model-copies")
 os.environ["TOKCORE_HOME"] = str(Path(tempfile.gettempdir(), "tokcore-tests"))
 os.environ["TOKCORE_TOKENIZERS"] = str(SHARED_DATA / "tiktoken")
 os.environ["TOKCORE_OPENAI_URL"] = os.environ["TOKCORE_GOOGLE_URL"] = "http://127.0.0.1:0"
+# Analyze opens on the same tokenizers with and without a network.
+os.environ["TOKCORE_LINEUP"] = "cl100k_base,o200k_base,bert,llama3"
 
 settings.register_profile(
     "quick",

@@ -178,12 +178,12 @@ def test_with_no_network_and_an_empty_cache_a_pasted_text_gets_an_answer(
     start_server, visit, screen, tmp_path
 ):
     offline = {"TOKCORE_TOKENIZERS": None, "HF_ENDPOINT": NOWHERE, "HF_HOME": str(tmp_path)}
-    app = visit(start_server(offline | {"HF_HUB_CACHE": None}), **screen).open()
+    unset = dict.fromkeys(["HF_HUB_CACHE", "TOKCORE_LINEUP"])
+    app = visit(start_server(offline | unset), **screen).open()
     app.type("Text", "Hello world")
-    assert app.token_counts("split") == {"Llama 3": 2}
-    assert "Llama 3 needs 2 tokens." in app.text()
-    warnings = app.page.locator("[class*=st-key-picker] .notice.warning")
-    expect(warnings).to_have_count(3)
-    assert all("tokcore fetch" in line for line in warnings.all_inner_texts())
+    assert app.token_counts("split") == {"Llama 3": 2, "Llama 4": 2}
+    expect(app.page.locator(".notice.warning")).to_have_count(0)
+    assert app.text().count("Could not download") == 1
+    assert all(name in app.text() for name in ("gpt-5", "Gemma 3", "Qwen 3"))
     main = app.page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -1,7 +1,10 @@
+import os
 import zipfile
 
 import tokenizers
 from playwright.sync_api import expect
+
+from benchmarks.browser import NOWHERE
 
 TEXT = "The Straßenbahn crossed the bridge in 2026."
 
@@ -60,3 +63,16 @@ def test_what_was_inferred_is_said_and_can_be_changed(app, tmp_path):
 
     app.click("Upload").click("Remove vocab.txt")
     assert "vocab.txt" not in app.token_counts()
+
+
+def test_todays_models_come_first_and_a_model_is_found_by_name(start_server, visit, model_copy):
+    folders = [os.environ["TOKCORE_TOKENIZERS"], str(model_copy("qwen3").parent)]
+    supplied = {"TOKCORE_TOKENIZERS": os.pathsep.join(folders), "HF_ENDPOINT": NOWHERE}
+    app = visit(start_server(supplied | {"TOKCORE_LINEUP": None})).open().type("Text", TEXT)
+    counts = app.token_counts()
+    assert list(counts) == ["gpt-5", "Gemma 3", "Qwen 3", "Llama 4"]
+    assert counts["Qwen 3"] == reference_count(model_copy("qwen3"))
+
+    app.click("Classic four").choose("Tokenizers", "gemini-2.5-flash")
+    assert {"GPT-4", "GPT-4o", "Llama 3"} < app.token_counts().keys()
+    assert app.token_counts()["gemini-2.5-flash"] == reference_count(model_copy("gemma3"))

@@ -166,7 +166,7 @@ def test_a_load_that_hangs_delays_no_other_and_a_failure_is_not_tried_at_each_ru
         with pytest.raises(TokcoreError, match="out of reach"):
             shelf().get("hanging")
     assert asked.count("hanging") == 1
-    loading.forget(["hanging", "quick"])
+    loading.forget_failures(["hanging", "quick"])
     shelf().loading("hanging").exception()
     assert asked.count("hanging") == 2
 

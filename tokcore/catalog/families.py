@@ -22,8 +22,6 @@ class Family:
     name: str
     title: str
     maker: str
-    examples: str = ""
-    """Well-known models that the title does not suggest."""
     models: list[str] = field(default_factory=list, repr=False)
     default: str | None = None
     hub: str | None = None

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
-from tokcore.catalog.families import Family, family_named, family_of_model
+from tokcore.catalog.families import FAMILIES, Family, family_named, family_of_model
 from tokcore.catalog.model_names import parse_model_name
 from tokcore.catalog.price_list import Row, price_list
 from tokcore.catalog.price_lookup import is_for_text, key_of
@@ -82,6 +83,18 @@ def current_models() -> list[Model]:
         for line, (version, row) in newest.items()
         if version[0] == major[line[:2]]
     ]
+
+
+@cache
+def model_ids() -> dict[str, Family]:
+    """Listed models' plain ids, such as `gemini-2.5-flash`, in the order of their families."""
+    ids = {parse_model_name(key_of(row)).id: family for row, family in _candidates()}
+    order = list(FAMILIES.values())
+    return {
+        name: family
+        for name, family in sorted(ids.items(), key=lambda each: (order.index(each[1]), each[0]))
+        if family_of_model(name) is family and not family_named(name)
+    }
 
 
 def _candidates() -> Iterator[tuple[Row, Family]]:

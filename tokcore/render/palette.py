@@ -17,6 +17,9 @@ _RESERVED = {
     "llama3": "#e1569b",
     "llama4": "#2d9cdb",
     "gpt2": "#9b6b43",
+    "gpt-5": "#0f8a7e",
+    "gemma3": "#d9822b",
+    "qwen3": "#8b5cf6",
 }
 _OTHERS = ("#a855f7", "#7aa816", "#ee7433", "#5f7d9c", "#8a8f3c", "#2f8f5b", "#b23fae", "#1c7ea0")
 

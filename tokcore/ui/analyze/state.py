@@ -8,15 +8,17 @@ from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
 from tokcore.ui.analyze.efficiency.state import ReportOptions
 from tokcore.ui.shell.folders import read_sample
+from tokcore.ui.shell.lineups import opening_lineup
 from tokcore.ui.shell.state import TextState, TokenizerRef
 
 MODES = {"text": "Text", "chat": "Chat", "ids": "Token ids"}
+LINEUPS = {"Today's models": opening_lineup(), "Classic four": DEFAULT_LINEUP}
 USUAL_WINDOW = 128_000
 LONGEST_WINDOW = 10**8
 
 
 class AnalyzeState(TextState):
-    tokenizers: list[TokenizerRef] = Field(default_factory=lambda: list(DEFAULT_LINEUP))
+    tokenizers: list[TokenizerRef] = Field(default_factory=opening_lineup)
     mode: Literal["text", "chat", "ids"] = "text"
     show_ids: bool = False
     show_spaces: bool = False

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections import OrderedDict
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import lru_cache
-from threading import Lock, Thread
+from threading import RLock, Thread
+
+from cachetools import LRUCache
 
 from tokcore.catalog import load_public, offered_names
 from tokcore.catalog.families import family_named, family_of_model
@@ -78,32 +79,39 @@ def _stamp(ref: str, second: int) -> list[tuple[int, int]]:
     return []
 
 
-_loads: OrderedDict[str, Loading] = OrderedDict()
-_lock = Lock()
+_pending: dict[str, Loading] = {}
+# Kept apart, so that typing mistakes push no tokenizer out.
+_ready: LRUCache[str, Loading] = LRUCache(MAX_KEPT)
+_failed: LRUCache[str, Loading] = LRUCache(MAX_KEPT)
+_lock = RLock()
 
 
 def public_loading(ref: str) -> Loading:
     """The load of a built-in name or Hub id, started if need be. Failures are remembered too."""
     with _lock:
-        known = _loads.get(ref)
+        known = _pending.get(ref) or _ready.get(ref) or _failed.get(ref)
         if known is None or known.is_stale:
-            if sum(not load.done() for load in _loads.values()) >= MAX_LOADING:
+            if len(_pending) >= MAX_LOADING:
                 raise TokcoreError(f"Too many tokenizers are loading; try {ref} again shortly.")
-            known = _loads[ref] = Loading(ref)
-        _loads.move_to_end(ref)
-        # Counted apart, so that typing mistakes push no tokenizer out.
-        for failed in (False, True):
-            finished = [
-                key for key, load in _loads.items() if load.done() and load.failed == failed
-            ]
-            for key in finished[:-MAX_KEPT]:
-                del _loads[key]
+            _ready.pop(ref, None)
+            _failed.pop(ref, None)
+            known = _pending[ref] = Loading(ref)
+            known.add_done_callback(lambda _: _finish(ref, known))
         return known
 
 
-def forget(refs: Iterable[str]) -> None:
-    """Have these loaded anew when they are next asked for."""
+def forget_failures(refs: Iterable[str]) -> None:
+    """Have these tried again when they are next asked for."""
     with _lock:
         for ref in refs:
-            if ref in _loads and _loads[ref].done():
-                del _loads[ref]
+            _failed.pop(ref, None)
+            # A load that has only just failed may not have been moved yet.
+            if ref in _pending and _pending[ref].failed:
+                del _pending[ref]
+
+
+def _finish(ref: str, loading: Loading) -> None:
+    with _lock:
+        if _pending.get(ref) is loading:
+            del _pending[ref]
+            (_failed if loading.failed else _ready)[ref] = loading

@@ -35,8 +35,8 @@ def _warm_up() -> None:
     with _importing:
         for name in ("analyze.text", "analyze.chat", "shell.sharing", "shell.sign_in"):
             import_module(f"tokcore.ui.{name}")
-    from tokcore.catalog import DEFAULT_LINEUP
+    from tokcore.ui.shell.lineups import opening_lineup
     from tokcore.ui.shell.loading import public_loading
 
-    for ref in DEFAULT_LINEUP:
+    for ref in opening_lineup():
         public_loading(ref)

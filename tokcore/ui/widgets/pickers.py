@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import streamlit as st
-from streamlit.runtime.fragment import fragment
 
-from tokcore.catalog import full_title
-from tokcore.catalog.families import family_named, family_of_model
-from tokcore.catalog.public import hub_address_of
-from tokcore.errors import TokcoreError
+from tokcore.catalog import full_title, title
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.shell.loading import Loading, forget, offered
-from tokcore.ui.shell.shelf import shelf
-from tokcore.ui.shell.state import PageState, bind, shown, widget_key
-from tokcore.ui.widgets.messages import notice
+from tokcore.ui.shell.lineups import Defaults
+from tokcore.ui.shell.loading import forget_failures
+from tokcore.ui.shell.state import PageState, bind, per_visitor, shown, widget_key
+from tokcore.ui.widgets.messages import notice, plain
+from tokcore.ui.widgets.picker_loading import load_chosen
+from tokcore.ui.widgets.picker_options import labels_of, options_with, tidied
 from tokcore.ui.widgets.tokenizer_choices import show_choices
 from tokcore.ui.widgets.tokenizer_upload import receive_upload, upload_button
 
 MAX_CHOSEN = 8
-_PLACEHOLDER = "Choose one, or type a Hub id or URL"
-# How long after a load began a run still waits for it: alone, or once another is ready.
-_WAIT_ALONE_SECONDS = 4.0
-_WAIT_BESIDE_SECONDS = 0.3
-_POLL_SECONDS = 0.25
+_PLACEHOLDER = "Search by model or maker, or type a Hub id"
 
 
 def pick_tokenizer(
@@ -43,11 +35,12 @@ def pick_tokenizer(
         setattr(state, name, refs[-1] if refs else type(state).model_fields[name].default)
 
     def draw() -> None:
+        labels = labels_of(options_with(chosen()))
         st.selectbox(
             label,
-            _options(chosen()),
+            list(labels),
             index=0 if chosen() else None,
-            format_func=full_title,
+            format_func=lambda ref: labels.get(ref, ref),
             placeholder=_PLACEHOLDER,
             accept_new_options=True,
             **bind(state, name),
@@ -60,9 +53,20 @@ def pick_tokenizer(
 
 
 def pick_tokenizers(
-    state: PageState, name: str, label: str = "Tokenizers", must_split: bool = True
+    state: PageState,
+    name: str,
+    label: str = "Tokenizers",
+    must_split: bool = True,
+    lineups: Mapping[str, Sequence[str]] | None = None,
 ) -> list[Tokenizer]:
-    """A picker for a `list[TokenizerRef]` field. Gives those that are ready, in order."""
+    """A picker for a `list[TokenizerRef]` field. Gives those that are ready, in order.
+
+    Each of `lineups` gets a button that chooses its tokenizers.
+    """
+    key, field = widget_key(state, name), type(state).model_fields[name]
+    defaults = per_visitor(
+        f"{key}.defaults", lambda: Defaults(field.get_default(call_default_factory=True))
+    )
 
     def chosen() -> list[str]:
         return list(dict.fromkeys(getattr(state, name)))[:MAX_CHOSEN]
@@ -72,10 +76,11 @@ def pick_tokenizers(
 
     def draw() -> None:
         choose(chosen())
+        labels = labels_of(options_with(chosen()))
         st.multiselect(
             label,
-            _options(chosen()),
-            format_func=full_title,
+            list(labels),
+            format_func=lambda ref: labels.get(ref, ref),
             placeholder=_PLACEHOLDER,
             accept_new_options=True,
             max_selections=MAX_CHOSEN,
@@ -83,9 +88,18 @@ def pick_tokenizers(
             wrap=True,
             **bind(state, name),
         )
-        _colour_tags(widget_key(state, name), chosen())
+        _colour_tags(key, chosen())
 
-    loaded = _pick(widget_key(state, name), label, draw, chosen, choose)
+    def choose_lineup(refs: Sequence[str]) -> None:
+        forget_failures(refs)
+        defaults.reset(refs)
+        choose(list(refs))
+
+    choose(defaults.settle(chosen()))
+    with st.container(gap="xxsmall"):
+        loaded = _pick(key, label, draw, chosen, choose, defaults.refs)
+        _offer_lineups(key, lineups or {}, choose_lineup)
+        _say_missing([ref for ref in dict.fromkeys(defaults.missing) if ref not in chosen()])
     ready = [tokenizer for tokenizer in loaded if tokenizer.can_split or not must_split]
     refs = [tokenizer.name for tokenizer in ready]
     shown().add_part(state, name, refs)
@@ -93,6 +107,30 @@ def pick_tokenizers(
     if chosen() and not ready:
         _refuse_link(chosen())
     return ready
+
+
+def _offer_lineups(
+    key: str, lineups: Mapping[str, Sequence[str]], choose: Callable[[Sequence[str]], None]
+) -> None:
+    if lineups:
+        with st.container(horizontal=True, key=f"lineups-{key}"):
+            for label, refs in lineups.items():
+                st.button(
+                    label,
+                    key=f"{key}.lineup.{label}",
+                    help=plain(", ".join(map(title, refs))),
+                    icon=":material/swap_horiz:",
+                    type="tertiary",
+                    on_click=choose,
+                    args=(refs,),
+                )
+
+
+def _say_missing(refs: Sequence[str]) -> None:
+    if refs:
+        with shown().unrecorded():
+            names = ", ".join(map(title, refs))
+            notice(f"Could not download {names}. Run tokcore fetch while online.", "caption")
 
 
 def _refuse_link(refs: Sequence[str]) -> None:
@@ -109,16 +147,13 @@ def _colour_tags(key: str, refs: Sequence[str]) -> None:
     st.html(f"<style>{' '.join(rules)}</style>")
 
 
-def _options(chosen: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys([*shelf().refs(), *shelf().typed, *offered(), *chosen]))
-
-
 def _pick(
     key: str,
     label: str,
     draw: Callable[[], None],
     chosen: Callable[[], list[str]],
     choose: Callable[[list[str]], None],
+    defaults: Collection[str] = (),
 ) -> list[Tokenizer]:
     # One container whatever is said in it, so that what follows keeps its place on the page.
     with st.container(key=f"picker-{key}", gap="xsmall"):
@@ -126,71 +161,13 @@ def _pick(
         with st.container():
             if uploaded := receive_upload(key):
                 choose([*chosen(), uploaded])
-        if (tidy := list(map(_tidied, chosen()))) != chosen():
+        if (tidy := list(map(tidied, chosen()))) != chosen():
             choose(tidy)
         with row:
             draw()
             upload_button(key, label, lambda gone: choose([r for r in chosen() if r != gone]))
-        ready = _load(key, chosen())
+        ready = load_chosen(key, chosen(), defaults)
         show_choices(
             key, ready, lambda old, new: choose([new if r == old else r for r in chosen()])
         )
     return ready
-
-
-def _tidied(ref: str) -> str:
-    """A typed model name or Hub URL, as the tokenizer that it stands for."""
-    if ref in shelf() or ref in offered() or "?" in ref:
-        return ref
-    name = ref.strip()
-    if family := family_named(name):
-        return family.name
-    if address := hub_address_of(name):
-        pinned = address.revision not in (None, "main")
-        return f"{address.name}@{address.revision}" if pinned else address.name
-    # A model keeps its name, which decides its price.
-    return name.lower() if family_of_model(name) else ref
-
-
-def _load(key: str, refs: list[str]) -> list[Tokenizer]:
-    loads = {ref: shelf().loading(ref) for ref in refs}
-    _wait_briefly(list(loads.values()))
-    ready, pending, failed = [], {}, {}
-    for ref, load in loads.items():
-        if not load.done():
-            pending[ref] = load
-            continue
-        try:
-            ready.append(shelf().get(ref))
-        except TokcoreError as error:
-            failed[ref] = str(error)
-            continue
-        if ref not in shelf() and ref not in offered():
-            shelf().typed[ref] = None
-    if failed:
-        with st.container(horizontal=True, wrap=False, key=f"failed-{key}"):
-            with st.container(gap="xxsmall"):
-                for message in failed.values():
-                    notice(message, "warning")
-            st.button("Retry", key=f"{key}.retry", on_click=forget, args=(list(failed),))
-    if pending:
-        with st.container(key=f"loading-{key}"):
-            fragment(_rerun_when_loaded, run_every=_POLL_SECONDS)(pending)
-    return ready
-
-
-def _wait_briefly(loads: list[Future[Tokenizer]]) -> None:
-    while pending := [load for load in loads if isinstance(load, Loading) and not load.done()]:
-        any_ready = any(load.done() and not load.exception() for load in loads)
-        patience = _WAIT_BESIDE_SECONDS if any_ready else _WAIT_ALONE_SECONDS
-        left = max(load.started for load in pending) + patience - time.monotonic()
-        if left <= 0:
-            return
-        wait(pending, left, FIRST_COMPLETED)
-
-
-def _rerun_when_loaded(pending: dict[str, Future[Tokenizer]]) -> None:
-    if any(load.done() for load in pending.values()):
-        st.rerun()
-    with shown().unrecorded():
-        notice(f"Loading {', '.join(pending)}…", "caption")
