@@ -71,7 +71,7 @@ def test_visitors_cannot_name_paths_or_other_sites(site, tmp_path, monkeypatch):
 def test_the_cache_drops_what_was_least_recently_used(site, monkeypatch):
     monkeypatch.setattr(hub_cache, "MAX_BYTES", 3 * (4096 + len(VOCAB)))
     for number in range(4):
-        site.publish(f"me/model{number}", {"vocab.txt": VOCAB}, str(number) * 40)
+        site.publish(f"me/model{number}", {"vocab.txt": VOCAB})
     for number in (0, 1, 2, 0, 3):
         load(f"me/model{number}")
     kept = hub_cache.HubCache(private=False).folder.glob("models--*")

@@ -32,7 +32,7 @@ def fetching(address: HubAddress, *, use_token: bool, settled: bool) -> Iterator
             yield snapshot
         except TokcoreError:
             if not snapshot.was_cached:
-                cache.discard(snapshot.commit)
+                cache.discard(address.repository, snapshot.commit)
             raise
         cache.keep(address, snapshot)
         return

@@ -60,7 +60,7 @@ class HubCache:
                     folder.touch()
                 is_fresh = time.time() - record.stat().st_mtime < FRESH_SECONDS
                 return Snapshot(commit, paths, files, True, is_fresh)
-            self.discard(commit)
+            self.discard(address.repository, commit)
         return None
 
     def keep(self, address: HubAddress, snapshot: Snapshot) -> None:
@@ -73,13 +73,15 @@ class HubCache:
             if not snapshot.was_cached:
                 self._drop_least_recently_used()
 
-    def discard(self, *commits: str) -> None:
+    def discard(self, repository: str, commit: str) -> None:
         from huggingface_hub import CacheNotFound, scan_cache_dir
 
         with _deleting, suppress(OSError, CacheNotFound):
             cache = scan_cache_dir(self.folder)
-            present = {each.commit_hash for repo in cache.repos for each in repo.revisions}
-            cache.delete_revisions(*present.intersection(commits)).execute()
+            # Copies of a repository share its commits.
+            repos = frozenset(repo for repo in cache.repos if repo.repo_id == repository)
+            if any(each.commit_hash == commit for repo in repos for each in repo.revisions):
+                replace(cache, repos=repos).delete_revisions(commit).execute()
 
     def _record(self, address: HubAddress) -> Path:
         key = hashlib.sha256(repr((address.path, address.revision or "main")).encode())
@@ -88,14 +90,14 @@ class HubCache:
     def _drop_least_recently_used(self) -> None:
         from huggingface_hub import scan_cache_dir
 
-        revisions = [each for repo in scan_cache_dir(self.folder).repos for each in repo.revisions]
-        total, excess = 0, []
-        for each in sorted(revisions, key=lambda each: -each.snapshot_path.stat().st_mtime_ns):
+        repos = scan_cache_dir(self.folder).repos
+        revisions = [(repo.repo_id, each) for repo in repos for each in repo.revisions]
+        revisions.sort(key=lambda pair: -pair[1].snapshot_path.stat().st_mtime_ns)
+        total = 0
+        for repository, each in revisions:
             total += each.size_on_disk + _BLOCK_BYTES * each.nb_files
             if total > MAX_BYTES:
-                excess.append(each.commit_hash)
-        if excess:
-            self.discard(*excess)
+                self.discard(repository, each.commit_hash)
 
 
 def in_users_cache(address: HubAddress) -> Snapshot | None:

@@ -49,7 +49,7 @@ def download(address: HubAddress, cache: HubCache) -> Snapshot:
                 for name, path in paths.items()
             }
         except Exception:
-            cache.discard(commit)
+            cache.discard(address.repository, commit)
             raise
     return Snapshot(commit, paths, files)
 

@@ -30,7 +30,6 @@ class Defaults:
 
     def settle(self, chosen: Sequence[str]) -> list[str]:
         """`chosen`, with a spare in place of each default that failed, while spares last."""
-        self.refs &= set(chosen)
         spares = (ref for ref in _SPARES if ref not in chosen and not _has_failed(ref))
         settled = []
         for ref in chosen:
@@ -42,6 +41,7 @@ class Defaults:
             if spare := next(spares, None):
                 self.refs.add(spare)
                 settled.append(spare)
+        self.refs &= set(settled)
         return settled
 
 
