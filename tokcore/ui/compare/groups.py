@@ -13,10 +13,11 @@ from tokcore.compare.report import ComparisonReport
 from tokcore.compare.token_lists import ALL, Fate, tokens_with_fate
 from tokcore.compare.token_pairs import Matching
 from tokcore.render import charts
+from tokcore.render.document import Heading
 from tokcore.render.reports import comparison_figures as figures
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.glossary import help_for
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import show_figure
 from tokcore.ui.widgets.messages import guard, notice
 from tokcore.ui.widgets.token_table import show_token_table
@@ -61,11 +62,11 @@ def _charts(
     matching: Matching, report: ComparisonReport, all_scripts: bool
 ) -> list[tuple[_Chart, _Chart]]:
     profile, new = report.profile, report.introduced_by_script
-    shown = None if all_scripts else figures.LARGEST_GROUPS
+    limit = None if all_scripts else figures.LARGEST_GROUPS
     bars = min(max(len(profile.scripts), 6), figures.LARGEST_GROUPS)
     scripts = _Chart(
-        "Survival by script" + of_all(len(profile.scripts), shown),
-        lambda: figures.survival(profile.scripts, shown),
+        "Survival by script" + of_all(len(profile.scripts), limit),
+        lambda: figures.survival(profile.scripts, limit),
         "script",
         _SURVIVAL,
         "Script",
@@ -84,8 +85,8 @@ def _charts(
         "Survival by preset", lambda: figures.survival(profile.presets, None), "preset", _SURVIVAL
     )
     introduced = _Chart(
-        "Introduced by script" + of_all(len(new), shown),
-        (lambda: figures.group_sizes(new, shown)) if new else None,
+        "Introduced by script" + of_all(len(new), limit),
+        (lambda: figures.group_sizes(new, limit)) if new else None,
         "script",
         ("introduced",),
     )
@@ -96,8 +97,8 @@ def _charts(
     return [(scripts, deciles), (categories, presets), (introduced, ids)]
 
 
-def of_all(groups: int, shown: int | None) -> str:
-    return f" (the {shown} largest of {groups})" if shown and groups > shown else ""
+def of_all(groups: int, limit: int | None) -> str:
+    return f" (the {limit} largest of {groups})" if limit and groups > limit else ""
 
 
 def _show_chart(chart: _Chart, listing: Listing, position: int, key: str) -> None:
@@ -141,6 +142,7 @@ def _show_listing(matching: Matching, report: ComparisonReport, listing: Listing
     owner, rows = tokens_with_fate(matching, listing.fate, listing.group)
     further = {"new id": matching.new_ids} if listing.fate == "kept" else None
     found = search_vocabulary(owner, listing.query, among=rows)
+    shown().add_blocks(Heading(f"{listing.fate.capitalize()} tokens: {listing.group}"))
     show_token_table(owner, found, f"{listing.fate}-{listing.group}", further)
 
 
