@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.formats.class_folders import class_files
+from tests.formats.gguf_files import write_substring_bpe
 from tokcore import TokcoreError, load
 from tokcore.tokenizer import SourceFiles
 
@@ -62,16 +64,19 @@ def test_a_damaged_tokenizer_json_is_not_passed_over(tmp_path):
         load(tmp_path)
 
 
-def test_cut_off_models_and_merges(hub, mistral_data):
+@pytest.mark.parametrize("config", [b"{}", b'{"tokenizer_class": "GPT2Tokenizer"}'])
+def test_cut_off_merges(config):
+    files = class_files("GPT2Tokenizer", ["vocab.json", "merges.txt"])
+    files["merges.txt"] = b"\n".join(files["merges.txt"].split(b"\n")[:10])
+    with pytest.raises(TokcoreError, match="cut off"):
+        load(SourceFiles("gpt2", files | {"tokenizer_config.json": config}))
+
+
+def test_cut_off_models(mistral_data):
     model = (mistral_data / "tokenizer.model.v1").read_bytes()
     for size in range(200_000, 200_020):
         with pytest.raises(TokcoreError, match=r"cut.off"):
             upload("tokenizer.model", model[:size])
-    folder = hub("openai-community/gpt2")
-    merges = b"\n".join((folder / "merges.txt").read_bytes().split(b"\n")[:49_000])
-    files = {"vocab.json": (folder / "vocab.json").read_bytes(), "merges.txt": merges}
-    with pytest.raises(TokcoreError, match="cut off"):
-        load(SourceFiles("gpt2", files))
 
 
 def test_limits_on_tokens_and_zips():
@@ -133,8 +138,8 @@ def test_damaged_bytes_raise_only_refusals(small_files, kind, data):
 
 
 @given(data=st.data())
-def test_damaged_gguf_raises_only_refusals(shared_data, data):
-    start = (shared_data / "gguf" / "ggml-vocab-bert-bge.gguf").read_bytes()[:3000]
+def test_damaged_gguf_raises_only_refusals(tmp_path, data):
+    start = write_substring_bpe(tmp_path / "a.gguf", "gpt-2").read_bytes()[:3000]
     place = data.draw(st.integers(4, 900))
     with pytest.raises(TokcoreError):
         upload("a.gguf", start[:place] + data.draw(st.binary(max_size=8)) + start[place + 1 :])

@@ -15,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.harness import openai_encoding
+from tests.formats.class_folders import LINES, sentencepiece_model
 from tests.odd_text import odd_texts
 from tokcore import load
 from tokcore.tokenizer.engines import spec as spec_engine
@@ -29,7 +30,9 @@ HUB = {
     "bert": "google-bert/bert-base-uncased",
     "mbert": "google-bert/bert-base-multilingual-cased",
 }
+MADE = ["bpe.json", "unigram.json", "wordpiece.json", "vocab.txt", "vocab.json", "unigram.model"]
 CASES = [
+    *(f"made {name}" for name in MADE),
     *(f"json {name}" for name in HUB),
     *(f"openai {name}" for name in ("cl100k_base", "o200k_base", "p50k_base", "r50k_base")),
     *["llama llama3", "llama llama4", "tekken tekken_240718.json"],
@@ -56,11 +59,31 @@ def tekken_encoder(path):
     return lambda text: [rank + offset for rank in library.encode_ordinary(text)]
 
 
+def made_pair(name, folder):
+    """Small tokenizers that the reference library trains and saves."""
+    if name == "unigram.model":
+        (folder / name).write_bytes(sentencepiece_model())
+        return load(folder / name), sentencepiece.SentencePieceProcessor(str(folder / name)).encode
+    if name == "unigram.json":
+        library = tokenizers.SentencePieceUnigramTokenizer()
+        settings = {"special_tokens": ["<unk>"], "unk_token": "<unk>"}
+    elif name in ("wordpiece.json", "vocab.txt"):
+        library, settings = tokenizers.BertWordPieceTokenizer(), {}
+    else:
+        library, settings = tokenizers.ByteLevelBPETokenizer(), {}
+    library.train_from_iterator(LINES * 3, show_progress=False, **settings)
+    library.save(str(folder / "made.json"))
+    files = library.save_model(str(folder)) if name.startswith("vocab") else [folder / "made.json"]
+    return load(files), library_encoder(folder / "made.json")
+
+
 @pytest.fixture(scope="module", params=CASES)
 def pair(request):
     """Our tokenizer, and the reference's encoding function."""
     kind, name = request.param.split()
     fixture = cache(request.getfixturevalue)
+    if kind == "made":
+        return made_pair(name, fixture("tmp_path_factory").mktemp("made"))
     if kind == "llama":
         library = import_module(f"llama_models.{name}.tokenizer").Tokenizer.get_instance()
         return load(name), library.model.encode_ordinary

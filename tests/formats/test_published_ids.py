@@ -23,7 +23,7 @@ def test_every_encoding_case(shared_data, tokenizer, hub, mistral_data):
         assert loaded.split(text, markers).ids.tolist() == case["ids"], case["rule"]
 
 
-@pytest.mark.parametrize("name", ["bert-bge", "gpt-2", "llama-bpe", "llama-spm"])
+@pytest.mark.parametrize("name", ["bert-bge", "falcon", "gpt-2", "llama-bpe", "llama-spm", "phi-3"])
 def test_llama_cpp_vectors(shared_data, name):
     path = shared_data / "gguf" / f"ggml-vocab-{name}.gguf"
     loaded = load("llama3" if name == "llama-bpe" else path)

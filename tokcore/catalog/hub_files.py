@@ -7,7 +7,8 @@ from tokcore.catalog.hub_address import HubAddress
 from tokcore.catalog.local import read_files, worth_reading
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion
-from tokcore.tokenizer.saving import BUILD_FILE
+from tokcore.formats.selection import CLASS_FILES
+from tokcore.tokenizer.saving import BUILD_FILE, CONFIG_FILE
 
 _TOKENIZER_FILE = re.compile(r"token|vocab|merges|encoder|tekken|\.model|\.spm$|\.gguf$", re.I)
 _MAX_FILES = 24
@@ -28,7 +29,12 @@ def choose_files(address: HubAddress, paths: list[str]) -> dict[str, str]:
         names = worth_reading([place.name])
     else:
         likely = [name for name in inside if _TOKENIZER_FILE.search(name) and name not in beside]
-        names = worth_reading([name for name in likely if "/" not in name] or likely)
+        on_top = [name for name in likely if "/" not in name]
+        for_class = [name for name in inside if name in CLASS_FILES and name not in likely]
+        names = worth_reading([*on_top, *for_class] if on_top else likely)
+        if not likely and CONFIG_FILE in beside:
+            # Byte-level classes, such as ByT5's, have no vocabulary file.
+            names = [CONFIG_FILE, *for_class]
     if not names:
         raise TokcoreError(f"{address.name} has no tokenizer files; try the model that it is from.")
     return {name: inside[name] for name in [*names, *beside][:_MAX_FILES]}

@@ -169,13 +169,3 @@ def published_start(data: bytes) -> PublishedRanks | None:
         if hashlib.sha256(memoryview(data)[: each.size_bytes]).hexdigest() == each.sha256:
             return each
     return None
-
-
-def openai_encoding_of(model: str) -> str | None:
-    """The name of the rank file that an OpenAI model uses, by tiktoken's own table."""
-    from tiktoken.model import encoding_name_for_model
-
-    try:
-        return encoding_name_for_model(model)
-    except KeyError:
-        return None
