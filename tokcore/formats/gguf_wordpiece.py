@@ -1,5 +1,7 @@
 """GGUF vocabularies that came from BERT's WordPiece."""
 
+from dataclasses import replace
+
 from tokcore.formats.configs import added_token
 from tokcore.formats.gguf_tokens import GgufTokens
 from tokcore.formats.load_choices import lowercase_choice
@@ -19,6 +21,8 @@ def read_wordpiece(tokens: GgufTokens, options: LoadOptions) -> Contents:
     vocab = {token: token_id for token_id, token in enumerate(spellings)}
     unknown, first, last = (tokens.role(role) for role in ("unknown", "bos", "seperator"))
     lowercase = lowercase_choice(options, tokens.stored.get("normalizer.lowercase", True), ())
+    if options.lowercase is None and "normalizer.lowercase" not in tokens.stored:
+        lowercase = replace(lowercase, reason="Text is lower-cased, which is llama.cpp's default.")
     strips = tokens.stored.get("normalizer.strip_accents", lowercase.value)
     bert: Json = {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True}
     bert |= {"strip_accents": bool(strips), "lowercase": bool(lowercase.value)}
