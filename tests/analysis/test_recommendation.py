@@ -91,7 +91,8 @@ def test_other_models_that_fit_are_offered_and_do_fit(lineup, hindi):
 
 def test_context_and_latency_count_the_reply(lineup, hindi):
     tokens = len(lineup[0].encode(hindi))
-    limits = {"context": tokens + 50, "latency": (tokens + 50) / 10, "tokens_per_second": 10}
+    # The context also holds the token that the model adds.
+    limits = {"context": tokens + 51, "latency": (tokens + 50) / 10, "tokens_per_second": 10}
     report = analyze(hindi, lineup, reply_tokens=50, **limits)
     for constraint in ("context", "latency"):
         found = statuses(report, constraint)

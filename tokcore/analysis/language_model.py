@@ -44,7 +44,7 @@ def language_model() -> LanguageModel:
         return LanguageModel(*(np.asarray(np.load(folder / file, "r")) for file in files))
     weights, priors, codes, moves, rows, features = load_model(MODEL_DIR / MODEL_FILE)
     starts = np.asarray(rows, np.int32) << 8
-    arrays = list(map(np.asarray, (weights, priors, codes, moves, starts, features)))
+    arrays: list[Any] = list(map(np.asarray, (weights, priors, codes, moves, starts, features)))
     with suppress(TokcoreError), staged_folder(folder) as draft:
         for file, array in zip(files, arrays, strict=True):
             np.save(draft / file, array)

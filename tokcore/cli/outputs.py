@@ -117,7 +117,7 @@ def _descriptor(stream: IO[str]) -> list[int]:
 
 def _refuse_clashes(paths: Sequence[Path]) -> None:
     # Without case, since macOS and Windows would give both names one file.
-    places = [file_id(path) or os.path.realpath(path).casefold() for path in paths]
+    places: list[object] = [file_id(path) or os.path.realpath(path).casefold() for path in paths]
     places += map(file_id, _descriptor(sys.stdout))
     for path, place in zip(paths, places, strict=False):
         if places.count(place) > 1:

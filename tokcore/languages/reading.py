@@ -64,7 +64,7 @@ def _from_mapping(source: Mapping[str, str | Sequence[str]]) -> ParallelText:
     with refusing("Parallel text is a string, or a list of them, for each language's name"):
         texts = {key: [text] if isinstance(text, str) else text for key, text in source.items()}
         codes = distinct_codes(
-            list(texts), [each and each.code for each in languages_in(list(texts))]
+            list(texts), [each.code if each else None for each in languages_in(list(texts))]
         )
         return aligned(name, dict(zip(codes, of_one_length(texts), strict=True)))
 
