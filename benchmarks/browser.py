@@ -86,6 +86,8 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         own = {"TOKCORE_HOME": f"{self._folder.name}/home"}
         own |= {"TOKCORE_OPENAI_URL": NOWHERE, "TOKCORE_GOOGLE_URL": NOWHERE}
+        # The published figures are for these four.
+        own["TOKCORE_LINEUP"] = "cl100k_base,o200k_base,bert,llama3"
         given = {**os.environ, **own, "TOKCORE_DEBUG": "1", **(env or {})}
         self._env = {name: str(value) for name, value in given.items() if value is not None}
         self.home = Path(self._env["TOKCORE_HOME"])

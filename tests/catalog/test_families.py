@@ -1,7 +1,9 @@
 import base64
 import hashlib
 import io
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -117,6 +119,20 @@ def test_gemmas_chat_is_framed_in_turns(small_gemma):
     assert count_chat(messages, "gemma3").tokens == 1 + len(small_gemma.encode(turns))
 
 
+@pytest.mark.parametrize("prompt", [False, True])
+@pytest.mark.parametrize("roles", [["user"], ["system", "user", "assistant", "user"]])
+def test_gemmas_turns_are_those_of_googles_template(model_copy, roles, prompt):
+    from jinja2 import Template
+
+    def rendered(config):
+        template = Template(json.loads(config)["chat_template"], trim_blocks=True)
+        messages = [{"role": role, "content": f" {role} text\n"} for role in roles]
+        return template.render(messages=messages, add_generation_prompt=prompt, bos_token="<bos>")
+
+    googles = (model_copy("gemma3") / "tokenizer_config.json").read_bytes()
+    assert rendered(*companions_of("gemma3").values()) == rendered(googles)
+
+
 def test_googles_file_must_have_its_published_hash(site):
     with pytest.raises(UnreachableError, match=r"put gemma3\.model in a folder"):
         load("gemini-2.5-pro")
@@ -142,3 +158,10 @@ def test_the_files_that_links_pin_do_not_change():
     for family, start in pinned.items():
         (config,) = companions_of(family).values()
         assert hashlib.sha256(config).hexdigest().startswith(start)
+
+
+def test_the_manual_lists_every_family_with_its_repository():
+    manual = (Path(__file__).parents[2] / "docs" / "models.md").read_text("utf-8")
+    for name, family in FAMILIES.items():
+        assert f"`{name}`" in manual
+        assert not (family.hub and family.models) or f"`{family.hub}`" in manual

@@ -75,6 +75,7 @@ def test_a_name_gives_its_tokenizer_and_its_hosts_price(name, family, key):
             "grok-4",
         ),
         *("llama-2-7b", "llama-3.9", "qwen2-7b", "qwen3.9-27b", "qwen-plus", "glm-4-9b", "phi-3"),
+        "mistral",
         *("mistral:7b", "ollama/mistral", "mistral-large-2411", "mixtral-8x7b", "codestral-2405"),
         *("deepseek-r1:8b", "ollama/deepseek-r1", "deepseek-r1-0528-qwen3-8b", "deepseek-coder"),
         *("someone/llama-3-8b-korean", "Xenova/gpt-4o", "azure/my-deployment", "o30", "adam", ""),

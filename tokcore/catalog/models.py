@@ -55,7 +55,9 @@ def resolve_model(name: str, url: str | None = None) -> Model:
 
     `url` is the request's address, which says whose price applies.
     """
-    return Model(name, family_named(name) or family_of_model(name), price_of_model(name, url))
+    # As a model, "mistral" is Ollama's Mistral 7B, which predates the family of that name.
+    named = None if name.strip().lower() == "mistral" else family_named(name)
+    return Model(name, family_of_model(name) or named, price_of_model(name, url))
 
 
 def current_models() -> list[Model]:
