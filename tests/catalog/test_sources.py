@@ -75,7 +75,7 @@ def test_a_model_is_priced_as_itself_or_not_at_all(tokenizer):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("claude-sonnet-4", "not public, so no exact count"),
+        ("grok-4", "not public, so no exact count"),
         ("lama3", "did you mean llama3"),
         ("./missing.json", "no such file"),
         ("x" * 5000, "no known tokenizer"),
