@@ -25,7 +25,7 @@ class Pane {
       element("div", "flags", part("span", "loss"), part("span", "changes")),
     );
     this.scroller = element("div", "scroller");
-    this.card = element("section", "pane", header, this.scroller);
+    this.card = element("section", "pane", header, this.scroller, part("p", "note"));
     this.window = new ChunkWindow(this.scroller, (position) => view.follow(this, position));
     Object.assign(this.scroller, {
       tabIndex: 0,
@@ -39,13 +39,14 @@ class Pane {
   }
 
   describe(split) {
-    const { title, alias, colour, density, loss, changes, tokens } = split.about;
-    const count = tokens.toLocaleString("en");
+    const { title, alias, colour, density, loss, changes, tokens, note, countOnly } = split.about;
+    const count = tokens?.toLocaleString("en") ?? "…";
     const unit = tokens === 1 ? "token" : "tokens";
-    const labels = { title, alias, density, loss, changes, count, unit, copy: "Copy ids" };
-    for (const [name, text] of Object.entries(labels)) {
+    const labels = { title, alias, density, loss, changes, count, unit, note, copy: "Copy ids" };
+    for (const [name, text = ""] of Object.entries(labels)) {
       if (this.parts[name].textContent !== text) this.parts[name].textContent = text;
     }
+    this.card.classList.toggle("count-only", !!countOnly);
     this.card.style.setProperty("--own", colour);
     this.card.ariaLabel = this.parts.title.title = title;
     this.scroller.ariaLabel = `Split by ${title}. Left and right arrows step through the tokens.`;

@@ -1,4 +1,4 @@
-// Reads what tokcore/ui/token_payload.py packs.
+// Reads what tokcore/ui/widgets/token_payload.py packs.
 
 const ARRAY_OF_WIDTH = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -9,11 +9,11 @@ from tokcore.analysis.measure import Measurements, measure
 from tokcore.analysis.needs import DEFAULT_EMBEDDING_WIDTH, DEFAULT_REQUESTS, Needs, UseCase
 from tokcore.analysis.recommend import recommend
 from tokcore.analysis.report import AnalysisReport, CustomTokenizer
-from tokcore.catalog import DEFAULT_LINEUP, Source, load_all
+from tokcore.catalog import DEFAULT_LINEUP, Source, load_counters
 from tokcore.catalog.prices import ModelChoice, Price, prices_for
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
 from tokcore.util.cancellation import CancellableThreads
 from tokcore.util.text import check_text, well_formed
 
@@ -56,13 +56,13 @@ def analyze(
         tokens_per_second=tokens_per_second,
         embedding_width=embedding_width,
     )
-    loaded = load_all(tokenizers)
+    loaded = load_counters(tokenizers)
     if not loaded:
         raise TokcoreError("Give at least one tokenizer.")
     prices = prices_for(loaded, models)
     with CancellableThreads() as pool:
-        splits = pool.map(lambda tokenizer: tokenizer.split(text, markers), loaded)
-        measured = measure(text, loaded, splits, markers, english, None if train else progress)
+        counted = pool.map(lambda tokenizer: tokenizer.examine(text, markers), loaded)
+        measured = measure(text, loaded, counted, markers, english, None if train else progress)
     custom = untrained(text)
     if train:
         trained = train_candidates(text, progress)
@@ -71,15 +71,17 @@ def analyze(
 
 
 def rivals(
-    tokenizers: Sequence[Tokenizer], measured: Measurements, needs: Needs
+    tokenizers: Sequence[TokenCounter], measured: Measurements, needs: Needs
 ) -> list[Tokenizer]:
     """Those that a custom tokenizer has to beat."""
     pairs = zip(tokenizers, measured.counts, strict=True)
-    return [tokenizer for tokenizer, count in pairs if not ruled_out(count, needs)]
+    return [
+        each for each, count in pairs if isinstance(each, Tokenizer) and not ruled_out(count, needs)
+    ]
 
 
 def conclude(
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     measured: Measurements,
     prices: Sequence[Price],
     needs: Needs,

@@ -13,7 +13,7 @@ from tokcore.analysis.text_arrays import EMOJI, Places, TextArrays
 from tokcore.analysis.wording import NAMED_SHARE
 from tokcore.languages import estimate_premium
 from tokcore.languages.passage import passage
-from tokcore.tokenizer import Split, Tokenizer
+from tokcore.tokenizer import CountedText, Split, TokenCounter
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import runs
 
@@ -28,15 +28,20 @@ class TaxMeter:
         foreign = [each for each in profile.languages if each.code not in ("en", UNDETERMINED)]
         codes = [each.code for each in foreign[:_MOST_LANGUAGES] if each.share >= NAMED_SHARE]
         self._codes = {name_of(code): code for code in codes}
+        named = [each for each in profile.languages if each.share >= NAMED_SHARE]
+        self._has_one_language = len(named) == 1 and profile.domain == "general"
         self._words = {name_of(code): runs(languages.mask(code)) for code in codes}
 
-    def estimate(self, tokenizer: Tokenizer, split: Split) -> list[Premium]:
+    def estimate(self, tokenizer: TokenCounter, split: CountedText) -> list[Premium]:
         """For each language of the text, from the built-in passage."""
-        if not self._codes:
+        # Without offsets, tokens can be given to a language only if it is the text's one.
+        if not self._codes or not (isinstance(split, Split) or self._has_one_language):
             return []
-        premiums, labels = [], self._labels_of(split)
+        premiums = []
+        labels = self._labels_of(split) if isinstance(split, Split) else None
         for name, code in self._codes.items():
-            tokens = int(np.count_nonzero(labels == self._languages.codes.index(code)))
+            label = self._languages.codes.index(code)
+            tokens = len(split) if labels is None else int(np.count_nonzero(labels == label))
             premium = None if split.loss.lossy else estimate_premium(tokenizer, code)
             # The passage's Serbian is in Cyrillic, and says nothing of Serbian in Latin letters.
             if premium and self._script_of(name) != _passage_script(code):
@@ -52,7 +57,7 @@ class TaxMeter:
             )
         return premiums
 
-    def measure(self, split: Split, english: Split) -> list[Premium]:
+    def measure(self, split: CountedText, english: CountedText) -> list[Premium]:
         """For the whole text, against its own English version."""
         comparable = len(split) and len(english) and not (split.loss.lossy or english.loss.lossy)
         measured = Premium(

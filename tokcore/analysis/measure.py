@@ -14,7 +14,7 @@ from tokcore.analysis.token_counts import count_tokens
 from tokcore.analysis.waste import WasteFinder
 from tokcore.catalog import title
 from tokcore.report import Progress
-from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer import CountedText, Markers, Split, TokenCounter
 from tokcore.util.cancellation import CancellableThreads
 
 
@@ -28,8 +28,8 @@ class Measurements:
 
 def measure(
     text: str,
-    tokenizers: Sequence[Tokenizer],
-    splits: Iterable[Split],
+    tokenizers: Sequence[TokenCounter],
+    splits: Iterable[CountedText],
     markers: Markers = "text",
     english: str | None = None,
     progress: Progress | None = None,
@@ -49,9 +49,11 @@ def measure(
     for done, (tokenizer, split) in enumerate(zip(tokenizers, made.result(), strict=True)):
         tell(0.3 + 0.5 * done / len(tokenizers), f"looking for waste in {title(tokenizer.name)}")
         if english and english.strip():
-            premiums.append(tax.measure(split, tokenizer.split(english, markers)))
+            premiums.append(tax.measure(split, tokenizer.examine(english, markers)))
         else:
             premiums.append(tax.estimate(tokenizer, split))
+        if not isinstance(split, Split):
+            continue
         wastes = [(waste, int(waste.wasted.sum())) for waste in _wastes(finder, split)]
         if taxed := tax.waste(split, premiums[-1]):
             wastes.insert(0, taxed)
@@ -75,7 +77,7 @@ def _wastes(finder: WasteFinder, split: Split) -> list[Waste]:
     ]
 
 
-def _finding(tokenizer: Tokenizer, split: Split, waste: Waste, wasted: int) -> Inefficiency:
+def _finding(tokenizer: TokenCounter, split: Split, waste: Waste, wasted: int) -> Inefficiency:
     return Inefficiency(
         tokenizer=tokenizer.name,
         kind=waste.kind,

@@ -17,7 +17,7 @@ from tokcore.analysis.report import (
 )
 from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import format_money, offers
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.util.wording import counted, listed, rough_percent
 
 
@@ -41,7 +41,7 @@ class _Entry:
 
 
 def recommend(
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     counts: Sequence[TokenCount],
     cost: Cost,
     needs: Needs,

@@ -87,7 +87,9 @@ class Premium(Frozen):
 
 
 class TokenCount(OfTokenizer):
-    vocab_size: int
+    caveat: str | None = None
+    """A label for a count that is not the maker's own, such as "unofficial reconstruction"."""
+    vocab_size: int | None
     tokens: int
     added_tokens: int = 0
     """Those that the model adds around the text, such as BOS. They count towards a window."""

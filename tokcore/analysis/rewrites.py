@@ -11,7 +11,7 @@ import orjson
 
 from tokcore.analysis.report import Rewrite, Saving
 from tokcore.analysis.text_blocks import blocks
-from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer import CountedText, Markers, TokenCounter
 from tokcore.util.cancellation import CancellableThreads
 
 LONGEST_ITEMISED = 100_000
@@ -98,7 +98,7 @@ def rewritten(text: str, steps: Sequence[str]) -> str:
 
 
 def try_rewrites(
-    text: str, tokenizers: Sequence[Tokenizer], splits: Sequence[Split], markers: Markers
+    text: str, tokenizers: Sequence[TokenCounter], splits: Sequence[CountedText], markers: Markers
 ) -> list[Rewrite]:
     """Those that save a token under a tokenizer that keeps the text, the best first."""
 
@@ -124,12 +124,12 @@ def try_rewrites(
     return sorted(filter(_helps, found), key=lambda rewrite: -sum(_real_savings(rewrite)))
 
 
-def _saving(changed: str, markers: Markers, tokenizer: Tokenizer, split: Split) -> Saving:
-    batch, loss = tokenizer.measure([changed], markers)
-    saved = len(split) - len(batch.ids)
+def _saving(changed: str, markers: Markers, tokenizer: TokenCounter, split: CountedText) -> Saving:
+    tokens, loss = tokenizer.count_with_loss([changed], markers)
+    saved = len(split) - tokens
     return Saving(
         tokenizer=tokenizer.name,
-        tokens=len(batch.ids),
+        tokens=tokens,
         saved=saved,
         share=saved / max(len(split), 1),
         lossy=split.loss.lossy or loss.lossy,

@@ -9,9 +9,10 @@ from tokcore.analysis.report import Premium, Profile, TokenCount
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, SPACE, Places, TextArrays
 from tokcore.analysis.wording import changes
 from tokcore.catalog import title
-from tokcore.catalog.windows import framing_length
-from tokcore.tokenizer import Split, Tokenizer
+from tokcore.tokenizer import CountedText, Split, TokenCounter, Tokenizer
 from tokcore.util.wording import counted, rough_percent
+
+_COUNT_ONLY = "Only its count is known, so there is no split to explain or to search for waste."
 
 
 @dataclass(frozen=True)
@@ -25,22 +26,25 @@ class _Spending:
 def count_tokens(
     anatomy: TextArrays,
     profile: Profile,
-    tokenizers: Sequence[Tokenizer],
-    splits: Sequence[Split],
+    tokenizers: Sequence[TokenCounter],
+    splits: Sequence[CountedText],
     premiums: Sequence[list[Premium]],
 ) -> list[TokenCount]:
     spendings = [
         _Spending(title(tokenizer.name), split, _tokens_by_group(anatomy, split))
+        if isinstance(split, Split)
+        else None
         for tokenizer, split in zip(tokenizers, splits, strict=True)
     ]
-    sound = [each for each in spendings if len(each.split) and not each.split.loss.lossy]
+    sound = [each for each in spendings if each and len(each.split) and not each.split.loss.lossy]
     ranked = sorted(sound, key=lambda each: len(each.split))
     return [
         TokenCount(
             tokenizer=tokenizer.name,
-            vocab_size=tokenizer.vocab_size,
+            caveat=tokenizer.caveat,
+            vocab_size=tokenizer.vocab_size if isinstance(tokenizer, Tokenizer) else None,
             tokens=len(split),
-            added_tokens=framing_length(tokenizer),
+            added_tokens=tokenizer.framing_length,
             tokens_per_100_chars=100 * len(split) / max(profile.characters, 1),
             bytes_per_token=profile.bytes / len(split) if len(split) else None,
             tokens_per_word=len(split) / profile.words if profile.words else None,
@@ -50,7 +54,7 @@ def count_tokens(
             normalisation=split.normalisation,
             round_trips=split.round_trips,
             premiums=own_premiums,
-            reason=_reason(anatomy, own, ranked),
+            reason=_reason(anatomy, own, ranked) if own else _COUNT_ONLY,
         )
         for tokenizer, split, own, own_premiums in zip(
             tokenizers, splits, spendings, premiums, strict=True

@@ -1,14 +1,10 @@
-"""Context windows: reading a typed size, and what a model puts into one besides the text."""
+"""A context window's size, as people type it."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from tokcore.errors import TokcoreError
-
-if TYPE_CHECKING:
-    from tokcore.tokenizer import Tokenizer
 
 _WINDOW = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,10})\s*([km]?)", re.IGNORECASE)
 
@@ -21,11 +17,3 @@ def parse_window(window: int | str | None) -> int | None:
     if not typed or not (number := int(re.sub(r"\D", "", typed[1]))):
         raise TokcoreError(f"A window is a number of tokens, such as 8192 or 8K, not {window!r}.")
     return number * {"": 1, "k": 2**10, "m": 2**20}[typed[2].lower()]
-
-
-def framing_length(tokenizer: Tokenizer) -> int:
-    """How many tokens the model adds around a text, such as BOS, or [CLS] and [SEP].
-
-    They are not part of the text's count, but they take room in the window.
-    """
-    return len(tokenizer.pipeline.frame([]))

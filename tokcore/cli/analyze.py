@@ -58,7 +58,7 @@ def command(
     from tokcore.catalog.price_options import parse_choices
 
     content = common.read_text(file, encoding, text)
-    tokenizers = common.load_tokenizers(tokenizer)
+    tokenizers = common.load_counters(tokenizer)
     with common.progress("Analyzing") as progress:
         report = analyze(
             content,

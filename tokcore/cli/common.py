@@ -18,7 +18,7 @@ from tokcore.util.text import MAX_TEXT_BYTES, check_text, decode_text, text_too_
 
 if TYPE_CHECKING:
     from tokcore.report import Progress, Report
-    from tokcore.tokenizer import Tokenizer
+    from tokcore.tokenizer import TokenCounter, Tokenizer
 
 SOURCE_HELP = "A built-in or model name, Hub id, file, folder or zip; several files as a,b."
 
@@ -78,14 +78,20 @@ def read_text(path: Path | None, encoding: str | None = None, text: str | None =
 
 
 def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
+    from tokcore.catalog.loading import with_vocabulary
+
+    return list(map(with_vocabulary, load_counters(sources)))
+
+
+def load_counters(sources: Sequence[str] | None) -> list[TokenCounter]:
     """Those named, or else those of the default line-up that can be reached."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from tokcore.catalog import DEFAULT_LINEUP, load
+    from tokcore.catalog import DEFAULT_LINEUP, load_counter
     from tokcore.catalog.loading import notes_to_show, with_distinct_names
 
     with ThreadPoolExecutor(8) as pool:
-        loads = [pool.submit(load, source) for source in sources or DEFAULT_LINEUP]
+        loads = [pool.submit(load_counter, source) for source in sources or DEFAULT_LINEUP]
     tokenizers = []
     for each in loads:
         if not sources and isinstance(each.exception(), UnreachableError):

@@ -98,7 +98,7 @@ def command(
         always_paths=True,
         exclude=exclude or (),
     )
-    tokenizers = common.load_tokenizers(tokenizer)
+    tokenizers = common.load_counters(tokenizer)
     models = parse_choices(tokenizers, model or (), price or ())
     with (
         naming_options(),

@@ -40,7 +40,7 @@ def command(
     with common.progress("Measuring") as bar:
         text = read_parallel(corpus or None, encoding, bar)
         report = measure_languages(
-            common.load_tokenizers(tokenizer),
+            common.load_counters(tokenizer),
             text,
             reference=reference,
             languages=language or (),

@@ -12,7 +12,7 @@ from tokcore.chat.messages import message_texts
 from tokcore.corpus.report import ChatCounting
 from tokcore.documents.extraction import ends_in_reply
 from tokcore.documents.shard import BadRecord, Shard
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.tokenizer.engine import Ids
 
 
@@ -36,8 +36,8 @@ class FramedChats:
     """How many chats hold each thing that no count includes."""
 
 
-def chat_counting(tokenizer: Tokenizer) -> ChatCounting:
-    return framing_of(tokenizer) or "content"
+def chat_counting(tokenizer: TokenCounter) -> ChatCounting:
+    return (framing_of(tokenizer) if isinstance(tokenizer, Tokenizer) else None) or "content"
 
 
 def prompt_and_reply(chat: Chat) -> tuple[list[str], list[str]]:
@@ -46,12 +46,12 @@ def prompt_and_reply(chat: Chat) -> tuple[list[str], list[str]]:
     return list(message_texts(chat.messages[:end])), list(message_texts(chat.messages[end:]))
 
 
-def frame_chats(shard: Shard, tokenizers: Sequence[Tokenizer], skip_bad: bool) -> FramedChats:
+def frame_chats(shard: Shard, tokenizers: Sequence[TokenCounter], skip_bad: bool) -> FramedChats:
     chats = {row: each for row, each in enumerate(shard.documents) if not isinstance(each, str)}
     found, rows = FramedChats(chats), list(chats)
     for tokenizer in tokenizers:
-        framing = framing_of(tokenizer)
-        if not chats or framing is None:
+        framing = chat_counting(tokenizer)
+        if not chats or not isinstance(tokenizer, Tokenizer) or framing == "content":
             found.framed.append({})
             continue
         # An estimate is a sum of parts, so the messages' text need not be encoded for it again.
@@ -70,7 +70,7 @@ def frame_chats(shard: Shard, tokenizers: Sequence[Tokenizer], skip_bad: bool) -
         if chat.has_other_parts:
             found.uncounted["images or other parts that are not text"] += 1
         for tokenizer in tokenizers:
-            for part in left_out(tokenizer, chat):
+            for part in left_out(tokenizer, chat) if isinstance(tokenizer, Tokenizer) else ():
                 what = f"{part} that the template of {title(tokenizer.name)} leaves out"
                 found.uncounted[what] += 1
     return found

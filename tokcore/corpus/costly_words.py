@@ -41,6 +41,15 @@ class WordCounts:
     """False once rare words have been forgotten: `uses` are then lower bounds."""
 
     @classmethod
+    def empty(cls) -> Self:
+        return cls(
+            np.empty(0, np.uint64),
+            np.empty(0, np.int64),
+            np.empty(0, np.int64),
+            np.empty(0, np.uint32),
+        )
+
+    @classmethod
     def merged(cls, parts: Sequence[Self], limit: int) -> Self:
         """The sum of the parts, cut to the `limit` costliest words."""
         hashes = np.concatenate([part.hashes for part in parts])

@@ -8,10 +8,9 @@ from typing import cast
 
 import numpy as np
 
-from tokcore.catalog import load_all
-from tokcore.catalog.windows import framing_length
+from tokcore.catalog import load_counters
 from tokcore.corpus.chats import Framed, frame_chats, prompt_and_reply
-from tokcore.corpus.costly_words import word_finder
+from tokcore.corpus.costly_words import WordCounts, word_finder
 from tokcore.corpus.histogram import Histogram, Integers
 from tokcore.corpus.request_lengths import Requests
 from tokcore.corpus.totals import (
@@ -23,7 +22,7 @@ from tokcore.corpus.totals import (
     check_groups,
 )
 from tokcore.documents.shard import Shard
-from tokcore.tokenizer import Batch, Loss, SourceFiles, Tokenizer
+from tokcore.tokenizer import Batch, Loss, SourceFiles, TokenCounter, Tokenizer
 from tokcore.util.lazy import lazy
 
 
@@ -67,17 +66,19 @@ class _Group:
 class Job:
     """It can be sent to another process, where it loads its tokenizers at the first count."""
 
-    def __init__(self, tokenizers: Sequence[Tokenizer | SourceFiles], skip_bad: bool) -> None:
+    def __init__(self, tokenizers: Sequence[TokenCounter | SourceFiles], skip_bad: bool) -> None:
         self._sources = tokenizers
         self.skip_bad = skip_bad
 
     def __reduce__(self) -> tuple[object, ...]:
-        sources = [each.source if isinstance(each, Tokenizer) else each for each in self._sources]
+        sources = [
+            each.source if isinstance(each, TokenCounter) else each for each in self._sources
+        ]
         return Job, (sources, self.skip_bad)
 
     @lazy
-    def tokenizers(self) -> list[Tokenizer]:
-        return load_all(self._sources)
+    def tokenizers(self) -> list[TokenCounter]:
+        return load_counters(self._sources)
 
     def count(self, shard: Shard) -> ShardCount:
         found = frame_chats(shard, self.tokenizers, self.skip_bad)
@@ -114,20 +115,26 @@ class Job:
         return ShardCount(tally, counted, characters[counted], [each[counted] for each in tokens])
 
 
-def _added(tokenizer: Tokenizer, framed: dict[int, Framed], documents: int) -> Integers:
+def _added(tokenizer: TokenCounter, framed: dict[int, Framed], documents: int) -> Integers:
     """The tokens that the model adds to each document. A chat's framing already has them."""
-    added = np.full(documents, framing_length(tokenizer), np.int64)
+    added = np.full(documents, tokenizer.framing_length, np.int64)
     added[list(framed)] = 0
     return added
 
 
 def _count(
-    tokenizer: Tokenizer, group: _Group, framed: dict[int, Framed], added: Integers
+    tokenizer: TokenCounter, group: _Group, framed: dict[int, Framed], added: Integers
 ) -> tuple[TokenizerTally, Integers]:
-    batch = tokenizer.encode_batch(group.texts)
-    contents, replies = group.sums(batch.lengths)
+    if isinstance(tokenizer, Tokenizer):
+        batch = tokenizer.encode_batch(group.texts)
+        contents, replies = group.sums(batch.lengths)
+        tokens = Histogram.of(batch.ids)
+        words = word_finder(tokenizer).find(batch, tokens.values)
+        loss = Loss() if tokenizer.lossless else tokenizer.measure_loss(group.texts, batch)
+    else:
+        contents, replies = group.sums(tokenizer.count_batch(group.texts))
+        tokens, words, loss = Histogram.of(contents[:0]), WordCounts.empty(), Loss()
     lengths = contents.copy()
-    of_contents = tokens = Histogram.of(batch.ids)
     if framed:
         # A model sees the ids that its template gives, so those are the ones in use.
         ids = list(Batch(batch.ids, contents))
@@ -145,8 +152,8 @@ def _count(
             for model, places in group.by_model.items()
         },
         tokens=tokens,
-        words=word_finder(tokenizer).find(batch, of_contents.values),
-        loss=Loss() if tokenizer.lossless else tokenizer.measure_loss(group.texts, batch),
+        words=words,
+        loss=loss,
         characters=int(group.characters.sum()),
         framing=int((lengths - contents).sum()),
     )

@@ -8,14 +8,14 @@ from tokcore.catalog.prices import Price, price_of_model, price_with
 from tokcore.corpus.report import LoggedModel
 from tokcore.corpus.totals import TokenizerTally
 from tokcore.documents.shard import NO_LABEL
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 
 
 class LoggedPrices:
     """`totals` and `usages` have one entry for each tokenizer."""
 
     def __init__(
-        self, tokenizers: Sequence[Tokenizer], totals: list[TokenizerTally], chats: bool
+        self, tokenizers: Sequence[TokenCounter], totals: list[TokenizerTally], chats: bool
     ) -> None:
         self._tokenizers, self._totals = tokenizers, totals
         named = [model for model in totals[0].requests if model != NO_LABEL]
@@ -71,8 +71,6 @@ class LoggedPrices:
         resolved = resolve_model(model)
         if not resolved.family and resolved.price.model:
             return "its tokenizer is not known"
-        if resolved.family and resolved.family.ctok:
-            return "its tokenizer is not public"
         if not resolved.family or not resolved.price.input_rates:
             return "no price is listed for it"
         return f"add the tokenizer {resolved.family.title} to count it"

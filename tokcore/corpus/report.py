@@ -67,10 +67,10 @@ class DocumentCounts(Frozen):
     loss: float
     """The share of non-space characters that are unknown or dropped."""
     lossy: bool
-    vocabulary_used: int
-    vocabulary_share: float
-    costliest_words: tuple[CostlyWord, ...]
-    words_exact: bool
+    vocabulary_used: int | None = None
+    vocabulary_share: float | None = None
+    costliest_words: tuple[CostlyWord, ...] = ()
+    words_exact: bool = True
     """False where rare words were forgotten on the way, which makes `uses` a lower bound."""
 
 
@@ -84,7 +84,9 @@ class GroupCount(DocumentCounts):
 
 class CorpusCount(DocumentCounts):
     digest: str
-    vocab_size: int
+    caveat: str | None = None
+    """A label for a count that is not the maker's own, such as "unofficial reconstruction"."""
+    vocab_size: int | None
     price: Price
     chat_counting: ChatCounting | None
     """Through its own template, by an estimate of the framing, or the messages' text alone."""

@@ -24,7 +24,7 @@ from tokcore.corpus.report import (
 )
 from tokcore.corpus.request_lengths import Requests
 from tokcore.corpus.totals import Long, Tally, TokenizerTally
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.util.lazy import lazy
 
 Models = Mapping[str, ModelChoice | str]
@@ -36,7 +36,7 @@ _WORDS_SHOWN, _WORDS_SHOWN_OF_GROUP, _LONGEST_SHOWN = 20, 3, 10
 class CountedCorpus:
     name: str
     files: int
-    tokenizers: Sequence[Tokenizer]
+    tokenizers: Sequence[TokenCounter]
     by: str | None
     tally: Tally
     left_out: tuple[tuple[str, int], ...] = ()
@@ -55,6 +55,7 @@ class CountedCorpus:
                 counts=tuple(usage.tokens.counts.tolist()),
             )
             for tokenizer, usage in zip(self.tokenizers, self._totals, strict=True)
+            if isinstance(tokenizer, Tokenizer)
         )
         documents = self.tally.documents
         return TokenFrequencies(corpus=self.name, documents=documents, tables=tuple(tables))
@@ -69,7 +70,8 @@ class CountedCorpus:
             CorpusCount(
                 **_figures(tokenizer, usage, price, _WORDS_SHOWN),
                 digest=tokenizer.digest,
-                vocab_size=tokenizer.vocab_size,
+                caveat=tokenizer.caveat,
+                vocab_size=tokenizer.vocab_size if isinstance(tokenizer, Tokenizer) else None,
                 price=price,
                 chat_counting=chat_counting(tokenizer) if tally.chats else None,
                 histogram=_histogram(_all_requests(usage).lengths),
@@ -113,7 +115,7 @@ class CountedCorpus:
 
 
 def _figures(
-    tokenizer: Tokenizer, usage: TokenizerTally, price: Price, words: int
+    tokenizer: TokenCounter, usage: TokenizerTally, price: Price, words: int
 ) -> dict[str, Any]:
     """The fields of DocumentCounts."""
     requests = _all_requests(usage)
@@ -143,6 +145,11 @@ def _figures(
         "dropped_characters": loss.dropped_characters,
         "loss": loss.share,
         "lossy": loss.lossy,
+    } | (_vocabulary_figures(tokenizer, usage, words) if isinstance(tokenizer, Tokenizer) else {})
+
+
+def _vocabulary_figures(tokenizer: Tokenizer, usage: TokenizerTally, words: int) -> dict[str, Any]:
+    return {
         "vocabulary_used": len(usage.tokens.values),
         "vocabulary_share": len(usage.tokens.values) / tokenizer.vocab_size,
         "costliest_words": [

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from tokcore.catalog import Source, load_all, title
+from tokcore.catalog import Source, load_counters, title
 from tokcore.catalog.prices import price_for
-from tokcore.catalog.windows import framing_length, parse_window
+from tokcore.catalog.windows import parse_window
 from tokcore.errors import TokcoreError
 from tokcore.languages.parallel import ParallelText
 from tokcore.languages.reading import ParallelSource, read_parallel
@@ -14,7 +14,7 @@ from tokcore.languages.report import LanguageRow, LanguagesReport, TokenizerSumm
 from tokcore.languages.sentence import split_sentence
 from tokcore.languages.totals import Total, total_by_language
 from tokcore.report import Progress, part_of
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 
 DEFAULT_WINDOW = 128_000
 
@@ -43,9 +43,10 @@ def measure_languages(
         text = text.only([base, *([languages] if isinstance(languages, str) else languages)])
     if len(text.sentences) < 2:
         raise TokcoreError(f"Choose another language to compare with {text.name_of(base)}.")
-    if not (loaded := load_all(tokenizers)):
+    if not (loaded := load_counters(tokenizers)):
         raise TokcoreError("Give at least one tokenizer.")
-    splits = () if sentence is None else split_sentence(loaded, text, sentence)
+    splitting = [each for each in loaded if isinstance(each, Tokenizer)]
+    splits = () if sentence is None else split_sentence(splitting, text, sentence)
     totals = [
         total_by_language(
             tokenizer, text, part_of(progress, done / len(loaded), (done + 1) / len(loaded))
@@ -56,7 +57,7 @@ def measure_languages(
 
 
 def make_report(
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     text: ParallelText,
     totals: Sequence[Mapping[str, Total]],
     reference: str,
@@ -66,10 +67,10 @@ def make_report(
     rows, summaries, notes = [], [], list(text.notes)
     for tokenizer, own in zip(tokenizers, totals, strict=True):
         size = window or price_for(tokenizer).window
-        room = size and max(size - framing_length(tokenizer), 0)
+        room = size and max(size - tokenizer.framing_length, 0)
         own_rows = _rows(tokenizer.name, text, own, reference, room)
         rows += own_rows
-        summaries.append(_summary(own_rows, reference, size))
+        summaries.append(_summary(own_rows, reference, size, tokenizer.caveat))
         if own[reference].loss.lossy:
             notes.append(
                 f"{title(tokenizer.name)} is lossy on {text.name_of(reference)}, so its premiums "
@@ -127,11 +128,14 @@ def _rows(
     return rows
 
 
-def _summary(rows: Sequence[LanguageRow], reference: str, window: int | None) -> TokenizerSummary:
+def _summary(
+    rows: Sequence[LanguageRow], reference: str, window: int | None, caveat: str | None
+) -> TokenizerSummary:
     whole = [row.tokens for row in rows if not row.lossy]
     premiums = [r.premium for r in rows if r.rank and r.premium and r.language != reference]
     return TokenizerSummary(
         tokenizer=rows[0].tokenizer,
+        caveat=caveat,
         window=window,
         languages=len(whole),
         lossy_languages=len(rows) - len(whole),

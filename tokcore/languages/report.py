@@ -30,6 +30,8 @@ class TokenizerSummary(Frozen):
     """One tokenizer over the languages on which it is not lossy."""
 
     tokenizer: str
+    caveat: str | None = None
+    """A label for a count that is not the maker's own, such as "unofficial reconstruction"."""
     window: int | None
     languages: int
     lossy_languages: int

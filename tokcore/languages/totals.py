@@ -10,7 +10,7 @@ from tokcore.languages.names import ENGLISH, find_language
 from tokcore.languages.parallel import ParallelText
 from tokcore.languages.passage import passage, passage_languages
 from tokcore.report import Progress
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.tokenizer.loss import Loss
 from tokcore.util.cancellation import CancellableThreads
 
@@ -24,16 +24,16 @@ class Total(NamedTuple):
 
 
 # The efficiency report asks for the same few at each change of its text.
-_passage_totals: WeakKeyDictionary[Tokenizer, dict[str, Total]] = WeakKeyDictionary()
+_passage_totals: WeakKeyDictionary[TokenCounter, dict[str, Total]] = WeakKeyDictionary()
 
 
 def total_by_language(
-    tokenizer: Tokenizer, text: ParallelText, progress: Progress | None = None
+    tokenizer: TokenCounter, text: ParallelText, progress: Progress | None = None
 ) -> dict[str, Total]:
     jobs = [(key, part) for key, lines in text.sentences.items() for part in _parts(lines)]
     totals = dict.fromkeys(text.sentences, Total())
     # The engine is built at its first use, which should happen once.
-    tokenizer.encode("")
+    tokenizer.count("")
     pool = CancellableThreads(min(os.cpu_count() or 1, 8))
     try:
         results = pool.map(lambda job: _total(tokenizer, job[1]), jobs)
@@ -49,7 +49,7 @@ def total_by_language(
     return totals
 
 
-def estimate_premium(tokenizer: Tokenizer, language: str) -> float | None:
+def estimate_premium(tokenizer: TokenCounter, language: str) -> float | None:
     """The premium over English on the built-in passage; None if absent from it, or lossy."""
     code = find_language(language)
     if code is None or code not in passage_languages():
@@ -61,9 +61,9 @@ def estimate_premium(tokenizer: Tokenizer, language: str) -> float | None:
     return None if own.loss.lossy or english.loss.lossy else own.tokens / english.tokens
 
 
-def _total(tokenizer: Tokenizer, lines: Sequence[str]) -> Total:
-    batch, loss = tokenizer.measure(lines)
-    return Total(len(batch.ids), sum(map(len, lines)), loss)
+def _total(tokenizer: TokenCounter, lines: Sequence[str]) -> Total:
+    tokens, loss = tokenizer.count_with_loss(lines)
+    return Total(tokens, sum(map(len, lines)), loss)
 
 
 def _parts(lines: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -1,22 +1,26 @@
 """Claude's token counts, as `ctok` reconstructs them. Anthropic publishes no tokenizer."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from tokcore.errors import TokcoreError, refusing
-from tokcore.report import Progress
 from tokcore.tokenizer.counter import CountedText, Markers, TokenCounter, checked_texts
 from tokcore.tokenizer.engine import Offsets
 from tokcore.tokenizer.loss import Loss
 from tokcore.util.cancellation import CancellableThreads
 from tokcore.util.worker_pool import WorkerPool
+
+if TYPE_CHECKING:
+    from tokcore.report import Progress
 
 PART_CHARACTERS = 50_000
 """ctok is pure Python, so more than this goes to other processes, in parts of about this size."""

@@ -1,5 +1,7 @@
 """What can count tokens. A Tokenizer also has ids and offsets; Claude's counter has neither."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,6 +12,9 @@ from tokcore.tokenizer.engine import Offsets
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.source import SourceFiles
 from tokcore.util.text import well_formed
+
+if TYPE_CHECKING:
+    from tokcore.report import Progress
 
 Markers = Literal["text", "special"]
 """What a typed marker such as `<|endoftext|>` is: plain text, or its special token."""
@@ -79,8 +84,10 @@ class TokenCounter(ABC):
         """The tokens of many texts together, and what is lost of the texts."""
 
     @abstractmethod
-    def examine(self, text: str, markers: Markers = "text") -> CountedText:
-        """The most that this kind can say of one text."""
+    def examine(
+        self, text: str, markers: Markers = "text", progress: Progress | None = None
+    ) -> CountedText:
+        """The most that this kind can say of one text. Only a slow kind reports progress."""
 
     def markers_in(self, text: str) -> list[str]:
         """The special tokens that are typed in a text."""

@@ -1,5 +1,7 @@
 """The Tokenizer: one interface over every format."""
 
+from __future__ import annotations
+
 import copy
 import operator
 import os
@@ -7,6 +9,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +25,9 @@ from tokcore.tokenizer.source import Choice
 from tokcore.tokenizer.split import Split
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.output import write_folder
+
+if TYPE_CHECKING:
+    from tokcore.report import Progress
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,7 +95,9 @@ class Tokenizer(TokenCounter):
         batch, loss = self.measure(texts, markers)
         return len(batch.ids), loss
 
-    def examine(self, text: str, markers: Markers = "text") -> Split:
+    def examine(
+        self, text: str, markers: Markers = "text", progress: Progress | None = None
+    ) -> Split:
         return self.split(text, markers)
 
     def encode(

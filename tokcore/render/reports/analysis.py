@@ -21,6 +21,7 @@ from tokcore.render.document import (
 from tokcore.render.reports import analysis_figures as figures
 from tokcore.render.reports.analysis_advice import cost_blocks, custom_blocks, recommendation_blocks
 from tokcore.render.reports.analysis_waste import all_findings, rewrite_blocks, waste_blocks
+from tokcore.render.reports.caveats import caveat_notes
 from tokcore.util.wording import listed, rough_percent
 
 
@@ -101,6 +102,7 @@ def count_blocks(report: AnalysisReport) -> Iterator[Block]:
             for count in counts
         ],
     )
+    yield from (Paragraph(note, "note") for note in caveat_notes(counts))
     if report.profile.characters:
         yield Bullets([f"{count.title}: {count.reason}" for count in counts])
 

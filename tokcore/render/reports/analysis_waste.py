@@ -15,6 +15,9 @@ _LONGEST_EXAMPLE = 32
 
 def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
     yield Heading("3. Inefficiencies")
+    if all(count.vocab_size is None for count in report.counts):
+        yield Paragraph("Finding wasted tokens needs a split. Add a tokenizer that is public.")
+        return
     if not report.inefficiencies:
         yield Paragraph("No tokens are wasted in any way that is looked for.")
         return

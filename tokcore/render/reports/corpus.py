@@ -52,7 +52,8 @@ def overview(report: CorpusReport) -> Iterator[Block]:
                 format_money(count.cost),
                 count.overflowing_documents,
                 _loss(count),
-                f"{count.vocabulary_used:,} ({count.vocabulary_share:.1%})",
+                count.vocabulary_used
+                and f"{count.vocabulary_used:,} ({count.vocabulary_share:.1%})",
             ]
             for count in report.counts
         ],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.report import CorpusCount, CorpusReport
+from tokcore.render.reports.caveats import caveat_notes
 from tokcore.util.wording import counted, listed
 
 _MODELS_NAMED = 5
@@ -55,6 +56,7 @@ def warnings(report: CorpusReport) -> Iterator[str]:
                 f"{name} has no chat template, so only the messages' text is counted: "
                 "a real request is longer."
             )
+    yield from caveat_notes(report.counts)
     unknown: dict[str, list[str]] = {}
     for row in report.logged:
         if row.why_unknown:

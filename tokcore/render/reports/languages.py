@@ -7,6 +7,7 @@ from tokcore.catalog import full_title, title
 from tokcore.languages.report import LanguageRow, LanguagesReport
 from tokcore.render.document import Block, Cell, Chart, Document, Heading, Paragraph, Table
 from tokcore.render.reports import language_figures as figures
+from tokcore.render.reports.caveats import caveat_notes
 from tokcore.util.wording import counted, listed, rough_percent
 
 _RANKED_IN_A_FILE = 15
@@ -98,6 +99,7 @@ def provenance(report: LanguagesReport) -> list[Block]:
         source += " It is model-translated and short, so these premiums are estimates."
     if report.credit:
         source += f" {report.credit}"
+    source = " ".join([source, *caveat_notes(report.tokenizers)])
     return [Paragraph(source, "note"), *(Paragraph(note, "warning") for note in report.notes)]
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tokcore.catalog.prices import price_for
 from tokcore.render.reports.counts import NamedCount, Window, context_bars, overflow
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.analyze.state import LONGEST_WINDOW, USUAL_WINDOW, AnalyzeState
 from tokcore.ui.shell.state import bind
 from tokcore.ui.widgets.document import heading, show_figure
@@ -18,7 +18,7 @@ _WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
 
 
 def show_context(
-    state: AnalyzeState, tokenizers: Sequence[Tokenizer], counts: Sequence[NamedCount]
+    state: AnalyzeState, tokenizers: Sequence[TokenCounter], counts: Sequence[NamedCount]
 ) -> None:
     with st.container(key="context", gap="xsmall"), guard():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -52,7 +52,7 @@ def show_context(
             notice(sentence, "bad")
 
 
-def _window(state: AnalyzeState, tokenizer: Tokenizer) -> Window:
+def _window(state: AnalyzeState, tokenizer: TokenCounter) -> Window:
     if state.window != "own":
         return Window(USUAL_WINDOW if state.window == "usual" else state.typed_window)
     price = price_for(tokenizer, state.report.models.get(tokenizer.name))

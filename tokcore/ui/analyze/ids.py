@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
+from tokcore.catalog.loading import with_vocabulary
 from tokcore.errors import TokcoreError
 from tokcore.render.document import Heading
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import show_code
@@ -41,7 +42,7 @@ def read_ids(text: str) -> list[int]:
     return list(map(int, words))
 
 
-def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
+def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> None:
     ids = read_ids(state.ids)
     if not ids:
         notice("Paste token ids above.", "lead")
@@ -51,6 +52,6 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
         with st.container(gap="xsmall"), guard():
             st.markdown(f"**{plain(title(tokenizer.name))}**")
             shown().add_blocks(Heading(title(tokenizer.name)))
-            text = tokenizer.decode(ids)
+            text = with_vocabulary(tokenizer).decode(ids)
             long = len(text) > _SHOWN_IN_FULL
             show_code(text, height=300 if long else "content")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.state import bind
 from tokcore.ui.widgets.messages import notice
@@ -13,7 +13,7 @@ from tokcore.util.wording import listed
 _NAMED = 3
 
 
-def offer_markers(state: AnalyzeState, text: str, tokenizers: Sequence[Tokenizer]) -> None:
+def offer_markers(state: AnalyzeState, text: str, tokenizers: Sequence[TokenCounter]) -> None:
     markers = list(dict.fromkeys(m for each in tokenizers for m in each.markers_in(text)))
     if not markers:
         return

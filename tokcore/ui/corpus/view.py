@@ -15,7 +15,7 @@ from tokcore.documents import BadRecord, Corpus
 from tokcore.documents.interpreter import BY_FILE
 from tokcore.render.reports.corpus import details, listed_part, overview
 from tokcore.report import Progress
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.corpus.state import CorpusState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached
@@ -56,7 +56,7 @@ def _group_choices(corpus: Corpus) -> list[str]:
 
 @cached(entries=2)
 def count(
-    corpus: Corpus, tokenizers: list[Tokenizer], by: str | None, progress: Progress
+    corpus: Corpus, tokenizers: list[TokenCounter], by: str | None, progress: Progress
 ) -> tuple[CountedCorpus, bytes]:
     """The count, and each document's as Parquet, so that an export needs no second pass."""
     file, names = io.BytesIO(), [tokenizer.name for tokenizer in tokenizers]

@@ -10,7 +10,7 @@ from tokcore.documents.files import Upload
 from tokcore.languages import ParallelText, flores, read_parallel
 from tokcore.languages.names import ENGLISH
 from tokcore.languages.reading import read_flores
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
 from tokcore.ui.shell.caching import cached
@@ -83,7 +83,7 @@ def choose_languages(state: LanguagesState, text: ParallelText) -> None:
     )
 
 
-def choose_tokenizer(state: LanguagesState, ready: Sequence[Tokenizer]) -> Tokenizer:
+def choose_tokenizer(state: LanguagesState, ready: Sequence[TokenCounter]) -> TokenCounter:
     """The one to split and rank with. While it is not ready, the first stands in for it."""
     by_place = {state.tokenizers.index(tokenizer.name): tokenizer for tokenizer in ready}
     place = state.ranked_by if state.ranked_by in by_place else min(by_place)

@@ -6,17 +6,17 @@ from weakref import WeakKeyDictionary
 from tokcore.languages import LanguagesReport, ParallelText
 from tokcore.languages.measure import make_report
 from tokcore.languages.totals import Total, total_by_language
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.languages.state import LanguagesState
 from tokcore.ui.widgets.messages import progress
 
 # By identity: totals are found only by one who holds both objects, and go when either does.
-_totals: WeakKeyDictionary[ParallelText, WeakKeyDictionary[Tokenizer, dict[str, Total]]]
+_totals: WeakKeyDictionary[ParallelText, WeakKeyDictionary[TokenCounter, dict[str, Total]]]
 _totals = WeakKeyDictionary()
 
 
 def report_for(
-    tokenizers: Sequence[Tokenizer], text: ParallelText, state: LanguagesState
+    tokenizers: Sequence[TokenCounter], text: ParallelText, state: LanguagesState
 ) -> LanguagesReport:
     known = _totals.setdefault(text, WeakKeyDictionary())
     with progress("Counting") as bar:

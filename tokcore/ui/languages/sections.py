@@ -7,7 +7,7 @@ from tokcore.languages import LanguagesReport, ParallelText
 from tokcore.render.document import Heading
 from tokcore.render.reports import language_figures as figures
 from tokcore.render.reports import languages as layout
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.inputs import choose_window
 from tokcore.ui.languages.state import LanguagesState
@@ -26,7 +26,7 @@ def show_answer(report: LanguagesReport, state: LanguagesState) -> None:
     show(layout.provenance(report))
 
 
-def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesState) -> None:
+def show_charts(report: LanguagesReport, tokenizer: TokenCounter, state: LanguagesState) -> None:
     marked = _looked_at(state)
     is_long = len(report.by_language()) > _LANGUAGES_WITHOUT_SCROLLING
     heat_title = f"Premium over {report.reference_name}"
@@ -50,7 +50,7 @@ def show_charts(report: LanguagesReport, tokenizer: Tokenizer, state: LanguagesS
             notice(f"Left out as lossy: {lossy} of the languages.", "caption")
 
 
-def show_sentence(tokenizer: Tokenizer, text: ParallelText, state: LanguagesState) -> None:
+def show_sentence(tokenizer: TokenCounter, text: ParallelText, state: LanguagesState) -> None:
     panes = [
         Pane(tokenizer, text.sentences[language][state.sentence - 1], title=text.name_of(language))
         for language in _looked_at(state)
@@ -76,7 +76,7 @@ def show_window(report: LanguagesReport, state: LanguagesState) -> None:
     notice("How many sentences like these fit, with their characters in brackets.", "caption")
 
 
-def show_figures(report: LanguagesReport, tokenizer: Tokenizer) -> None:
+def show_figures(report: LanguagesReport, tokenizer: TokenCounter) -> None:
     heading(f"Every language with {title(tokenizer.name)}")
     show([layout.tokenizer_table(report, tokenizer.name)])
     with shown().unrecorded():

@@ -7,7 +7,6 @@ import streamlit as st
 
 from tokcore.algorithms.language_model import next_token_shares, table_bytes, untrained_row
 from tokcore.catalog import title
-from tokcore.catalog.windows import framing_length
 from tokcore.render.document import Cell, Chart, Facts, Table
 from tokcore.render.reports.learn_figures import embedding_sizes
 from tokcore.tokenizer import Tokenizer
@@ -59,7 +58,7 @@ def embedding(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
 def context_window(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     _slider(state, "window", "Context window", _WINDOWS)
     split, window = split_text(tokenizer, text), state.window
-    added = framing_length(tokenizer)
+    added = tokenizer.framing_length
     room = max(window - added, 0)
     if len(split) > room:
         answer = f"The first {room:,} of these {len(split):,} tokens fit; the rest is cut off."

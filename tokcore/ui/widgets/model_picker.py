@@ -10,7 +10,7 @@ import streamlit as st
 
 from tokcore.catalog import title
 from tokcore.catalog.prices import ModelChoice, Price, all_offers, format_money, offers, price_for
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.shell.state import show_in_widget
 from tokcore.ui.widgets.messages import plain
 
@@ -24,7 +24,7 @@ _OWN_FIGURES: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def pick_models(
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     choices: Mapping[str, ModelChoice],
     key: str,
     keep: Callable[[Choices], object] | None = None,
@@ -60,7 +60,7 @@ def pick_models(
 
 
 def _draw_row(
-    tokenizer: Tokenizer, choice: ModelChoice, bind: Callable[[str, object], dict[str, Any]]
+    tokenizer: TokenCounter, choice: ModelChoice, bind: Callable[[str, object], dict[str, Any]]
 ) -> None:
     # Which models use an uploaded tokenizer is for its owner to say.
     listed = offers(tokenizer) or (() if tokenizer.source.origin else all_offers())

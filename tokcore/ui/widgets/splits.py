@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, wait
+from typing import cast
 
 from streamlit.runtime.scriptrunner import StopException
 
 from tokcore.errors import TokcoreError
-from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer import CountedText, Markers, Split, TokenCounter, Tokenizer
 from tokcore.ui.shell.caching import Recent, fingerprint
 from tokcore.ui.shell.state import per_visitor
 from tokcore.ui.widgets.messages import progress
@@ -29,61 +30,81 @@ class _LongSplits:
     def __init__(self) -> None:
         self._pool = CancellableThreads(_THREADS)
         self._key: Hashable = None
-        self._futures: dict[str, Future[Split]] = {}
+        self.fractions: dict[str, float] = {}
+        """How far each slow count is, by digest."""
+        self._futures: dict[str, Future[CountedText]] = {}
 
     def start(
-        self, tokenizers: Sequence[Tokenizer], text: str, markers: Markers
-    ) -> list[Future[Split]]:
+        self, tokenizers: Sequence[TokenCounter], text: str, markers: Markers
+    ) -> list[Future[CountedText]]:
         key = fingerprint(text), markers
         if key != self._key:
             for waiting in list(self._futures.values()):
                 waiting.cancel()
-            self._key, self._futures = key, {}
+            self._key, self._futures, self.fractions = key, {}, {}
         self._futures = {d: f for d, f in self._futures.items() if not _was_cancelled(f)}
         futures = {
             each.digest: self._futures.get(each.digest)
-            or self._pool.submit(_examined_split, each, text, markers)
-            for each in tokenizers
+            or self._pool.submit(_examined, each, text, markers, self.fractions)
+            # Counting alone is the slowest, and must not keep a split waiting for a thread.
+            for each in sorted(tokenizers, key=lambda each: not isinstance(each, Tokenizer))
         }
         self._futures = dict(list((self._futures | futures).items())[-_KEPT_LONG:]) | futures
         return [futures[each.digest] for each in tokenizers]
 
 
-def _was_cancelled(future: Future[Split]) -> bool:
+def _was_cancelled(future: Future[CountedText]) -> bool:
     """As happens while a tab reloads."""
     return future.done() and (future.cancelled() or isinstance(future.exception(), StopException))
 
 
-def split_all(
-    tokenizers: Sequence[Tokenizer], text: str, markers: Markers = "text"
-) -> list[Future[Split]]:
-    """Finished futures, so that one tokenizer's refusal leaves the others' results."""
+def examine_all(
+    tokenizers: Sequence[TokenCounter],
+    text: str,
+    markers: Markers = "text",
+    wait_for_counts: bool = True,
+) -> list[Future[CountedText]]:
+    """Futures, so that one tokenizer's error leaves the others' results.
+
+    All are finished, but for those that can only count where `wait_for_counts` is off.
+    """
     if len(text) <= _LONG_TEXT:
         return [_short_split(tokenizer, text, markers) for tokenizer in tokenizers]
-    futures = per_visitor("long-splits", _LongSplits).start(tokenizers, text, markers)
-    with progress("Splitting") as report:
-        while pending := wait(futures, _TICK_SECONDS).not_done:
-            report(1 - len(pending) / len(futures), "")
+    long = per_visitor("long-splits", _LongSplits)
+    futures = long.start(tokenizers, text, markers)
+    awaited = {
+        future: each.digest
+        for each, future in zip(tokenizers, futures, strict=True)
+        if wait_for_counts or isinstance(each, Tokenizer)
+    }
+    with progress("Counting") as report:
+        while pending := wait(awaited, _TICK_SECONDS).not_done:
+            left = sum(1 - long.fractions.get(awaited[future], 0) for future in pending)
+            report(1 - left / len(awaited), "")
     return futures
 
 
 def split_text(tokenizer: Tokenizer, text: str, markers: Markers = "text") -> Split:
-    return split_all([tokenizer], text, markers)[0].result()
+    return cast(Split, examine_all([tokenizer], text, markers)[0].result())
 
 
-def _short_split(tokenizer: Tokenizer, text: str, markers: Markers) -> Future[Split]:
-    recent = per_visitor("short-splits", lambda: Recent[Split](_KEPT_SHORT))
-    future: Future[Split] = Future()
+def _short_split(tokenizer: TokenCounter, text: str, markers: Markers) -> Future[CountedText]:
+    recent = per_visitor("short-splits", lambda: Recent[CountedText](_KEPT_SHORT))
+    future: Future[CountedText] = Future()
     try:
         key = tokenizer.digest, text, markers
-        future.set_result(recent.get(key, lambda: tokenizer.split(text, markers)))
+        future.set_result(recent.get(key, lambda: tokenizer.examine(text, markers)))
     except TokcoreError as error:
         future.set_exception(error)
     return future
 
 
-def _examined_split(tokenizer: Tokenizer, text: str, markers: Markers) -> Split:
-    split = tokenizer.split(text, markers)
+def _examined(
+    tokenizer: TokenCounter, text: str, markers: Markers, fractions: dict[str, float]
+) -> CountedText:
+    split = tokenizer.examine(
+        text, markers, lambda done, _: fractions.update({tokenizer.digest: done})
+    )
     # Every view shows these, so they are worked out here, beside the other splits.
     _ = split.loss, split.normalisation
     return split

@@ -55,6 +55,21 @@ class Payload:
             "highlights": self._add_numbers(units(_joined(highlights, len(split.text)))),
         }
 
+    def describe_count(self, tokens: int | None) -> dict[str, Any]:
+        """A card with no split. None stands for a count that is not ready."""
+        arrays = (
+            "entries",
+            "steps",
+            "lengths",
+            "ids",
+            "bytes",
+            "byteEnds",
+            "dropped",
+            "highlights",
+        )
+        empty = dict.fromkeys(arrays, self._add(b""))
+        return {"text": self._add_text(""), "tokens": tokens, "reach": 0, "countOnly": True} | empty
+
     def pack(self, header: dict[str, Any]) -> bytes:
         head = json.dumps(header | {"texts": self._text_places}).encode()
         head += b" " * (-len(head) % _ALIGNMENT)

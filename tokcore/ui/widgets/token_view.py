@@ -12,12 +12,12 @@ import streamlit as st
 from tokcore.catalog import full_title, title
 from tokcore.render.document import Block, Facts
 from tokcore.render.palette import colours_for
-from tokcore.tokenizer import Markers, Split, Tokenizer
+from tokcore.tokenizer import CountedText, Markers, Split, TokenCounter, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.ui.shell.folders import read_asset
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.messages import guard
-from tokcore.ui.widgets.splits import split_all, split_text
+from tokcore.ui.widgets.splits import examine_all
 from tokcore.ui.widgets.text_input import MAX_EDITED_CHARACTERS
 from tokcore.ui.widgets.token_payload import Payload
 
@@ -36,12 +36,13 @@ _view = st.components.v2.component(
 
 @dataclass(frozen=True)
 class Pane:
-    tokenizer: Tokenizer
+    tokenizer: TokenCounter
     text: str
-    split: Split | None = None
+    split: CountedText | None = None
     title: str | None = None
     highlights: Sequence[tuple[int, int]] = ()
     """Spans of characters to light up and scroll to."""
+    is_counting: bool = False
 
 
 def show_tokens(
@@ -58,18 +59,33 @@ def show_tokens(
     colours = colours_for(pane.tokenizer.name for pane in panes)
     for pane in panes:
         name, length = pane.tokenizer.name, len(pane.text)
-        split = split_text(pane.tokenizer, pane.text) if pane.split is None else pane.split
-        first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
-        reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
-        shown().add_blocks(partial(_pane_blocks, pane, split, show_ids))
         described.append(
-            payload.describe(pane.tokenizer, split, pane.highlights, reach)
-            | _summary(split)
+            _describe(pane, payload, wanted, show_ids)
             | {"title": pane.title or title(name), "colour": colours[name], "characters": length}
             | {"alias": name if not pane.title and full_title(name) != title(name) else ""}
         )
     header = {"panes": described, "height": height, "showIds": show_ids, "showSpaces": show_spaces}
     _view(key=key, data=payload.pack(header), on_whole_change=lambda: None)
+
+
+def _describe(pane: Pane, payload: Payload, wanted: int | None, show_ids: bool) -> dict[str, Any]:
+    tokenizer, split, length = pane.tokenizer, pane.split, len(pane.text)
+    if pane.is_counting:
+        return payload.describe_count(None) | {"changes": "Counting…"}
+    if split is None:
+        split = examine_all([tokenizer], pane.text)[0].result()
+    shown().add_blocks(partial(_pane_blocks, pane, split, show_ids))
+    if not (isinstance(tokenizer, Tokenizer) and isinstance(split, Split)):
+        return (
+            payload.describe_count(len(split)) | _summary(split) | {"note": _count_only(tokenizer)}
+        )
+    first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
+    reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
+    return payload.describe(tokenizer, split, pane.highlights, reach) | _summary(split)
+
+
+def _count_only(counter: TokenCounter) -> str:
+    return f"This count is an {counter.caveat}. The tokenizer is not public, so it has no split or ids."
 
 
 def show_splits(
@@ -79,28 +95,37 @@ def show_splits(
     show_tokens(panes_for(tokenizers, text, markers), key, **options)
 
 
-def panes_for(tokenizers: Sequence[Tokenizer], text: str, markers: Markers = "text") -> list[Pane]:
-    """Split in parallel. A tokenizer that refuses the text gets a message instead of a pane."""
+def panes_for(
+    tokenizers: Sequence[TokenCounter], text: str, markers: Markers = "text"
+) -> list[Pane]:
+    """Split in parallel. A tokenizer that refuses the text gets a message instead of a pane.
+
+    A slow count is not waited for: its pane `is_counting`.
+    """
     panes = []
-    for tokenizer, future in zip(tokenizers, split_all(tokenizers, text, markers), strict=True):
+    futures = examine_all(tokenizers, text, markers, wait_for_counts=False)
+    for tokenizer, future in zip(tokenizers, futures, strict=True):
         with guard():
-            panes.append(Pane(tokenizer, text, future.result()))
+            done = future.done()
+            panes.append(
+                Pane(tokenizer, text, future.result() if done else None, is_counting=not done)
+            )
     return panes
 
 
-def _pane_blocks(pane: Pane, split: Split, show_ids: bool) -> list[Block]:
+def _pane_blocks(pane: Pane, split: CountedText, show_ids: bool) -> list[Block]:
     """A pane as text, for the page's HTML file."""
-    ids = split.ids[:_TOKENS_IN_A_FILE].tolist()
     figures = [f"{len(split):,} tokens", *filter(None, _summary(split).values())]
+    header = (pane.title or title(pane.tokenizer.name), " · ".join(figures))
+    if not (isinstance(pane.tokenizer, Tokenizer) and isinstance(split, Split)):
+        return [Facts([header, ("Note", _count_only(pane.tokenizer))])]
+    ids = split.ids[:_TOKENS_IN_A_FILE].tolist()
     label = "Split" if len(ids) == len(split) else f"First {len(ids):,} tokens"
-    rows = [
-        (pane.title or title(pane.tokenizer.name), " · ".join(figures)),
-        (label, "│".join(map(show_bytes, pane.tokenizer.bytes_of(ids)))),
-    ]
+    rows = [header, (label, "│".join(map(show_bytes, pane.tokenizer.bytes_of(ids))))]
     return [Facts([*rows, ("Ids", " ".join(map(str, ids)))] if show_ids else rows)]
 
 
-def _summary(split: Split) -> dict[str, str]:
+def _summary(split: CountedText) -> dict[str, str]:
     loss, characters = split.loss, len(split.text)
     lost = [
         f"{count:,} {what}"

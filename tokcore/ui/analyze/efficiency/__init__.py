@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tokcore.tokenizer import Markers, Tokenizer
+    from tokcore.tokenizer import Markers, TokenCounter
     from tokcore.ui.analyze.efficiency.state import ReportOptions
 
 
 def show_report(
-    text: str, tokenizers: Sequence[Tokenizer], options: ReportOptions, markers: Markers = "text"
+    text: str, tokenizers: Sequence[TokenCounter], options: ReportOptions, markers: Markers = "text"
 ) -> None:
     # Imported only now, so that the first split never waits for it.
     from tokcore.ui.analyze.efficiency.report import draw_report

@@ -16,7 +16,7 @@ from tokcore.render.reports import analysis as layout
 from tokcore.render.reports import analysis_advice as advice
 from tokcore.render.reports.analysis_waste import waste_blocks
 from tokcore.report import Progress
-from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
 from tokcore.ui.analyze.efficiency.controls import ask_needs, ask_number
 from tokcore.ui.analyze.efficiency.english import ask_english
 from tokcore.ui.analyze.efficiency.findings import show_findings, show_rewrites
@@ -27,11 +27,11 @@ from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import downloads, heading, show
 from tokcore.ui.widgets.messages import guard, plain, progress
 from tokcore.ui.widgets.model_picker import Choices, pick_models
-from tokcore.ui.widgets.splits import split_text
+from tokcore.ui.widgets.splits import examine_all, split_text
 
 
 def draw_report(
-    text: str, tokenizers: Sequence[Tokenizer], options: ReportOptions, markers: Markers
+    text: str, tokenizers: Sequence[TokenCounter], options: ReportOptions, markers: Markers
 ) -> None:
     heading("Efficiency report", major=True, anchor="report")
     ask_needs(options)
@@ -63,7 +63,7 @@ def _keep_models(options: ReportOptions, choices: Choices) -> None:
 def _draw_sections(
     report: AnalysisReport,
     text: str,
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     options: ReportOptions,
     markers: Markers,
 ) -> None:
@@ -74,8 +74,9 @@ def _draw_sections(
         show([*layout.count_blocks(report), *layout.premium_blocks(report)])
     with st.container(key="report-inefficiencies"):
         show(waste_blocks(report))
-        splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]
-        show_findings(report, tokenizers, splits, options)
+        splitting = [each for each in tokenizers if isinstance(each, Tokenizer)]
+        splits = [split_text(tokenizer, text, markers) for tokenizer in splitting]
+        show_findings(report, splitting, splits, options)
         show_rewrites(text, report.rewrites)
     with st.container(key="report-cost"):
         show(advice.cost_blocks(report))
@@ -121,12 +122,12 @@ def _draw_custom(
 @cached(entries=2)
 def _measured(
     text: str,
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     markers: Markers,
     english: str,
     progress: Progress,
 ) -> Measurements:
-    splits = [split_text(tokenizer, text, markers) for tokenizer in tokenizers]
+    splits = [future.result() for future in examine_all(tokenizers, text, markers)]
     return measure(splits[0].text, tokenizers, splits, markers, english, progress)
 
 
