@@ -111,6 +111,22 @@ def english_bert(tmp_path_factory):
     return load(save_english_bert(tmp_path_factory.mktemp("english-bert", numbered=False)))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "claude" in item.fixturenames:
+            item.add_marker("claude")
+
+
+@pytest.fixture(scope="session")
+def claude():
+    """The counter of Claude 3 to 4.6. A test that takes it is marked `claude`."""
+    from tokcore import load_counter
+
+    pytest.importorskip("ctok", reason="needs Python 3.12")
+    return load_counter("claude-sonnet-4-5")
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     from tokcore.cli import main

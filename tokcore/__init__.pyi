@@ -1,5 +1,6 @@
 from .analysis import analyze as analyze
 from .catalog import load as load
+from .catalog import load_counter as load_counter
 from .chat.report import count_chat as count_chat
 from .chunking import chunk as chunk
 from .chunking import truncate as truncate

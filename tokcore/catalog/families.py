@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from tokcore.catalog.model_names import parse_model_name
 
 if TYPE_CHECKING:
-    from tokcore.tokenizer import Tokenizer
+    from tokcore.tokenizer import TokenCounter
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def family_of_model(name: str) -> Family | None:
     return list(FAMILIES.values())[int(str(found.lastgroup)[1:])] if found else None
 
 
-def family_of(tokenizer: Tokenizer) -> Family | None:
+def family_of(tokenizer: TokenCounter) -> Family | None:
     """By its origin, since an upload or an edited tokenizer can have any name."""
     origin = tokenizer.source.origin
     return FAMILIES.get(origin.name) if origin else None

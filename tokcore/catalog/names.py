@@ -20,15 +20,10 @@ def full_title(name: str) -> str:
     return f"{title(name)} ({name})" if is_encoding else title(name)
 
 
-def built_in_names() -> list[str]:
-    """The families that can be loaded."""
-    return [name for name, family in FAMILIES.items() if not family.ctok]
-
-
 def offered_names() -> list[str]:
     """The built-in names, then the operator's tokenizers that stand for none of them."""
     own = [name for name in operators_tokenizers() if not _family_supplied_by(name)]
-    return [*built_in_names(), *own]
+    return [*FAMILIES, *own]
 
 
 def operators_tokenizers() -> dict[str, Path]:

@@ -22,9 +22,10 @@ def command(
     """Download tokenizers, or the FLORES sentences, for use without a network."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from tokcore.catalog.names import built_in_names
+    from tokcore.catalog.families import FAMILIES
 
-    wanted = [*(names or ()), *(tokenizers or ())] or built_in_names()
+    with_files = [name for name, family in FAMILIES.items() if not family.ctok]
+    wanted = [*(names or ()), *(tokenizers or ())] or with_files
     results: list[dict[str, object]] = []
     with ThreadPoolExecutor(4) as pool, progress("Downloading") as advance:
         for result in pool.map(_fetch, wanted):

@@ -15,7 +15,7 @@ from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.versions import current_version, upgrade
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.tokenizer.source import SENTENCE_CONFIG, LoadOptions, SourceFiles
 
 MAX_TOKENIZERS = 32
@@ -77,7 +77,7 @@ def pack(snapshot: Snapshot) -> Bundle:
         files[digest := digest_of(data)] = data
         return digest
 
-    def pin(tokenizer: Tokenizer) -> dict[str, Any]:
+    def pin(tokenizer: TokenCounter) -> dict[str, Any]:
         source = tokenizer.source
         known = {"name": tokenizer.name, "digest": tokenizer.digest}
         where = (
@@ -132,13 +132,13 @@ def _source(pin: Pin, files: Mapping[str, bytes]) -> SourceFiles:
     return SourceFiles(pin.name, contents, LoadOptions().updated(pin.options))
 
 
-def _load(pin: Pin, source: SourceFiles) -> Tokenizer:
+def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
     from tokcore.catalog import load, load_public
     from tokcore.formats import digest_without_class_files
 
     try:
         if pin.origin is None:
-            tokenizer = load(source)
+            tokenizer: TokenCounter = load(source)
         else:
             tokenizer = load_public(pin.origin, pin.revision, **source.options.given())
     except TokcoreError as error:

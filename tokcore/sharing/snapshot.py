@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tokcore.tokenizer import Tokenizer
+    from tokcore.tokenizer import TokenCounter
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Snapshot:
     page: str
     state: dict[str, Any]
     """The page's inputs, as JSON values."""
-    tokenizers: dict[str, Tokenizer] = field(default_factory=dict)
+    tokenizers: dict[str, TokenCounter] = field(default_factory=dict)
     """By the name that the state gives them."""
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
     """Uploads, by SHA-256."""

@@ -70,7 +70,7 @@ def build_on_request(
                 shown().add(state, "built")
                 shown().add_result(state, "report", state.report)
                 at_hand = corpus if last.inputs == inputs else None
-                return Result(shelf().get(state.built), state.report, at_hand)
+                return Result(shelf().tokenizer(state.built), state.report, at_hand)
             if recipe and not has_upload():
                 with progress("Building the example") as bar:
                     built = _example(recipe, state.size, state.compare, progress=bar)

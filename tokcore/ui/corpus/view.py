@@ -1,7 +1,7 @@
 """Counting on the page, and showing the report."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -56,7 +56,7 @@ def _group_choices(corpus: Corpus) -> list[str]:
 
 @cached(entries=2)
 def count(
-    corpus: Corpus, tokenizers: list[TokenCounter], by: str | None, progress: Progress
+    corpus: Corpus, tokenizers: Sequence[TokenCounter], by: str | None, progress: Progress
 ) -> tuple[CountedCorpus, bytes]:
     """The count, and each document's as Parquet, so that an export needs no second pass."""
     file, names = io.BytesIO(), [tokenizer.name for tokenizer in tokenizers]

@@ -15,14 +15,14 @@ from tokcore.catalog import load_public, offered_names
 from tokcore.catalog.families import family_named, family_of_model
 from tokcore.catalog.names import operators_tokenizers, supplied_files
 from tokcore.errors import TokcoreError, refusing
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 
 MAX_KEPT = 16
 MAX_LOADING = 16
 RETRY_SECONDS = 300
 
 
-class Loading(Future[Tokenizer]):
+class Loading(Future[TokenCounter]):
     """One load, on a thread of its own, so that a download that hangs delays nothing else."""
 
     def __init__(self, ref: str) -> None:
@@ -46,7 +46,7 @@ class Loading(Future[Tokenizer]):
                 tokenizer = load_public(self._ref)
             # Does the set-up that every text needs here, and not in a page's run.
             with suppress(TokcoreError):
-                tokenizer.encode("")
+                tokenizer.count("")
             self.set_result(tokenizer)
         except TokcoreError as error:
             self.set_exception(error)

@@ -10,8 +10,9 @@ from itertools import count
 
 from tokcore.catalog import title
 from tokcore.catalog.families import FAMILIES
+from tokcore.catalog.loading import with_vocabulary
 from tokcore.errors import TokcoreError
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.ui.shell.loading import offered, public_loading
 from tokcore.ui.shell.state import per_visitor
 
@@ -23,7 +24,7 @@ class Shelf:
     """Gives the tokenizer for a ref. Its name is the ref, so names on a page are distinct."""
 
     def __init__(self) -> None:
-        self._own: dict[str, Tokenizer] = {}
+        self._own: dict[str, TokenCounter] = {}
         self._removed: set[str] = set()
         self.typed: dict[str, None] = {}
         """The Hub ids that this visitor has loaded, in order."""
@@ -34,7 +35,7 @@ class Shelf:
     def refs(self) -> list[str]:
         return list(self._own)
 
-    def add(self, tokenizer: Tokenizer, replace: str | None = None) -> str:
+    def add(self, tokenizer: TokenCounter, replace: str | None = None) -> str:
         """Shelve a tokenizer under a name of its own, or in place of `replace`; give its ref."""
         if replace in self._own:
             return self._put(replace, tokenizer)
@@ -48,7 +49,7 @@ class Shelf:
                 break
         return self._put(ref, tokenizer)
 
-    def pin(self, ref: str, tokenizer: Tokenizer) -> str:
+    def pin(self, ref: str, tokenizer: TokenCounter) -> str:
         """Keep a link's tokenizer, without changing what any ref already means to this visitor."""
         if ref in self._own and self._own[ref].digest == tokenizer.digest:
             return ref
@@ -71,9 +72,9 @@ class Shelf:
             # Another page may still refer to it, and its name must not be sent to the Hub.
             self._removed.add(ref)
 
-    def loading(self, ref: str) -> Future[Tokenizer]:
+    def loading(self, ref: str) -> Future[TokenCounter]:
         """Start loading, without waiting."""
-        ready: Future[Tokenizer] = Future()
+        ready: Future[TokenCounter] = Future()
         try:
             if ref in self._removed:
                 raise TokcoreError(f"{ref} has been removed from your tokenizers.")
@@ -84,13 +85,16 @@ class Shelf:
             ready.set_exception(error)
         return ready
 
-    def get(self, ref: str) -> Tokenizer:
+    def get(self, ref: str) -> TokenCounter:
         loading = self.loading(ref)
         if error := loading.exception():
             # Raising the kept error again would chain this visitor's frames to it.
             raise TokcoreError(str(error))
         tokenizer = loading.result()
         return tokenizer if tokenizer.name == ref else tokenizer.renamed(ref)
+
+    def tokenizer(self, ref: str) -> Tokenizer:
+        return with_vocabulary(self.get(ref))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -102,7 +106,7 @@ class Shelf:
             self._own, self._removed = before
             raise
 
-    def _put(self, ref: str, tokenizer: Tokenizer) -> str:
+    def _put(self, ref: str, tokenizer: TokenCounter) -> str:
         own = self._own | {ref: tokenizer.renamed(ref)}
         size = sum(len(data) for kept in own.values() for data in kept.source.files.values())
         if len(own) > MAX_TOKENIZERS or size > MAX_BYTES:

@@ -10,7 +10,7 @@ from streamlit.runtime.fragment import fragment
 from tokcore.catalog import title
 from tokcore.catalog.models import model_ids
 from tokcore.errors import TokcoreError
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.shell.loading import Loading, forget_failures, offered
 from tokcore.ui.shell.shelf import shelf
 from tokcore.ui.shell.state import shown
@@ -22,7 +22,7 @@ _WAIT_BESIDE_SECONDS = 0.3
 _POLL_SECONDS = 0.25
 
 
-def load_chosen(key: str, refs: list[str], defaults: Collection[str]) -> list[Tokenizer]:
+def load_chosen(key: str, refs: list[str], defaults: Collection[str]) -> list[TokenCounter]:
     """Those that are ready. If one of `defaults` fails, the page runs again to replace it."""
     loads = {ref: shelf().loading(ref) for ref in refs}
     _wait_briefly(list(loads.values()))
@@ -52,7 +52,7 @@ def load_chosen(key: str, refs: list[str], defaults: Collection[str]) -> list[To
     return ready
 
 
-def _wait_briefly(loads: list[Future[Tokenizer]]) -> None:
+def _wait_briefly(loads: list[Future[TokenCounter]]) -> None:
     while pending := [load for load in loads if isinstance(load, Loading) and not load.done()]:
         any_ready = any(load.done() and not load.exception() for load in loads)
         patience = _WAIT_BESIDE_SECONDS if any_ready else _WAIT_ALONE_SECONDS
@@ -62,7 +62,7 @@ def _wait_briefly(loads: list[Future[Tokenizer]]) -> None:
         wait(pending, left, FIRST_COMPLETED)
 
 
-def _rerun_when_loaded(pending: dict[str, Future[Tokenizer]]) -> None:
+def _rerun_when_loaded(pending: dict[str, Future[TokenCounter]]) -> None:
     if any(load.done() for load in pending.values()):
         st.rerun()
     with shown().unrecorded():

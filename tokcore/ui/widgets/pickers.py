@@ -8,12 +8,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import streamlit as st
 
 from tokcore.catalog import full_title, title
+from tokcore.catalog.loading import with_vocabulary
 from tokcore.render.palette import colours_for
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.ui.shell.lineups import Defaults
 from tokcore.ui.shell.loading import forget_failures
 from tokcore.ui.shell.state import PageState, bind, per_visitor, shown, widget_key
-from tokcore.ui.widgets.messages import notice, plain
+from tokcore.ui.widgets.messages import guard, notice, plain
 from tokcore.ui.widgets.picker_loading import load_chosen
 from tokcore.ui.widgets.picker_options import labels_of, options_with, tidied
 from tokcore.ui.widgets.tokenizer_choices import show_choices
@@ -47,18 +48,20 @@ def pick_tokenizer(
         )
 
     loaded = _pick(widget_key(state, name), label, draw, chosen, choose)
-    if chosen() and not loaded:
+    with guard():
+        for tokenizer in map(with_vocabulary, loaded):
+            return tokenizer if tokenizer.can_split or not must_split else None
+    if chosen():
         _refuse_link(chosen())
-    return loaded[0] if loaded and (loaded[0].can_split or not must_split) else None
+    return None
 
 
 def pick_tokenizers(
     state: PageState,
     name: str,
     label: str = "Tokenizers",
-    must_split: bool = True,
     lineups: Mapping[str, Sequence[str]] | None = None,
-) -> list[Tokenizer]:
+) -> list[TokenCounter]:
     """A picker for a `list[TokenizerRef]` field. Gives those that are ready, in order.
 
     Each of `lineups` gets a button that chooses its tokenizers.
@@ -100,7 +103,7 @@ def pick_tokenizers(
         loaded = _pick(key, label, draw, chosen, choose, defaults.refs)
         _offer_lineups(key, lineups or {}, choose_lineup)
         _say_missing([ref for ref in dict.fromkeys(defaults.missing) if ref not in chosen()])
-    ready = [tokenizer for tokenizer in loaded if tokenizer.can_split or not must_split]
+    ready = [each for each in loaded if not isinstance(each, Tokenizer) or each.can_split]
     refs = [tokenizer.name for tokenizer in ready]
     shown().add_part(state, name, refs)
     shown().left_out += [ref for ref in chosen() if ref not in refs]
@@ -154,7 +157,7 @@ def _pick(
     chosen: Callable[[], list[str]],
     choose: Callable[[list[str]], None],
     defaults: Collection[str] = (),
-) -> list[Tokenizer]:
+) -> list[TokenCounter]:
     # One container whatever is said in it, so that what follows keeps its place on the page.
     with st.container(key=f"picker-{key}", gap="xsmall"):
         row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
@@ -167,7 +170,8 @@ def _pick(
             draw()
             upload_button(key, label, lambda gone: choose([r for r in chosen() if r != gone]))
         ready = load_chosen(key, chosen(), defaults)
+        tokenizers = [each for each in ready if isinstance(each, Tokenizer)]
         show_choices(
-            key, ready, lambda old, new: choose([new if r == old else r for r in chosen()])
+            key, tokenizers, lambda old, new: choose([new if r == old else r for r in chosen()])
         )
     return ready

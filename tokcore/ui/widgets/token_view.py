@@ -85,7 +85,7 @@ def _describe(pane: Pane, payload: Payload, wanted: int | None, show_ids: bool) 
 
 
 def _count_only(counter: TokenCounter) -> str:
-    return f"This count is an {counter.caveat}. The tokenizer is not public, so it has no split or ids."
+    return f"This count is an {counter.caveat}. The tokenizer is not public, so there is no split."
 
 
 def show_splits(
