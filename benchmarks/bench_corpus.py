@@ -10,8 +10,8 @@ import tokenizers
 import tokcore
 from benchmarks import harness
 from benchmarks.harness import TOKCORE, Ratio, Timing, run_process, timed
-from tokcore.corpus.runners import usable_cores
 from tokcore.documents import Texts
+from tokcore.util.cores import usable_cores
 
 MB = 10**6
 THROUGHPUT_BYTES = 8 * MB

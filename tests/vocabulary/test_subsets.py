@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.small_specs import texts
 from tokcore.tokenizer import Pipeline
-from tokcore.vocabulary.occurrence import OccurrenceFilter
+from tokcore.tokenizer.occurrence import OccurrenceFilter
 from tokcore.vocabulary.subsets import SubsetEncoding, release_parsed_file
 
 

@@ -13,7 +13,7 @@ from tokcore.corpus.export import DocumentWriter, export_format
 from tokcore.corpus.frequencies import TokenFrequencies, saved_frequencies
 from tokcore.corpus.job import Job
 from tokcore.corpus.report import CorpusReport
-from tokcore.corpus.runners import Counted, count_here, usable_cores
+from tokcore.corpus.runners import Counted, count_here
 from tokcore.corpus.summary import CountedCorpus, Models
 from tokcore.corpus.totals import MAX_GROUPS, Tally
 from tokcore.documents.files import LocalFile
@@ -24,6 +24,7 @@ from tokcore.documents.shard import Format, Shard
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
+from tokcore.util.cores import usable_cores
 from tokcore.util.input_guard import refuse_inputs
 from tokcore.util.output import replacing
 

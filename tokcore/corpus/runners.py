@@ -1,6 +1,5 @@
 """Counting shards on this machine's cores, in order and in bounded memory."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -22,12 +21,6 @@ Counted = Generator[tuple[Shard, ShardCount], None, None]
 
 class Pending(Protocol):
     def result(self) -> ShardCount: ...
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def in_order(

@@ -19,7 +19,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
-from tokcore.vocabulary.occurrence import OccurrenceFilter
+from tokcore.tokenizer.occurrence import OccurrenceFilter
 
 _POINTS = 6
 MOST_PLOTTED = 8000

@@ -1,5 +1,6 @@
 """SentencePiece's .model files."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from tokcore.formats.tokenizer_json import framing
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
+from tokcore.tokenizer.engines.fast_route import FastRoute
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.lazy import lazy
 
@@ -94,7 +96,14 @@ class PieceContents(Contents):
     def build_engine(self) -> Engine:
         from tokcore.tokenizer.engines.pieces import PieceEngine
 
-        return PieceEngine(self._model.SerializeToString(), self.pipeline.added_tokens)
+        # Of a copy, so that the engine and these contents do not form a cycle.
+        exact_spec = copy.copy(self)._exact_spec
+        return PieceEngine(self._model.SerializeToString(), self.pipeline.added_tokens, exact_spec)
+
+    def _exact_spec(self) -> Json | None:
+        # The check needs sentencepiece's own ids.
+        self.engine.fast_route = FastRoute(lambda: None, 0)
+        return None if self.why_spec_is_inexact() else self.to_spec()
 
     def to_spec(self) -> Json:
         return sentencepiece_spec.to_spec(self)

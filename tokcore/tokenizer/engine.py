@@ -4,16 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tokcore.tokenizer.engines.fast_route import FastRoute
 
 Ids = NDArray[np.uint32]
 Offsets = NDArray[np.int64]
 
 PROBE_EDGE = "|"
 """Put around a character to see what becomes of it; no normalizer changes or joins it."""
+TEXT_GAP = " "
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,22 @@ class Batch:
         return cls(ids, np.fromiter(map(len, arrays), np.int64, len(arrays)))
 
     @classmethod
+    def joined(cls, batches: Sequence[Self]) -> Self:
+        if len(batches) == 1:
+            return batches[0]
+        ids, lengths = zip(*((batch.ids, batch.lengths) for batch in batches), strict=True)
+        return cls(np.concatenate(ids), np.concatenate(lengths))
+
+    @classmethod
+    def separated(cls, ids: Ids, separator_id: int, texts: int) -> Self:
+        """From the ids of texts that were joined by a separator token."""
+        if texts < 2:
+            return cls(ids, np.full(texts, len(ids), np.int64))
+        separates = ids == separator_id
+        lengths = np.diff(np.flatnonzero(separates), prepend=-1, append=len(ids)) - 1
+        return cls(ids[~separates], lengths)
+
+    @classmethod
     def interleaved(cls, from_first: NDArray[np.bool_], first: "Batch", second: "Batch") -> Self:
         lengths = np.empty(len(from_first), dtype=np.int64)
         lengths[from_first], lengths[~from_first] = first.lengths, second.lengths
@@ -46,6 +66,11 @@ class Batch:
         """Text n has `ids[bounds[n]:bounds[n + 1]]`."""
         return np.concatenate([[0], np.cumsum(self.lengths)])
 
+    def rows(self, first: int, end: int) -> Self:
+        """The batch of some consecutive texts."""
+        start, lengths = self.lengths[:first].sum(), self.lengths[first:end]
+        return type(self)(self.ids[start : start + lengths.sum()], lengths)
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -54,7 +79,7 @@ class Batch:
 
 
 class Spans(NamedTuple):
-    """Tokens with their places in a text, in characters."""
+    """Tokens with their offsets in a text, in characters."""
 
     ids: Ids
     starts: Offsets
@@ -67,7 +92,7 @@ class Spans(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence[tuple[int, "Spans"]]) -> Self:
-        """From consecutive parts of a text, each with the place where it starts."""
+        """From consecutive parts of a text, each with its offset."""
         parts = parts or [(0, cls.of_pairs([], []))]
         return cls(
             np.concatenate([part.ids for _, part in parts]),
@@ -81,6 +106,9 @@ class Engine(ABC):
 
     lossless = False
     """Whether every text comes back whole, so that there is no loss to look for."""
+    keeps_characters = False
+    """Whether no character is ever unknown or dropped, though it may be normalised."""
+    fast_route: "FastRoute | None" = None
 
     @abstractmethod
     def encode_batch(self, texts: Sequence[str], special: bool) -> Batch: ...
@@ -95,14 +123,25 @@ class Engine(ABC):
     def normalise(self, characters: str) -> list[str]:
         """What each character has become when the model sees it; empty if it is dropped."""
 
+    def start_fast_route(self) -> None:
+        """Much text is coming, so set up a faster library at the first call, if there is one."""
+        if self.fast_route:
+            self.fast_route.start_now()
+
     def spans_batch(self, texts: Sequence[str]) -> list[Spans]:
         return [self.spans(text, False) for text in texts]
 
-    def places_of(self, token: int, texts: Sequence[str], batch: Batch) -> tuple[Offsets, Offsets]:
-        """Where a token starts and ends in the texts, joined end to end. `batch` has their ids."""
-        holders = np.searchsorted(batch.bounds, np.flatnonzero(batch.ids == token), "right") - 1
-        rows = np.unique(holders).tolist()
-        starts = [0, *accumulate(map(len, texts))]
-        parts = self.spans_batch([texts[row] for row in rows])
-        spans = Spans.joined([(starts[row], part) for row, part in zip(rows, parts, strict=True)])
-        return spans.starts[spans.ids == token], spans.ends[spans.ids == token]
+    def joined_spans(self, texts: Sequence[str], batch: Batch) -> Spans:
+        """The spans in `TEXT_GAP.join(texts)`. `batch` has the texts' ids."""
+        starts = accumulate((len(text) + len(TEXT_GAP) for text in texts), initial=0)
+        return Spans.joined(list(zip(starts, self.spans_batch(texts), strict=False)))
+
+
+def text_groups(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
+    """Consecutive texts, about this many characters at a time. Always at least one group."""
+    if sum(map(len, texts)) <= characters:
+        yield texts
+        return
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // characters
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]):
+        yield texts[start:end]

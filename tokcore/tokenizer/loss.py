@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from enum import IntEnum
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from tokcore.tokenizer.engine import Batch, Engine, Offsets
-from tokcore.util.masks import Mask, covered
+from tokcore.tokenizer.engine import TEXT_GAP, Batch, Engine, Offsets, text_groups
+from tokcore.util.masks import Mask, run_offsets
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CharacterTable, spaces_of, without_accents
 
 LOSSY_SHARE = 0.01
+_CHARACTERS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,12 @@ def _fate(character: str, result: str, is_space: bool) -> Fate:
 def count_loss(visible: Mask, dropped: Mask, unknown: tuple[Offsets, Offsets]) -> Loss:
     """From a text's characters, and where its unknown tokens start and end."""
     starts, ends = unknown
-    inside = 0
-    if len(starts):
-        inside = int(np.count_nonzero(covered(starts, ends, len(visible)) & visible & ~dropped))
+    inside = np.zeros(len(visible), np.bool_)
+    inside[run_offsets(starts, ends - starts)] = True
     return Loss(
         characters=int(np.count_nonzero(visible)),
         unknown_tokens=len(starts),
-        unknown_characters=inside,
+        unknown_characters=int(np.count_nonzero(inside & visible & ~dropped)),
         dropped_characters=int(np.count_nonzero(dropped)),
     )
 
@@ -107,11 +108,32 @@ class LossMeter:
         return list(map(_fate, characters, results, spaces_of(code_points(characters)).tolist()))
 
     def measure(self, texts: Sequence[str], batch: Batch) -> Loss:
-        points = code_points("".join(texts))
-        visible = ~spaces_of(points)
-        if self.engine.lossless:
-            return Loss(int(np.count_nonzero(visible)))
-        unknown = np.empty(0, np.int64), np.empty(0, np.int64)
-        if self.unk_id is not None and self.unk_id in batch.ids:
-            unknown = self.engine.places_of(self.unk_id, texts, batch)
-        return count_loss(visible, self.fates(points) == Fate.DROPPED, unknown)
+        if self.engine.keeps_characters:
+            return self._measure(texts, None)
+        holds = np.zeros(len(texts), np.bool_)
+        if self.unk_id is not None:
+            unknown = np.flatnonzero(batch.ids == self.unk_id)
+            holds[np.searchsorted(batch.bounds, unknown, "right") - 1] = True
+        if not holds.any():
+            return self._measure(texts, None)
+        # Only the texts with an unknown token need offsets.
+        holders = Batch(batch.ids[np.repeat(holds, batch.lengths)], batch.lengths[holds])
+        with_unknown = self._measure(list(compress(texts, holds.tolist())), holders)
+        return with_unknown + self._measure(list(compress(texts, (~holds).tolist())), None)
+
+    def _measure(self, texts: Sequence[str], batch: Batch | None) -> Loss:
+        """A bounded amount at a time. `batch` is None where no text has an unknown token."""
+        loss, first = Loss(), 0
+        for group in text_groups(texts, _CHARACTERS_AT_ONCE):
+            points = code_points(TEXT_GAP.join(group))
+            visible, dropped = ~spaces_of(points), np.zeros(len(points), np.bool_)
+            if not self.engine.keeps_characters:
+                dropped = self.fates(points) == Fate.DROPPED.value
+            unknown = np.empty(0, np.int64), np.empty(0, np.int64)
+            if batch is not None:
+                spans = self.engine.joined_spans(group, batch.rows(first, first + len(group)))
+                is_unknown = np.flatnonzero(spans.ids == self.unk_id)
+                unknown = spans.starts[is_unknown], spans.ends[is_unknown]
+            loss += count_loss(visible, dropped, unknown)
+            first += len(group)
+        return loss

@@ -1,4 +1,4 @@
-"""Places of tokens in a text: from their lengths in bytes, or by mending an engine's own."""
+"""Offsets of tokens in a text: from their lengths in bytes, or by correcting an engine's own."""
 
 from collections.abc import Collection
 
@@ -7,19 +7,12 @@ import regex
 from numpy.typing import NDArray
 
 from tokcore.tokenizer.engine import Ids, Offsets, Spans
-from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CharacterTable
 
 # Marks, Hangul vowels and finals, and half-width voicing: what normalizers fold into a letter.
 _JOINS_PREVIOUS = regex.compile(r"[\p{M}\p{GCB=V}\p{GCB=T}\u3131-\u3163\uff9e-\uffdc]")
 _joins_previous = CharacterTable(lambda text: [bool(_JOINS_PREVIOUS.match(c)) for c in text])
-
-
-def lengths_by_id(vocabulary: Vocabulary) -> Offsets:
-    lengths = np.zeros(vocabulary.max_id + 1, dtype=np.int64)
-    lengths[vocabulary.ids] = np.fromiter(map(len, vocabulary.token_bytes), np.int64)
-    return lengths
 
 
 def characters_begun(data: bytes) -> NDArray[np.int32]:

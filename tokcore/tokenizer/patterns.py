@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from tokcore.errors import TokcoreError
-from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 
 _SAMPLE = 20_000
 _STRAY_SHARE = 0.0005
@@ -142,3 +142,16 @@ def byte_level_pre_tokenizer(pattern: str) -> Json:
         return byte_level_step(use_regex=True)
     cuts = [split_step(pattern), byte_level_step(use_regex=False)]
     return {"type": "Sequence", "pretokenizers": cuts}
+
+
+def split_patterns(pipeline: Pipeline) -> tuple[str, ...]:
+    """The patterns that do all of a byte-level pipeline's pre-tokenizing; else none."""
+    *cuts, last = steps(pipeline.pre_tokenizer) or [{}]
+    if last.get("type") != "ByteLevel":
+        return ()
+    if last.get("use_regex", True):
+        if cuts == [{"type": "Digits", "individual_digits": True}]:
+            return (PATTERNS["smollm"],)
+        return () if cuts else (PATTERNS["gpt2"],)
+    patterns = tuple(step.get("pattern", {}).get("Regex", "") for step in cuts)
+    return patterns if cuts == list(map(split_step, patterns)) else ()

@@ -10,6 +10,15 @@ Json = dict[str, Any]
 
 _MEMBERS = ("normalizers", "pretokenizers", "processors", "decoders")
 _KEEPING_CUTS = ("ByteLevel", "Digits", "Punctuation", "Split")
+_MARK_START = {"type": "Prepend", "prepend": "▁"}
+_MARK_SPACES = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
+# Gemma's. It finds nothing, since the normalizer has replaced every space.
+_SPLIT_AT_SPACES = {
+    "type": "Split",
+    "pattern": {"String": " "},
+    "behavior": "MergedWithPrevious",
+    "invert": False,
+}
 
 
 def steps(stage: Json | None) -> list[Json]:
@@ -114,6 +123,33 @@ class Pipeline:
             and not any(s.get("add_prefix_space") or s.get("behavior") == "Removed" for s in cuts)
             and not any(token.get("lstrip") or token.get("rstrip") for token in ordinary)
         )
+
+    @lazy
+    def only_marks_spaces(self) -> bool:
+        """Whether this is BPE on the unchanged text, with `▁` for spaces and perhaps in front."""
+        if self.model_type != "BPE" or self.continuing_prefix or self.word_suffix:
+            return False
+        normalizers, cut = steps(self.normalizer), self.pre_tokenizer or {}
+        if not normalizers:
+            return cut.get("type") == "Metaspace" and cut.get("replacement") == "▁"
+        marks = normalizers in ([_MARK_SPACES], [_MARK_START, _MARK_SPACES])
+        return marks and cut in ({}, _SPLIT_AT_SPACES)
+
+    @property
+    def marks_each_word(self) -> bool:
+        """Whether the last pre-tokenizer step splits at spaces and puts `▁` before every word."""
+        last = (steps(self.pre_tokenizer) or [{}])[-1]
+        return (
+            (last.get("type"), last.get("replacement")) == ("Metaspace", "▁")
+            and last.get("prepend_scheme", "always") == "always"
+            and bool(last.get("add_prefix_space", True) and last.get("split", True))
+        )
+
+    @property
+    def is_bert(self) -> bool:
+        """Whether this is WordPiece behind BERT's normalizer and pre-tokenizer."""
+        kinds = [(stage or {}).get("type") for stage in (self.normalizer, self.pre_tokenizer)]
+        return self.model_type == "WordPiece" and kinds == ["BertNormalizer", "BertPreTokenizer"]
 
     @lazy
     def post_processor_tokens(self) -> dict[str, int]:

@@ -15,3 +15,10 @@ def covered(starts: NDArray[np.int64], ends: NDArray[np.int64], length: int) -> 
     """Which of `length` characters lie in any of the spans."""
     edges = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
     return np.cumsum(edges[:length]) > 0
+
+
+def run_offsets(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Every offset in these runs, end to end."""
+    offsets = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    offsets += np.arange(len(offsets))
+    return offsets

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tokcore.util.script_names import SCRIPT_VALUES
 
 CODE_POINTS = 0x110000
+_BLOCK = 2**18
 
 CATEGORIES = ("letter", "mark", "number", "punctuation", "symbol", "whitespace", "other")
 _CATEGORY = regex.compile(r"(\p{L}+)|(\p{M}+)|(\p{N}+)|(\p{P}+)|(\p{S}+)|(\p{White_Space}+)")
@@ -56,6 +57,13 @@ class CharacterTable:
         self._table = np.zeros(CODE_POINTS, dtype=np.uint8)
 
     def __call__(self, code_points: NDArray[np.integer]) -> NDArray[np.uint8]:
+        if len(code_points) <= _BLOCK or code_points.ndim > 1:
+            return self._look_up(code_points)
+        # `take` first copies its indices to 64 bits, which in blocks stays in the cache.
+        starts = range(0, len(code_points), _BLOCK)
+        return np.concatenate([self._look_up(code_points[at : at + _BLOCK]) for at in starts])
+
+    def _look_up(self, code_points: NDArray[np.integer]) -> NDArray[np.uint8]:
         values = self._table.take(code_points)
         if not values.all():
             wanted = np.zeros(int(code_points.max()) + 1, dtype=np.bool_)

@@ -10,12 +10,12 @@ from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.tokenizer import Batch, Kind, Loss, Tokenizer
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.engines.isolated import needs_isolation
+from tokcore.tokenizer.occurrence import OccurrenceFilter
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.stages import prepare
 from tokcore.util.masks import Mask
 from tokcore.util.text import well_formed
 from tokcore.vocabulary.merge_table import merge_table
-from tokcore.vocabulary.occurrence import OccurrenceFilter
 from tokcore.vocabulary.presets import spelt_as
 from tokcore.vocabulary.structural import pipeline_tokens
 

@@ -13,11 +13,6 @@ def guarded(pipeline: Pipeline, build: Callable[[], Engine]) -> Engine:
 
 
 def engine_for_spec(spec: Json, vocabulary: Vocabulary) -> Engine:
-    from tokcore.tokenizer.engines import bpe_shortcut, wordpiece_shortcut, words_shortcut
-    from tokcore.tokenizer.engines.accelerated import AcceleratedEngine
     from tokcore.tokenizer.engines.spec import SpecEngine
 
-    for shortcut in (bpe_shortcut, wordpiece_shortcut, words_shortcut):
-        if shortcut.suits(Pipeline.of_spec(spec)):
-            return AcceleratedEngine(spec, vocabulary, shortcut.prepare)
     return SpecEngine(spec, vocabulary)

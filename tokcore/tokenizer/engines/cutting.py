@@ -1,32 +1,68 @@
 """Where a long text can be cut so that its parts give the same ids as the whole.
 
-`tokenizers` encodes parts on all cores, and in a small share of the memory.
+Parts are encoded on all cores and in little memory, and a doubtful character sends only its own
+part to the reference.
 """
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from tokcore.tokenizer.patterns import is_published
+import numpy as np
+
+from tokcore.tokenizer.engine import Batch
+from tokcore.tokenizer.patterns import DEEPSEEK_V3_STEPS, is_published, split_patterns
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+
+Finder = re.Pattern[str] | None
+"""Matches the first character after a cut."""
 
 PART_CHARACTERS = 4000
 
-_SPACE_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_]) (?=[^\W\d_])")
+_LETTER = r"[^\W\d_]"
+_SPACE_BETWEEN_LETTERS = rf" (?<={_LETTER} )(?={_LETTER})"
+_LINE_START = rf"(?<=\S\n){_LETTER}"
+_LINE_END = r"\n(?<=[^\s▁]\n)"
+_CHINESE_PAUSE = r"[，。](?<=[\u3041-\u3096\u4e00-\u9fa5].)"
 _SPACE = re.compile(r"[ \n]")
 _SPACE_OR_CHINESE = re.compile(r"[ \n\u4e00-\u9fff]")
+
+PUBLISHED_CUTS = re.compile(f"{_SPACE_BETWEEN_LETTERS}|{_LINE_START}|{_CHINESE_PAUSE}")
+"""Every published pattern ends a word at these."""
 
 _BY_CHARACTER = {"Lowercase", "NFC", "NFD", "NFKC", "NFKD", "Nmt", "StripAccents"}
 _DROPPING_SPACES = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
 _BY_CLASS = {"Digits", "Punctuation"}
 
 
-def cut_finder(pipeline: Pipeline) -> re.Pattern[str] | None:
-    """Finds the places, for pipelines that are known to allow it."""
-    for token in pipeline.added_tokens:
-        reaches_over = token.get("rstrip") or re.search(r"\S\s|\s\S", token["content"])
-        if reaches_over and not token.get("special"):
-            return None
+def cut_finder(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:
+    """None for a pipeline that is not known to allow cuts."""
+    ordinary = [token for token in pipeline.added_tokens if not token.get("special")]
+    contents = "\0".join(token["content"] for token in ordinary)
+    if any(t.get("rstrip") or re.search(r"\S\s|\s\S", t["content"]) for t in ordinary):
+        return None
+    is_plain = not re.search("[，。]", contents) and not any(t.get("lstrip") for t in ordinary)
+    patterns = split_patterns(pipeline) if pipeline.spells_text else ()
+    if patterns == DEEPSEEK_V3_STEPS or (len(patterns) == 1 and is_published(patterns[0])):
+        return PUBLISHED_CUTS if is_plain else re.compile(_SPACE_BETWEEN_LETTERS)
+    if pipeline.only_marks_spaces and pipeline.input_steps[0].get("type") == "Replace":
+        return _cuts_in_no_token(pipeline, spellings) if is_plain else None
+    return _cuts_of_pre_tokenizer(pipeline)
+
+
+def _cuts_in_no_token(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:
+    """Without a pre-tokenizer, as in Gemma: no merge joins two characters that no token holds."""
+    joined = "\t".join(spellings).replace("▁", " ")
+    # A word looked up whole, or a run of unknown characters, would reach over a cut.
+    if pipeline.model.get("ignore_merges") or not {"▁", "\n", "，", "。"}.issubset(spellings):
+        return None
+    candidates = (rf" (?<={_LETTER} )", _LINE_END, _CHINESE_PAUSE)
+    safe = [each for each in candidates if not re.search(each, joined)]
+    return re.compile("|".join(safe)) if safe else None
+
+
+def _cuts_of_pre_tokenizer(pipeline: Pipeline) -> Finder:
     normalizers, pre_tokenizers = steps(pipeline.normalizer), steps(pipeline.pre_tokenizer)
     kinds = {step.get("type") for step in normalizers}
     while pre_tokenizers and pre_tokenizers[0].get("type") in _BY_CLASS:
@@ -39,7 +75,7 @@ def cut_finder(pipeline: Pipeline) -> re.Pattern[str] | None:
         all_special = all(token.get("special") for token in pipeline.added_tokens)
         return _SPACE_OR_CHINESE if spaces_chinese and all_special else _SPACE
     if (drops_spaces or _cuts_before_spaces(pre_tokenizers[0])) and all(map(_local, normalizers)):
-        return _SPACE_BETWEEN_LETTERS
+        return re.compile(_SPACE_BETWEEN_LETTERS)
     return None
 
 
@@ -60,14 +96,28 @@ def _cuts_before_spaces(step: Json) -> bool:
     return False
 
 
-def cut(text: str, finder: re.Pattern[str] | None) -> list[tuple[int, str]]:
-    """The text's parts, each with the place where it starts."""
-    places = [0]
+def cut(text: str, finder: Finder) -> list[str]:
+    offsets = [0]
     position = PART_CHARACTERS
     while finder and (found := finder.search(text, position)):
-        place = found.start()
+        offset = found.start()
         # A few letters normalise to a space, which would join the one that is cut at.
-        safe = unicodedata.is_normalized("NFKC", text[place - 1 : place + 2])
-        places += [place] * safe
-        position = place + (PART_CHARACTERS if safe else 1)
-    return [(start, text[start:end]) for start, end in pairwise([*places, len(text)])]
+        safe = found[0] != " " or unicodedata.is_normalized("NFKC", text[offset - 1 : offset + 2])
+        offsets += [offset] * safe
+        position = offset + (PART_CHARACTERS if safe else 1)
+    return [text[start:end] for start, end in pairwise([*offsets, len(text)])]
+
+
+def encode_in_parts(
+    texts: Sequence[str], finder: Callable[[], Finder], encode: Callable[[Sequence[str]], Batch]
+) -> Batch:
+    """`finder` is called only if a text is long."""
+    if max(map(len, texts), default=0) <= PART_CHARACTERS:
+        return encode(texts)
+    parts: list[str] = []
+    firsts, cuts = [], finder()
+    for text in texts:
+        firsts.append(len(parts))
+        parts += cut(text, cuts) if len(text) > PART_CHARACTERS else (text,)
+    batch = encode(parts)
+    return Batch(batch.ids, np.add.reduceat(batch.lengths, firsts))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
+from tokcore.tokenizer.llama_cpp_steps import SAFE_PATTERNS
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.util.worker import Worker
@@ -36,7 +37,7 @@ def needs_isolation(pipeline: Pipeline) -> bool:
 def _is_linear(step: Json) -> bool:
     pattern = step.get("pattern", {})
     if (regex := pattern.get("Regex")) is not None and not (
-        regex in _LINEAR_PATTERNS or is_published(regex)
+        regex in _LINEAR_PATTERNS or regex in SAFE_PATTERNS or is_published(regex)
     ):
         return False
     inserted = step.get("content", "") if step.get("type") == "Replace" else step.get("prepend", "")

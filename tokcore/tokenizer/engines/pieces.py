@@ -1,12 +1,14 @@
 """SentencePiece models, on sentencepiece."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
 import sentencepiece
 
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Offsets, Spans
+from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
 from tokcore.tokenizer.engines.marked import MarkedEngine
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Json
@@ -15,13 +17,25 @@ from tokcore.util.masks import runs
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CharacterTable
 
+_SET_UP_CHARACTERS, _SET_UP_CHARACTERS_A_TOKEN = 200_000, 20
+
 
 class PieceEngine(MarkedEngine):
-    def __init__(self, model: bytes, added_tokens: Sequence[Json]) -> None:
+    fast_route: FastRoute
+
+    def __init__(
+        self,
+        model: bytes,
+        added_tokens: Sequence[Json],
+        exact_spec: Callable[[], Json | None] = lambda: None,
+    ) -> None:
+        """`exact_spec` gives a tokenizer.json with the same ids, where there is one."""
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
         size = self._processor.get_piece_size()
         super().__init__(self._found_here(added_tokens))
         self._is_byte = np.array(self._processor.is_byte(list(range(size))), dtype=np.bool_)
+        set_up = _SET_UP_CHARACTERS + _SET_UP_CHARACTERS_A_TOKEN * size
+        self.fast_route = FastRoute(partial(_fast_encoder, exact_spec), set_up)
 
     def _found_here(self, added_tokens: Sequence[Json]) -> Sequence[Json]:
         """The library finds the model's own user-defined pieces, but strips no space by them."""
@@ -33,6 +47,9 @@ class PieceEngine(MarkedEngine):
         ]
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
+        return self.fast_route.encode(texts, self._encode_by_library)
+
+    def _encode_by_library(self, texts: Sequence[str]) -> Batch:
         return Batch.of_arrays(self._processor.encode(list(texts), return_type="numpy"))
 
     def _spans_plain(self, text: str) -> Spans:
@@ -82,3 +99,11 @@ class PieceEngine(MarkedEngine):
     def normalise(self, characters: str) -> list[str]:
         probes = self._processor.normalize([PROBE_EDGE + each + PROBE_EDGE for each in characters])
         return [probe.strip("▁")[1:-1].replace("▁", " ") for probe in probes]
+
+
+def _fast_encoder(exact_spec: Callable[[], Json | None]) -> FastEncoder | None:
+    from tokcore.tokenizer.engines import fast_bpe
+
+    spec = exact_spec()
+    # The added tokens are found before the text gets here.
+    return fast_bpe.for_spec(spec | {"added_tokens": []}) if spec else None

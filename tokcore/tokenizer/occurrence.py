@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tokcore.tokenizer import Pipeline
+from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.util.masks import Mask
 from tokcore.util.text import code_points
 
