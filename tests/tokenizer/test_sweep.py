@@ -29,8 +29,10 @@ from tokcore.util.unicode import CODE_POINTS, characters
 
 CLASSES = ("Lu", "Ll", "L", "Mn", "M", "N", "P", "S", "Z", "Cf", "Co", "Cc")
 NEIGHBOURS = spell_bytes(b"aA1! \n")
-PAIRS = list(
-    dict.fromkeys([*product(NEIGHBOURS, BYTE_ALPHABET), *product(BYTE_ALPHABET, NEIGHBOURS)])
+# Pairs of two neighbours merge last, so that they hide no boundary of the character between.
+PAIRS = sorted(
+    {*product(NEIGHBOURS, BYTE_ALPHABET), *product(BYTE_ALPHABET, NEIGHBOURS)},
+    key=lambda pair: (set(pair) <= set(NEIGHBOURS), pair),
 )
 TOKENS = [*BYTE_ALPHABET, *map("".join, PAIRS)]
 

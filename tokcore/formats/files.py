@@ -11,6 +11,7 @@ import webencodings
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
+from tokcore.util.collector import collector_paused
 from tokcore.util.lazy import lazy
 from tokcore.util.text import decode_text
 
@@ -76,7 +77,8 @@ class File:
         try:
             # Decoded text would take up to four times the memory.
             plain = self.data[:1] == b"{" and not self.encoding
-            return orjson.loads(self.data if plain else self.text)
+            with collector_paused():
+                return orjson.loads(self.data if plain else self.text)
         except orjson.JSONDecodeError as error:
             ended = self.text.rstrip().endswith("}") and "end of data" not in error.msg
             cause = f"is not valid JSON at line {error.lineno}" if ended else "is cut off"

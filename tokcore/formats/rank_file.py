@@ -67,6 +67,7 @@ def _published(
     contents = RankContents(parse, choice, list(by_id.values()), bos, settled=not options.pattern)
     contents.config, contents.chat_templates = published.config, published.chat_templates
     contents.published_as = published.name
+    contents.published_file = None if options.pattern else (published.name, data)
     contents.notes = [published.note] if published.note else []
     return contents
 
@@ -102,6 +103,7 @@ def _parse(file: File) -> dict[bytes, int]:
 class RankContents(Contents):
     format = "rank file"
     merges_follow_ids = True
+    published_file: tuple[str, bytes] | None = None
 
     def __init__(
         self,
@@ -155,7 +157,8 @@ class RankContents(Contents):
         from tokcore.tokenizer.engines.ranks import RankEngine
 
         added = self.pipeline.added_tokens
-        return guarded(self.pipeline, partial(RankEngine, self._ranks, self._pattern, added))
+        build = partial(RankEngine, self._ranks, self._pattern, added, self.published_file)
+        return guarded(self.pipeline, build)
 
     def why_spec_is_inexact(self) -> str | None:
         if not is_published(self._pattern):

@@ -12,6 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch
+from tokcore.tokenizer.lowercasing import ACCENT_STEP
 from tokcore.tokenizer.patterns import DEEPSEEK_V3_STEPS, is_published, split_patterns
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 
@@ -64,7 +65,7 @@ def _cuts_in_no_token(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:
 
 def _cuts_of_pre_tokenizer(pipeline: Pipeline) -> Finder:
     normalizers, pre_tokenizers = steps(pipeline.normalizer), steps(pipeline.pre_tokenizer)
-    kinds = {step.get("type") for step in normalizers}
+    kinds = {step.get("type") for step in normalizers if step != ACCENT_STEP}
     while pre_tokenizers and pre_tokenizers[0].get("type") in _BY_CLASS:
         pre_tokenizers = pre_tokenizers[1:]
     if not pre_tokenizers or any(s.get("prepend_scheme") == "first" for s in pre_tokenizers[1:]):

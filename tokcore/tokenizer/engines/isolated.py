@@ -6,6 +6,7 @@ from typing import Any
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.llama_cpp_steps import SAFE_PATTERNS
+from tokcore.tokenizer.lowercasing import ACCENTS
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.util.worker import Worker
@@ -14,7 +15,7 @@ from tokcore.util.worker_pool import WorkerPool
 _SECONDS_TO_BUILD = 30.0
 _SECONDS = 5.0
 _CHARACTERS_A_SECOND = 100_000
-_LINEAR_PATTERNS = {" {2,}", r"\s+", r"\p{N}", r"\p{N}{1,3}", r"\d", r"\n"}
+_LINEAR_PATTERNS = {" {2,}", r"\s+", r"\p{N}", r"\p{N}{1,3}", r"\d", r"\n", ACCENTS}
 _MAX_STEPS = 8
 _MAX_WORD_CHARACTERS = 512
 

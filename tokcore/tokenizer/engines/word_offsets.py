@@ -11,7 +11,7 @@ from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.text import code_points
-from tokcore.util.unicode import CharacterTable
+from tokcore.util.unicode import CATEGORIES, CharacterTable, categories_of
 
 # What a character is to the model. ALONE is a word by itself, as punctuation is to BERT.
 _GONE, _SPACE, _LETTER, _ALONE, _UNKNOWN, _MIXED = range(6)
@@ -56,7 +56,8 @@ class WordOffsets:
 
     def spans(self, text: str, ids: Ids) -> Spans | None:
         """None where the ids do not fit the text, as when the normalizer composes characters."""
-        traits = self._traits(code_points(text))
+        points = code_points(text)
+        traits = self._traits(points)
         roles = traits & (2**_ROLE_BITS - 1)
         if not len(ids) or roles.max() == _MIXED:
             return None
@@ -82,6 +83,9 @@ class WordOffsets:
                 lacking = np.flatnonzero(seen == _UNKNOWN)
                 run_starts = np.flatnonzero((np.diff(lacking, prepend=-2) > 1) | opens[lacking])
                 sizes = np.diff(run_starts, append=len(lacking))
+                inner = offsets[lacking[run_starts][~opens[lacking[run_starts]]]]
+                if _may_compose(points[inner - 1], points[inner]):
+                    return None
             else:
                 sizes = np.diff(word_starts, append=len(seen))[np.searchsorted(firsts, unknown)]
             if len(sizes) != len(unknown):
@@ -94,6 +98,11 @@ class WordOffsets:
         # A word mark that is a token by itself covers the word's first character.
         lasts = np.maximum(ends - 1, starts)
         return mended(text, Spans(ids, offsets.take(starts), offsets.take(lasts) + 1))
+
+
+def _may_compose(letters: Ids, following: Ids) -> bool:
+    """The normalizer composes a mark with a letter only if the two take under six bytes."""
+    return bool((categories_of(following[letters < 0x800]) == CATEGORIES.index("mark")).any())
 
 
 def _traits(words: Sequence[str], pieces: set[str] | None) -> int:
