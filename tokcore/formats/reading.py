@@ -35,8 +35,7 @@ def read(source: SourceFiles) -> Tokenizer:
     """The result's own source holds only the files that were used."""
     files = [File(path, data, source.options.encoding) for path, data in _opened(source).items()]
     if sidecars := [file for file in files if file.name == BUILD_FILE]:
-        folder = sidecars[0].path.removesuffix(BUILD_FILE)
-        beside = {file.name: file.data for file in files if file.path == folder + file.name}
+        beside = {file.name: file.data for file in files if file.folder == sidecars[0].folder}
         return _read_segmented(replace(source, files=beside))
     try:
         selection = select(source.name, files)

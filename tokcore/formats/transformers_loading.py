@@ -42,7 +42,7 @@ def class_named(name: str) -> Any:
     found = (
         _transformers(_REGISTRY).tokenizer_class_from_name(name) if name.isidentifier() else None
     )
-    if getattr(found, "is_dummy", False):
+    if found and getattr(found, "is_dummy", False):
         found()  # Raises an ImportError that names the missing package.
     base = _transformers().PreTrainedTokenizerBase
     return found if isinstance(found, type) and issubclass(found, base) else None

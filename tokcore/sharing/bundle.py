@@ -45,6 +45,8 @@ class Pin(Frozen):
 
     name: Name
     digest: Name
+    splits: bool = True
+    """False if it could not split text when it was shared."""
     options: dict[Name, str | bool]
     origin: Name | None = None
     revision: Name | None = None
@@ -79,12 +81,14 @@ def pack(snapshot: Snapshot) -> Bundle:
 
     def pin(tokenizer: TokenCounter) -> dict[str, Any]:
         source = tokenizer.source
-        known = {"name": tokenizer.name, "digest": tokenizer.digest}
+        known: dict[str, Any] = {"name": tokenizer.name, "digest": tokenizer.digest}
         where = (
             {"origin": source.origin.name, "revision": source.origin.revision}
             if source.origin
             else {"files": {name: keep(data) for name, data in source.files.items()}}
         )
+        if isinstance(tokenizer, Tokenizer) and not tokenizer.can_split:
+            known["splits"] = False
         return {**known, "options": source.options.given(), **where}
 
     encoded = {name: _json(value) for name, value in snapshot.state.items()}
@@ -135,6 +139,7 @@ def _source(pin: Pin, files: Mapping[str, bytes]) -> SourceFiles:
 def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
     from tokcore.catalog import load, load_public
     from tokcore.formats import digest_without_class_files
+    from tokcore.sharing.guessed_patterns import guessed_pattern
 
     try:
         if pin.origin is None:
@@ -154,4 +159,7 @@ def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
             f"{tokenizer.digest[:12]}, not {pin.digest[:12]}), so its numbers could differ. "
             "Ask for the HTML file."
         )
+    lacks_answer = pin.splits and isinstance(tokenizer, Tokenizer) and not tokenizer.can_split
+    if lacks_answer and (pattern := guessed_pattern(load(tokenizer.source))):
+        tokenizer = load(tokenizer.source, pattern=pattern)
     return tokenizer.renamed(pin.name)
