@@ -36,7 +36,7 @@ def read(source: SourceFiles) -> Tokenizer:
     files = [File(path, data, source.options.encoding) for path, data in _opened(source).items()]
     if sidecars := [file for file in files if file.name == BUILD_FILE]:
         beside = {file.name: file.data for file in files if file.folder == sidecars[0].folder}
-        return _read_segmented(replace(source, files=beside))
+        return _read_built(replace(source, files=beside))
     try:
         selection = select(source.name, files)
     except TokcoreError as error:
@@ -50,7 +50,7 @@ def read(source: SourceFiles) -> Tokenizer:
         options = _options(source, companions)
     source = replace(source, files=_used(selection), options=options)
     if selection.form == Form.VOCAB_TXT and options.mode:
-        return _read_segmented(source)
+        return _read_built(source)
 
     def read_alone() -> Contents:
         with refusing(damaged):
@@ -124,9 +124,9 @@ def _read_class(
     return _assemble(source, contents, companions, None)
 
 
-def _read_segmented(source: SourceFiles) -> Tokenizer:
+def _read_built(source: SourceFiles) -> Tokenizer:
     with refusing(f"{source.name} is damaged"):
-        contents = import_module("tokcore.formats.segmented").read(source)
+        contents = import_module("tokcore.formats.built_vocabulary").read(source)
     return _assemble(source, contents, Companions(), None)
 
 

@@ -15,7 +15,7 @@ from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.sharing.versions import current_version, upgrade
-from tokcore.tokenizer import TokenCounter
+from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.tokenizer.source import SENTENCE_CONFIG, LoadOptions, SourceFiles
 
 MAX_TOKENIZERS = 32
@@ -159,7 +159,6 @@ def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
             f"{tokenizer.digest[:12]}, not {pin.digest[:12]}), so its numbers could differ. "
             "Ask for the HTML file."
         )
-    lacks_answer = pin.splits and isinstance(tokenizer, Tokenizer) and not tokenizer.can_split
-    if lacks_answer and (pattern := guessed_pattern(load(tokenizer.source))):
+    if pin.splits and (pattern := guessed_pattern(tokenizer)):
         tokenizer = load(tokenizer.source, pattern=pattern)
     return tokenizer.renamed(pin.name)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from tokcore.documents.holdout import passages
 from tokcore.errors import refusing
-from tokcore.formats.segmented import mode_stages
+from tokcore.formats.built_vocabulary import mode_stages
 from tokcore.report import Progress
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.segmenters import MAX_WORD_CHARACTERS, open_segmenter

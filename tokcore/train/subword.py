@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tokcore.documents.holdout import passages
-from tokcore.formats.segmented import mode_stages
+from tokcore.formats.built_vocabulary import mode_stages
 from tokcore.report import Progress
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
