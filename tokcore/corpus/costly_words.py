@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import shake_128
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from tokcore.corpus.histogram import Integers, sum_by_key
 from tokcore.tokenizer import Batch, Kind, Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
+from tokcore.util.masks import run_offsets
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CharacterTable, unspaced_of
 
@@ -26,7 +28,8 @@ _UNSPACED_LETTER = 5
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
 _in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
-_WEIGHT_OF_PLACE = np.random.RandomState(0).randint(2**63, size=MAX_TOKENS, dtype=np.uint64) * 2 + 1
+_WEIGHT_OF_PLACE = np.frombuffer(shake_128(b"").digest(8 * MAX_TOKENS), "<u8") | np.uint64(1)
+_WORDS_AT_ONCE = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ class WordCounts:
             rows, uses = rows[kept], uses[kept]
         starts = np.cumsum(lengths) - lengths
         ids = np.concatenate([part.ids for part in parts])
-        places = _runs(starts[rows], lengths[rows])[0]
+        places = run_offsets(starts[rows], lengths[rows])
         return cls(hashes[rows], uses, lengths[rows], ids.take(places), complete)
 
     def costliest(self, number: int) -> list[tuple[list[int], int]]:
@@ -85,23 +88,31 @@ class WordFinder:
 
     def find(self, batch: Batch, used_ids: Integers) -> WordCounts:
         self._learn(used_ids)
+        starts, lengths = self._runs_of_letters(batch)
+        blocks = [slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(starts), _WORDS_AT_ONCE)]
+        if not blocks:
+            return WordCounts.empty()
+        hashes = np.concatenate([_hashes(batch.ids, starts[at], lengths[at]) for at in blocks])
+        rows, uses = sum_by_key(hashes)
+        hashes, lengths = hashes.take(rows), lengths.take(rows)
+        ids = batch.ids.take(run_offsets(starts.take(rows), lengths))
+        firsts = np.cumsum(lengths) - lengths
+        short = np.add.reduceat(self._letters.take(ids), firsts, dtype=np.int32) <= MAX_LETTERS
+        return WordCounts(
+            hashes[short], uses[short], lengths[short], ids[np.repeat(short, lengths)]
+        )
+
+    def _runs_of_letters(self, batch: Batch) -> tuple[Integers, Integers]:
+        """Where each word of MIN_TOKENS to MAX_TOKENS starts among the ids, and its length."""
         traits = self._traits.take(batch.ids)
+        # joined[n]: token n continues token n - 1.
         joined = np.zeros(len(traits) + 1, np.bool_)
-        joined[1:-1] = (traits[:-1] << 1) & traits[1:] & _CONTINUES
+        joined[1:-1] = (traits[:-1] + traits[:-1]) & traits[1:] & _CONTINUES
         joined[batch.bounds] = False
         edges = np.flatnonzero(joined[1:] != joined[:-1])
         starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
         wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
-        starts, lengths = starts[wanted], lengths[wanted]
-        places, within = _runs(starts, lengths)
-        ids, firsts = batch.ids.take(places), np.cumsum(lengths) - lengths
-        hashes = np.add.reduceat((ids + np.uint64(1)) * _WEIGHT_OF_PLACE.take(within), firsts)
-        letters = np.add.reduceat(self._letters.take(ids), firsts, dtype=np.int32)
-        short = np.flatnonzero(letters <= MAX_LETTERS)
-        rows, uses = sum_by_key(hashes[short], np.ones(len(short), np.int64))
-        rows = short[rows]
-        ids = ids.take(_runs(firsts[rows], lengths[rows])[0])
-        return WordCounts(hashes[rows], uses, lengths[rows], ids)
+        return starts.take(wanted), lengths.take(wanted)
 
     def _learn(self, ids: Integers) -> None:
         """Only the tokens in use are examined: a small corpus uses few."""
@@ -129,10 +140,14 @@ def word_finder(tokenizer: Tokenizer) -> WordFinder:
     return _finders.get(tokenizer) or _finders.setdefault(tokenizer, WordFinder(tokenizer))
 
 
-def _runs(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:
-    """Every place in the runs, and how far into its run each is."""
-    within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    return np.repeat(starts, lengths) + within, within
+def _hashes(ids: NDArray[np.uint32], starts: Integers, lengths: Integers) -> NDArray[np.uint64]:
+    """One for each run of ids, which depends on their order."""
+    firsts = np.cumsum(lengths) - lengths
+    within = np.arange(firsts[-1] + lengths[-1]) - np.repeat(firsts, lengths)
+    terms = _WEIGHT_OF_PLACE.take(within)
+    within += np.repeat(starts, lengths)
+    terms *= ids.take(within) + np.uint32(1)
+    return np.add.reduceat(terms, firsts)
 
 
 def _largest(values: Integers, number: int) -> Integers:

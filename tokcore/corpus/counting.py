@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import PurePath
 
-from tokcore.catalog import Source, load_all
+from tokcore.catalog import Source, load_all, load_counters
 from tokcore.catalog.prices import prices_for
 from tokcore.catalog.windows import parse_window
 from tokcore.corpus.export import DocumentWriter, export_format
@@ -23,12 +23,13 @@ from tokcore.documents.reader import Corpus
 from tokcore.documents.shard import Format, Shard
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter
 from tokcore.util.cores import usable_cores
 from tokcore.util.input_guard import refuse_inputs
 from tokcore.util.output import replacing
 
 _MERGE_EVERY = 8
+_LARGE_BYTES = 2**24
 
 
 def count_corpus(
@@ -65,7 +66,7 @@ def count_corpus(
         exclude=exclude,
     )
     by = _usual_grouping(corpus) if by is None else by
-    loaded = load_all(tokenizers)
+    loaded = load_counters(tokenizers)
     # A mistyped option is refused now, not after an hour of counting.
     parse_window(window)
     if models:
@@ -100,7 +101,7 @@ def token_frequencies(
 
 def tally_corpus(
     corpus: Corpus,
-    tokenizers: Sequence[Tokenizer],
+    tokenizers: Sequence[TokenCounter],
     by: str | None = None,
     scheduler: str | None = None,
     cores: int | None = None,
@@ -112,7 +113,7 @@ def tally_corpus(
         raise TokcoreError("Give at least one tokenizer.")
     tallies: list[Tally] = []
     documents = 0
-    job = Job(tokenizers, corpus.skip_bad)
+    job = Job(tokenizers, corpus.skip_bad, (corpus.size or 0) > _LARGE_BYTES)
     with closing(_run(job, corpus.shards(by), scheduler, cores)) as counts:
         for shard, count in counts:
             tallies.append(count.tally)

@@ -49,11 +49,15 @@ class Histogram:
         return type(self)(self.values[over] - limit, self.counts[over])
 
 
-def sum_by_key(keys: NDArray[np.integer[Any]], weights: Integers) -> tuple[Integers, Integers]:
-    """For each distinct key, in ascending order: a row that has it, and the sum of its weights."""
+def sum_by_key(
+    keys: NDArray[np.integer[Any]], weights: Integers | None = None
+) -> tuple[Integers, Integers]:
+    """For each distinct key, in ascending order: a row that has it, and its weight or count."""
     order = np.argsort(keys)
     ordered = keys.take(order)
     is_first = np.ones(len(keys), np.bool_)
     is_first[1:] = ordered[1:] != ordered[:-1]
     firsts = np.flatnonzero(is_first)
+    if weights is None:
+        return order.take(firsts), np.diff(firsts, append=len(keys))
     return order.take(firsts), np.add.reduceat(weights.take(order), firsts)

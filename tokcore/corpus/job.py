@@ -66,19 +66,29 @@ class _Group:
 class Job:
     """It can be sent to another process, where it loads its tokenizers at the first count."""
 
-    def __init__(self, tokenizers: Sequence[TokenCounter | SourceFiles], skip_bad: bool) -> None:
+    def __init__(
+        self,
+        tokenizers: Sequence[TokenCounter | SourceFiles],
+        skip_bad: bool,
+        is_large: bool = False,
+    ) -> None:
         self._sources = tokenizers
         self.skip_bad = skip_bad
+        self._is_large = is_large
 
     def __reduce__(self) -> tuple[object, ...]:
         sources = [
             each.source if isinstance(each, TokenCounter) else each for each in self._sources
         ]
-        return Job, (sources, self.skip_bad)
+        return Job, (sources, self.skip_bad, self._is_large)
 
     @lazy
     def tokenizers(self) -> list[TokenCounter]:
-        return load_counters(self._sources)
+        counters = load_counters(self._sources)
+        for each in counters:
+            if self._is_large and isinstance(each, Tokenizer):
+                each.expect_much_text()
+        return counters
 
     def count(self, shard: Shard) -> ShardCount:
         found = frame_chats(shard, self.tokenizers, self.skip_bad)
@@ -130,7 +140,7 @@ def _count(
         contents, replies = group.sums(batch.lengths)
         tokens = Histogram.of(batch.ids)
         words = word_finder(tokenizer).find(batch, tokens.values)
-        loss = Loss() if tokenizer.lossless else tokenizer.measure_loss(group.texts, batch)
+        loss = Loss() if tokenizer.keeps_characters else tokenizer.measure_loss(group.texts, batch)
     else:
         contents, replies = group.sums(tokenizer.count_batch(group.texts))
         tokens, words, loss = Histogram.of(contents[:0]), WordCounts.empty(), Loss()

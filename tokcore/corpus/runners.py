@@ -14,7 +14,7 @@ from tokcore.util.worker import Worker
 # Part of a count holds the GIL, so threads fill only a few cores. Processes fill any number, but
 # each has to load the tokenizers, which only a long job repays.
 CORES_FOR_THREADS = 2
-SHARDS_BEFORE_PROCESSES = 32
+SHARDS_BEFORE_PROCESSES = 12
 
 Counted = Generator[tuple[Shard, ShardCount], None, None]
 

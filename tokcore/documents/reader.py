@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tokcore.report import Progress
 
 SHARD_CHARACTERS = 2**20
+_LATER_SHARDS = 4  # Times as large, which is quicker; small first ones show progress soon.
 _RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
 _SAMPLE_RECORDS = 100
 _NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")
@@ -82,7 +83,7 @@ class Corpus:
     def shards(self, by: str | None = None, characters: int | None = None) -> Iterator[Shard]:
         """The documents in order, about `characters` at a time, grouped by a field or by file."""
         shard, weight, total, bytes_before = Shard(), 0, 0, 0
-        characters = characters or SHARD_CHARACTERS
+        shard_characters = characters or SHARD_CHARACTERS
         size, any_document, first_skipped = self.size, False, ""
         models: set[str] = set()
         for file in self.files:
@@ -110,11 +111,13 @@ class Corpus:
                         if by is not None:
                             shard.groups.append(unicodedata.normalize("NFC", group or NO_LABEL))
                     weight += length + _RECORD_WEIGHT
-                    if weight >= characters:
+                    if weight >= shard_characters:
                         total = self._within_limit(total + weight)
                         shard.done = (bytes_before + records.bytes_read()) / size if size else 0.0
                         yield shard
                         shard, weight = Shard(), 0
+                        if not characters and total >= _LATER_SHARDS * SHARD_CHARACTERS:
+                            shard_characters = _LATER_SHARDS * SHARD_CHARACTERS
                 interpreter.check()
             bytes_before += file.size or 0
         if not any_document:

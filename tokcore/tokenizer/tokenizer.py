@@ -60,6 +60,15 @@ class Tokenizer(TokenCounter):
         return self._engine.lossless
 
     @property
+    def keeps_characters(self) -> bool:
+        """Whether no character is ever unknown or dropped, though it may be normalised."""
+        return self._engine.keeps_characters
+
+    def expect_much_text(self) -> None:
+        """Set up the fast engine for the next text, without waiting for enough to repay that."""
+        self._engine.start_fast_route()
+
+    @property
     def pipeline(self) -> Pipeline:
         return self.contents.pipeline
 

@@ -56,7 +56,7 @@ def well_formed(text: str) -> str:
     if text.isascii():
         return text
     try:
-        text.encode("utf-32-le")
+        text.encode("utf-32")  # The quickest codec, and one that needs no look-up.
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
