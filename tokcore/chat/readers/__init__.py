@@ -1,0 +1,1 @@
+"""One reader for each API, log export and data set shape. `records` chooses among them."""

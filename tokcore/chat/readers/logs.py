@@ -1,0 +1,94 @@
+"""What a log keeps around a request: Batch lines, and LiteLLM's, Langfuse's and Bedrock's logs."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from tokcore.chat.readers.values import as_time, fields, first, label, parsed, snake_fields
+from tokcore.tokenizer.pipeline import Json
+
+_TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
+_PARAMETERS = ("model_parameters", "modelParameters", "optional_params")
+_MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|/|\?|$)")
+_LANGFUSE_KEYS = frozenset(("traceId", "trace_id", "projectId", "usageDetails", "usage_details"))
+
+
+def is_langfuse(record: Json) -> bool:
+    return "input" in record and not _LANGFUSE_KEYS.isdisjoint(record)
+
+
+def is_litellm(record: Json) -> bool:
+    return "call_type" in record and ("messages" in record or "proxy_server_request" in record)
+
+
+def with_parameters(body: Json, record: Json) -> Json:
+    """LiteLLM and Langfuse keep tools and the response format apart from the messages."""
+    for key in _PARAMETERS:
+        if key in record:
+            body = {k: parsed(v) for k, v in fields(record[key]).items()} | body
+            body.pop(key, None)
+    return body
+
+
+def langfuse_body(record: Json) -> Json:
+    """An observation's `input` is a request, messages, one message or any other value."""
+    given = parsed(record.get("input"))
+    if isinstance(given, dict) and not given.keys().isdisjoint(("messages", "contents", "input")):
+        return fields(given)
+    listed = given if isinstance(given, list) else [given]
+    if all(isinstance(each, dict) and "parts" in each for each in listed):
+        return {"contents": listed}
+    if all(isinstance(each, str) or {"role", "type"} & fields(each).keys() for each in listed):
+        # Its LangChain handler lists each tool's definition as a message.
+        tools = [each for each in listed if "function" in fields(fields(each).get("content"))]
+        tools = [each for each in tools if isinstance(each["content"], dict)]
+        said = [each for each in listed if each not in tools]
+        key = "messages" if all("role" in fields(each) for each in said) else "input"
+        return {key: said} | ({"tools": [each["content"] for each in tools]} if tools else {})
+    return {"messages": [{"role": "user", "content": record.get("input")}]}
+
+
+def details(record: Json, body: Json, response: Json) -> dict[str, Any]:
+    """The fields of a `Request` that describe the call, from wherever the record has them."""
+    outer, asked, answer = snake_fields(record), snake_fields(body), snake_fields(response)
+    url = label(outer, "url", "api_base", "endpoint") or label(fields(outer.get("request")), "url")
+    in_url = _MODEL_IN_URL.search(url or "")
+    models = ("model", "model_name", "provided_model_name", "model_id")
+    model = label(answer, "model", "model_version") or label(asked, *models)
+    model = model or label(outer, *models) or (unquote(in_url[1]) if in_url else None)
+    times = (as_time(holder.get(key)) for holder in (outer, answer) for key in _TIMES)
+    usage = first(answer, "usage", "usage_metadata")
+    tier = first(answer, "service_tier") or fields(usage).get("service_tier")
+    found = {
+        "model": model and model.removeprefix("models/"),
+        "url": url,
+        "provider": label(outer, "custom_llm_provider", "provider"),
+        "time": next(filter(None, times), None),
+        "id": label(outer, "custom_id", "id", "request_id", "key") or label(answer, "id"),
+        "batch": "custom_id" in outer or {"key", "request"} <= outer.keys(),
+        "service_tier": tier if isinstance(tier, str) else label(fields(tier), "type"),
+        "usage": fields(usage) or None,
+    }
+    return found if found["usage"] else found | _usage_beside(outer)
+
+
+def _usage_beside(outer: Json) -> dict[str, Any]:
+    usage = fields(first(outer, "usage_details", "usage", "usage_metadata"))
+    usage = usage or fields(fields(outer.get("metadata")).get("usage_object"))
+    if not usage and first(outer, "prompt_tokens", "completion_tokens"):
+        counts = {key: str(outer.get(key)) for key in ("prompt_tokens", "completion_tokens")}
+        usage = {key: int(count) for key, count in counts.items() if count.isdecimal()}
+    return {"usage": usage, "response_api": usage_api(usage)} if usage else {}
+
+
+def usage_api(usage: Json) -> str:
+    keys = snake_fields(usage).keys()
+    if "input" in keys or "output" in keys:
+        return "langfuse"
+    if "prompt_token_count" in keys:
+        return "gemini"
+    if "inputTokens" in usage:
+        return "bedrock"
+    if "input_tokens" in keys:
+        return "responses" if {"total_tokens", "input_tokens_details"} & keys else "anthropic"
+    return "chat"

@@ -1,0 +1,163 @@
+"""Reads any record that holds a request, by choosing the readers for its shape."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from tokcore.chat.readers import (
+    anthropic,
+    bedrock,
+    datasets,
+    gemini,
+    logs,
+    openai_chat,
+    openai_responses,
+    plain_input,
+)
+from tokcore.chat.readers.draft import Draft
+from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
+from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
+from tokcore.chat.readers.values import fields, first, items, parsed
+from tokcore.chat.request import Api, Message, Request
+from tokcore.errors import TokcoreError, refusing
+from tokcore.tokenizer.pipeline import Json
+
+_BLOCKS = (gemini.read_block, openai_chat.read_block, anthropic.read_block, bedrock.read_block)
+_READERS: dict[Api, Callable[[Json, Draft], Collection[str]]] = {
+    "chat": openai_chat.read_request,
+    "responses": openai_responses.read_request,
+    "embeddings": plain_input.read_request,
+    "completions": plain_input.read_request,
+    "anthropic": anthropic.read_request,
+    "gemini": gemini.read_request,
+    "bedrock": bedrock.read_request,
+}
+# Fields that may hold text, and are documented not to reach the model.
+_SETTINGS = frozenset(
+    [
+        "model",
+        "modelId",
+        "url",
+        "metadata",
+        "user",
+        "stop",
+        "stop_sequences",
+        "safety_identifier",
+        "prompt_cache_key",
+        "inferenceConfig",
+        "requestMetadata",
+        "labels",
+        "extra_headers",
+        "headers",
+        "web_search_options",
+        "usage",
+        "error",
+    ]
+)
+
+
+def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) -> Request:
+    """Messages, a request, a log's record or a data set's row.
+
+    `path` leads to the prompt where `locate` would not find it. The first of `responses` that is
+    not empty is used in place of the record's own.
+    """
+    with refusing("The request cannot be read"):
+        if not isinstance(record, dict):
+            if not isinstance(record, list | tuple) or not record:
+                raise TokcoreError(f"{openai_chat.SHAPE}.")
+            has_parts = any("parts" in fields(each) for each in record[:1])
+            has_items = any(isinstance(e, dict) and "type" in e and "role" not in e for e in record)
+            key = "contents" if has_parts else "input" if has_items else "messages"
+            record, path = {key: list(record)}, (key,)
+        if not (path := path or locate(record)):
+            key = next((key for key in ("messages", "input", "contents") if record.get(key)), None)
+            if key is None or (key == "messages" and not isinstance(record[key], list)):
+                raise TokcoreError(f"{openai_chat.SHAPE}, or a whole request to an API.")
+            path = (key,)
+        return _read(fields(record), path, responses)
+
+
+def _read(record: Json, path: KeyPath, responses: Sequence[Any]) -> Request:
+    body, rejected = _body(record, path)
+    if body is None and api_of_response(record):
+        response = record
+    else:
+        keys = [key for key in RESPONSE_KEYS if body is None or key != path[0]]
+        given = next(filter(None, responses), None) or first(record, *keys, "modelOutput")
+        response = None if path == ("instruction",) else unwrapped(given)
+    answer = response if isinstance(response, dict) else {}
+    answered_by = api_of_response(answer)
+    about = {"response_api": answered_by} | logs.details(record, body or {}, answer)
+    if about["usage"] and not about["response_api"]:
+        about["response_api"] = logs.usage_api(about["usage"])
+
+    draft = Draft(_BLOCKS)
+    api = answered_by or "chat"
+    if body is not None:
+        api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)
+        used = {*_READERS[api](body, draft), *_SETTINGS, *RESPONSE_KEYS}
+        unread = {key: value for key, value in body.items() if not _is_one_of(value, responses)}
+        # A data set's other columns are not sent, so its count is complete without them.
+        draft.name_rest(unread, used, missing=bool(about["model"]))
+    messages = draft.take()
+    reply, others = read_replies(response, draft)
+    for turn in rejected:
+        openai_chat.read_message(turn, draft)
+    messages, reply = _split_reply(messages, reply, answered=bool(answered_by))
+    loaded = draft.loaded_tools
+    return Request(
+        messages=tuple(messages),
+        reply=tuple(reply),
+        other_replies=(*others, *draft.take()),
+        tools=tuple(t._replace(deferred=False) if t.name in loaded else t for t in draft.tools),
+        uncounted=tuple(draft.uncounted),
+        api=api,
+        **draft.settings,
+        **about,
+    )
+
+
+def _is_one_of(value: Any, responses: Sequence[Any]) -> bool:
+    return any(value is response for response in responses)
+
+
+def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
+    """The request in an API's form, or None for a response alone; and any rejected answer."""
+    if path in (("chosen",), ("preferred_output",)) and datasets.is_preference(record):
+        return datasets.from_preference(record)
+    if path == ("instruction",):
+        return datasets.from_alpaca(record), []
+    if path == ("input",) and logs.is_langfuse(record):
+        return logs.with_parameters(logs.langfuse_body(record), record), []
+    holder = record
+    for key in path[:-1]:
+        holder = fields(holder.get(key))
+    key, prompt = path[-1], parsed(holder.get(path[-1]))
+    if holder is record and logs.is_litellm(record):
+        # Its other fields describe the call. Embeddings and Responses log their input here too.
+        holder = fields(record.get("proxy_server_request"))
+        holder = {k: v for k, v in holder.items() if k in ("tools", "system", "response_format")}
+        if not is_chat(prompt) or "responses" in str(record["call_type"]):
+            key = "input"
+        holder |= {key: prompt or None}
+        if not prompt:
+            return None, []
+    if key != "input" and key != "contents" and (key == "messages" or is_chat(prompt)):
+        holder = {name: value for name, value in holder.items() if name != key}
+        holder["messages"] = list(map(datasets.from_sharegpt, items(prompt)))
+    elif key not in ("input", "contents", "prompt", "instructions", "previous_response_id"):
+        return None, []
+    return logs.with_parameters(holder, record), []
+
+
+def _split_reply(
+    messages: list[Message], reply: list[Message], answered: bool
+) -> tuple[list[Message], list[Message]]:
+    """An assistant's message that ends a chat is its reply, unless a response continues it."""
+    if not messages or messages[-1].role != "assistant":
+        return messages, reply
+    # Some logs hold the reply in both places.
+    repeated = [*messages[-1].all_texts()] == [text for m in reply for text in m.all_texts()]
+    if repeated or not (reply or answered):
+        return messages[:-1], messages[-1:]
+    return messages, reply

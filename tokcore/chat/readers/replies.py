@@ -1,0 +1,109 @@
+"""The reply in a logged response, whichever API wrote it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tokcore.chat.readers import anthropic, bedrock, gemini, openai_chat, openai_responses
+from tokcore.chat.readers.draft import Draft
+from tokcore.chat.readers.values import fields, first, items, parsed
+from tokcore.chat.request import Api, Message
+from tokcore.tokenizer.pipeline import Json
+
+_WRAPPERS = ("body", "outputBodyJson", "message", "response", "json")
+_TEXTS = ("output_text", "output", "content", "text", "completion")
+_READERS: dict[Api, Callable[[Json, Draft], list[Any]]] = {
+    "chat": openai_chat.read_choices,
+    "responses": openai_responses.read_output,
+    "anthropic": anthropic.read_content,
+    "gemini": gemini.read_candidates,
+    "bedrock": bedrock.read_output,
+    "embeddings": lambda response, draft: [],
+}
+
+
+def api_of_response(response: Json) -> Api | None:
+    output, kind = response.get("output"), response.get("object")
+    if isinstance(response.get("choices"), list):
+        return "chat"
+    if not response.keys().isdisjoint(("candidates", "usageMetadata", "usage_metadata")):
+        return "gemini"
+    if isinstance(output, dict) and "message" in output:
+        return "bedrock"
+    if isinstance(output, list) and (kind == "response" or _are_items(output)):
+        return "responses"
+    if response.get("role") == "assistant" and {"stop_reason", "usage"} & response.keys():
+        return "anthropic"
+    return "embeddings" if kind == "list" and "usage" in response else None
+
+
+def unwrapped(response: Any) -> Any:
+    """The API's own response or message, out of any envelope and out of a JSON string."""
+    inner = fields(response)
+    if api_of_response(inner) or inner.get("role") in ("assistant", "model"):
+        return inner
+    if isinstance(response, str):
+        # A model may itself answer in JSON, which stays text.
+        return parsed(response) if _are_items(parsed(response)) else response
+    wrapped = first(inner, *_WRAPPERS)
+    if wrapped is None or "error" in inner:
+        return response
+    found = unwrapped(wrapped)
+    return (
+        {"usage": inner.get("usage"), "model": inner.get("model")} | fields(found)
+        if (isinstance(found, dict))
+        else found
+    )
+
+
+def read_replies(response: Any, draft: Draft) -> tuple[list[Message], list[Message]]:
+    """The reply, and the messages of any further choices. An error has neither."""
+    others = _read(response, draft)
+    reply = draft.take()
+    for other in others:
+        _read(other, draft)
+    said = any(any(message.all_texts()) or message.images for message in reply)
+    return reply if said else [], draft.take()
+
+
+def _read(response: Any, draft: Draft) -> list[Any]:
+    if isinstance(response, str):
+        draft.message("assistant", response)
+    elif isinstance(response, list):
+        return _read_list(response, draft)
+    elif api := api_of_response(body := fields(response)):
+        return _READERS[api](body, draft)
+    elif "parts" in body:
+        return gemini.read_candidates({"candidates": [{"content": body}]}, draft)
+    elif _are_items([body]) and "role" not in body:
+        openai_responses.read_item(body, draft)
+    elif "role" in body or "tool_calls" in body:
+        said = {key: item for key, item in body.items() if key not in ("usage", "model")}
+        openai_chat.read_message({"content": None} | said | {"role": "assistant"}, draft)
+    elif text := first(body, *_TEXTS):
+        return _read(text, draft)
+    elif body and not {"error", "status_code"} & body.keys():
+        draft.name_rest({"response": body}, ())
+    return []
+
+
+def _read_list(listed: list[Any], draft: Draft) -> list[Any]:
+    if _are_items(listed):
+        return openai_responses.read_output({"output": listed}, draft)
+    if any({"message", "finish_reason"} & fields(each).keys() for each in listed):
+        return openai_chat.read_choices({"choices": listed}, draft)
+    if all(isinstance(each, int | float) for each in listed):  # An embedding.
+        return []
+    if all(isinstance(each, str) for each in listed):
+        return _read(listed[0], draft) + listed[1:]
+    draft.message("assistant", listed)
+    return []
+
+
+def _are_items(value: Any) -> bool:
+    """Whether it is a list of messages or other output items of the Responses API."""
+
+    def is_item(item: Json) -> bool:
+        kind = str(item.get("type"))
+        return item.get("role") == "assistant" or kind == "reasoning" or kind.endswith("_call")
+
+    return isinstance(value, list) and any(is_item(fields(each)) for each in items(value))
