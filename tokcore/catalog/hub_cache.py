@@ -13,7 +13,8 @@ from threading import Lock
 import orjson
 
 from tokcore.catalog.hub_address import HubAddress
-from tokcore.catalog.hub_files import choose_files, read_file
+from tokcore.catalog.hub_files import choose_files
+from tokcore.catalog.local import read_file
 from tokcore.errors import TokcoreError
 from tokcore.util.home import cache_folder
 from tokcore.util.output import write_file

@@ -9,7 +9,8 @@ from typing import Any
 
 from tokcore.catalog.hub_address import HubAddress
 from tokcore.catalog.hub_cache import HubCache, Snapshot
-from tokcore.catalog.hub_files import choose_files, read_file
+from tokcore.catalog.hub_files import choose_files
+from tokcore.catalog.local import is_gguf, read_file
 from tokcore.errors import TokcoreError, UnreachableError, refusing
 from tokcore.formats import limits
 from tokcore.formats.gguf_metadata import read_header
@@ -58,7 +59,7 @@ def _size(api: Any, address: HubAddress, commit: str, path: str) -> int:
     """Checks the limit before any download, and reports a 429 that a download would wait out."""
     url = _url(address, commit, path)
     size = api.get_hf_file_metadata(url=url, timeout=_TIMEOUT_SECONDS).size
-    if path.lower().endswith(".gguf"):
+    if is_gguf(path):
         return 0
     limits.check_size(path, size or 0)
     return int(size or 0)
@@ -69,7 +70,7 @@ def _download_file(
 ) -> bytes:
     from huggingface_hub.utils.tqdm import tqdm
 
-    if path.lower().endswith(".gguf"):
+    if is_gguf(path):
         header = _gguf_header(path, _url(address, commit, path), api.token)
         target = cache.snapshot_folder(address, commit) / path
         write_file(target, header)

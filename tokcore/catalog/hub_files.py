@@ -1,10 +1,10 @@
 """Which files of a Hub repository make its tokenizer: never weights, never code."""
 
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from tokcore.catalog.hub_address import HubAddress
-from tokcore.catalog.local import read_files, worth_reading
+from tokcore.catalog.local import worth_reading
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion
 from tokcore.formats.selection import CLASS_FILES
@@ -38,7 +38,3 @@ def choose_files(address: HubAddress, paths: list[str]) -> dict[str, str]:
     if not names:
         raise TokcoreError(f"{address.name} has no tokenizer files; try the model that it is from.")
     return {name: inside[name] for name in [*names, *beside][:_MAX_FILES]}
-
-
-def read_file(path: Path) -> bytes:
-    return read_files([path])[path.name]

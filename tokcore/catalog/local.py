@@ -26,7 +26,7 @@ def name_of(path: Path) -> str:
 def read_files(paths: Sequence[Path]) -> dict[str, bytes]:
     if len({path.name for path in paths}) < len(paths):
         raise TokcoreError("Two of the files have the same name; give the files of one tokenizer.")
-    return {path.name: _read(path) for path in paths}
+    return {path.name: read_file(path) for path in paths}
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
@@ -35,12 +35,12 @@ def read_folder(folder: Path) -> dict[str, bytes]:
         found = [path for place in places if place.is_dir() for path in sorted(place.iterdir())]
         names = [path.relative_to(folder).as_posix() for path in found if path.is_file()]
         chosen = worth_reading(names)
-        if any(map(_is_gguf, chosen)):
+        if any(map(is_gguf, chosen)):
             chosen = worth_reading(_without_add_ons(folder, names))
         limits.check(folder.name, len(chosen), limits.MAX_FILES, "files")
-        size = sum((folder / name).stat().st_size for name in chosen if not _is_gguf(name))
+        size = sum((folder / name).stat().st_size for name in chosen if not is_gguf(name))
         limits.check_size(folder.name, size, limits.MAX_UNZIPPED_BYTES)
-    return {name: _read(folder / name) for name in chosen}
+    return {name: read_file(folder / name) for name in chosen}
 
 
 def worth_reading(paths: Sequence[str]) -> list[str]:
@@ -52,28 +52,28 @@ def worth_reading(paths: Sequence[str]) -> list[str]:
         extra = (BUILD_FILE,) if SPEC_FILE in usual else (BUILD_FILE, *CLASS_FILES)
         return usual + [path for path in paths if is_companion(path) or path in extra]
     # The quantisations of a model share one tokenizer.
-    spare = sorted(filter(_is_gguf, paths), key=_is_add_on)[1:]
+    spare = sorted(filter(is_gguf, paths), key=_is_add_on)[1:]
     return [path for path in paths if path not in spare]
 
 
 def _without_add_ons(folder: Path, names: list[str]) -> list[str]:
     """Of several GGUF files, keeps the first that has tokens."""
-    ggufs = list(filter(_is_gguf, filter(may_belong, names)))
+    ggufs = list(filter(is_gguf, filter(may_belong, names)))
     if len(ggufs) < 2:
         return names
-    model = next((name for name in ggufs if not lacks_tokens(_read(folder / name))), ggufs[0])
-    return [name for name in names if name == model or not _is_gguf(name)]
+    model = next((name for name in ggufs if not lacks_tokens(read_file(folder / name))), ggufs[0])
+    return [name for name in names if name == model or not is_gguf(name)]
 
 
 def _is_add_on(name: str) -> bool:
     return bool(_GGUF_ADD_ON.search(name))
 
 
-def _is_gguf(name: str) -> bool:
+def is_gguf(name: str) -> bool:
     return name.lower().endswith(".gguf")
 
 
-def _read(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     with refusing(f"{path} cannot be read"), path.open("rb") as stream:
         if stream.peek(4).startswith(b"GGUF"):
             return read_header(path.name, stream)

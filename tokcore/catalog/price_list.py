@@ -80,7 +80,7 @@ def _read_package(release: str, day: date) -> PriceList:
             provider.id: {
                 "name": provider.name,
                 "api_pattern": provider.api_pattern,
-                "model_match": provider.model_match and _clause(provider.model_match),
+                "model_match": _clause(provider.model_match) if provider.model_match else None,
                 "fallbacks": provider.fallback_model_providers or [],
                 "rows": [_row(provider, model, moment) for model in provider.models],
             }

@@ -72,7 +72,7 @@ def _stamp(ref: str, second: int) -> list[tuple[int, int]]:
     """Changes when the operator adds or replaces the files of this name."""
     family = family_named(ref) or family_of_model(ref)
     path = operators_tokenizers().get(ref.replace("/", "--"))
-    if path := path or (family and supplied_files(family)):
+    if path := path or (supplied_files(family) if family else None):
         with suppress(OSError):
             stats = [file.stat() for file in (path, *path.glob("*"))]
             return sorted((stat.st_mtime_ns, stat.st_size) for stat in stats)
