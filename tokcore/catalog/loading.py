@@ -77,7 +77,7 @@ def load_counter(source: Source, *, revision: str | None = None, **options: obje
 
 
 def load_public(name: str, revision: str | None = None, **options: object) -> TokenCounter:
-    """`load_counter` for what a visitor or a link names: never a path, and never with the Hub token."""
+    """`load_counter` for what a visitor or a link names: never a path or the Hub token."""
     name, written = _without_options(name)
     return _load_named(name, revision, written | options, use_token=False)
 

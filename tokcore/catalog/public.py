@@ -120,8 +120,8 @@ def _published_file(family: Family) -> Path:
 def _unknown(name: str) -> TokcoreError:
     if _API_ONLY.match(parse_model_name(name).key):
         return TokcoreError(
-            f"The tokenizer of {name[:200]} is not public, so no exact count can be had; "
-            "its provider's API can count for you."
+            f"The tokenizer of {name[:200]} is not known or not public, so no exact count can be "
+            "had; its provider's API can count for you."
         )
     close = difflib.get_close_matches(name[:100].lower(), offered_names(), n=1)
     hint = f"did you mean {close[0]}?" if close else "try llama3, gpt-4o or an id like owner/name."
