@@ -54,7 +54,7 @@ def test_an_unknown_cost_stays_unknown_and_says_why(tokenizer):
     for words in (
         "not counting 4 requests of unknown cost",
         "gpt-4 is unknown: add the tokenizer GPT-4",
-        "claude-sonnet-4-5 is unknown: its tokenizer is not public",
+        "claude-sonnet-4-5 is unknown: add the tokenizer Claude 3 to 4.6 to count it",
         "house-model is unknown: no price is listed",
     ):
         assert words in said(report)
