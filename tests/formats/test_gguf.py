@@ -95,6 +95,13 @@ def test_gemma_4_merges_characters_across_spaces(tmp_path):
     assert load(path).split("a a\n\né").round_trips
 
 
+def test_unigram_ties_fall_as_in_llama_cpp_and_not_as_in_sentencepiece(tmp_path):
+    stored = {"scores": [0.0, -1.1, -2.3, -3.7], "unknown_token_id": 0, "add_space_prefix": True}
+    types = [UNKNOWN, NORMAL, NORMAL, NORMAL]
+    path = write_gguf(tmp_path / "a.gguf", "t5", ["<unk>", "▁", "a", "aa"], types=types, **stored)
+    assert load(path).split("a" * 9).ids.tolist() == [1, 2, 3, 3, 3, 3]
+
+
 def test_wordpiece_keeps_case_only_where_the_file_says_so(tmp_path):
     tokens = ["[UNK]", "▁cat", "▁Cat", "s"]
     stored = {"types": [CONTROL, NORMAL, NORMAL, NORMAL], "unknown_token_id": 0}

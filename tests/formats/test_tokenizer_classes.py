@@ -18,6 +18,8 @@ from transformers.models.auto.tokenization_auto import (
 from tests.formats.class_folders import class_files, numbered, sentencepiece_model, write_folder
 from tests.odd_text import odd_texts
 from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer, load
+from tokcore.catalog.hub_address import parse_address
+from tokcore.catalog.hub_files import choose_files
 from tokcore.formats import digest_without_class_files
 from tokcore.tokenizer import SourceFiles
 
@@ -177,3 +179,16 @@ def test_links_from_before_classes_were_read_still_match(tmp_path):
     albert = load(write_folder(tmp_path, alone | {"config.json": '{"model_type": "albert"}'}))
     pinned = SourceFiles("albert", alone).digest
     assert albert.digest != pinned == digest_without_class_files(albert.source)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "others"),
+    [
+        (["vocab.json", "source.spm", "target.spm", "config.json"], ["README.md", "model.bin"]),
+        (["vocab.txt", "bpe.codes", "config.json"], ["model.safetensors"]),
+        (["tokenizer_config.json", "config.json"], ["model.bin"]),
+        (["tokenizer.json"], ["config.json", "source.spm"]),
+    ],
+)
+def test_a_repository_gives_the_files_that_its_class_reads(wanted, others):
+    assert set(choose_files(parse_address("owner/name"), [*others, *wanted])) == set(wanted)

@@ -25,9 +25,10 @@ class GgufPieceContents(PieceContents):
             self.refusal = "It asks for NFC before its own normalizer, which is not supported."
 
     def build_engine(self) -> Engine:
-        from tokcore.tokenizer.engines.llama_cpp import LlamaCppPieceEngine
+        from tokcore.tokenizer.engines.llama_cpp import LlamaCppPieceEngine, LlamaCppUnigramEngine
 
-        return LlamaCppPieceEngine(self._model.SerializeToString(), self.pipeline.added_tokens)
+        engine = LlamaCppPieceEngine if self.pipeline.model_type == "BPE" else LlamaCppUnigramEngine
+        return engine(self._model.SerializeToString(), self.pipeline.added_tokens)
 
     def why_spec_is_inexact(self) -> str | None:
         if not all(token["special"] for token in self.pipeline.added_tokens):
