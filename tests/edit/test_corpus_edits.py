@@ -45,7 +45,7 @@ def test_characters_stay_unless_the_user_lets_them_go(sized):
         assert bool(change.warnings) == (characters == "corpus")
     assert source.measure_loss(russian).unknown_tokens == unknown["all"] < unknown["corpus"]
     with pytest.raises(TokcoreError, match="keep only the corpus's characters"):
-        Editor(source).trim_to_corpus(english, size=1000)
+        Editor(source).trim_to_corpus(english, size=100)
 
 
 def test_saved_frequencies_stand_in_for_the_corpus(sized, corpus, tmp_path):

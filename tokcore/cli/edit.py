@@ -46,6 +46,9 @@ def command(
     ] = None,
     delete_rarest: Annotated[int | None, _option(_DELETE, "K", "By --corpus, or by rank.")] = None,
     exclude: Annotated[Many, _option(_DELETE, "TOKEN", "Spare it from --delete-rarest.")] = None,
+    keep_marks: Annotated[
+        Many, _option(_CORPUS, "SCRIPT", "Keep its vowel signs and other marks in their words.")
+    ] = None,
     corpus: Annotated[
         list[Path] | None, _option(_CORPUS, "PATH", "Texts, or saved frequencies. Repeatable.")
     ] = None,
@@ -113,6 +116,8 @@ def command(
         editor.delete_overlaps(other)
     for other in delete_merges_outside or ():
         editor.delete_inappropriate_merges(other)
+    if keep_marks:
+        editor.keep_marks(keep_marks)
     with common.progress() as progress:
         shared: dict[str, Any] = {"progress": progress}
         sparing: dict[str, Any] = shared | ({"characters": characters} if characters else {})

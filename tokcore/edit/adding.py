@@ -1,25 +1,27 @@
-"""New tokens and merges that the user names."""
+"""Adding tokens that the user names."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tokcore.edit.affected_words import with_affected_words
 from tokcore.edit.draft import Draft
-from tokcore.edit.reports import Change, quoted
-from tokcore.edit.steps import AddMerges, AddTokens
-from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
+from tokcore.edit.merge_choice import MergeChoice, least_disruptive_pair, leftmost_pair
+from tokcore.edit.reports import Change, LeftOut, quoted
+from tokcore.edit.steps import AddTokens
+from tokcore.edit.token_builder import TokenBuilder
 from tokcore.edit.version import Version
+from tokcore.edit.word_forms import forms_of
 from tokcore.errors import TokcoreError
 from tokcore.util.text import code_points
 from tokcore.util.unicode import unspaced_of
-from tokcore.util.wording import counted
 
 
 def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     builder = TokenBuilder(version)
     wanted: dict[str, str] = {}
-    refused: dict[str, str] = {}
-    changed: list[str] = []
+    reasons: dict[str, str] = {}
+    rewritten: list[str] = []
     present: list[str] = []
     for token, typed in _spellings(version, step):
         spelling = typed
@@ -27,78 +29,110 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
             if token not in builder.added_tokens and not builder.emits(spelling):
                 spelling = builder.admit(spelling, token)
         except TokcoreError as error:
-            refused[token] = str(error)
+            reasons[token] = str(error)
             continue
         if token in builder.added_tokens or builder.emits(spelling):
             present.append(token)
         else:
             wanted[spelling] = token
-            changed += [token] * (spelling != typed)
-    # A short token may be a piece of a longer one, which then needs fewer of its own.
-    for spelling in sorted(wanted, key=len):
-        if not builder.build(spelling):
-            refused[wanted[spelling]] = (
-                f"{quoted([wanted[spelling]])} cannot be added: with any score that lets it win, "
-                "an existing token would never be emitted again."
-            )
-    others = f" Nor can {quoted([*refused][1:], 20)}." if len(refused) > 1 else ""
-    warnings = [reason + others for reason in [*refused.values()][:1]]
-    if refused and not step.skip_refused:
+            rewritten += [token] * (spelling != typed)
+    failed = _build(builder, version, step, list(wanted))
+    for spelling in failed:
+        reasons[wanted[spelling]] = (
+            f"{quoted([wanted[spelling]])} cannot be added: with any score that lets it win, "
+            "an existing token would never be emitted again."
+        )
+    # A word is added if any of its forms is; `word_forms` says which.
+    built = wanted.keys() - failed
+    accepted = {*present, *(wanted[spelling] for spelling in built)} if step.as_words else set()
+    left_out = [LeftOut(token=t, reason=why) for t, why in reasons.items() if t not in accepted]
+    warnings = [_first_reason(left_out)] if left_out else []
+    if left_out and not step.skip_refused:
         raise TokcoreError(warnings[0])
 
-    notes, asked = [], set(wanted.values())
-    changed = list(dict.fromkeys(changed))
-    present = [token for token in dict.fromkeys(present) if token not in asked]
-    if changed:
-        notes.append(f"Added as the normalizer rewrites them: {quoted(changed)}.")
-    if present:
-        notes.append(f"Already in the vocabulary: {quoted(present)}.")
+    notes = list(_notes(version, wanted, rewritten, present))
+    draft, change = builder.finish(f"Add {quoted(step.tokens)}", wanted, notes)
+    given = accepted - builder.added_tokens
+    words = [t for t in dict.fromkeys(step.tokens) if t in given and _is_word(version, step, t)]
+    forms = (forms_of(_word(version, step, t), builder.model, version.converter) for t in words)
+    return draft, with_affected_words(change, builder.model, version.converter).model_copy(
+        update={
+            "warnings": tuple(warnings),
+            "left_out": tuple(left_out),
+            "word_forms": tuple(forms),
+        }
+    )
+
+
+def _build(
+    builder: TokenBuilder, version: Version, step: AddTokens, spellings: list[str]
+) -> list[str]:
+    """Returns those that could not be built."""
+    # A short token may be a piece of a longer one, which then needs fewer of its own.
+    spellings = sorted(spellings, key=len)
+    choose: MergeChoice = leftmost_pair
+    if step.revision > 1 and version.draft.model_type == "BPE":
+        for spelling in spellings:
+            if _needs_no_merges(version, step, spelling):
+                builder.model.add_token(spelling)
+        choose = least_disruptive_pair(builder.model, spellings)
+        spellings = [spelling for spelling in spellings if spelling not in builder.model.new_tokens]
+    return [spelling for spelling in spellings if not builder.build(spelling, choose)]
+
+
+def _needs_no_merges(version: Version, step: AddTokens, spelling: str) -> bool:
+    """With `ignore_merges`, a whole word is looked up. Unspaced scripts have no such words."""
+    converter = version.converter
+    text = converter.text(spelling) or ""
+    return (
+        version.draft.takes_whole_words
+        and (step.as_words or text.startswith(" "))
+        and not unspaced_of(code_points(text)).any()
+        and converter.is_word(spelling)
+    )
+
+
+def _first_reason(left_out: list[LeftOut]) -> str:
+    others = [each.token for each in left_out[1:]]
+    return left_out[0].reason + (f" Nor can {quoted(others, 20)}." if others else "")
+
+
+def _notes(
+    version: Version, wanted: dict[str, str], rewritten: list[str], present: list[str]
+) -> Iterator[str]:
+    asked = set(wanted.values())
+    if rewritten:
+        yield f"Added as the normalizer rewrites them: {quoted(list(dict.fromkeys(rewritten)))}."
+    if present := [token for token in dict.fromkeys(present) if token not in asked]:
+        yield f"Already in the vocabulary: {quoted(present)}."
     spaced = any(spelling.startswith(version.converter.space) for spelling in wanted)
-    if not spaced and any(token.isalpha() and token.isascii() for token in wanted.values()):
-        notes.append(
+    if not spaced and any(token.isalpha() and token.isascii() for token in asked):
+        yield (
             "No new token starts with a space, so none is the whole of a word that follows one. "
             "Add them as whole words for that."
         )
-    draft, change = builder.finish(f"Add {quoted(step.tokens)}", wanted, notes)
-    return draft, change.model_copy(update={"warnings": tuple(warnings)})
+
+
+def _is_word(version: Version, step: AddTokens, token: str) -> bool:
+    """False for white space, and for a continuation such as `##ing`."""
+    spelling = version.converter.readings(token, step.form)[0]
+    return step.as_words and bool(token.strip()) and not version.draft.unmarked(spelling)[0]
+
+
+def _word(version: Version, step: AddTokens, token: str) -> str:
+    converter = version.converter
+    return (converter.text(converter.readings(token, step.form)[0]) or token).strip(" ")
 
 
 def _spellings(version: Version, step: AddTokens) -> Iterator[tuple[str, str]]:
     """Each token as given, with each spelling that it stands for."""
     converter = version.converter
     for token in step.tokens:
-        spelling = converter.readings(token, step.form)[0]
-        if not (step.as_words and token.strip()) or version.draft.unmarked(spelling)[0]:
-            yield token, spelling
+        if not _is_word(version, step, token):
+            yield token, converter.readings(token, step.form)[0]
             continue
-        word = (converter.text(spelling) or token).strip(" ")
+        word = _word(version, step, token)
         yield token, converter.spell(" " + word)
         unspaced = unspaced_of(code_points(word[:1])).any()
         if unspaced and converter.space and version.draft.model_type != "WordLevel":
             yield token, converter.spell(word)
-
-
-def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
-    version.require_merges()
-    builder, draft = TokenBuilder(version), version.draft
-    model, results, present = builder.model, [], 0
-    for merge in step.merges:
-        left, right = map(builder.known_part, merge)
-        if not right.startswith(draft.prefix):
-            raise TokcoreError(f"The second part of a merge starts with {draft.prefix!r} here.")
-        if (left, right) in model.ranks:
-            present += 1
-            continue
-        joined = draft.join(left, right)
-        # A part of a character cannot be tried on the pre-tokenizer.
-        checkable = version.converter.text(joined) is not None or len(joined) > LONGEST_TOKEN
-        if joined not in model and checkable:
-            builder.admit(joined, joined, normalise=False)
-        results.append(model.add_merge(left, right))
-    idle = [result for result in results if model.split(result) != [result]]
-    for result in idle:
-        builder.build(result)
-    notes = [f"{counted(present, 'merge')} of these existed already."] if present else []
-    if idle:
-        notes.append(f"Earlier merges take other pairs in {quoted(idle)}, so more were added.")
-    return builder.finish(f"Add {counted(len(step.merges), 'merge')}", results, notes)

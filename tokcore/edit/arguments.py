@@ -1,4 +1,4 @@
-"""The many ways to give tokens, merges or a vocabulary, as what a step holds."""
+"""Converts the arguments of the Editor's methods to the fields of a step."""
 
 from __future__ import annotations
 
@@ -27,11 +27,11 @@ Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
 """Each as `"a b"` or as a pair, or a tokenizer that has them."""
 
 
-def _as_tokenizer(value: Any) -> Tokenizer:
+def as_tokenizer(value: Any) -> Tokenizer:
     return from_spec(*read_library_object(value)) if is_library_object(value) else load(value)
 
 
-def _is_tokenizer(value: object) -> bool:
+def is_tokenizer(value: object) -> bool:
     return isinstance(value, Tokenizer | str | os.PathLike) or is_library_object(value)
 
 
@@ -54,8 +54,8 @@ def tokens_in(lines: Iterable[str]) -> list[str]:
 def as_merges(merges: Merges) -> tuple[Merge, ...]:
     if isinstance(merges, str) and " " in merges and not os.path.exists(merges):  # noqa: PTH110
         merges = [merges]
-    if _is_tokenizer(merges):
-        return tuple(_as_tokenizer(merges).merges)
+    if is_tokenizer(merges):
+        return tuple(as_tokenizer(merges).merges)
     if not isinstance(merges, Iterable):
         raise TokcoreError(f"Merges are given as a list, not as {merges!r}.")
     return tuple(map(_as_pair, merges))
@@ -77,24 +77,24 @@ def _as_pair(merge: Any) -> Merge:
     return parts[0], parts[1]
 
 
-def shared_tokens(version: Version, vocab: Vocab) -> tuple[list[str], str]:
-    """Our spellings of the tokens that `vocab` also has, in id order, and what to call it."""
-    if _is_tokenizer(vocab):
-        other = _as_tokenizer(vocab)
+def shared_tokens(version: Version, vocab: Vocab) -> list[str]:
+    """Our spellings of the tokens that `vocab` also has, in id order."""
+    if is_tokenizer(vocab):
+        other = as_tokenizer(vocab)
         # By text and word start, so that `Ġthe` is `▁the` and WordPiece's `the`.
         theirs, ours = set(other.vocabulary.keys), version.tokenizer.vocabulary.keys
         shared = np.fromiter(map(theirs.__contains__, ours), bool, len(ours))
-        return version.draft.select(version.aligned(shared)), other.name
+        return version.draft.select(version.aligned(shared))
     tokens: Sequence[str] = as_tokens(vocab)  # type: ignore[arg-type]
     if not version.converter.all_stored(tokens):
         tokens = [found for token in tokens if (found := version.find(token)) is not None]
-    return version.draft.select(version.mask_of(tokens)), "the given vocabulary"
+    return version.draft.select(version.mask_of(tokens))
 
 
 def shared_merges(version: Version, merges: Merges) -> list[Merge]:
     version.require_merges()
     given = as_merges(merges)
-    if _is_tokenizer(merges) or version.converter.all_stored([a + b for a, b in given]):
+    if is_tokenizer(merges) or version.converter.all_stored([a + b for a, b in given]):
         wanted: set[tuple[str | None, str | None]] = set(given)
     else:
         wanted = {(version.find(left), version.find(right)) for left, right in given}

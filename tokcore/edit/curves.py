@@ -61,7 +61,9 @@ def extend_curve(
         return extend(version, step.cut_to(count))[0]
 
     counts = sorted({min(count, most) for count in counts})
-    return _curve("extend", version, held_out, extended, counts, progress)
+    curve = _curve("extend", version, held_out, extended, counts, progress)
+    limits = tuple(limit for limit in step.limits if limit.applies_at_any_size)
+    return curve.model_copy(update={"limits": limits})
 
 
 def _curve(
@@ -117,6 +119,7 @@ def _measure(tokenizer: Tokenizer, size: int, texts: list[str]) -> CurvePoint:
         tokens=len(batch.ids),
         unknown_tokens=loss.unknown_tokens,
         lossy=loss.lossy,
+        lost_share=loss.share,
     )
 
 

@@ -83,17 +83,6 @@ def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, 
     return remove(version, f"Delete what matches {step.pattern}", chosen)
 
 
-def delete_overlap(version: Version, step: steps.DeleteOverlap) -> tuple[Draft, Change]:
-    return remove(version, f"Delete what {step.other} also has", version.mask_of(step.vocab))
-
-
-def delete_merges(version: Version, step: steps.DeleteMerges) -> tuple[Draft, Change]:
-    version.require_merges()
-    inside = np.asarray(version.mask_of(step.vocab)[version.draft.merges].all(axis=1))
-    action = f"Delete the merges that leave {step.other}"
-    return remove(version, action, version.draft.mask([]), inside)
-
-
 def remove(
     version: Version, action: str, chosen: Mask, merges: Mask | None = None
 ) -> tuple[Draft, Change]:

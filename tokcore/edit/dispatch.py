@@ -1,13 +1,15 @@
-"""From a step to its effect."""
+"""Applies a step by calling the function for its type."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
-from tokcore.edit import adding, deleting, extending, steps, trimming
+from tokcore.edit import adding, adding_merges, deleting, extending, marks, overlap, steps, trimming
 from tokcore.edit.draft import Draft
-from tokcore.edit.reports import Change
+from tokcore.edit.reports import Change, quoted
+from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 
@@ -16,20 +18,37 @@ _EFFECTS: dict[type, Callable[[Version, Any], tuple[Draft, Change]]] = {
     steps.DeleteContaining: deleting.delete_containing,
     steps.DeleteScripts: deleting.delete_scripts,
     steps.DeletePattern: deleting.delete_pattern,
-    steps.DeleteOverlap: deleting.delete_overlap,
-    steps.DeleteMerges: deleting.delete_merges,
+    steps.DeleteOverlap: overlap.delete_overlap,
+    steps.DeleteMerges: overlap.delete_merges,
     steps.DeleteRarest: trimming.delete_rarest,
     steps.Trim: trimming.trim,
     steps.AddTokens: adding.add_tokens,
-    steps.AddMerges: adding.add_merges,
+    steps.AddMerges: adding_merges.add_merges,
     steps.Extend: extending.extend,
+    steps.KeepMarks: marks.keep_marks,
 }
 
 
 def apply_step(version: Version, step: steps.Step) -> tuple[Version, Change]:
+    apply = _EFFECTS[type(step)]
     try:
-        draft, change = _EFFECTS[type(step)](version, step)
+        if isinstance(step, steps.TypedStep) and step.revision == 1 and not version.converter.space:
+            joining = SpellingConverter(version.draft, joins_phrases=True)
+            draft, change = apply(replace(version, converter=joining), step)
+            change = _with_joined_phrases(change, joining.joined_phrases)
+        else:
+            draft, change = apply(version, step)
     except UnicodeEncodeError:
         raise TokcoreError("A token holds half a surrogate pair, which is not text.") from None
     spelt = change.model_copy(update={"byte_level": draft.pipeline.byte_level})
     return version.changed_to(draft), spelt
+
+
+def _with_joined_phrases(change: Change, phrases: Collection[str]) -> Change:
+    if not phrases:
+        return change
+    warning = (
+        f"This step is of revision 1, which reads a phrase as one word: {quoted(list(phrases))}. "
+        "Make the step again if that was not intended."
+    )
+    return change.model_copy(update={"warnings": (*change.warnings, warning)})

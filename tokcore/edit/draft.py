@@ -163,6 +163,16 @@ class Draft:
             merges=np.vstack([self.merges, np.array(rows, np.int64).reshape(-1, 3)]),
         )
 
+    def with_stages(self, stages: Json) -> Draft:
+        """With another `normalizer` or `pre_tokenizer`."""
+        return replace(self, frame=self.frame | stages, pipeline=replace(self.pipeline, **stages))
+
+    @property
+    def sized_config(self) -> Json:
+        """The config, with its `vocab_size` up to date if it has one."""
+        size = {"vocab_size": int(self.ids[-1]) + 1} if "vocab_size" in self.config else {}
+        return self.config | size
+
     def to_spec(self) -> Json:
         # `tokenizers` numbers an added token that the model lacks from the model's size up,
         # whatever the file says. Where that would be wrong, the model has to hold it too.

@@ -21,6 +21,7 @@ from tokcore.edit.arguments import (
     shared_tokens,
 )
 from tokcore.edit.history import History
+from tokcore.edit.overlap import overlap_fields
 from tokcore.edit.reports import Change, SizeCurve
 from tokcore.edit.steps import Characters, Form, Merge
 from tokcore.edit.token_usage import count_uses
@@ -33,6 +34,9 @@ class Editor(History):
     Tokens may be written as plain text (` the`) or as stored (`Ġthe`). Each edit gives a `Change`.
     Structural tokens are always kept, and a deletion also removes the tokens that it strands.
     """
+
+    revision: steps.Revision = steps.LATEST_REVISION
+    """The rules for new steps. Only a preview that came with an old link needs earlier ones."""
 
     def delete_k_least_frequent_tokens(
         self,
@@ -71,13 +75,11 @@ class Editor(History):
 
     def delete_overlaps(self, vocab: Vocab) -> Change:
         """Delete what another vocabulary also has."""
-        shared, other = shared_tokens(self.version, vocab)
-        return self._do(steps.DeleteOverlap, vocab=shared, other=other)
+        return self._do(steps.DeleteOverlap, **overlap_fields(self.version, vocab))
 
     def delete_inappropriate_merges(self, vocab: Vocab) -> Change:
         """Delete the merges whose parts or result are not in that vocabulary."""
-        shared, other = shared_tokens(self.version, vocab)
-        return self._do(steps.DeleteMerges, vocab=shared, other=other)
+        return self._do(steps.DeleteMerges, **overlap_fields(self.version, vocab))
 
     def add_tokens(
         self,
@@ -100,9 +102,13 @@ class Editor(History):
         """Add these after the existing merges, and their results as tokens."""
         return self._do(steps.AddMerges, merges=as_merges(merges))
 
+    def keep_marks(self, scripts: Tokens) -> Change:
+        """Make the normalizer and pre-tokenizer keep these scripts' marks in their words."""
+        return self._do(steps.KeepMarks, scripts=as_tokens(scripts))
+
     def get_overlapping_tokens(self, vocab: Vocab) -> list[str]:
         """The tokens that another vocabulary also has, as stored here and in id order."""
-        return shared_tokens(self.version, vocab)[0]
+        return shared_tokens(self.version, vocab)
 
     def get_overlapping_merges(self, merges: Merges) -> list[Merge]:
         """The merges that are also among these, as pairs and in order of rank."""
@@ -157,6 +163,8 @@ class Editor(History):
         return curves.extend_curve(self.version, sample_texts(corpus, progress), counts, progress)
 
     def _do(self, kind: type[BaseModel], **fields: object) -> Change:
+        if issubclass(kind, steps.TypedStep):
+            fields["revision"] = self.revision
         with steps.checked():
             step: Any = kind(**fields)
         return self.apply(step)

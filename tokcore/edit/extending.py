@@ -1,25 +1,33 @@
-"""New tokens from a corpus, by going on with BPE training where the vocabulary stopped."""
+"""New tokens from a corpus, by continuing BPE training from the current vocabulary."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import chain
+from functools import cache
+from itertools import chain, compress, pairwise
 
+from tokcore.algorithms.bpe import Pair
 from tokcore.edit.draft import Draft
 from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.pair_training import learn_merges
 from tokcore.edit.reports import Change
+from tokcore.edit.stage_limits import character_limits, word_limits
 from tokcore.edit.steps import Extend, checked
 from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.util.wording import counted
+from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.structural import pipeline_tokens
+from tokcore.vocabulary.token_rules import RULE_DESCRIPTIONS, TokenRules
+
+Splits = Counter[tuple[str, ...]]
+"""How often each sequence of tokens occurs as a word."""
 
 _TEXTS_A_REPORT = 500
 _LONGEST_WORD = 1000
-"""Splitting a word takes time by the square of its length; longer ones are not words."""
+"""Longer words are skipped, since splitting one takes quadratic time."""
 
 
 def learn(version: Version, texts: list[str], count: int, progress: Progress | None) -> Extend:
@@ -29,22 +37,27 @@ def learn(version: Version, texts: list[str], count: int, progress: Progress | N
     draft = version.draft
     if draft.model_type == "WordLevel":
         raise TokcoreError("A word-level vocabulary has no pieces to merge; add words to it.")
-    model = MutableModel(draft)
-    pieces: Counter[tuple[str, ...]] = Counter()
+    model, words = MutableModel(draft), _count_words(version, texts, progress)
+    splits: Splits = Counter()
     missing: Counter[str] = Counter()
-    for word, repeats in _count_words(version, texts, progress).items():
+    for word, repeats in words.items():
         if word not in model and len(word) <= (draft.longest_word or _LONGEST_WORD):
             split = tuple(model.split(word))
-            pieces[split] += repeats
+            splits[split] += repeats
             missing.update({p: repeats * split.count(p) for p in split if p not in model})
     characters = tuple(piece for piece, seen in missing.most_common(count) if seen > 1)
-    merges = learn_merges(pieces, step.merges_wanted, draft.join)
+    rules = _base_rules(version.base)
+    splits = _cut_by_rules(splits, rules, draft)
+    merges = _merges_within(rules.longest, splits, step.merges_wanted, draft)
+    limits = character_limits(draft.pipeline, texts) or word_limits(splits, words.total())
     if not (merges or characters):
+        causes = " ".join(limit.explanation for limit in limits) or "Give more text."
         raise TokcoreError(
-            "The corpus has no pair of tokens that occurs twice inside words, so there is nothing "
-            "to learn. Give more text."
+            "The corpus has no pair of tokens that occurs twice inside words and may be merged, so "
+            f"there is nothing to learn. {causes}"
         )
-    return step.model_copy(update={"characters": characters, "merges": tuple(merges)})
+    learned = {"characters": characters, "merges": tuple(merges)}
+    return step.model_copy(update=learned | {"rules": rules.rules, "limits": tuple(limits)})
 
 
 def _count_words(version: Version, texts: list[str], progress: Progress | None) -> Counter[str]:
@@ -57,20 +70,58 @@ def _count_words(version: Version, texts: list[str], progress: Progress | None) 
         for between in added.split(text):
             counts.update(converter.words(between))
     words: Counter[str] = Counter()
-    # Without a pre-tokenizer a whole text is one stretch, but tokens should not span words.
+    # Without a pre-tokenizer a whole text is one pre-token, but tokens should not span words.
     mark = re.escape(draft.pipeline.space_mark)
     cut = re.compile(f"{mark}*[^{mark}\n]+|{mark}+").findall if mark else lambda word: [word]
-    for stretch, repeats in counts.items():
-        for word in cut(stretch):
+    for pre_token, repeats in counts.items():
+        for word in cut(pre_token):
             words[word + draft.suffix] += repeats
     return words
+
+
+def _text(spelling: str, draft: Draft) -> str:
+    return draft.unmarked(spelling)[1].replace(draft.pipeline.space_mark or " ", " ")
+
+
+def _base_rules(base: Draft) -> TokenRules:
+    """None for a byte-level vocabulary, whose rules are its pre-tokenizer's pattern."""
+    if base.pipeline.byte_level:
+        return TokenRules()
+    reserved = pipeline_tokens(base.pipeline)
+    return TokenRules.of([_text(s, base) for s in base.spellings if s not in reserved])
+
+
+def _cut_by_rules(splits: Splits, rules: TokenRules, draft: Draft) -> Splits:
+    """Cut each word between two tokens that the rules do not let merge."""
+    if not rules.rules:
+        return splits
+    text = cache(lambda piece: _text(piece, draft))
+    pairs = list({pair for split in splits for pair in pairwise(split)})
+    seams = [text(left)[-1] + text(right)[0] for left, right in pairs]
+    forbidden = set(compress(pairs, rules.forbidden(seams)))
+    parts: Splits = Counter()
+    for split, repeats in splits.items():
+        cuts = [at for at, pair in enumerate(pairwise(split), 1) if pair in forbidden]
+        for start, end in pairwise([0, *cuts, len(split)]):
+            parts[split[start:end]] += repeats
+    return parts
+
+
+def _merges_within(longest: int | None, splits: Splits, count: int, draft: Draft) -> list[Pair]:
+    """The first `count` merges whose result has at most `longest` characters."""
+    asked = count
+    while True:
+        merges = learn_merges(splits, asked, draft.join)
+        fitting = [m for m in merges if not longest or len(_text(draft.join(*m), draft)) <= longest]
+        if len(fitting) >= count or len(merges) < asked:
+            return fitting[:count]
+        asked *= 3
 
 
 def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
     builder, draft = TokenBuilder(version), version.draft
     model = builder.model
-    learnt = chain(step.characters, (draft.join(*merge) for merge in step.merges))
-    for spelling in learnt:
+    for spelling in chain(step.characters, (draft.join(*merge) for merge in step.merges)):
         if len(model.new_tokens) >= step.count:
             break
         if not 0 < len(spelling) <= LONGEST_TOKEN:
@@ -81,17 +132,20 @@ def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
             needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in model})
         if len(model.new_tokens) + needs <= step.count and _can_occur(version, spelling):
             builder.build(spelling, alone=False)
-    notes = []
-    if len(model.new_tokens) < step.count:
-        notes.append(
-            f"The corpus gave {counted(len(model.new_tokens), 'token')}: no other pair occurs "
-            "twice in it."
-        )
+    notes, ran_out = [], len(model.new_tokens) < step.count
+    if ran_out:
+        gave = f"The corpus gave {counted(len(model.new_tokens), 'token')}"
+        notes.append(f"{gave}: no other pair inside a word occurs twice in it.")
+    if step.rules:
+        rules = listed(RULE_DESCRIPTIONS[rule] for rule in step.rules)
+        notes.append(f"New tokens follow the rules that the vocabulary follows: {rules}.")
     action = f"Extend by {counted(step.count, 'token')} from a corpus"
-    return builder.finish(action, model.new_tokens, notes)
+    result, change = builder.finish(action, model.new_tokens, notes)
+    warnings = (each.explanation for each in step.limits if ran_out or each.applies_at_any_size)
+    return result, change.model_copy(update={"warnings": tuple(warnings)})
 
 
 def _can_occur(version: Version, spelling: str) -> bool:
-    """A recipe may have been learnt with another pre-tokenizer, or written by hand."""
+    """A recipe may have been learned with another pre-tokenizer, or written by hand."""
     converter = version.converter
     return converter.text(spelling) is None or converter.passes(spelling)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from tokcore.catalog import load
 from tokcore.edit.dispatch import apply_step
+from tokcore.edit.draft import Draft
 from tokcore.edit.draft_reading import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
 from tokcore.edit.library_objects import (
@@ -20,11 +21,12 @@ from tokcore.edit.library_objects import (
 )
 from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.edit.spelling import SpellingConverter
-from tokcore.edit.steps import EditRecipe, Step, read_recipe
+from tokcore.edit.steps import DeleteMerges, DeleteOverlap, EditRecipe, Step, read_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
+from tokcore.tokenizer.transformers_classes import GENERIC_CLASS, class_keeps_ids, named_class
 from tokcore.util.output import write_folder
 from tokcore.util.wording import counted
 
@@ -56,7 +58,7 @@ class History:
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
         name = self._name.rpartition("/")[2].removesuffix("-edited") + "-edited"
         as_it_is = None if self._notes else loaded
-        self._first = Version(name, draft, SpellingConverter(draft), templates, as_it_is)
+        self._first = Version(name, draft, draft, SpellingConverter(draft), templates, as_it_is)
         self._done: tuple[_Done, ...] = ()
 
     @property
@@ -111,13 +113,17 @@ class History:
         if not isinstance(recipe, EditRecipe):
             with refusing(f"{recipe} cannot be read"):
                 recipe = read_recipe(Path(recipe).read_bytes(), str(recipe), encoding)
-        trial = self.copy()
+        trial, other_files = self.copy(), recipe.digest not in (None, self.source.digest)
         for number, step in enumerate(recipe.steps, 1):
+            if other_files and isinstance(step, DeleteOverlap | DeleteMerges) and not step.made_on:
+                # The step cannot be checked or recomputed, so its label says what it holds.
+                held = f"the overlap of {recipe.source} and {step.other}"
+                step = step.model_copy(update={"other": held})
             try:
                 trial.apply(step)
             except TokcoreError as error:
                 raise TokcoreError(f"Step {number} of the recipe: {error}") from None
-        if recipe.digest not in (None, self.source.digest):
+        if other_files:
             note = f"The recipe was made on other files ({recipe.source}), so results may differ."
             self._notes = [*self._notes, note]
         start, self._done = len(self._done), trial._done
@@ -133,7 +139,7 @@ class History:
             size_after=len(draft),
             moved_ids=int(((draft.source_ids >= 0) & (draft.source_ids != draft.ids)).sum()),
             changes=self.changes,
-            notes=tuple(self._notes),
+            notes=(*self._notes, *_class_notes(draft)),
             effect=TextEffect.of([_cost(v.tokenizer, texts) for v in ends]) if any(texts) else None,
         )
 
@@ -169,3 +175,13 @@ class History:
 def _cost(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[int, Loss]:
     measured = tokenizer.measure(texts)
     return measured.tokens, measured.loss
+
+
+def _class_notes(draft: Draft) -> list[str]:
+    name = named_class(draft.config)
+    if not name or class_keeps_ids(draft.pipeline, draft.config, draft.row_of):
+        return []
+    return [
+        f"It is saved as a {GENERIC_CLASS}: {name} rebuilds the pipeline, and is not known to "
+        "give the same ids."
+    ]

@@ -21,6 +21,11 @@ _SETTINGS = (
     "split_special_tokens",
     "truncation_side",
 )
+_CLASS_SETTINGS = (
+    *("add_prefix_space", "do_lower_case", "extra_ids", "language", "legacy"),
+    *("predict_timestamps", "strip_accents", "task", "tokenize_chinese_chars"),
+)
+"""What a class of `transformers` rebuilds its stages from."""
 _COPIES_OF_THE_VOCABULARY = ("_vocab", "_vocab_scores", "_merges", "vocab", "merges")
 
 
@@ -36,6 +41,10 @@ def read_library_object(original: Any) -> SpecParts:
         spec = orjson.loads(_engine_of(original).to_str())
     name = PurePath(getattr(original, "name_or_path", "")).name or "tokenizer"
     config = {key: getattr(original, key) for key in _SETTINGS if hasattr(original, key)}
+    if (options := getattr(original, "init_kwargs", None)) is not None:
+        current = options | vars(original)
+        config |= {key: current[key] for key in _CLASS_SETTINGS if key in current}
+        config["tokenizer_class"] = type(original).__name__
     config |= getattr(original, "special_tokens_map", {})
     if extra := getattr(original, "extra_special_tokens", None):
         config["extra_special_tokens"] = list(map(str, extra))
@@ -61,6 +70,8 @@ def as_library_object(original: Any, draft: Draft) -> Any:
         # `save_pretrained` writes these out, and they describe the source.
         for key in ("vocab", "merges", "vocab_file", "merges_file", "tokenizer_file"):
             options.pop(key, None)
+        if "vocab_size" in options:
+            options["vocab_size"] = int(draft.ids[-1]) + 1
         options["added_tokens_decoder"] = edited.added_tokens_decoder
         edited.vocab_file = None
     return edited

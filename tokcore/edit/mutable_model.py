@@ -77,6 +77,11 @@ class MutableModel:
                 return [match.piece for match in matches]
         return [spelling]
 
+    def encode_word(self, word: str) -> list[str]:
+        """The pieces of one whole word from the pre-tokenizer."""
+        word += self.draft.suffix
+        return [word] if self.draft.takes_whole_words and word in self else self.split(word)
+
     def best_split(self, spelling: str) -> ScoredSplit:
         """For a Unigram model."""
         longest, lowest = self.longest, self.lowest_score

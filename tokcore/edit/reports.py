@@ -3,13 +3,67 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field
 
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
-from tokcore.util.wording import counted, listed
+from tokcore.util.wording import counted, listed, rough_percent
 
 REMOVED = "Removed"
+
+WordForm = Literal["after a space", "without a space", "capitalised"]
+LimitCause = Literal["dropped", "cut_at_marks", "one_token_a_word"]
+
+
+class WordForms(Frozen):
+    """The forms in which an added word is one token, and those in which it is not."""
+
+    word: str
+    covered: tuple[WordForm, ...]
+    not_covered: tuple[WordForm, ...]
+
+
+class LeftOut(Frozen):
+    token: str
+    """As it was given."""
+    reason: str
+
+
+class StageLimit(Frozen):
+    """A stage before the model that limits what new tokens can do for a corpus."""
+
+    cause: LimitCause
+    share: Annotated[float, Field(ge=0, le=1)]
+    """Of the corpus's characters; for `one_token_a_word`, of the tokens that could still go."""
+    scripts: tuple[str, ...] = ()
+    """Those whose marks are affected."""
+
+    @property
+    def applies_at_any_size(self) -> bool:
+        return self.cause != "one_token_a_word"
+
+    @property
+    def explanation(self) -> str:
+        share = rough_percent(self.share)
+        fix = f" First add the step that keeps the marks of {listed(self.scripts)}." * bool(
+            self.scripts
+        )
+        if self.cause == "dropped":
+            return (
+                f"The normalizer drops {share} of the corpus's characters. New tokens cannot "
+                f"bring them back, and token counts leave them out.{fix}"
+            )
+        if self.cause == "cut_at_marks":
+            return (
+                f"The pre-tokenizer cuts words at combining marks, which are {share} of the "
+                f"corpus's characters. No token crosses a cut, so more text will not help.{fix}"
+            )
+        return (
+            "The pre-tokenizer and the vocabulary's rules set the limit: nearly every word that "
+            f"they leave whole is one token, so more tokens would save at most {share}."
+        )
 
 
 class Change(Report):
@@ -33,6 +87,13 @@ class Change(Report):
     """Every new token in id order, the intermediate ones included."""
     intermediate: tuple[str, ...] = ()
     """Not asked for, but built on the way. Text that holds one may split differently."""
+    affected_words: tuple[str, ...] = ()
+    """Common words that were not asked for, and that the intermediate pieces split differently."""
+    word_forms: tuple[WordForms, ...] = ()
+    """For each token that was given as a word."""
+    left_out: tuple[LeftOut, ...] = ()
+    """Asked for, but not added."""
+    stages_changed: tuple[str, ...] = ()
     merges_removed: int = 0
     merges_added: int = 0
     ranked_by: str | None = None
@@ -44,7 +105,8 @@ class Change(Report):
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.removed or self.added or self.merges_removed or self.merges_added)
+        merges = self.merges_removed or self.merges_added
+        return bool(self.removed or self.added or merges or self.stages_changed)
 
     def groups(self) -> list[tuple[str, Sequence[str]]]:
         """Each token once, under what happens to it."""
@@ -75,7 +137,8 @@ class Change(Report):
             effects[0] += f" ({part} of them stranded)"
         if on_the_way := set(self.intermediate).intersection(self.added):
             effects[0] += f" ({len(on_the_way):,} of them intermediate)"
-        return " and ".join(effects) or "changes nothing"
+        effects += [f"changes the {stage}" for stage in self.stages_changed]
+        return listed(effects) or "changes nothing"
 
 
 class TextEffect(Frozen):
@@ -86,13 +149,19 @@ class TextEffect(Frozen):
     lost_before: int
     """Characters that are unknown or dropped."""
     lost_after: int
+    characters: int
+    """Without white space."""
 
     @classmethod
     def of(cls, before_and_after: Sequence[tuple[int, Loss]]) -> Self:
         tokens = [count for count, _ in before_and_after]
         lost = [loss.unknown_characters + loss.dropped_characters for _, loss in before_and_after]
         return cls(
-            tokens_before=tokens[0], tokens_after=tokens[1], lost_before=lost[0], lost_after=lost[1]
+            tokens_before=tokens[0],
+            tokens_after=tokens[1],
+            lost_before=lost[0],
+            lost_after=lost[1],
+            characters=before_and_after[0][1].characters,
         )
 
 
@@ -102,6 +171,8 @@ class CurvePoint(Frozen):
     """Tokens on the held-out text."""
     unknown_tokens: int
     lossy: bool
+    lost_share: float | None = None
+    """Of the characters: unknown or dropped."""
 
 
 class SizeCurve(Report):
@@ -115,6 +186,7 @@ class SizeCurve(Report):
     current: CurvePoint
     points: tuple[CurvePoint, ...]
     """By size, the current one among them."""
+    limits: tuple[StageLimit, ...] = ()
 
     def amount(self, size: int) -> int:
         """What to ask for to get this size: a trim takes the size, an extension the difference."""

@@ -20,9 +20,12 @@ _CONTEXTS = (("", ""), ("a", ""), ("", "a"), ("1", ""), ("!", ""), ("", "\n"))
 
 
 class SpellingConverter:
-    """Serves every version of one edit, since no step changes the pipeline."""
+    """Depends only on a draft's pipeline, so versions with the same stages share one."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, *, joins_phrases: bool = False) -> None:
+        """With `joins_phrases`, a space that the vocabulary has no mark for is left out."""
+        self._joins_phrases = joins_phrases
+        self.joined_phrases: dict[str, None] = {}
         self._draft = draft
         self._pipeline = draft.pipeline
 
@@ -40,7 +43,10 @@ class SpellingConverter:
         text = text if self.space else text.strip(" ")
         if self._pipeline.byte_level:
             return spell_bytes(text.encode()) + suffix
-        return text.replace(" ", self.space) + suffix
+        if self._joins_phrases and " " in text:
+            self.joined_phrases[text] = None
+            return text.replace(" ", "") + suffix
+        return text.replace(" ", self.space or " ") + suffix
 
     def text(self, spelling: str) -> str | None:
         """What a spelling stands for, or None if that is not whole characters."""

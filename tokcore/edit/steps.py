@@ -7,9 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, NonNegativeInt
 
+from tokcore.edit.reports import StageLimit
 from tokcore.report import Frozen
 from tokcore.util.text import decode_text
 from tokcore.util.validation import Location, dotted, validating
+from tokcore.vocabulary.token_rules import Rule
 
 MAX_NEW_TOKENS = 100_000
 
@@ -24,18 +26,43 @@ Counts = dict[str, Annotated[NonNegativeInt, Field(lt=2**53)]]
 
 Merge = tuple[str, str]
 
+Revision = Literal[1, 2]
+"""The rules that a step was made under, which it keeps so that it replays to the same result.
+
+Revision 1 joins the words of a phrase if the vocabulary drops spaces, and builds every new BPE
+token with merges from the left.
+"""
+LATEST_REVISION: Revision = 2
+
 
 class _Strict(Frozen):
     model_config = ConfigDict(extra="forbid")
 
 
-class DeleteTokens(_Strict):
+class TypedStep(_Strict):
+    """A step that holds tokens as the user typed them."""
+
+    revision: Revision = 1
+
+
+class _AgainstVocabulary(_Strict):
+    vocab: tuple[str, ...]
+    """The stored spellings that the other vocabulary also has."""
+    other: str = "the other vocabulary"
+    made_on: str | None = None
+    """A digest of the vocabulary that `vocab` was selected from."""
+    other_source: str | None = None
+    """The other's built-in name or Hub id, to select from a different vocabulary."""
+    other_commit: str | None = None
+
+
+class DeleteTokens(TypedStep):
     op: Literal["delete_tokens"] = "delete_tokens"
     tokens: tuple[str, ...]
     form: Form = "auto"
 
 
-class DeleteContaining(_Strict):
+class DeleteContaining(TypedStep):
     op: Literal["delete_containing"] = "delete_containing"
     tokens: tuple[str, ...]
     form: Form = "auto"
@@ -52,21 +79,15 @@ class DeletePattern(_Strict):
     stored: bool = False
 
 
-class DeleteOverlap(_Strict):
+class DeleteOverlap(_AgainstVocabulary):
     op: Literal["delete_overlap"] = "delete_overlap"
-    vocab: tuple[str, ...]
-    """The stored spellings that the other vocabulary also has."""
-    other: str = "the other vocabulary"
 
 
-class DeleteMerges(_Strict):
+class DeleteMerges(_AgainstVocabulary):
     op: Literal["delete_merges"] = "delete_merges"
-    vocab: tuple[str, ...]
-    """The stored spellings that merges may use."""
-    other: str = "the other vocabulary"
 
 
-class DeleteRarest(_Strict):
+class DeleteRarest(TypedStep):
     op: Literal["delete_rarest"] = "delete_rarest"
     k: NonNegativeInt
     exclude: tuple[str, ...] = ()
@@ -83,7 +104,7 @@ class Trim(_Strict):
     counts: Counts
 
 
-class AddTokens(_Strict):
+class AddTokens(TypedStep):
     op: Literal["add_tokens"] = "add_tokens"
     tokens: Annotated[tuple[str, ...], Field(max_length=MAX_NEW_TOKENS)]
     form: Form = "auto"
@@ -91,7 +112,7 @@ class AddTokens(_Strict):
     skip_refused: bool = False
 
 
-class AddMerges(_Strict):
+class AddMerges(TypedStep):
     op: Literal["add_merges"] = "add_merges"
     merges: Annotated[tuple[Merge, ...], Field(max_length=MAX_NEW_TOKENS)]
 
@@ -102,7 +123,10 @@ class Extend(_Strict):
     characters: tuple[str, ...] = ()
     """The corpus's characters that the vocabulary lacked, most frequent first."""
     merges: tuple[Merge, ...]
-    """What training on the corpus learnt, in order."""
+    """What training on the corpus learned, in order."""
+    rules: tuple[Rule, ...] = ()
+    """The vocabulary's rules, which training followed."""
+    limits: tuple[StageLimit, ...] = ()
 
     @property
     def merges_wanted(self) -> int:
@@ -110,9 +134,14 @@ class Extend(_Strict):
         return self.count + self.count // 10 + 20
 
     def cut_to(self, count: int) -> Extend:
-        """What training for fewer tokens would have learnt."""
+        """What training for fewer tokens would have learned."""
         fewer = self.model_copy(update={"count": count, "characters": self.characters[:count]})
         return fewer.model_copy(update={"merges": self.merges[: fewer.merges_wanted]})
+
+
+class KeepMarks(_Strict):
+    op: Literal["keep_marks"] = "keep_marks"
+    scripts: Annotated[tuple[str, ...], Field(min_length=1, max_length=200)]
 
 
 Step = Annotated[
@@ -126,7 +155,8 @@ Step = Annotated[
     | Trim
     | AddTokens
     | AddMerges
-    | Extend,
+    | Extend
+    | KeepMarks,
     Field(discriminator="op"),
 ]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tokcore.edit.draft import Draft
+from tokcore.edit.merge_choice import MergeChoice, leftmost_pair
 from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.substring_search import SubstringIndex
@@ -40,7 +41,7 @@ class TokenBuilder:
         raise TokcoreError(f"The vocabulary has no token {token!r} to merge; add it first.")
 
     def admit(self, spelling: str, token: str, *, normalise: bool = True) -> str:
-        """The spelling as the model will meet it, or a refusal that says why it never would."""
+        """The spelling as the model will meet it, or an error that says why it never would."""
         converter, text = self._converter, self._converter.text(spelling)
         longest = min(LONGEST_TOKEN, self._draft.longest_word or LONGEST_TOKEN)
         if text is None:
@@ -61,23 +62,29 @@ class TokenBuilder:
             reason = "the normalizer or pre-tokenizer never lets it through as it is"
         raise TokcoreError(f"{quoted([token])} cannot be added: {reason}.")
 
-    def build(self, spelling: str, *, alone: bool = True) -> bool:
-        """With `alone`, a piece from inside a word should also win where it is the whole word."""
+    def build(
+        self, spelling: str, choose: MergeChoice = leftmost_pair, *, alone: bool = True
+    ) -> bool:
+        """Make the model emit a spelling; False if no Unigram score can do that safely.
+
+        With `alone`, a Unigram piece from inside a word also wins where it is the whole word.
+        """
         if self._draft.model_type == "Unigram":
             return self._score(spelling, alone)
         while self._draft.model_type == "BPE" and len(pieces := self.model.split(spelling)) > 1:
-            at = self._first_to_join(pieces)
+            at = self._split_character(pieces)
+            at = choose(pieces) if at is None else at
             self._passed.append(self.model.add_merge(pieces[at], pieces[at + 1]))
         self.model.add_token(spelling)
         return True
 
-    def _first_to_join(self, pieces: Sequence[str]) -> int:
-        """Whole characters first, then from the left: such pieces are the rarest in other text."""
+    def _split_character(self, pieces: Sequence[str]) -> int | None:
+        """The first pair that has a character's bytes on both sides. Those are merged first."""
         if self._draft.pipeline.byte_level:
             for at, piece in enumerate(pieces[1:]):
                 if piece[len(self._draft.prefix)] in _INSIDE_A_CHARACTER:
                     return at
-        return 0
+        return None
 
     def _score(self, spelling: str, alone: bool) -> bool:
         """Score a Unigram piece so that it wins on its own text, and hides no other piece."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,8 @@ from tokcore.vocabulary.structural import structural_mask
 @dataclass(frozen=True, eq=False)
 class Version:
     name: str
+    base: Draft
+    """The draft before the first step."""
     draft: Draft
     converter: SpellingConverter
     chat_templates: Mapping[str, str]
@@ -31,14 +34,20 @@ class Version:
     """The loaded tokenizer, which is reused until the first step."""
 
     def changed_to(self, draft: Draft) -> Version:
-        return replace(self, draft=draft, source=None)
+        same_words = draft.pipeline.input_steps == self.draft.pipeline.input_steps
+        converter = self.converter if same_words else SpellingConverter(draft)
+        return replace(self, draft=draft, converter=converter, source=None)
+
+    @lazy
+    def vocabulary_digest(self) -> str:
+        return hashlib.sha256("\0".join(self.draft.spellings).encode()).hexdigest()[:16]
 
     @lazy
     def tokenizer(self) -> Tokenizer:
         if self.source is not None:
             return self.source
         draft = self.draft
-        tokenizer = from_spec(self.name, draft.to_spec(), draft.config, self.chat_templates)
+        tokenizer = from_spec(self.name, draft.to_spec(), draft.sized_config, self.chat_templates)
         remember_merges(tokenizer, MergeTable(draft.spellings, draft.merges))
         return tokenizer
 

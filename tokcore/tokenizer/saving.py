@@ -7,8 +7,9 @@ from collections.abc import Mapping
 
 import orjson
 
-from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.source import SourceFiles
+from tokcore.tokenizer.transformers_classes import GENERIC_CLASS, class_keeps_ids, default_roles
 
 SPEC_FILE = "tokenizer.json"
 CONFIG_FILE = "tokenizer_config.json"
@@ -18,14 +19,13 @@ TEMPLATE_FOLDER = "additional_chat_templates"
 OPTIONS_KEY = "tokcore_options"
 """In the config: the load options of a tokenizer that is saved in its source's format."""
 
+_CLASS_KEYS = ("add_bos_token", "add_eos_token", "add_prefix_space", "extra_ids")
+"""Settings of a model's own class. With them, the generic class would change the pipeline."""
+
 _REBUILDING_KEYS = (
-    "add_bos_token",
-    "add_eos_token",
-    "add_prefix_space",
     "added_tokens_decoder",
     "auto_map",
     "backend",
-    "extra_ids",
     "fast_tokenizer_files",
     "merges_file",
     "name_or_path",
@@ -45,27 +45,16 @@ _USUAL_ROLES = {
     "sep_token": ("[SEP]",),
     "unk_token": ("[UNK]", "<unk>"),
 }
-"""Older configs leave these to the model's own class, which a saved config no longer names."""
+"""Older configs leave these to the model's own class, which the generic class does not replace."""
 
 
 def spec_files(spec: Json, config: Json, chat_templates: Mapping[str, str]) -> dict[str, bytes]:
     """Files that `tokenizers` and `AutoTokenizer` load with the spec's own ids."""
     config = {key: config[key] for key in config if key not in _REBUILDING_KEYS}
-    added = spec.get("added_tokens") or ()
-    specials = {token["content"] for token in added if token.get("special")}
-    for role, usual in _USUAL_ROLES.items():
-        if named := next((token for token in usual if token in specials), None):
-            config.setdefault(role, named)
-    if {"<s>", "</s>", "<mask>"} <= specials:  # RoBERTa's family
-        config = {"cls_token": "<s>", "sep_token": "</s>"} | config
-    _keep_declared_tokens(config, {token["content"] for token in added})
-    # BERT's class gave a pair's segment ids without being asked; these two classes did not.
-    takes_segments = not str(config.get("tokenizer_class")).startswith(("DistilBert", "MPNet"))
-    if spec["model"].get("type") == "WordPiece":
-        segments = ["token_type_ids"] * takes_segments
-        config.setdefault("model_input_names", ["input_ids", *segments, "attention_mask"])
-    # A model's own class would rebuild the pipeline from its defaults.
-    config["tokenizer_class"] = "PreTrainedTokenizerFast"
+    pipeline = Pipeline.of_spec(spec)
+    if not class_keeps_ids(pipeline, config, spec["model"]["vocab"]):
+        config = _for_generic_class(config, pipeline)
+    _keep_declared_tokens(config, {token["content"] for token in pipeline.added_tokens})
     model = spec["model"] | ({"dropout": None} if "dropout" in spec["model"] else {})
     files = {
         SPEC_FILE: orjson.dumps(spec | {"model": model, "truncation": None, "padding": None}),
@@ -75,6 +64,25 @@ def spec_files(spec: Json, config: Json, chat_templates: Mapping[str, str]) -> d
         path = TEMPLATE_FILE if name == "default" else f"{TEMPLATE_FOLDER}/{name}.jinja"
         files[path] = template.encode()
     return files
+
+
+def _for_generic_class(config: Json, pipeline: Pipeline) -> Json:
+    """The config with what the model's own class would have supplied written out."""
+    declared = {token["content"] for token in pipeline.added_tokens}
+    roles = {role: token for role, token in default_roles(config).items() if token in declared}
+    config = roles | {key: config[key] for key in config if key not in _CLASS_KEYS}
+    specials = {token["content"] for token in pipeline.added_tokens if token.get("special")}
+    for role, usual in _USUAL_ROLES.items():
+        if named := next((token for token in usual if token in specials), None):
+            config.setdefault(role, named)
+    if {"<s>", "</s>", "<mask>"} <= specials:  # RoBERTa's family
+        config = {"cls_token": "<s>", "sep_token": "</s>"} | config
+    # BERT's class returns a pair's segment ids by default; these two classes do not.
+    takes_segments = not str(config.get("tokenizer_class")).startswith(("DistilBert", "MPNet"))
+    if pipeline.model.get("type") == "WordPiece":
+        segments = ["token_type_ids"] * takes_segments
+        config.setdefault("model_input_names", ["input_ids", *segments, "attention_mask"])
+    return config | {"tokenizer_class": GENERIC_CLASS}
 
 
 def source_files(source: SourceFiles, config: Json) -> dict[str, bytes]:

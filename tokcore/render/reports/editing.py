@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tokcore.catalog import title
-from tokcore.edit.reports import Change, EditReport, TextEffect
-from tokcore.render.document import Block, Document, Facts, Heading, Paragraph
-from tokcore.util.wording import counted
+from tokcore.edit.reports import Change, EditReport, TextEffect, WordForms, quoted
+from tokcore.render.document import Block, Cell, Document, Facts, Heading, Paragraph, Table
+from tokcore.tokenizer.loss import LOSSY_SHARE
+from tokcore.util.wording import counted, listed, rough_percent
 from tokcore.vocabulary.quoting import legible
 
 _LISTED = 50
+_WORDS_LISTED = 12
 
 
 def document(report: EditReport | Change) -> Document:
@@ -48,15 +50,53 @@ def effect(on_text: TextEffect) -> Paragraph:
     before, after = on_text.tokens_before, on_text.tokens_after
     sentence = f"Your text stays at {counted(after, 'token')}."
     if after != before:
-        share = f" ({after / before - 1:+.1%})" if before else ""
-        sentence = f"Your text goes from {before:,} to {counted(after, 'token')}{share}."
-    if lost := max(on_text.lost_after - on_text.lost_before, 0):
-        return Paragraph(f"{sentence} It loses {counted(lost, 'more character')}.", "bad")
-    return Paragraph(sentence)
+        relative = f" ({after / before - 1:+.1%})" if before else ""
+        sentence = f"Your text goes from {before:,} to {counted(after, 'token')}{relative}."
+    if not on_text.lost_after:
+        regained = counted(on_text.lost_before, "character")
+        return Paragraph(sentence + f" It no longer loses {regained}." * bool(on_text.lost_before))
+    share = on_text.lost_after / on_text.characters
+    loss = (
+        f"{on_text.lost_after:,} of its {counted(on_text.characters, 'character')} "
+        f"({rough_percent(share)}) are unknown or dropped"
+    )
+    if (more := on_text.lost_after - on_text.lost_before) > 0:
+        return Paragraph(f"{sentence} It loses {counted(more, 'more character')}: {loss}.", "bad")
+    earlier = f"against {on_text.lost_before:,} before" if more else "as before"
+    if share <= LOSSY_SHARE:
+        return Paragraph(f"{sentence} {loss}, {earlier}.")
+    return Paragraph(f"{sentence} But {loss}, {earlier}, so the count is too low.", "warning")
+
+
+def cautions(change: Change) -> Iterator[Block]:
+    """What a step does not do, or does beyond what was asked."""
+    yield from (Paragraph(warning, "warning") for warning in change.warnings)
+    if len(change.left_out) > 1:
+        rows: list[list[Cell]] = [[each.token, each.reason] for each in change.left_out]
+        yield Table([f"Left out ({len(change.left_out):,})", "Why"], rows)
+    if words := change.affected_words:
+        yield Paragraph(
+            f"The intermediate pieces also change the split of {counted(len(words), 'common word')}"
+            f": {listed(words, _WORDS_LISTED)}.",
+            "warning",
+        )
+    yield from (Paragraph(sentence, "note") for sentence in _forms(change.word_forms))
+
+
+def _forms(all_forms: Sequence[WordForms]) -> Iterator[str]:
+    """One sentence for each group of words that are covered in the same forms."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for forms in all_forms:
+        key = listed(forms.covered), listed(forms.not_covered, last=" or ")
+        groups.setdefault(key, []).append(forms.word)
+    for (covered, not_covered), words in groups.items():
+        exception = f", but not {not_covered}" if not_covered else ""
+        opening = f"One token {covered}{exception}" if covered else "Still several tokens"
+        yield f"{opening}: {quoted(words)}."
 
 
 def details(change: Change) -> Iterator[Block]:
-    yield from (Paragraph(warning, "warning") for warning in change.warnings)
+    yield from cautions(change)
     lists = [(fate, _listed(tokens, change.byte_level)) for fate, tokens in change.groups()]
     yield from facts(change, lists)
 

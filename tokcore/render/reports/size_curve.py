@@ -9,6 +9,7 @@ from tokcore.catalog import title
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.render import charts
 from tokcore.render.document import Block, Chart, Document, Paragraph, Table
+from tokcore.util.wording import percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -21,6 +22,7 @@ def document(curve: SizeCurve) -> Document:
     blocks: list[Block] = [
         Chart(TITLE, lambda: figure(curve)),
         table(curve),
+        *(Paragraph(limit.explanation, "warning") for limit in curve.limits),
         Paragraph(method(curve), "note"),
     ]
     return Document(f"Sizes for {title(curve.tokenizer)}", blocks)
@@ -36,7 +38,7 @@ def method(curve: SizeCurve) -> str:
 def table(curve: SizeCurve) -> Table:
     moved = "Removed" if curve.kind == "trim" else "New tokens"
     return Table(
-        ["Size", moved, "Held-out tokens", "Against today", "Unknown tokens"],
+        ["Size", moved, "Held-out tokens", "Against today", "Unknown tokens", "Lost"],
         [
             [
                 point.size,
@@ -44,6 +46,7 @@ def table(curve: SizeCurve) -> Table:
                 point.tokens,
                 _against_today(curve, point),
                 point.unknown_tokens,
+                None if point.lost_share is None else percent(point.lost_share),
             ]
             for point in curve.points
         ],

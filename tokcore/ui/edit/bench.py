@@ -34,6 +34,8 @@ class Bench:
     """What the state's steps were made on."""
     editor: Editor | None = None
     had_corpus: bool = False
+    first_inputs: Hashable = None
+    """The form's inputs when this state was first shown."""
     set_aside: dict[str, _SavedSteps] = field(default_factory=dict)
     """The steps made on other tokenizers, by digest: choosing one again brings them back."""
     refs: dict[str, str] = field(default_factory=dict)

@@ -80,12 +80,12 @@ def extend(bench: Bench, editor: Editor) -> Proposal | None:
     count, most = state.count, max(state.count, MOST_PLOTTED)
 
     def make(trial: Editor, report: Progress) -> None:
-        learnt = bench.remember(
-            "learnt",
+        learned = bench.remember(
+            "learned",
             (corpus.digest(), most),
             lambda: learn(editor.version, sample_texts(corpus, report), most, report),
         )
-        trial.apply(learnt.cut_to(count))
+        trial.apply(learned.cut_to(count))
 
     def curve(report: Progress) -> SizeCurve:
         return editor.extend_curve(corpus, progress=report)
@@ -110,7 +110,7 @@ def rarest(bench: Bench, editor: Editor) -> Proposal | None:
     def make(trial: Editor, report: Progress) -> None:
         counts = _counts(bench, editor, corpus, report) if corpus else None
         step = DeleteRarest(k=k, exclude=exclude, characters=characters, counts=counts)
-        trial.apply(step)
+        trial.apply(step.model_copy(update={"revision": trial.revision}))
 
     inputs = (k, exclude, characters, corpus and _identity(corpus))
     return Proposal(inputs, make, from_corpus=corpus is not None)

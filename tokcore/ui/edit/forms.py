@@ -9,13 +9,15 @@ from functools import partial
 import streamlit as st
 
 from tokcore.edit import Editor
-from tokcore.edit.steps import read_recipe
+from tokcore.edit.marks import scripts_with_marks
+from tokcore.edit.steps import LATEST_REVISION, read_recipe
 from tokcore.ui.edit import corpus_forms
 from tokcore.ui.edit.bench import Bench
 from tokcore.ui.edit.choices import Proposal, choose, token_lines
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.state import bind, shown
+from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.pickers import pick_tokenizer
 from tokcore.ui.widgets.uploads import upload_files
 
@@ -24,6 +26,7 @@ _ACTIONS = {
     "extend": "Extend from a corpus",
     "delete": "Delete",
     "trim": "Trim to a corpus",
+    "marks": "Keep a script's marks",
     "recipe": "Replay a recipe",
 }
 _ADDITIONS = {"words": "Whole words", "tokens": "Tokens as written", "merges": "Merges"}
@@ -41,6 +44,29 @@ _SPELLING = "One a line, as plain text (a space at the start counts) or as store
 
 def next_step(bench: Bench, editor: Editor) -> Proposal | None:
     """None until the inputs make a step."""
+    proposal = _form(bench, editor)
+    _update_revision(bench)
+    return proposal
+
+
+def _update_revision(bench: Bench) -> None:
+    """An old link previews its step under the old rules, until the visitor changes the form."""
+    state = bench.state
+    form = (state.tokenizer, state.action, state.addition, state.deletion)
+    inputs = (*form, state.to_add, state.to_delete, state.exclude)
+    bench.first_inputs = bench.first_inputs or inputs
+    if inputs != bench.first_inputs:
+        state.revision = LATEST_REVISION
+    shown().add(state, "revision")
+    if state.revision != LATEST_REVISION and state.action == "add":
+        notice(
+            "This link was made by an earlier tokcore, and shows what that would add. Change the "
+            "list to use today's rules, which disturb fewer other words.",
+            "caption",
+        )
+
+
+def _form(bench: Bench, editor: Editor) -> Proposal | None:
     state = bench.state
     st.pills(
         "Next step",
@@ -58,6 +84,8 @@ def next_step(bench: Bench, editor: Editor) -> Proposal | None:
             return _delete(bench, editor)
         case "trim":
             return corpus_forms.trim(bench, editor)
+        case "marks":
+            return _marks(state)
         case "recipe":
             return _recipe(state)
     return None
@@ -125,6 +153,17 @@ def _delete(bench: Bench, editor: Editor) -> Proposal | None:
     overlap = state.deletion == "overlap"
     against = Editor.delete_overlaps if overlap else Editor.delete_inappropriate_merges
     return Proposal(other.digest, lambda trial, _: against(trial, other))
+
+
+def _marks(state: EditState) -> Proposal | None:
+    st.multiselect(
+        "Scripts whose vowel signs and other marks should stay in their words",
+        dict.fromkeys([*scripts_with_marks(), *state.mark_scripts]),
+        help=help_for("script"),
+        **bind(state, "mark_scripts"),
+    )
+    scripts = tuple(state.mark_scripts)
+    return Proposal(scripts, lambda trial, _: trial.keep_marks(scripts)) if scripts else None
 
 
 def _recipe(state: EditState) -> Proposal | None:

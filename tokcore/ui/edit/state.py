@@ -1,17 +1,17 @@
 """What the Edit page shows, and its link carries."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, model_validator
 
 from tokcore.edit.reports import SizeCurve
-from tokcore.edit.steps import MAX_NEW_TOKENS, Characters, Step
+from tokcore.edit.steps import LATEST_REVISION, MAX_NEW_TOKENS, Characters, Revision, Step
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.shell.state import AttachedFile, TextState, TokenizerRef
 
 MAX_STEPS = 100
 
-Action = Literal["add", "extend", "delete", "trim", "recipe"]
+Action = Literal["add", "extend", "delete", "trim", "marks", "recipe"]
 Deletion = Literal["tokens", "containing", "script", "pattern", "rarest", "overlap", "merges"]
 
 
@@ -21,6 +21,8 @@ class EditState(TextState):
     """Those that are applied."""
     action: Action | None = "add"
     """The kind of step that is previewed."""
+    revision: Revision = LATEST_REVISION
+    """The rules for the previewed step."""
 
     addition: Literal["words", "tokens", "merges"] = "words"
     to_add: str = "rarer\nMorgen\n早上好"
@@ -42,6 +44,7 @@ class EditState(TextState):
     keep: list[str] = Field([])
     characters: Characters = "all"
     count: Annotated[int, Field(ge=1, le=MAX_NEW_TOKENS)] = 500
+    mark_scripts: list[str] = Field([])
 
     # A corpus never travels in a link; what was made from it does.
     from_corpus: Step | None = None
@@ -49,3 +52,11 @@ class EditState(TextState):
 
     recipe: list[AttachedFile] = Field([])
     listing: Listing = Listing()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _first_revision_for_old_links(cls, fields: Any, info: ValidationInfo) -> Any:
+        """Only links of the first release hold both of these texts, and they name no revision."""
+        if info.context and isinstance(fields, dict) and {"to_add", "to_delete"} <= fields.keys():
+            return {"revision": 1} | fields
+        return fields

@@ -29,7 +29,7 @@ from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 
 def show_applied(bench: Bench, editor: Editor) -> None:
-    """The steps so far, with the ways to take them back and to take them home."""
+    """The steps so far, with the ways to undo and to download them."""
     previous = editor.copy()
     previous.undo()
     report, name = editor.report(), editor.version.name
@@ -37,6 +37,7 @@ def show_applied(bench: Bench, editor: Editor) -> None:
         notice(editing.outcome(report), "good")
         for number, change in enumerate(editor.changes, 1):
             notice(visible(f"{number}. {change.action}: {change.summary}."), "plain")
+            show(editing.cautions(change))
         show([Paragraph(note, "note") for note in report.notes])
         with st.container(horizontal=True):
             download(
@@ -69,6 +70,7 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
 
     def tried() -> Editor:
         trial = editor.copy()
+        trial.revision = state.revision
         with progress("Trying the step") as report:
             proposal.make(trial, report)
         if len(trial.changes) > MAX_STEPS:
@@ -93,7 +95,7 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
                 notice(visible(editing.headline(change, subject)), "lead")
         idle = not any(change.changes_anything for change in changes)
         st.button("Apply", type="primary", icon=":material/check:", on_click=apply, disabled=idle)
-    show([Paragraph(warning, "warning") for change in changes for warning in change.warnings])
+    show(block for change in changes for block in editing.cautions(change))
     show([Paragraph(note, "note") for note in trial.report().notes])
     return trial
 

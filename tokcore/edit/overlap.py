@@ -1,0 +1,52 @@
+"""Deleting by what another vocabulary has."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tokcore.catalog import load_public
+from tokcore.edit.arguments import Vocab, as_tokenizer, is_tokenizer, shared_tokens
+from tokcore.edit.deleting import remove
+from tokcore.edit.draft import Draft
+from tokcore.edit.reports import Change
+from tokcore.edit.steps import DeleteMerges, DeleteOverlap
+from tokcore.edit.version import Version
+from tokcore.errors import TokcoreError
+from tokcore.util.masks import Mask
+
+
+def overlap_fields(version: Version, vocab: Vocab) -> dict[str, Any]:
+    """The fields of a `DeleteOverlap` or `DeleteMerges` step against `vocab`."""
+    fields: dict[str, Any] = {"made_on": version.vocabulary_digest, "other": "the given vocabulary"}
+    if is_tokenizer(vocab):
+        vocab = as_tokenizer(vocab)
+        fields["other"] = vocab.name
+        if origin := vocab.source.origin:
+            fields |= {"other_source": origin.name, "other_commit": origin.revision}
+    return fields | {"vocab": shared_tokens(version, vocab)}
+
+
+def delete_overlap(version: Version, step: DeleteOverlap) -> tuple[Draft, Change]:
+    return remove(version, f"Delete what {step.other} also has", _shared(version, step))
+
+
+def delete_merges(version: Version, step: DeleteMerges) -> tuple[Draft, Change]:
+    version.require_merges()
+    inside = np.asarray(_shared(version, step)[version.draft.merges].all(axis=1))
+    action = f"Delete the merges that leave {step.other}"
+    return remove(version, action, version.draft.mask([]), inside)
+
+
+def _shared(version: Version, step: DeleteOverlap | DeleteMerges) -> Mask:
+    """A step stores only an intersection, which is incomplete for any other vocabulary."""
+    if step.made_on in (None, version.vocabulary_digest):
+        return version.mask_of(step.vocab)
+    if step.other_source is None:
+        raise TokcoreError(
+            f"This step lists what {step.other} shares with another vocabulary, not with this "
+            f"one. Make the step again with {step.other}."
+        )
+    other = load_public(step.other_source, step.other_commit)
+    return version.mask_of(shared_tokens(version, other))
