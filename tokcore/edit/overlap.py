@@ -48,5 +48,5 @@ def _shared(version: Version, step: DeleteOverlap | DeleteMerges) -> Mask:
             f"This step lists what {step.other} shares with another vocabulary, not with this "
             f"one. Make the step again with {step.other}."
         )
-    other = load_public(step.other_source, step.other_commit)
+    other = as_tokenizer(load_public(step.other_source, step.other_commit))
     return version.mask_of(shared_tokens(version, other))
