@@ -93,6 +93,13 @@ def test_reports_count_price_and_label_it(claude):
         assert "unofficial reconstruction" in " ".join(report.render().split())
 
 
+def test_a_mixed_text_has_premiums_only_where_there_is_a_split(claude):
+    text = "\n".join([*passage("deu_Latn"), *passage("hin_Deva")])
+    report = tokcore.analyze(text, [claude, "llama3"])
+    assert [len(count.premiums) for count in report.counts] == [0, 2]
+    assert "Whole text" in report.render()
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -141,12 +141,14 @@ def premium_blocks(report: AnalysisReport) -> Iterator[Block]:
         "How many times the tokens of English the same content takes, estimated from a built-in "
         "model-translated passage. Give the text's English version to measure it."
     )
+    # Without a split, the tokens of a mixed text cannot be given to its languages.
+    counts = [count for count in report.counts if count.premiums]
     columns = [
         [_premium(count, each) for each in (*(p.premium for p in count.premiums), count.premium)]
-        for count in report.counts
+        for count in counts
     ]
     yield Table(
-        ["Language", *(count.title for count in report.counts)],
+        ["Language", *(count.title for count in counts)],
         list(zip([*languages, "Whole text"], *columns, strict=True)),
     )
 
