@@ -131,6 +131,10 @@ class Engine(ABC):
     def spans_batch(self, texts: Sequence[str]) -> list[Spans]:
         return [self.spans(text, False) for text in texts]
 
+    def spelt_characters(self, points: Ids, ids: Ids, kept: int) -> int | None:
+        """How many of a text's `kept` characters are in known tokens, if the ids alone tell."""
+        return None
+
     def joined_spans(self, texts: Sequence[str], batch: Batch) -> Spans:
         """The spans in `TEXT_GAP.join(texts)`. `batch` has the texts' ids."""
         starts = accumulate((len(text) + len(TEXT_GAP) for text in texts), initial=0)

@@ -1,8 +1,9 @@
 """What a tokenizer loses or changes of a text."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
+from functools import partial
 from itertools import compress
 from typing import NamedTuple, Self
 
@@ -15,6 +16,7 @@ from tokcore.util.unicode import CharacterTable, spaces_of, without_accents
 
 LOSSY_SHARE = 0.01
 _CHARACTERS_AT_ONCE = 200_000
+_INVISIBLE, _VISIBLE, _LOST = range(3)
 
 
 @dataclass(frozen=True)
@@ -95,17 +97,29 @@ def count_loss(visible: Mask, dropped: Mask, unknown: tuple[Offsets, Offsets]) -
     )
 
 
+def _fates(engine: Engine, characters: str) -> list[Fate]:
+    results = characters if engine.lossless else engine.normalise(characters)
+    return list(map(_fate, characters, results, spaces_of(code_points(characters)).tolist()))
+
+
+def _kinds(fates: CharacterTable | None, characters: str) -> list[int]:
+    points = code_points(characters)
+    lost = fates(points) == Fate.DROPPED if fates else False
+    kinds: list[int] = np.select([spaces_of(points), lost], [_INVISIBLE, _LOST], _VISIBLE).tolist()
+    return kinds
+
+
 class LossMeter:
     """Offsets cannot show a character that is dropped inside a token, so each one is probed."""
 
     def __init__(self, engine: Engine, unk_id: int | None) -> None:
         self.engine = engine
         self.unk_id = unk_id
-        self.fates = CharacterTable(self._probe)
-
-    def _probe(self, characters: str) -> list[int]:
-        results = characters if self.engine.lossless else self.engine.normalise(characters)
-        return list(map(_fate, characters, results, spaces_of(code_points(characters)).tolist()))
+        # Functions, not methods: a cycle would keep the engine until the next collection.
+        self.fates = CharacterTable(partial(_fates, engine))
+        self._kinds = CharacterTable(
+            partial(_kinds, None if engine.keeps_characters else self.fates)
+        )
 
     def measure(self, texts: Sequence[str], batch: Batch) -> Loss:
         if self.engine.keeps_characters:
@@ -125,15 +139,22 @@ class LossMeter:
         """A bounded amount at a time. `batch` is None where no text has an unknown token."""
         loss, first = Loss(), 0
         for group in text_groups(texts, _CHARACTERS_AT_ONCE):
-            points = code_points(TEXT_GAP.join(group))
-            visible, dropped = ~spaces_of(points), np.zeros(len(points), np.bool_)
-            if not self.engine.keeps_characters:
-                dropped = self.fates(points) == Fate.DROPPED.value
-            unknown = np.empty(0, np.int64), np.empty(0, np.int64)
-            if batch is not None:
-                spans = self.engine.joined_spans(group, batch.rows(first, first + len(group)))
-                is_unknown = np.flatnonzero(spans.ids == self.unk_id)
-                unknown = spans.starts[is_unknown], spans.ends[is_unknown]
-            loss += count_loss(visible, dropped, unknown)
+            own = batch.rows(first, first + len(group)) if batch else None
+            loss += self._measure_group(group, own)
             first += len(group)
         return loss
+
+    def _measure_group(self, texts: Sequence[str], batch: Batch | None) -> Loss:
+        points = code_points(TEXT_GAP.join(texts))
+        kinds = self._kinds(points)
+        visible, dropped = kinds != _INVISIBLE, kinds == _LOST
+        loss = Loss(int(np.count_nonzero(visible)), 0, 0, int(np.count_nonzero(dropped)))
+        if batch is None:
+            return loss
+        kept = loss.characters - loss.dropped_characters
+        if (spelt := self.engine.spelt_characters(points, batch.ids, kept)) is not None:
+            tokens = int(np.count_nonzero(batch.ids == self.unk_id))
+            return replace(loss, unknown_tokens=tokens, unknown_characters=kept - spelt)
+        spans = self.engine.joined_spans(texts, batch)
+        unknown = np.flatnonzero(spans.ids == self.unk_id)
+        return count_loss(visible, dropped, (spans.starts[unknown], spans.ends[unknown]))

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from tokcore.tokenizer.engine import TEXT_GAP, Batch, Engine, Spans
+from tokcore.tokenizer.engine import TEXT_GAP, Batch, Engine, Ids, Spans
 from tokcore.tokenizer.engines.alphabet import Alphabet
 from tokcore.tokenizer.engines.cutting import (
     PART_CHARACTERS,
@@ -25,7 +25,8 @@ from tokcore.tokenizer.engines.libraries import (
     spans_with,
     with_hidden,
 )
-from tokcore.tokenizer.engines.spec_offsets import Derive, deriver, spans_of_parts
+from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver, spans_of_parts
+from tokcore.tokenizer.engines.word_offsets import WordOffsets, has_word_offsets
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
@@ -122,8 +123,20 @@ class SpecEngine(Engine):
         return cut_finder(self._pipeline, self._vocabulary.spellings)
 
     @lazy
+    def _words(self) -> WordOffsets | None:
+        if not has_word_offsets(self._pipeline):
+            return None
+        return WordOffsets(self._pipeline, self._vocabulary, self._stages)
+
+    @lazy
     def _derive(self) -> Derive | None:
-        return deriver(self._pipeline, self._vocabulary, self._stages, self._alphabet.missing_bytes)
+        if self._words:
+            return self._words.spans
+        return byte_deriver(self._pipeline, self._vocabulary, self._alphabet.missing_bytes)
+
+    def spelt_characters(self, points: Ids, ids: Ids, kept: int) -> int | None:
+        words = self._words if len(points) > PART_CHARACTERS else None
+        return words.spelt_characters(points, ids, kept) if words else None
 
     def spans(self, text: str, special: bool) -> Spans:
         special = special and self._has_markers([text])
@@ -141,9 +154,8 @@ class SpecEngine(Engine):
         return [next(short) if len(t) <= PART_CHARACTERS else self.spans(t, False) for t in texts]
 
     def joined_spans(self, texts: Sequence[str], batch: Batch) -> Spans:
-        long_enough = sum(map(len, texts)) > PART_CHARACTERS
-        if long_enough and self._pipeline.model_type != "BPE" and self._derive:
-            return spans_of_parts(texts, batch, self._derive, self.spans_batch, TEXT_GAP)
+        if sum(map(len, texts)) > PART_CHARACTERS and self._words:
+            return spans_of_parts(texts, batch, self._words.spans, self.spans_batch, TEXT_GAP)
         return super().joined_spans(texts, batch)
 
     def _library_spans(self, texts: Sequence[str], special: bool) -> list[Spans]:

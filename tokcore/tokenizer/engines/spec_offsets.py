@@ -4,12 +4,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Ids, Offsets, Spans, text_groups
-from tokcore.tokenizer.engines.word_offsets import WordOffsets, has_word_offsets
 from tokcore.tokenizer.offsets import spans_from_lengths
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Kind, Vocabulary
@@ -22,11 +20,10 @@ _LEAST_CHARACTERS = 1000
 _BRANCHES = 8
 
 
-def deriver(
-    pipeline: Pipeline, vocabulary: Vocabulary, stages: Any, missing_bytes: Collection[int]
+def byte_deriver(
+    pipeline: Pipeline, vocabulary: Vocabulary, missing_bytes: Collection[int]
 ) -> Derive | None:
-    if has_word_offsets(pipeline):
-        return WordOffsets(pipeline, vocabulary, stages).spans
+    """For BPE whose tokens spell the text byte for byte."""
     kinds = [step.get("type") for step in pipeline.input_steps]
     flagged = any(t.get("lstrip") or t.get("rstrip") for t in pipeline.added_tokens)
     replaces = pipeline.only_marks_spaces and kinds[0] == "Replace" and not flagged

@@ -54,6 +54,15 @@ class WordOffsets:
 
         self._traits = CharacterTable(lambda characters: list(map(describe, characters)))
 
+    def spelt_characters(self, points: Ids, ids: Ids, kept: int) -> int | None:
+        """BERT's normalizer takes one character at a time, and mostly gives one for each."""
+        if self._is_unigram:
+            return None
+        widths = self._traits(points) >> _ROLE_BITS
+        if widths.max(initial=0) > 1 or np.count_nonzero(widths) != kept:
+            return None
+        return int(self._lengths.take(ids[ids != self._unk_id]).sum())
+
     def spans(self, text: str, ids: Ids) -> Spans | None:
         """None where the ids do not fit the text, as when the normalizer composes characters."""
         points = code_points(text)
