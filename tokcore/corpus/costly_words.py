@@ -104,7 +104,7 @@ class WordFinder:
 
     def _runs_of_letters(self, batch: Batch) -> tuple[Integers, Integers]:
         """Where each word of MIN_TOKENS to MAX_TOKENS starts among the ids, and its length."""
-        traits = self._traits.take(batch.ids)
+        traits = self._traits[batch.ids]
         # joined[n]: token n continues token n - 1.
         joined = np.zeros(len(traits) + 1, np.bool_)
         joined[1:-1] = (traits[:-1] + traits[:-1]) & traits[1:] & _CONTINUES

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
 
+_BLOCK = 2**21
+
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
@@ -18,8 +20,11 @@ class Histogram:
 
     @classmethod
     def of(cls, numbers: NDArray[np.integer[Any]]) -> Self:
-        if len(numbers) and numbers.max() < 4 * len(numbers):
-            counts = np.bincount(numbers)
+        if len(numbers) and (most := int(numbers.max())) < 4 * len(numbers):
+            counts = np.zeros(most + 1, np.int64)
+            # In blocks, since `bincount` first copies its input to 64 bits.
+            for start in range(0, len(numbers), _BLOCK):
+                counts += np.bincount(numbers[start : start + _BLOCK], minlength=most + 1)
             values = np.flatnonzero(counts)
             return cls(values, counts[values])
         values, counts = np.unique(numbers, return_counts=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress, count
 from operator import itemgetter
 
 import numpy as np
@@ -111,11 +112,8 @@ class SpecContents(Contents):
     def _with_real_ids(self, added: list[Json]) -> list[Json]:
         """`tokenizers` ignores an added token's stored id: it looks it up, or counts on."""
         tokens = {token["content"]: token for token in added if token["content"]}
-        ids = {
-            spelling: int(self._ids[row])
-            for row, spelling in enumerate(self._spellings)
-            if spelling in tokens
-        }
+        rows = compress(count(), map(tokens.__contains__, self._spellings))
+        ids = {self._spellings[row]: int(self._ids[row]) for row in rows}
         outside = [content for content in tokens if content not in ids]
         ids.update((content, len(self._ids) + offset) for offset, content in enumerate(outside))
         if moved := [content for content, token in tokens.items() if token["id"] != ids[content]]:

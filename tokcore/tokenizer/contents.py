@@ -75,5 +75,5 @@ class Contents(ABC):
     @lazy
     def meter(self) -> LossMeter:
         unk_token = self.pipeline.unk_token
-        unk_id = None if unk_token is None else self.vocabulary.id_of.get(unk_token)
+        unk_id = None if unk_token is None else self.vocabulary.find(unk_token)
         return LossMeter(self.engine, unk_id)

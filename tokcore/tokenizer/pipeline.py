@@ -34,6 +34,8 @@ def steps(stage: Json | None) -> list[Json]:
 def merge_pairs(model: Json) -> Iterator[Sequence[str]]:
     """A model's merges, which older files write as one string each."""
     merges = model.get("merges", ())
+    if str not in set(map(type, merges)):
+        return iter(merges)
     return (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
 
 

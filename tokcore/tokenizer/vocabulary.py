@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -44,7 +45,7 @@ class Vocabulary:
         for content, token in added.items():
             marked[content] = Kind.SPECIAL if token.get("special") else Kind.ADDED
         self.kinds = np.zeros(len(self.ids), dtype=np.uint8)
-        for row in [row for row, spelling in enumerate(self.spellings) if spelling in marked]:
+        for row in compress(count(), map(marked.__contains__, self.spellings)):
             self.kinds[row] = marked[self.spellings[row]]
         for column in (self.ids, self.kinds, self.in_model):
             column.flags.writeable = False
@@ -74,6 +75,12 @@ class Vocabulary:
     def id_of(self) -> dict[str, int]:
         """Spelling to id. Of two entries with one spelling, the later is emitted."""
         return dict(zip(self.spellings, self.ids.tolist(), strict=True))
+
+    def find(self, spelling: str) -> int | None:
+        """As `id_of.get`, without building the mapping for one token."""
+        if spelling not in self.spellings:
+            return None
+        return int(self.ids[-1 - self.spellings[::-1].index(spelling)])
 
     def rows_of(self, ids: ArrayLike) -> NDArray[np.int32]:
         """Each id's row, or -1 where the vocabulary has no such id."""

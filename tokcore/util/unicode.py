@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokcore.util.script_names import SCRIPT_VALUES
 
 CODE_POINTS = 0x110000
-_BLOCK = 2**18
+_BLOCK = 2**17
 
 CATEGORIES = ("letter", "mark", "number", "punctuation", "symbol", "whitespace", "other")
 _CATEGORY = regex.compile(r"(\p{L}+)|(\p{M}+)|(\p{N}+)|(\p{P}+)|(\p{S}+)|(\p{White_Space}+)")

@@ -4,6 +4,7 @@ import secrets
 import unicodedata
 from collections.abc import Collection, Sequence
 from itertools import compress
+from operator import not_
 from typing import Any
 
 import orjson
@@ -74,12 +75,9 @@ def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str]) -> Any | No
     kept = set(compress(vocab, OccurrenceFilter(pipeline, words).may_occur(list(vocab)).tolist()))
     always = [*BYTE_FALLBACK, pipeline.unk_token, *(token["content"] for token in added)]
     kept.update(filter(vocab.__contains__, always))
-    merges = [
-        (left, right)
-        for left, right in merge_pairs(model)
-        # A merge that makes no token stays, so that the library reports the damage.
-        if (whole := left + right) in kept or whole not in vocab
-    ]
+    # A merge that makes no token stays, so that the library reports the damage.
+    pairs, unused = list(merge_pairs(model)), vocab.keys() - kept
+    merges = list(compress(pairs, map(not_, map(unused.__contains__, map("".join, pairs)))))
     parts = (part for merge in merges for part in merge)
     kept.update(filter(vocab.__contains__, parts))
     subset = {"vocab": {token: vocab[token] for token in kept}, "merges": merges}
