@@ -158,6 +158,7 @@ def test_a_python_class_shows_offsets_loss_and_typed_markers(marian):
     unknown = split.ids == marian.vocabulary.id_of["<unk>"]
     assert (split.starts[unknown].tolist(), split.ends[unknown].tolist()) == ([4], [6])
     assert split.loss.unknown_characters == 2
+    assert split.starts[1:].tolist() == split.ends[:-1].tolist()
     end = marian.vocabulary.id_of["</s>"]
     assert end not in marian.encode("the</s>") and end in marian.encode("the</s>", "special")
 

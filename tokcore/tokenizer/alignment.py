@@ -46,9 +46,12 @@ def align(text: str, tokens: Sequence[str | None]) -> list[tuple[int, int]]:
         if not wanted or found < 0:
             waiting += 1
             continue
-        share_gap(sources[found])
+        start = sources[found]
+        share_gap(start)
+        if token and token[0] == " " and start > end and text[start - 1] == " ":
+            start -= 1
         position = found + len(wanted)
         end, waiting = sources[position - 1] + 1, 0
-        offsets.append((sources[found], end))
+        offsets.append((start, end))
     share_gap(len(text))
     return offsets
