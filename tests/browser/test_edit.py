@@ -132,3 +132,24 @@ def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
         app.page.get_by_role("button", name=button).press("Enter")
         app.idle().page.keyboard.press("Tab")
         assert next_stop in app.page.locator("button:focus").inner_text()
+
+
+def test_what_was_left_out_stays_on_the_page_after_apply(app):
+    app.open("/edit").type("Words, one a line", "hyperkalaemia\ncovid19\nheart failure")
+    app.page.get_by_text("Leave out those that can never be emitted").click()
+    assert "This step adds 1 token:" in app.idle().text()
+    text = app.click("Apply").text()
+    assert "After 1 step" in text and "Left out (2)" in text and "' covid', '19'" in text
+    assert "One token after a space, but not without a space or capitalised" in text
+
+
+def test_an_extension_names_the_pattern_and_keeping_marks_lifts_the_limit(app, visit):
+    app.open("/edit").type("Your text", "हिन्दी भाषा किताबें\n" * 3)
+    app.click("Extend from a corpus").page.get_by_text("The text on this page").click()
+    assert "The pre-tokenizer cuts words at combining marks" in app.idle().text()
+    label = "Scripts whose vowel signs and other marks should stay in their words"
+    app.click("Keep a script's marks").choose(label, "Devanagari")
+    assert "This step changes the pre-tokenizer" in app.text()
+    app.click("Apply").click("Extend from a corpus")
+    assert "cuts words" not in app.text() and "to 12 tokens" in app.text()
+    assert "to 12 tokens" in visit().open(share(app)).text()

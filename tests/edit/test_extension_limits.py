@@ -48,6 +48,12 @@ def test_new_tokens_follow_the_trainers_rules(split_digits):
     assert max(map(len, added)) == 7
 
 
+def test_an_old_links_preview_learns_as_it_did():
+    editor = Editor(trained(split_digits=True))
+    editor.revision = 1
+    assert any("200" in token for token in editor.extend_from_corpus(NUMBERS, 100).added)
+
+
 def test_gemma_keeps_one_digit_a_token(model_copy):
     change = Editor(model_copy("gemma3")).extend_from_corpus(NUMBERS, 50)
     assert change.added and not regex.search(r"\d", "".join(change.added))

@@ -12,7 +12,7 @@ from tokcore.documents.holdout import hold_out
 from tokcore.edit.draft import Draft
 from tokcore.edit.extending import extend, learn
 from tokcore.edit.reports import CurvePoint, SizeCurve
-from tokcore.edit.steps import Trim
+from tokcore.edit.steps import Revision, Trim
 from tokcore.edit.token_usage import count_uses
 from tokcore.edit.trimming import trim_order
 from tokcore.edit.version import Version
@@ -48,12 +48,16 @@ def trim_curve(
 
 
 def extend_curve(
-    version: Version, texts: list[str], counts: Sequence[int], progress: Progress | None
+    version: Version,
+    texts: list[str],
+    counts: Sequence[int],
+    progress: Progress | None,
+    revision: Revision,
 ) -> SizeCurve:
     training, held_out = _hold_out(texts)
     if counts and min(counts) < 1:
         raise TokcoreError(f"The number of new tokens is at least 1, not {min(counts)}.")
-    step = learn(version, training, max(counts, default=MOST_PLOTTED), progress)
+    step = learn(version, training, max(counts, default=MOST_PLOTTED), progress, revision)
     most = min(step.count, len(step.merges) + len(step.characters))
     counts = counts or [*map(_rounded, _spread(most / 30, most)[:-1]), most]
 

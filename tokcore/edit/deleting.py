@@ -86,7 +86,7 @@ def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, 
 def remove(
     version: Version, action: str, chosen: Mask, merges: Mask | None = None
 ) -> tuple[Draft, Change]:
-    """Delete the chosen tokens, but for structural ones, and keep only these merges."""
+    """Delete the chosen tokens, except structural ones, and keep only these merges."""
     draft, structural = version.draft, version.structural
     allowed = np.ones(len(draft.merges), bool) if merges is None else merges
     gone = chosen & ~structural

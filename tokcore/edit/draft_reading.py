@@ -30,7 +30,7 @@ class SpecParts(NamedTuple):
 
 
 def parts_to_edit(source: Tokenizer) -> tuple[SpecParts, MergeTable | None]:
-    """The nearest tokenizer.json. A rank file's merges come apart, since listing them is slow."""
+    """The nearest tokenizer.json. A rank file's merges are returned as a table, for speed."""
     pipeline, merges = source.pipeline, None
     if merges_follow_ids(source) and source.can_split:
         merges = merge_table(source)
@@ -60,7 +60,7 @@ def read_draft(name: str, spec: Json, config: Json, merges: MergeTable | None = 
     if (twice := ids[1:][np.diff(ids) == 0]).size:
         raise TokcoreError(
             f"{name} gives the id {twice[0]} to two tokens, so no map from old ids to new can be "
-            "made. Mend that first; `tokcore inspect` lists them."
+            "made. Fix that first; `tokcore inspect` lists them."
         )
     if merges is None:
         merges = look_up_merges(vocabulary, merge_pairs(spec["model"]), pipeline.continuing_prefix)

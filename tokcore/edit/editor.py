@@ -139,7 +139,7 @@ class Editor(History):
     ) -> Change:
         """Add the `count` tokens that more BPE training on the corpus gives."""
         texts = sample_texts(corpus, progress)
-        return self.apply(extending.learn(self.version, texts, count, progress))
+        return self.apply(extending.learn(self.version, texts, count, progress, self.revision))
 
     def trim_curve(
         self,
@@ -160,7 +160,8 @@ class Editor(History):
         self, corpus: CorpusSource, counts: Sequence[int] = (), *, progress: Progress | None = None
     ) -> SizeCurve:
         """Tokens on a held-out part of the corpus, after learning each count from the rest."""
-        return curves.extend_curve(self.version, sample_texts(corpus, progress), counts, progress)
+        texts = sample_texts(corpus, progress)
+        return curves.extend_curve(self.version, texts, counts, progress, self.revision)
 
     def _do(self, kind: type[BaseModel], **fields: object) -> Change:
         if issubclass(kind, steps.TypedStep):

@@ -13,7 +13,7 @@ from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.pair_training import learn_merges
 from tokcore.edit.reports import Change
 from tokcore.edit.stage_limits import character_limits, word_limits
-from tokcore.edit.steps import Extend, checked
+from tokcore.edit.steps import Extend, Revision, checked
 from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
@@ -30,7 +30,9 @@ _LONGEST_WORD = 1000
 """Longer words are skipped, since splitting one takes quadratic time."""
 
 
-def learn(version: Version, texts: list[str], count: int, progress: Progress | None) -> Extend:
+def learn(
+    version: Version, texts: list[str], count: int, progress: Progress | None, revision: Revision
+) -> Extend:
     """The step that adds up to `count` tokens for these texts."""
     with checked():
         step = Extend(count=count, merges=())
@@ -46,7 +48,7 @@ def learn(version: Version, texts: list[str], count: int, progress: Progress | N
             splits[split] += repeats
             missing.update({p: repeats * split.count(p) for p in split if p not in model})
     characters = tuple(piece for piece, seen in missing.most_common(count) if seen > 1)
-    rules = _base_rules(version.base)
+    rules = _base_rules(version.base) if revision > 1 else TokenRules()
     splits = _cut_by_rules(splits, rules, draft)
     merges = _merges_within(rules.longest, splits, step.merges_wanted, draft)
     limits = character_limits(draft.pipeline, texts) or word_limits(splits, words.total())
@@ -84,7 +86,7 @@ def _text(spelling: str, draft: Draft) -> str:
 
 
 def _base_rules(base: Draft) -> TokenRules:
-    """None for a byte-level vocabulary, whose rules are its pre-tokenizer's pattern."""
+    """Empty for a byte-level vocabulary, whose rules are its pre-tokenizer's pattern."""
     if base.pipeline.byte_level:
         return TokenRules()
     reserved = pipeline_tokens(base.pipeline)

@@ -88,7 +88,7 @@ def _with_script(value: str) -> list[str]:
     """By Script_Extensions, which also gives Arabic its vowels and kana their voicing marks."""
     if value in ("COMMON", "INHERITED"):
         return []
-    return regex.findall(rf"\p{{scx={value}}}", _all_marks())
+    return list(regex.findall(rf"\p{{scx={value}}}", _all_marks()))
 
 
 def _marks_of(script: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Which BPE tokens are built from which, as array work over the whole vocabulary.
 
-Merges inside a token's span do not depend on the text around it. So wherever a token is emitted
-it is built the same way as from its own characters alone, and one run on those answers for all.
+Merges inside a token's span do not depend on the text around it. A token is therefore always
+built as it is from its own characters alone, so running BPE on those is enough.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The order in which tokens can go, rarest first, without stranding any."""
+"""The order in which to delete tokens, rarest first, so that none is stranded."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ OWN_RANKS = {"BPE": "merge rank", "Unigram": "score"}
 
 
 def removal_order(version: Version, uses: Uses | None, kept: Mask, limit: int) -> Rows:
-    """Up to `limit` rows. A token's turn comes once nothing that is left is merged from it."""
+    """Up to `limit` rows. A token comes after every token that is merged from it."""
     keys: list[NDArray[Any]] = [-version.draft.ids, _own_rank(version)]
     if uses is not None:
         keys += [_in_corpus_letters(version, uses), _with_parts(version.parts, uses)]
@@ -46,7 +46,7 @@ def removal_order(version: Version, uses: Uses | None, kept: Mask, limit: int) -
 
 
 def _own_rank(version: Version) -> NDArray[np.float64]:
-    """Lower is rarer; equal ones go from the highest id down."""
+    """Lower is rarer. Among equals, the highest id is deleted first."""
     draft = version.draft
     if draft.model_type != "BPE":
         return draft.scores
@@ -57,7 +57,7 @@ def _own_rank(version: Version) -> NDArray[np.float64]:
 
 
 def _with_parts(parts: Rows, uses: Uses) -> Uses:
-    """Once a token is gone, the corpus emits its parts in its place."""
+    """Each token's uses, plus those of the tokens that are merged from it."""
     total, wave = uses.copy(), uses
     made = np.flatnonzero(parts[:, 0] >= 0)
     while (passed := wave[made]).any():
@@ -67,14 +67,14 @@ def _with_parts(parts: Rows, uses: Uses) -> Uses:
 
 
 def _in_corpus_letters(version: Version, uses: Uses) -> Mask:
-    """Among tokens that the corpus does not use, these are likelier in more text like it."""
+    """Mask of the tokens made only of the corpus's letters: similar text may use them."""
     draft = version.draft
     letters = set("".join(draft.select(uses > 0)) + draft.prefix + draft.suffix)
     return np.fromiter(map(letters.issuperset, draft.spellings), bool, len(draft))
 
 
 def needed_characters(version: Version, uses: Uses | None, which: Characters) -> Mask:
-    """What it takes to spell everything that the vocabulary, or the corpus, spells today."""
+    """Mask of the tokens needed to spell all that the vocabulary, or the corpus, spells now."""
     draft, singles = version.draft, version.single_characters
     if which == "none" or draft.falls_back_to_bytes or draft.pipeline.byte_level:
         return draft.mask([])

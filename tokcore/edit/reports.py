@@ -1,4 +1,4 @@
-"""What edits did, and what they could do."""
+"""Reports on steps, whole edits and size curves."""
 
 from __future__ import annotations
 

@@ -29,8 +29,8 @@ Merge = tuple[str, str]
 Revision = Literal[1, 2]
 """The rules that a step was made under, which it keeps so that it replays to the same result.
 
-Revision 1 joins the words of a phrase if the vocabulary drops spaces, and builds every new BPE
-token with merges from the left.
+Revision 1 joins the words of a phrase if the vocabulary drops spaces, builds every new BPE
+token with merges from the left, and learns from a corpus without the vocabulary's rules.
 """
 LATEST_REVISION: Revision = 2
 

@@ -82,16 +82,20 @@ def extend(bench: Bench, editor: Editor) -> Proposal | None:
     def make(trial: Editor, report: Progress) -> None:
         learned = bench.remember(
             "learned",
-            (corpus.digest(), most),
-            lambda: learn(editor.version, sample_texts(corpus, report), most, report),
+            (corpus.digest(), most, state.revision),
+            lambda: learn(
+                editor.version, sample_texts(corpus, report), most, report, state.revision
+            ),
         )
         trial.apply(learned.cut_to(count))
 
     def curve(report: Progress) -> SizeCurve:
-        return editor.extend_curve(corpus, progress=report)
+        measuring = editor.copy()
+        measuring.revision = state.revision
+        return measuring.extend_curve(corpus, progress=report)
 
     inputs = ("extend", corpus.digest())
-    picture = partial(show_curve, bench, inputs, curve)
+    picture = partial(show_curve, bench, (inputs, state.revision), curve)
     return Proposal((inputs, count), make, picture, from_corpus=True)
 
 

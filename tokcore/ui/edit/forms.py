@@ -53,15 +53,15 @@ def _update_revision(bench: Bench) -> None:
     """An old link previews its step under the old rules, until the visitor changes the form."""
     state = bench.state
     form = (state.tokenizer, state.action, state.addition, state.deletion)
-    inputs = (*form, state.to_add, state.to_delete, state.exclude)
+    inputs = (*form, state.to_add, state.to_delete, state.exclude, state.count)
     bench.first_inputs = bench.first_inputs or inputs
     if inputs != bench.first_inputs:
         state.revision = LATEST_REVISION
     shown().add(state, "revision")
-    if state.revision != LATEST_REVISION and state.action == "add":
+    if state.revision != LATEST_REVISION and state.action in ("add", "extend"):
         notice(
             "This link was made by an earlier tokcore, and shows what that would add. Change the "
-            "list to use today's rules, which disturb fewer other words.",
+            "step to use today's rules, which disturb fewer other words.",
             "caption",
         )
 

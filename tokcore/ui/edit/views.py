@@ -77,7 +77,7 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
             raise TokcoreError(f"The page holds {MAX_STEPS} steps; use `tokcore edit` for more.")
         return trial
 
-    inputs = (state.action, state.addition, state.deletion, proposal.inputs)
+    inputs = (state.action, state.addition, state.deletion, state.revision, proposal.inputs)
     trial = bench.remember("trial", inputs, tried)
     changes = trial.changes[len(editor.changes) :]
     if proposal.from_corpus:
