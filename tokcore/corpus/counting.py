@@ -1,7 +1,7 @@
 """Counting a corpus: read shards, count each, merge the counts."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import PurePath
@@ -20,7 +20,7 @@ from tokcore.documents.files import LocalFile
 from tokcore.documents.interpreter import BY_FOLDER
 from tokcore.documents.opening import CorpusSource, open_corpus
 from tokcore.documents.reader import Corpus
-from tokcore.documents.shard import Format, Shard
+from tokcore.documents.shard import Format
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import TokenCounter
@@ -114,7 +114,7 @@ def tally_corpus(
     tallies: list[Tally] = []
     documents = 0
     job = Job(tokenizers, corpus.skip_bad, (corpus.size or 0) > _LARGE_BYTES)
-    with closing(_run(job, corpus.shards(by), scheduler, cores)) as counts:
+    with closing(_run(job, corpus, by, scheduler, cores)) as counts:
         for shard, count in counts:
             tallies.append(count.tally)
             if len(tallies) > _MERGE_EVERY:
@@ -137,13 +137,15 @@ def _usual_grouping(corpus: Corpus) -> str | None:
     return BY_FOLDER if 1 < len(folders) <= MAX_GROUPS else None
 
 
-def _run(job: Job, shards: Iterable[Shard], scheduler: str | None, cores: int | None) -> Counted:
+def _run(
+    job: Job, corpus: Corpus, by: str | None, scheduler: str | None, cores: int | None
+) -> Counted:
     if cores is not None and cores < 1:
         raise TokcoreError(f"At least one core is needed, not {cores}.")
     if scheduler is None:
-        return count_here(job, shards, cores or usable_cores())
+        return count_here(job, corpus.shards(by), cores or usable_cores())
     if find_spec("distributed") is None:
         raise TokcoreError("A cluster needs dask: pip install 'dask[distributed]'.")
     from tokcore.corpus.cluster import count_on_cluster
 
-    return count_on_cluster(job, shards, scheduler)
+    return count_on_cluster(job, corpus, by, scheduler)

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from itertools import count
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from tokcore.corpus.job import Job, ShardCount
 from tokcore.documents.shard import Shard
@@ -19,22 +19,24 @@ SHARDS_BEFORE_PROCESSES = 12
 Counted = Generator[tuple[Shard, ShardCount], None, None]
 
 
+Work = TypeVar("Work")
+
+
 class Pending(Protocol):
-    def result(self) -> ShardCount: ...
+    def result(self) -> tuple[Shard, ShardCount]: ...
 
 
 def in_order(
-    shards: Iterable[Shard], submit: Callable[[Shard], Pending], ahead: Callable[[], int]
+    works: Iterable[Work], submit: Callable[[Work], Pending], ahead: Callable[[], int]
 ) -> Counted:
     """Each shard with its count. Reading stays at most `ahead()` shards before counting."""
-    pending: deque[tuple[Shard, Pending]] = deque()
-    for shard in shards:
-        pending.append((shard, submit(shard)))
+    pending: deque[Pending] = deque()
+    for work in works:
+        pending.append(submit(work))
         while len(pending) > ahead():
-            first, count = pending.popleft()
-            yield first, count.result()
-    for shard, count in pending:
-        yield shard, count.result()
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
 
 
 def count_here(job: Job, shards: Iterable[Shard], cores: int) -> Counted:
@@ -42,10 +44,10 @@ def count_here(job: Job, shards: Iterable[Shard], cores: int) -> Counted:
 
     def submit(shard: Shard) -> Pending:
         in_thread = next(numbers) < SHARDS_BEFORE_PROCESSES or cores <= CORES_FOR_THREADS
-        return pool.submit(job.count if in_thread else processes.count, shard)
+        return pool.submit(lambda: (shard, (job if in_thread else processes).count(shard)))
 
     try:
-        yield from in_order(shards, submit, lambda: 2 * cores)
+        yield from in_order(shards, submit, lambda: cores + 1)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         processes.close()

@@ -69,6 +69,11 @@ class Content:
     def is_utf16(self) -> bool:
         return self._plain.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
+    @property
+    def is_plain_utf8(self) -> bool:
+        """Whether it is neither compressed nor marked as UTF-16."""
+        return self._stored.head == self._plain.head and not self.is_utf16
+
     def is_binary(self, encoding: str | None) -> bool:
         """As git decides it, by a NUL near the start. This consumes the content."""
         if self.is_parquet or self.is_utf16 or (encoding or "").lower().startswith("utf-16"):
@@ -146,10 +151,10 @@ def whole_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
 
 def lines_of(blocks: Iterable[str], name: str) -> Iterator[str]:
     """Each line without its end. Only LF, CRLF and CR end one: U+2028 and the like are text."""
-    return chain.from_iterable(map(_split, whole_lines(blocks, name)))
+    return chain.from_iterable(map(split_lines, whole_lines(blocks, name)))
 
 
-def _split(piece: str) -> list[str]:
+def split_lines(piece: str) -> list[str]:
     if "\r" in piece:
         piece = piece.replace("\r\n", "\n").replace("\r", "\n")
     lines = piece.split("\n")

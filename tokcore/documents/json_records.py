@@ -7,7 +7,12 @@ from typing import Any
 
 import orjson
 
-from tokcore.documents.content import MAX_RECORD_CHARACTERS, lines_of, record_too_large
+from tokcore.documents.content import (
+    MAX_RECORD_CHARACTERS,
+    record_too_large,
+    split_lines,
+    whole_lines,
+)
 from tokcore.documents.shard import Fault, Record
 from tokcore.errors import TokcoreError
 
@@ -31,10 +36,16 @@ def parse_line(line: str) -> Any:
         return Fault("it is nested too deeply or holds too long a number")
 
 
-def json_lines(blocks: Iterable[str], name: str) -> Iterator[Record]:
-    for number, line in enumerate(lines_of(blocks, name), 1):
-        if line and not line.isspace():
-            yield number, parse_line(line)
+def json_lines(blocks: Iterable[str], name: str, first_line: int = 1) -> Iterator[Record]:
+    for lines in map(split_lines, whole_lines(blocks, name)):
+        try:
+            records = list(enumerate(map(orjson.loads, lines), first_line))
+        except ValueError:
+            numbered = enumerate(lines, first_line)
+            records = [(number, parse_line(line)) for number, line in numbered if line.strip()]
+        first_line += len(lines)
+        del lines  # A long document should not be in memory twice while it is counted.
+        yield from records
 
 
 def json_items(blocks: Iterable[str], name: str) -> Iterator[Record]:

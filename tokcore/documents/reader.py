@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from tokcore.documents.content import UNDECODABLE
 from tokcore.documents.fields import Fields
@@ -45,6 +45,7 @@ class Corpus:
     """Refuse the corpus once it passes this, since a small compressed file can be huge."""
     left_out: tuple[tuple[str, int], ...] = ()
     """How many of the named files were "binary", "ignored" or "excluded"."""
+    may_be_empty: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -88,10 +89,10 @@ class Corpus:
         models: set[str] = set()
         for file in self.files:
             with self.records(file) as records:
-                interpreter = self._survey(file, records, by)
+                interpreter = self.survey(file, records, by)
                 for number, record in records.rows:
                     document, reading, own_id, model, group = interpreter.interpret(record)
-                    if type(document) is str and document.isascii():
+                    if type(document) is str and well_formed(document) is document:
                         length = len(document)
                     else:
                         document, length = _checked(document)
@@ -120,7 +121,7 @@ class Corpus:
                             shard_characters = _LATER_SHARDS * SHARD_CHARACTERS
                 interpreter.check()
             bytes_before += file.size or 0
-        if not any_document:
+        if not (any_document or self.may_be_empty):
             raise NoDocuments(f"There are no documents in {self.name}. {first_skipped}".strip())
         if weight:
             shard.done = 1.0
@@ -136,7 +137,7 @@ class Corpus:
             format = "files"
         return open_records(file, format, self.encoding, self.field, self.skip_bad, tabular)
 
-    def _survey(self, file: File | Texts, records: Records, by: str | None) -> Interpreter:
+    def survey(self, file: File | Texts, records: Records, by: str | None) -> Interpreter:
         """Look ahead, so that a question or a mistyped field comes before the long work."""
         interpreter = Interpreter(file.name, records.format, self.field, by)
         if records.format in ("lines", "files"):

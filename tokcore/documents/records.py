@@ -86,8 +86,12 @@ def _parse(format: Format, blocks: Iterable[str], name: str, field: str | None) 
         case "json":
             return _unwrap(json_items(blocks, name), field)
         case _:
-            numbered = enumerate(lines_of(blocks, name), 1)
-            return (record for record in numbered if record[1] and not record[1].isspace())
+            return text_lines(blocks, name)
+
+
+def text_lines(blocks: Iterable[str], name: str, first_line: int = 1) -> Iterator[Record]:
+    numbered = enumerate(lines_of(blocks, name), first_line)
+    return (record for record in numbered if record[1] and not record[1].isspace())
 
 
 def _kind_of_json(head: str, named: Format | None) -> Format:
