@@ -31,7 +31,7 @@ _LANGUAGES = {
 }
 """The `wordfreq` lists to search, by the script of what was added."""
 _WORDS_A_LANGUAGE = 100_000
-_MAX_PIECES = 2_000
+_MAX_PIECES = 500
 _MAX_CANDIDATES = 2_000
 
 

@@ -75,11 +75,9 @@ def cautions(change: Change) -> Iterator[Block]:
         rows: list[list[Cell]] = [[each.token, each.reason] for each in change.left_out]
         yield Table([f"Left out ({len(change.left_out):,})", "Why"], rows)
     if words := change.affected_words:
-        yield Paragraph(
-            f"The intermediate pieces also change the split of {counted(len(words), 'common word')}"
-            f": {listed(words, _WORDS_LISTED)}.",
-            "warning",
-        )
+        count, examples = counted(len(words), "common word"), listed(words, _WORDS_LISTED)
+        sentence = f"The intermediate pieces also change the split of at least {count}"
+        yield Paragraph(f"{sentence}: {examples}.", "warning")
     yield from (Paragraph(sentence, "note") for sentence in _forms(change.word_forms))
 
 
