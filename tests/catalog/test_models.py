@@ -10,7 +10,7 @@ from tiktoken.model import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING
 
 from tokcore import TokcoreError, load
 from tokcore.catalog.families import family_of_model
-from tokcore.catalog.models import current_models, resolve_model
+from tokcore.catalog.models import resolve_model
 from tokcore.catalog.price_list import price_list
 from tokcore.catalog.price_lookup import matches
 from tokcore.catalog.price_options import parse_choices
@@ -136,14 +136,6 @@ def test_cache_prices_are_the_listed_ones():
     listed = model.listing()[1].get_prices(datetime.now(UTC))
     assert model.price.cache_read_rates[0][1] == float(listed.cache_read_mtok)
     assert model.price.cache_write_rates[0][1] == float(listed.cache_write_mtok)
-
-
-def test_current_models_are_the_newest_of_their_lines():
-    models = current_models()
-    names = {model.price.model for model in models}
-    assert {"OpenAI", "Anthropic", "Google", "Meta", "DeepSeek"} <= {m.family.maker for m in models}
-    assert all(model.price.current and model.price.output_price for model in models)
-    assert not names & {"gpt-4o", "gpt-5", "o1", "claude-sonnet-4-5", "gemini-2.5-flash"}
 
 
 @pytest.mark.parametrize(

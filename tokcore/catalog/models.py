@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -16,10 +15,6 @@ from tokcore.catalog.prices import Price, price_of_model
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
-
-# Parts of an id that are not the product's name: versions, dates, sizes and release stages.
-_NOT_A_NAME = re.compile(r"[vk]?\d+|[ae]?[\d.]+[bte]|preview|latest|exp|instruct|it|fp8|maas")
-_VERSION = re.compile(r"(?<![\d.])\d(?![\d.]*[bte]\b|\d)")
 
 
 @dataclass(frozen=True)
@@ -60,37 +55,10 @@ def resolve_model(name: str, url: str | None = None) -> Model:
     return Model(name, family_of_model(name) or named, price_of_model(name, url))
 
 
-def current_models() -> list[Model]:
-    """The newest listed version of each product line whose tokenizer is known, by maker.
-
-    A line, such as Gemini Flash, is kept only if it has reached its brand's newest major version.
-    Each is priced at the provider of its family's default model.
-    """
-    lines: dict[tuple[str, ...], list[tuple[list[int], Row]]] = {}
-    for row, family in _candidates():
-        key = parse_model_name(key_of(row)).key.removeprefix("chat")
-        key = re.sub(r"^([a-z]+)(?=\d)", r"\1-", key)
-        words = [word for word in key.split("-") if not _NOT_A_NAME.fullmatch(word)]
-        if version := list(map(int, _VERSION.findall(key))):
-            lines.setdefault((family.maker, *words), []).append((version, row))
-    newest = {
-        line: max(rows, key=lambda each: (each[0], -each[1]["input_rates"][0][1]))
-        for line, rows in sorted(lines.items())
-    }
-    major: dict[tuple[str, ...], int] = {}
-    for line, (version, _) in newest.items():
-        major[line[:2]] = max(version[0], major.get(line[:2], 0))
-    return [
-        resolve_model(key_of(row))
-        for line, (version, row) in newest.items()
-        if version[0] == major[line[:2]]
-    ]
-
-
 @cache
 def model_ids() -> dict[str, Family]:
     """Listed models' plain ids, such as `gemini-2.5-flash`, in the order of their families."""
-    ids = {parse_model_name(key_of(row)).id: family for row, family in _candidates()}
+    ids = {parse_model_name(key_of(row)).id: family for row, family in known_models()}
     order = list(FAMILIES.values())
     return {
         name: family
@@ -99,11 +67,17 @@ def model_ids() -> dict[str, Family]:
     }
 
 
-def _candidates() -> Iterator[tuple[Row, Family]]:
-    """Text generators that are not deprecated."""
+def known_models() -> Iterator[tuple[Row, Family]]:
+    """Those whose tokenizer is known, each at the provider of its family's default model."""
+    for row in text_generators():
+        family = family_of_model(key_of(row))
+        if family and str(family.default).startswith(f"{row['provider']}/"):
+            yield row, family
+
+
+def text_generators() -> Iterator[Row]:
+    """The listed models that write text, have both prices and are not deprecated."""
     for provider in price_list()["providers"].values():
         for row in provider["rows"]:
             if row["current"] and row["input_rates"] and row["output_rates"] and is_for_text(row):
-                family = family_of_model(key_of(row))
-                if family and str(family.default).startswith(f"{row['provider']}/"):
-                    yield row, family
+                yield row

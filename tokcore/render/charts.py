@@ -77,7 +77,7 @@ def category_axis(
     if top_down:
         axis |= {"autorange": "reversed", "dtick": 1}
     if any(len(name) > longest for name in names):
-        ticks = labels(_shortened(name, longest) for name in names)
+        ticks = labels(shortened(name, longest) for name in names)
         axis |= {"tickmode": "array", "tickvals": placed, "ticktext": ticks}
     return axis
 
@@ -87,7 +87,7 @@ def bar_height(bars: int) -> int:
     return 90 + 28 * max(bars, 2)
 
 
-def _shortened(name: str, longest: int) -> str:
+def shortened(name: str, longest: int) -> str:
     # Names of one family differ at their ends.
     half = longest // 2
     return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
