@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tokcore import TokcoreError, count_chat, load
-from tokcore.chat.framing import Chat, encode_chats, read_chat
+from tokcore.chat.framing import Framer
+from tokcore.chat.readers.pasted import read_chat, read_value
 
 MORNING = [{"role": "user", "content": "Good morning"}]
 WEATHER = {
@@ -21,6 +22,11 @@ def with_template(template, **more):
     return replace(load("llama3"), chat_templates={"default": template, **more})
 
 
+def ids_of(tokenizer, request, prompt=False):
+    (framed,) = Framer(tokenizer).frame([read_value(request)], prompt)
+    return [int(each) for run in framed.ids for each in run]
+
+
 def test_smollm2_counts_as_transformers_does(tokenizer, hub):
     from transformers import PreTrainedTokenizerFast
 
@@ -29,7 +35,7 @@ def test_smollm2_counts_as_transformers_does(tokenizer, hub):
     assert not report.estimated
     library = PreTrainedTokenizerFast.from_pretrained(hub("HuggingFaceTB/SmolLM2-135M-Instruct"))
     expected = library.apply_chat_template(MORNING, add_generation_prompt=True)["input_ids"]
-    assert encode_chats(tokenizer("smollm2"), [Chat(MORNING)], True).batch.ids.tolist() == expected
+    assert ids_of(tokenizer("smollm2"), MORNING, True) == expected
 
 
 def test_llama3_is_framed_as_by_metas_code():
@@ -43,7 +49,7 @@ def test_llama3_is_framed_as_by_metas_code():
     ]
     raw = [RawMessage(**message) for message in messages]
     expected = ChatFormat(Tokenizer.get_instance()).encode_dialog_prompt(raw).tokens
-    assert encode_chats(load("llama3"), [Chat(messages)], True).batch.ids.tolist() == expected
+    assert ids_of(load("llama3"), messages, True) == expected
 
 
 def test_openai_is_an_estimate(tokenizer):
@@ -82,7 +88,7 @@ def test_a_bad_template_is_refused_and_harms_nothing(template):
 
 
 def test_a_chat_copied_from_python():
-    assert read_chat(repr(MORNING)) == Chat(MORNING)
+    assert read_chat(repr(MORNING)) == read_value(MORNING)
 
 
 @pytest.mark.parametrize("text", ["", "[]", "[1]", '[{"content": "a"}]', '{"messages": 3}', "[{"])
@@ -97,12 +103,12 @@ def test_a_malformed_chat_is_refused(text):
         '[{"role": "user", "content": "Good morning",},]',
         '{"role": "user", "content": "Good morning"}',
         '```json\n[{"role": "user", "content": "Good morning"}]\n```\n',
-        '{"input": [{"role": "user", "content": "Good morning", "name": null}]}',
+        '{"messages": [{"role": "user", "content": "Good morning", "name": null}]}',
         '{"conversations": [{"from": "human", "value": "Good morning"}]}',
     ],
 )
 def test_a_chat_as_people_paste_it(text):
-    assert read_chat(text) == Chat(MORNING)
+    assert read_chat(text) == read_value(MORNING)
 
 
 def test_a_pasted_log_is_sent_to_the_corpus_page():
@@ -113,7 +119,9 @@ def test_a_pasted_log_is_sent_to_the_corpus_page():
 def test_nothing_that_a_request_sends_is_left_out():
     request = {"system": "Be brief.", "messages": MORNING, "functions": [WEATHER["function"]]}
     system = {"role": "system", "content": "Be brief."}
-    assert read_chat(json.dumps(request)) == Chat([system, *MORNING], [WEATHER["function"]])
+    assert read_chat(json.dumps(request)) == read_value(
+        {"messages": [system, *MORNING], "tools": [WEATHER["function"]]}
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,7 +131,6 @@ def test_nothing_that_a_request_sends_is_left_out():
         ([{"id": 1}, {"id": 2}], '[{"id": 1}, {"id": 2}]'),
         (21.5, "21.5"),
         ([{"type": "tool_result", "content": [{"type": "text", "text": "Sunny"}]}], "Sunny"),
-        ([{"type": "tool_use", "name": "weather", "input": {"a": 1}}], 'weather\n{"a": 1}'),
     ],
 )
 def test_data_in_a_message_is_counted_as_it_is_sent(content, sent):
@@ -136,11 +143,11 @@ def test_an_image_is_said_not_to_be_counted():
     parts = [{"type": "text", "text": "Good morning"}, {"type": "image_url", "image_url": "a.png"}]
     report = count_chat([{"role": "user", "content": parts}], "llama3")
     assert report.tokens == count_chat(MORNING, "llama3").tokens
-    assert "Images" in report.notes[0]
+    assert report.uncounted[0].part == "image"
 
 
 def test_a_marker_typed_in_a_tool_is_text():
     tooled = with_template("{{ tools[0].description }}")
-    chats = [Chat(MORNING, [{"description": text}]) for text in ("a", "<|eot_id|>", "b")]
-    encoded = [ids.tolist() for ids in encode_chats(tooled, chats).batch]
-    assert encoded == [tooled.encode(text, "text") for text in ("a", "<|eot_id|>", "b")]
+    for text in ("a", "<|eot_id|>"):
+        request = {"messages": [{"role": "user", "content": ""}], "tools": [{"description": text}]}
+        assert ids_of(tooled, request) == tooled.encode(text, "text")

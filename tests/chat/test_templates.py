@@ -11,9 +11,8 @@ from hypothesis import strategies as some
 from transformers.utils.chat_template_utils import render_jinja_template
 
 from tokcore import TokcoreError, load
-from tokcore.chat import templates
-from tokcore.chat.messages import Chat
-from tokcore.chat.template_sandbox import render_all
+from tokcore.chat.templates import renderer
+from tokcore.chat.templates.sandbox import render_all
 from tokcore.util.cancellation import cancellable
 
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
@@ -43,12 +42,16 @@ FEATURES = [
     "{{ messages.pop() }}",
     "{{ messages.__class__.__mro__ }}",
     "{% if %}",
+    "{{ messages[0].nothing }}{{ messages[0].items() | list }}{{ messages[0].nothing.more }}",
+    "{{ messages[0].update }}|{{ {'items': 1}.items is callable }}|{{ {'_a': 1}._a }}",
+    "{% set ns = namespace(f='{0.__class__}'.format) %}{{ ns.g }}{{ ns.f(1) }}",
+    "{% set ns = namespace() %}{{ ns.__class__.__mro__ }}",
 ]
 
 
 def assert_as_transformers(source, messages, tools, prompt=True):
     variables = {**TOKENS, "add_generation_prompt": prompt}
-    (ours,) = render_all([(source, messages, tools)], variables, 10**6, 10**6)
+    (ours,) = render_all([(source, messages, {"tools": tools})], variables, 10**6, 10**6)
     try:
         (expected,), _ = render_jinja_template([messages], tools, chat_template=source, **variables)
     except Exception:
@@ -95,7 +98,7 @@ def test_templates_see_the_same_messages_as_in_transformers(messages):
 
 
 def test_an_endless_template_delays_no_other_chat_and_can_be_cancelled(monkeypatch):
-    monkeypatch.setattr(templates, "_SECONDS", 600)
+    monkeypatch.setattr(renderer, "_SECONDS", 600)
     started, left, stopped = threading.Event(), threading.Event(), threading.Event()
 
     def check():
@@ -105,13 +108,12 @@ def test_an_endless_template_delays_no_other_chat_and_can_be_cancelled(monkeypat
 
     def render_endlessly():
         with cancellable(check), pytest.raises(InterruptedError):
-            templates.render_chats({"default": ENDLESS}, {}, [Chat(MESSAGES)], False)
+            renderer.render([(ENDLESS, MESSAGES, {})], {})
         stopped.set()
 
     threading.Thread(target=render_endlessly, daemon=True).start()
     assert started.wait(60)
-    role = {"default": "{{ messages[0].role }}"}
-    assert templates.render_chats(role, {}, [Chat(MESSAGES)], False) == ["system"]
+    assert renderer.render([("{{ messages[0].role }}", MESSAGES, {})], {}) == ["system"]
     assert not stopped.is_set()
     left.set()
     assert stopped.wait(60)

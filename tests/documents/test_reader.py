@@ -223,7 +223,9 @@ def test_chats_in_their_usual_shapes():
     ]
     for record, messages, expected_tools in shapes:
         (shard,) = open_corpus(Upload("a.jsonl", as_jsonl([record]).encode())).shards()
-        assert (shard.documents[0].messages, shard.documents[0].tools) == (messages, expected_tools)
+        (request,) = shard.documents
+        assert [{"role": m.role, "content": m.texts[0]} for m in request.messages] == messages
+        assert [tool.spec for tool in request.tools] == (expected_tools or [])
 
 
 def test_folders_globs_and_whole_files(tmp_path):

@@ -1,15 +1,34 @@
-"""What a list of messages comes to, once it is framed for a model."""
+"""What a request comes to, once it is framed for a model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
-from tokcore.catalog.loading import Source, load
-from tokcore.chat.framing import encode_chats, left_out
-from tokcore.chat.messages import checked_chat
+from tokcore.catalog.loading import Source, load_counter
+from tokcore.chat.framing import Framer, framing_of
+from tokcore.chat.readers.pasted import read_value
+from tokcore.chat.request import Request
+from tokcore.chat.segments import FramedRequest, PartKind, part_totals
 from tokcore.errors import TokcoreError
-from tokcore.report import Report
-from tokcore.tokenizer import Markers
+from tokcore.report import Frozen, Report
+from tokcore.tokenizer import Markers, TokenCounter
 from tokcore.util.text import check_text
+
+_OVERHEAD = ("framing", "tool schema", "response format")
+
+
+class ChatPart(Frozen):
+    kind: PartKind
+    name: str
+    """The tool of a schema or of results, `images`, or else the kind again."""
+    tokens: int
+
+
+class UncountedPart(Frozen):
+    part: str
+    reason: str
+    missing: bool
+    """False where the model does not receive the part either, so the count is still complete."""
 
 
 class ChatReport(Report):
@@ -18,43 +37,71 @@ class ChatReport(Report):
     tokenizer: str
     tokens: int
     content_tokens: int
-    """The messages' texts, each encoded alone."""
+    """The texts of the messages, each encoded alone, with their images and documents."""
     overhead_tokens: int
-    """The rest: roles, markers, tools and any system prompt that the template adds."""
+    """The rest: roles, special tokens, schemas and any system prompt that the template adds."""
+    parts: tuple[ChatPart, ...]
+    """They add up to `tokens`."""
+    uncounted: tuple[UncountedPart, ...]
     estimated: bool
     notes: tuple[str, ...]
     text: str | None
-    """What the template wrote; None for an estimate."""
+    """What the model receives; None where the framing is not public."""
+
+    @property
+    def complete(self) -> bool:
+        return not any(each.missing for each in self.uncounted)
 
 
 def count_chat(
-    messages: Sequence[Mapping[str, Any]],
+    messages: Sequence[Mapping[str, Any]] | Mapping[str, Any] | Request,
     tokenizer: Source,
     tools: Sequence[Mapping[str, Any]] | None = None,
     generation_prompt: bool = False,
     markers: Markers = "text",
 ) -> ChatReport:
-    """Count messages through the tokenizer's own chat template, or estimate OpenAI's framing."""
-    chat, loaded = checked_chat(messages, tools), load(tokenizer)
-    check_text("".join(chat.texts()), "The chat")
-    encoded = encode_chats(loaded, [chat], generation_prompt, markers)
-    if encoded.errors:
-        raise TokcoreError(f"{loaded.name}: {encoded.errors[0]}")
-    tokens, content = int(encoded.tokens[0]), len(loaded.encode_batch(chat.texts(), markers).ids)
-    notes = [
-        f"The template has no place for {part}: they are not counted."
-        for part in left_out(loaded, chat)
+    """Count messages, or a whole request to any API, as the tokenizer's model receives them."""
+    request, counter = read_value(messages), load_counter(tokenizer)
+    if tools:
+        given = read_value({"input": "tools", "tools": tools})
+        request = replace(
+            request,
+            tools=request.tools + given.tools,
+            uncounted=request.uncounted + given.uncounted,
+        )
+    check_text("".join(request.texts()), "The chat")
+    if not can_frame(counter, request):
+        raise TokcoreError(f"{counter.name} has no chat template, so its framing is unknown.")
+    (framed,) = Framer(counter, markers).frame([request], generation_prompt)
+    if isinstance(framed, TokcoreError):
+        raise TokcoreError(f"{counter.name}: {framed}")
+    content = _content_tokens(framed, counter, markers)
+    notes = framed.estimates + [
+        f"Not counted: {each.part}, because {each.reason}." for each in framed.uncounted
     ]
-    if encoded.estimated:
-        notes.append("An estimate: OpenAI does not publish how it frames a chat.")
-    if chat.has_other_parts:
-        notes.append("Images, sound and files are not counted.")
     return ChatReport(
-        tokenizer=loaded.name,
-        tokens=tokens,
+        tokenizer=counter.name,
+        tokens=framed.tokens,
         content_tokens=content,
-        overhead_tokens=tokens - content,
-        estimated=encoded.estimated,
+        overhead_tokens=framed.tokens - content,
+        parts=tuple(
+            ChatPart(kind=kind, name=name or kind, tokens=tokens)
+            for (kind, name), tokens in part_totals(framed.segments).items()
+        ),
+        uncounted=tuple(UncountedPart(**each._asdict()) for each in framed.uncounted),
+        estimated=bool(framed.estimates or counter.caveat),
         notes=tuple(notes),
-        text=encoded.texts[0] if encoded.texts else None,
+        text=framed.text,
     )
+
+
+def can_frame(counter: TokenCounter, request: Request) -> bool:
+    return request.api in ("embeddings", "completions") or framing_of(counter) is not None
+
+
+def _content_tokens(framed: FramedRequest, counter: TokenCounter, markers: Markers) -> int:
+    said = [segment for segment in framed.segments if segment.kind not in _OVERHEAD]
+    if framed.text is None:
+        return sum(segment.tokens for segment in said)
+    alone = counter.count_batch([segment.text for segment in said], markers)
+    return min(int(alone.sum()), framed.tokens)

@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import NamedTuple
 
 from tokcore.catalog import title
-from tokcore.chat.framing import Chat, encode_chats, framing_of, left_out
-from tokcore.chat.messages import message_texts
+from tokcore.chat.framing import Framer, framing_of
+from tokcore.chat.request import Request
 from tokcore.corpus.report import ChatCounting
-from tokcore.documents.extraction import ends_in_reply
 from tokcore.documents.shard import BadRecord, Shard
-from tokcore.tokenizer import TokenCounter, Tokenizer
+from tokcore.errors import TokcoreError
+from tokcore.tokenizer import Batch, TokenCounter
 from tokcore.tokenizer.engine import Ids
 
 
@@ -27,7 +26,7 @@ class Framed(NamedTuple):
 class FramedChats:
     """By row of the shard."""
 
-    chats: dict[int, Chat]
+    chats: dict[int, Request]
     framed: list[dict[int, Framed]] = field(default_factory=list)
     """For each tokenizer; empty where its framing is unknown."""
     refused: dict[int, str] = field(default_factory=dict)
@@ -37,44 +36,32 @@ class FramedChats:
 
 
 def chat_counting(tokenizer: TokenCounter) -> ChatCounting:
-    return (framing_of(tokenizer) if isinstance(tokenizer, Tokenizer) else None) or "content"
+    return framing_of(tokenizer) or "content"
 
 
-def prompt_and_reply(chat: Chat) -> tuple[list[str], list[str]]:
+def prompt_and_reply(chat: Request) -> tuple[list[str], list[str]]:
     """The messages' texts. The reply is an assistant's message that ends the chat."""
-    end = len(chat.messages) - ends_in_reply(chat)
-    return list(message_texts(chat.messages[:end])), list(message_texts(chat.messages[end:]))
+    texts, end = chat.texts(), sum(1 for each in chat.messages for _ in each.all_texts())
+    return texts[:end], texts[end:]
 
 
 def frame_chats(shard: Shard, tokenizers: Sequence[TokenCounter], skip_bad: bool) -> FramedChats:
     chats = {row: each for row, each in enumerate(shard.documents) if not isinstance(each, str)}
     found, rows = FramedChats(chats), list(chats)
+    missing: dict[int, set[str]] = {row: set() for row in rows}
     for tokenizer in tokenizers:
-        framing = chat_counting(tokenizer)
-        if not chats or not isinstance(tokenizer, Tokenizer) or framing == "content":
-            found.framed.append({})
-            continue
-        # An estimate is a sum of parts, so the messages' text need not be encoded for it again.
-        whole = framing == "exact"
-        encoded = encode_chats(tokenizer, [c if whole else _emptied(c) for c in chats.values()])
-        framed = map(Framed, encoded.tokens.tolist(), encoded.batch, repeat(whole))
-        found.framed.append(dict(zip(rows, framed, strict=True)))
-        for index, error in encoded.errors.items():
-            message = f"{shard.place(rows[index])}, with {title(tokenizer.name)}: {error}"
-            if not skip_bad:
-                raise BadRecord(message)
-            found.refused.setdefault(rows[index], message)
+        found.framed.append({})
+        for row, each in zip(rows, Framer(tokenizer).frame([*chats.values()]), strict=True):
+            if isinstance(each, TokcoreError):
+                message = f"{shard.place(row)}, with {title(tokenizer.name)}: {each}"
+                if not skip_bad:
+                    raise BadRecord(message)
+                found.refused.setdefault(row, message)
+                continue
+            found.framed[-1][row] = Framed(each.tokens, Batch.of_arrays(each.ids).ids, True)
+            missing[row].update(part.part for part in each.uncounted if part.missing)
     for row in found.refused:
         del chats[row]
-    for chat in chats.values():
-        if chat.has_other_parts:
-            found.uncounted["images or other parts that are not text"] += 1
-        for tokenizer in tokenizers:
-            for part in left_out(tokenizer, chat) if isinstance(tokenizer, Tokenizer) else ():
-                what = f"{part} that the template of {title(tokenizer.name)} leaves out"
-                found.uncounted[what] += 1
+    for row in chats:
+        found.uncounted.update(missing[row])
     return found
-
-
-def _emptied(chat: Chat) -> Chat:
-    return Chat([message | {"content": None} for message in chat.messages], chat.tools)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from tokcore.chat.readers.shapes import locate
 from tokcore.documents.extraction import FieldPath, dotted
 from tokcore.util.wording import listed
 
@@ -40,6 +41,12 @@ def names_text(name: str) -> bool:
     return fold(name) in (*USUAL, *PROMPTS, *REPLIES) or bool(_OTHER_TEXTS.fullmatch(fold(name)))
 
 
+def request_path(record: dict[str, Any]) -> FieldPath:
+    """Where a record in a known shape has its prompt. A `text` beside it may be meant instead."""
+    path = locate(record)
+    return () if path and isinstance(record.get("text"), str) else path
+
+
 def leaves(record: dict[str, Any], above: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
     for key, value in record.items():
         if isinstance(value, dict) and len(above) < MAX_DEPTH:
@@ -52,6 +59,7 @@ class FieldIndex:
     """One record's fields by their dotted names, as written or in any letter case."""
 
     def __init__(self, record: dict[str, Any]) -> None:
+        self.record = record
         self.values = dict(leaves(record))
         self._exact = {dotted(path): path for path in reversed(self.values)}
         starts = (path[:end] for path in reversed(self.values) for end in range(1, len(path) + 1))

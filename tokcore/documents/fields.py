@@ -2,7 +2,8 @@
 
 import re
 
-from tokcore.documents.extraction import FieldPath, dotted, is_chat
+from tokcore.chat.readers.shapes import is_chat
+from tokcore.documents.extraction import FieldPath, dotted
 from tokcore.documents.field_names import (
     IDS,
     NUMBER,
@@ -14,6 +15,7 @@ from tokcore.documents.field_names import (
     fold,
     is_label,
     quoted_names,
+    request_path,
 )
 from tokcore.documents.shard import FieldError
 
@@ -144,6 +146,8 @@ class Fields:
                 return [path] if path else [], ()
             prompt, _, reply = self._named.rpartition("+")
             return index.find_all([prompt]), index.branch(reply) or (reply,)
+        if path := request_path(index.record):
+            return [path], ()
         usual = [
             path
             for path, value in index.values.items()

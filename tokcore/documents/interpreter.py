@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tokcore.chat.readers.shapes import CHAT_KEYS, TELLING_KEYS, is_chat
+from tokcore.chat.request import Request
 from tokcore.documents.extraction import (
-    BESIDE_MESSAGES,
-    CHAT_FIELDS,
     FieldPath,
     document_at,
-    is_chat,
+    request_in,
     value_at,
 )
 from tokcore.documents.field_names import (
@@ -30,20 +30,19 @@ from tokcore.documents.field_names import (
     field_name,
     fold,
     quoted_names,
+    request_path,
 )
 from tokcore.documents.fields import Fields
 from tokcore.documents.shard import Fault, Format, Reading
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
 
-if TYPE_CHECKING:
-    from tokcore.chat.messages import Chat
-
-    Meaning = tuple[str | Chat | Fault, Reading, str | None, str | None, str | None]
-    """The document, how it was read, and the record's id, model and group."""
+Meaning = tuple[str | Request | Fault, Reading, str | None, str | None, str | None]
+"""The document, how it was read, and the record's id, model and group."""
 
 BY_FILE, BY_FOLDER = "file", "folder"
 _MAX_LAYOUTS = 4096
+_REQUEST_KEYS = {*map(fold, TELLING_KEYS), "system", "instructions", "tools", "functions"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +52,8 @@ class _Layout:
     text: FieldPath
     plain_key: str | None
     """The text's key, if it is a top-level string that needs no further reading."""
+    is_request: bool
+    """Whether the record's shape is one that a reader of requests knows."""
     replies: list[FieldPath]
     paired: bool
     """Whether the user named a reply, which makes a chat even of a plain text."""
@@ -74,6 +75,7 @@ class Interpreter:
         self._observed: set[Hashable] = set()
         self._shape: Callable[[Any], Hashable] = self._csv_shape if format == "csv" else _shape
         self._guess: FieldPath = ()
+        self._has_requests = False
         self._own_group = {BY_FILE: name, BY_FOLDER: PurePath(name).parent.as_posix()}.get(by or "")
         self._has_records = format in ("lines", "files")
         self._has_group = by in (None, BY_FILE, BY_FOLDER)
@@ -84,27 +86,31 @@ class Interpreter:
                 self.fields.has_bare_texts = True
                 return record, self._bare, None, None, self._own_group
             return document_at(record, ()), self._bare, None, None, self._own_group
-        shape = self._shape(record)
+        shape = self._kind(record)
         layout = self._layouts.get(shape) or self._lay_out(record, shape)
         if layout.plain_key is not None:
             document, reading = record[layout.plain_key], layout.text_reading
+        elif layout.is_request:
+            document, reading = request_in(record, (), layout.replies), layout.chat_reading
         else:
             document = document_at(record, layout.text, layout.replies, layout.paired)
             reading = layout.text_reading if isinstance(document, str) else layout.chat_reading
-        return (
-            document,
-            reading,
-            _label(record, layout.ids) if layout.ids else None,
-            _label(record, layout.models) if layout.models else None,
-            _label(record, layout.groups) if layout.groups else self._own_group,
-        )
+        own_id = _label(record, layout.ids) if layout.ids else None
+        model = _label(record, layout.models) if layout.models else None
+        if isinstance(document, Request):
+            own_id = (document.id if document.batch else own_id) or document.id
+            own_id, model = (
+                each and well_formed(each) for each in (own_id, model or document.model)
+            )
+        group = _label(record, layout.groups) if layout.groups else self._own_group
+        return document, reading, own_id, model, group
 
     def observe(self, record: Any) -> None:
         """Note a record's fields without reading it."""
         self._has_records = True
         if not isinstance(record, dict):
             self.fields.add(record)
-        elif (shape := self._shape(record)) not in self._observed:
+        elif (shape := self._kind(record)) not in self._observed:
             if len(self._observed) < _MAX_LAYOUTS:
                 self._observed.add(shape)
             self.fields.add(record)
@@ -131,12 +137,19 @@ class Interpreter:
 
     def uses_column(self, names: set[str], holds_strings: bool) -> bool:
         """Whether a Parquet column can matter. `names` are its own and its nested fields'."""
-        if holds_strings and self.fields.is_open:
+        if self._has_requests or (holds_strings and self.fields.is_open):
             return True
         named = [self._field or "", self._by or ""]
         parts = [part for name in named for part in name.replace("+", ".").split(".")]
-        wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *BESIDE_MESSAGES}
+        wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *_REQUEST_KEYS}
         return not wanted.union(() if self._field else USUAL).isdisjoint(map(fold, names))
+
+    def _kind(self, record: dict[str, Any]) -> Hashable:
+        """Its shape, and where it holds a request, which may be inside a JSON string."""
+        if path := request_path(record):
+            self._has_requests = True
+            return self._shape(record), path
+        return self._shape(record)
 
     def _csv_shape(self, row: dict[str, str]) -> Hashable:
         """Cells are all strings; which of them are numbers matters only for a guess."""
@@ -152,10 +165,12 @@ class Interpreter:
         if self.fields.is_guessing:
             self._guess = text
         replies = [named_reply] if named_reply else index.replies_beside(text)
-        plain = len(text) == 1 and not named_reply and fold(text[0]) not in CHAT_FIELDS
+        is_request = self._field is None and bool(request_path(record))
+        plain = len(text) == 1 and not (named_reply or is_request or fold(text[0]) in CHAT_KEYS)
         layout = _Layout(
             text,
             text[0] if plain and isinstance(record.get(text[0]), str) else None,
+            is_request,
             replies,
             bool(named_reply),
             index.find_all(IDS),

@@ -20,7 +20,7 @@ from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
 
 if TYPE_CHECKING:
-    from tokcore.chat.messages import Chat
+    from tokcore.chat.request import Request
     from tokcore.report import Progress
 
 SHARD_CHARACTERS = 2**20
@@ -185,7 +185,7 @@ def _sha256(file: File | Texts) -> str:
     raise TypeError("Only a corpus in memory has a digest.")
 
 
-def _checked(document: str | Chat | Fault) -> tuple[str | Chat | Fault, int]:
+def _checked(document: str | Request | Fault) -> tuple[str | Request | Fault, int]:
     """The document as it will be counted, and its length."""
     if isinstance(document, str):
         text = well_formed(document)

@@ -6,9 +6,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
+from tokcore.chat.readers.shapes import is_chat
 from tokcore.documents.content import MAX_RECORD_CHARACTERS, Content, lines_of, record_too_large
 from tokcore.documents.csv_records import csv_records, separator_of_text
-from tokcore.documents.extraction import dotted, is_chat
+from tokcore.documents.extraction import dotted
 from tokcore.documents.field_names import USUAL, leaves
 from tokcore.documents.fields import Fields
 from tokcore.documents.file_kinds import format_by_name

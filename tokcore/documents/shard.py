@@ -10,7 +10,7 @@ from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
 
 if TYPE_CHECKING:
-    from tokcore.chat.messages import Chat
+    from tokcore.chat.request import Request
 
 Format = Literal["lines", "files", "jsonl", "json", "csv", "parquet"]
 """`lines` is plain text with a document a line, `files` with a document a file."""
@@ -79,7 +79,7 @@ class Reading:
 class Shard:
     """Consecutive documents, in columns: the unit of work."""
 
-    documents: list[str | Chat] = field(default_factory=list)
+    documents: list[str | Request] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     ids: list[str | None] = field(default_factory=list)

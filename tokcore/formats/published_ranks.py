@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tokcore.formats.llama_templates import LLAMA3_TEMPLATE, LLAMA4_TEMPLATE
+
 
 @dataclass(frozen=True)
 class PublishedRanks:
@@ -24,17 +26,6 @@ def _numbered(first_id: int, names: list[str]) -> dict[str, int]:
 
 def _reserved(kind: str, first: int, last: int) -> list[str]:
     return [f"{kind}reserved_special_token_{number}" for number in range(first, last + 1)]
-
-
-def _llama_template(header: tuple[str, str], end: str) -> dict[str, str]:
-    def turn(role: str) -> str:
-        return f"<|{header[0]}|>{role}<|{header[1]}|>{{{{ '\\n\\n' }}}}"
-
-    turns = f"{turn('{{ message.role }}')}{{{{ message.content }}}}<|{end}|>"
-    return {
-        "default": f"<|begin_of_text|>{{% for message in messages %}}{turns}{{% endfor %}}"
-        f"{{% if add_generation_prompt %}}{turn('assistant')}{{% endif %}}"
-    }
 
 
 _ENDS = ["begin_of_text", "end_of_text"]
@@ -72,7 +63,7 @@ PUBLISHED = {
             "o200k_base",
             _numbered(200_000, _LLAMA4_SPECIALS),
             _LLAMA_CONFIG,
-            _llama_template(("header_start", "header_end"), "eot"),
+            {"default": LLAMA4_TEMPLATE},
             adds_bos=True,
         ),
         PublishedRanks(
@@ -90,7 +81,7 @@ PUBLISHED = {
             "llama3",
             _numbered(128_000, _LLAMA3_SPECIALS),
             _LLAMA_CONFIG,
-            _llama_template(("start_header_id", "end_header_id"), "eot_id"),
+            {"default": LLAMA3_TEMPLATE},
             adds_bos=True,
         ),
         PublishedRanks(

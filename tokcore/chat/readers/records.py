@@ -62,6 +62,7 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
     not empty is used in place of the record's own.
     """
     with refusing("The request cannot be read"):
+        is_named = bool(path)
         if not isinstance(record, dict):
             if not isinstance(record, list | tuple) or not record:
                 raise TokcoreError(f"{openai_chat.SHAPE}.")
@@ -74,17 +75,21 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
             if key is None or (key == "messages" and not isinstance(record[key], list)):
                 raise TokcoreError(f"{openai_chat.SHAPE}, or a whole request to an API.")
             path = (key,)
-        return _read(fields(record), path, responses)
+        record = fields(record)
+        body, rejected = (_api_body(record, path), []) if is_named else _body(record, path)
+        return _read(record, path, body, rejected, responses)
 
 
-def _read(record: Json, path: KeyPath, responses: Sequence[Any]) -> Request:
-    body, rejected = _body(record, path)
+def _read(
+    record: Json, path: KeyPath, body: Json | None, rejected: list[Any], responses: Sequence[Any]
+) -> Request:
     if body is None and api_of_response(record):
         response = record
     else:
         keys = [key for key in RESPONSE_KEYS if body is None or key != path[0]]
         given = next(filter(None, responses), None) or first(record, *keys, "modelOutput")
-        response = None if path == ("instruction",) else unwrapped(given)
+        is_alpaca = path == ("instruction",) and isinstance(record[path[0]], str)
+        response = None if is_alpaca else unwrapped(given)
     answer = response if isinstance(response, dict) else {}
     answered_by = api_of_response(answer)
     about = {"response_api": answered_by} | logs.details(record, body or {}, answer)
@@ -129,6 +134,10 @@ def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
         return datasets.from_alpaca(record), []
     if path == ("input",) and logs.is_langfuse(record):
         return logs.with_parameters(logs.langfuse_body(record), record), []
+    return _api_body(record, path), []
+
+
+def _api_body(record: Json, path: KeyPath) -> Json | None:
     holder = record
     for key in path[:-1]:
         holder = fields(holder.get(key))
@@ -141,13 +150,13 @@ def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
             key = "input"
         holder |= {key: prompt or None}
         if not prompt:
-            return None, []
+            return None
     if key != "input" and key != "contents" and (key == "messages" or is_chat(prompt)):
         holder = {name: value for name, value in holder.items() if name != key}
         holder["messages"] = list(map(datasets.from_sharegpt, items(prompt)))
     elif key not in ("input", "contents", "prompt", "instructions", "previous_response_id"):
-        return None, []
-    return logs.with_parameters(holder, record), []
+        return None
+    return logs.with_parameters(holder, record)
 
 
 def _split_reply(

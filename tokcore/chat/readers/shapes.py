@@ -19,6 +19,7 @@ TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates"
 """A record with none of these keys is no request."""
 
 _MAX_DEPTH = 3
+_ANSWER_KEYS = ("choices", "output", "content", "candidates")
 _RESPONSES_KEYS = ("instructions", "previous_response_id", "tools", "max_output_tokens")
 _BEDROCK_KEYS = ("modelId", "toolConfig", "inferenceConfig", "outputConfig", "promptVariables")
 _ANTHROPIC_KEYS = ("anthropic_version", "output_config", "output_format", "mcp_servers", "thinking")
@@ -40,7 +41,7 @@ def locate(record: Json) -> KeyPath:
     if logs.is_litellm(record):
         return ("messages",)
     if api_of_response(record) and {"usage", "usageMetadata", "object"} & record.keys():
-        return (next(iter(record)),)
+        return (next(filter(record.__contains__, _ANSWER_KEYS), "usage"),)
     for key in filter(record.__contains__, ("response", "result", "error")):
         is_result = "custom_id" in record and not isinstance(parsed(record[key]), str)
         if is_result or (api_of_response(fields(unwrapped(record[key]))) and _is_bare(record)):

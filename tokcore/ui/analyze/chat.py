@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
-from tokcore.chat.framing import framing_of, read_chat
+from tokcore.chat.framing import framing_of
+from tokcore.chat.readers.pasted import read_chat
 from tokcore.chat.report import ChatReport, count_chat
 from tokcore.render.reports import chat_counts
 from tokcore.tokenizer import Markers, Tokenizer
@@ -61,8 +62,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
 
 @cached(entries=MAX_CHOSEN)
 def _count(tokenizer: Tokenizer, text: str, prompt: bool, markers: Markers) -> ChatReport:
-    chat = read_chat(text)
-    return count_chat(chat.messages, tokenizer, chat.tools, prompt, markers)
+    return count_chat(read_chat(text), tokenizer, None, prompt, markers)
 
 
 def _explain_missing(state: AnalyzeState, names: Sequence[str]) -> None:

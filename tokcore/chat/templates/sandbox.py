@@ -5,6 +5,7 @@ A worker process imports this module, so it stays light. Tests compare the two r
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -14,6 +15,7 @@ from jinja2 import Template, TemplateError, nodes
 from jinja2.exceptions import SecurityError
 from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
+from jinja2.runtime import LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
@@ -21,26 +23,35 @@ from tokcore.errors import TokcoreError, refusing
 
 TASK = "The chat template"
 
-Request = tuple[str, Sequence[object], Sequence[object] | None]
-"""A template's source, the messages and the tools."""
+Job = tuple[str, Sequence[object], Mapping[str, object]]
+"""A template's source, the messages, and the chat's other variables, such as `tools`."""
 
 _REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
+_DICT_ATTRIBUTES = frozenset(dir(dict))
+_LOOP_POSITIONS = frozenset(("first", "last", "index", "index0", "length"))
 
 
 def render_all(
-    requests: Sequence[Request], variables: Mapping[str, object], max_each: int, max_total: int
+    jobs: Sequence[Job], variables: Mapping[str, object], max_each: int, max_total: int
 ) -> list[str | TokcoreError]:
-    """Each request's text, or why the template refused it. The limits are in characters."""
+    """Each job's text, or why the template refused it. The limits are in characters."""
     results: list[str | TokcoreError] = []
     total = 0
-    for source, messages, tools in requests:
+    # The chats of a log share their messages and tools, which are then converted once.
+    converted: dict[int, Any] = {}
+
+    def once(value: object, convert: Callable[[Any], Any] = _as_data) -> Any:
+        if id(value) not in converted:
+            converted[id(value)] = convert(value)
+        return converted[id(value)]
+
+    for source, messages, own in jobs:
         try:
             with refusing(f"{TASK} refused this chat"):
                 text = _compiled(source).render(
-                    messages=[_with_reasoning(message) for message in _as_data(messages)],
-                    tools=_as_data(tools),
-                    documents=None,
-                    **variables,
+                    {"tools": None, "documents": None, **variables},
+                    messages=[once(message, _as_message) for message in messages],
+                    **{name: once(value) for name, value in own.items()},
                 )
         except TokcoreError as error:
             results.append(error)
@@ -76,8 +87,9 @@ def _as_data(value: Any) -> Any:
     return f"<{type(value).__name__}>"
 
 
-def _with_reasoning(message: dict[str, Any]) -> dict[str, Any]:
+def _as_message(given: object) -> dict[str, Any]:
     """APIs name a message's reasoning in three ways, and templates read it under two."""
+    message: dict[str, Any] = _as_data(given)
     for key in _REASONING_KEYS:
         if message.get(key) is not None:
             return {"thinking": message[key]} | message | {"reasoning_content": message[key]}
@@ -138,9 +150,27 @@ def _to_json(
     )
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Skips the sandbox's checks, most of a template's time, where their outcome is known."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        kind = type(obj)
+        if kind is dict and attribute not in _DICT_ATTRIBUTES:
+            if attribute in obj:
+                return obj[attribute]
+            return self.undefined(obj=obj, name=attribute)
+        if kind is LoopContext and attribute in _LOOP_POSITIONS:
+            return getattr(obj, attribute)
+        if kind is _PublicNamespace and not attribute.startswith("_"):
+            # Bound methods, such as str.format, were checked when the template looked them up.
+            with suppress(AttributeError):
+                return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
+
+
 @lru_cache(maxsize=16)
 def _compiled(source: str) -> Template:
-    sandbox = ImmutableSandboxedEnvironment(
+    sandbox = _Sandbox(
         trim_blocks=True, lstrip_blocks=True, extensions=[_GenerationTag, loopcontrols]
     )
     sandbox.filters["tojson"] = _to_json

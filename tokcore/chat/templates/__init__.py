@@ -1,0 +1,1 @@
+"""Chat templates: finding the shapes that one expects, rendering it, and checking the text."""
