@@ -248,6 +248,7 @@ class Recommendation(Frozen):
 
 class AnalysisReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.analysis"
+    main_table: ClassVar[str] = "counts"
 
     needs: Needs
     profile: Profile

@@ -10,6 +10,7 @@ from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Markers, Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.tokenizer.split import distinct_ids
+from tokcore.util.tables import Column, Columns, Tables
 
 
 class TokenizerSplit(Frozen):
@@ -33,11 +34,28 @@ class TokenizerSplit(Frozen):
 
 class SplitReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.splits"
+    main_table: ClassVar[str] = "tokens"
     # Indented, each of millions of ids would take a line.
     json_indent: ClassVar[int | None] = None
 
     characters: int
     splits: list[TokenizerSplit]
+
+    def _tables(self) -> Tables:
+        return super()._tables() | {"tokens": self._tokens}
+
+    def _tokens(self) -> Columns:
+        def joined(field: str) -> list[object]:
+            return [value for split in self.splits for value in getattr(split, field)]
+
+        return {
+            "tokenizer": Column(str, [each.tokenizer for each in self.splits for _ in each.ids]),
+            "position": Column(int, [n for each in self.splits for n in range(each.tokens)]),
+            "id": Column(int, joined("ids")),
+            "piece": Column(str, joined("pieces")),
+            "start": Column(int, joined("starts")),
+            "end": Column(int, joined("ends")),
+        }
 
 
 def split_text(

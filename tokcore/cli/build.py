@@ -99,7 +99,7 @@ def command(
     skip_bad: SkipBadOption = False,
     report_path: Annotated[
         Path | None,
-        typer.Option("--report", help="Also save the report: .json, .md or .html."),
+        typer.Option("--report", help="Also save the report: .json, .md, .html or .csv."),
         Output(REPORT_SUFFIXES),
     ] = None,
     as_json: common.JsonOption = False,

@@ -42,7 +42,7 @@ EncodingOption = Annotated[
 ]
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="Also save the report: .json, .md or .html."),
+    typer.Option("--output", "-o", help="Also save the report: .json, .md, .html or .csv."),
     Output(REPORT_SUFFIXES),
 ]
 

@@ -7,8 +7,10 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
+from tokcore.edit.tables import step_columns, token_columns
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
+from tokcore.util.tables import Tables
 from tokcore.util.wording import counted, listed, rough_percent
 
 REMOVED = "Removed"
@@ -70,6 +72,7 @@ class Change(Report):
     """What one step did. Tokens are spelt as stored."""
 
     layout: ClassVar[str] = "tokcore.render.reports.editing"
+    main_table: ClassVar[str] = "tokens"
 
     action: str
     """What was asked for."""
@@ -107,6 +110,9 @@ class Change(Report):
     def changes_anything(self) -> bool:
         merges = self.merges_removed or self.merges_added
         return bool(self.removed or self.added or merges or self.stages_changed)
+
+    def _tables(self) -> Tables:
+        return super()._tables() | {"tokens": lambda: token_columns([self])}
 
     def groups(self) -> list[tuple[str, Sequence[str]]]:
         """Each token once, under what happens to it."""
@@ -179,6 +185,7 @@ class SizeCurve(Report):
     """Tokens on held-out text against vocabulary size."""
 
     layout: ClassVar[str] = "tokcore.render.reports.size_curve"
+    main_table: ClassVar[str] = "points"
 
     tokenizer: str
     kind: Literal["trim", "extend"]
@@ -197,6 +204,7 @@ class EditReport(Report):
     """All the steps so far."""
 
     layout: ClassVar[str] = "tokcore.render.reports.editing"
+    main_table: ClassVar[str] = "changes"
 
     tokenizer: str
     size_before: int
@@ -207,6 +215,12 @@ class EditReport(Report):
     notes: tuple[str, ...] = ()
     effect: TextEffect | None = None
     saved_to: str | None = None
+
+    def _tables(self) -> Tables:
+        return super()._tables() | {
+            "changes": lambda: step_columns(self.changes),
+            "tokens": lambda: token_columns(self.changes),
+        }
 
 
 def quoted(tokens: Sequence[str], limit: int = 3) -> str:

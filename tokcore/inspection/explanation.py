@@ -24,6 +24,7 @@ class ExplainedStep(Frozen):
 
 class Explanation(Report):
     layout: ClassVar[str] = "tokcore.render.reports.explanation"
+    main_table: ClassVar[str] = "steps"
 
     tokenizer: str
     text: str

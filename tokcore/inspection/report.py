@@ -48,6 +48,7 @@ class Search(Frozen):
 
 class InspectionReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.inspection"
+    main_table: ClassVar[str] = "health"
 
     tokenizer: str
     format: str

@@ -53,6 +53,7 @@ class SentenceSplit(Frozen):
 
 class LanguagesReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.languages"
+    main_table: ClassVar[str] = "rows"
 
     corpus: str
     sentences: int

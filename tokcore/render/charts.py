@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,6 @@ ACCENT, GOOD, WARNING, BAD = palette.ACCENT, palette.GOOD, palette.WARNING, pale
 MUTED = palette.NEUTRAL
 GRID = "rgba(134, 141, 153, 0.25)"
 
-CONFIG = {"displayModeBar": False, "responsive": True}
-"""For plotly.js."""
 
 _AXIS = {"automargin": True, "gridcolor": GRID, "zerolinecolor": GRID, "title": {"standoff": 10}}
 # It sets no text colour: that is the page's. Streamlit's own template is not used, since its
@@ -57,6 +56,18 @@ def figure(
         both = isinstance(value, dict) and isinstance(shared.get(name), dict)
         shared[name] = shared[name] | value if both else value
     return Figure(list(traces), shared, _validate=checked)
+
+
+def config(title: str) -> dict[str, Any]:
+    """For plotly.js. The toolbar's only button downloads the chart as SVG."""
+    name = re.sub(r"\W+", "-", title.lower()).strip("-")[:80] or "chart"
+    return {
+        "responsive": True,
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        # With no size given, the file would be 700 by 450 whatever the chart's own.
+        "toImageButtonOptions": {"format": "svg", "filename": name, "width": None, "height": None},
+    }
 
 
 def label(text: str) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from tokcore.errors import TokcoreError
@@ -42,8 +43,9 @@ class CountedText(ABC):
 class TokenCounter(ABC):
     """Immutable, and known by its digest. Get one from `tokcore.load_counter`."""
 
-    source: SourceFiles
-    config: Mapping[str, Any]
+    # pytest explains a failed `==` by printing the compared fields, which hold whole files.
+    source: SourceFiles = field(compare=False)
+    config: Mapping[str, Any] = field(compare=False)
     """Its tokenizer_config.json, without the chat templates."""
     notes: tuple[str, ...]
     """What the user should know about how the files were read."""
@@ -58,6 +60,13 @@ class TokenCounter(ABC):
     @property
     def digest(self) -> str:
         return self.source.digest
+
+    def _repr_html_(self) -> str:
+        return str(import_module("tokcore.render.media.notebook").tokenizer_html(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Without it, hypothesis prints every field of a dataclass."""
+        printer.text(repr(self))
 
     def renamed(self, name: str) -> Self:
         source = replace(self.source, name=name)

@@ -1,6 +1,7 @@
 """A text cut into tokens, with what was lost on the way."""
 
 import re
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,9 @@ class Split(CountedText):
 
     def __repr__(self) -> str:
         return f"<Split of {len(self.text):,} characters into {len(self):,} tokens>"
+
+    def _repr_html_(self) -> str:
+        return str(import_module("tokcore.render.media.notebook").split_html(self))
 
     @lazy
     def unknown(self) -> NDArray[np.bool_]:

@@ -27,6 +27,7 @@ class Trial(Frozen):
 
 class CheckReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.check"
+    main_table: ClassVar[str] = "findings"
 
     tokenizer: str
     vocab_size: int

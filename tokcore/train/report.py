@@ -19,6 +19,7 @@ _SHOWN_TOKENS = 20
 
 class BuildReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.build"
+    main_table: ClassVar[str] = "summary"
 
     tokenizer: str
     mode: str

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tokcore.errors import TokcoreError
 
-REPORT_SUFFIXES = (".json", ".md", ".markdown", ".html", ".htm")
+REPORT_SUFFIXES = (".json", ".md", ".markdown", ".html", ".htm", ".csv")
 ID_MAP_SUFFIXES = (".json", ".csv")
 JSON_SUFFIXES = (".json",)
 

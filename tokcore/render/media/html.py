@@ -118,7 +118,7 @@ def _table(table: Table) -> str:
 def _chart(chart: Chart) -> str:
     spec = orjson.loads(chart.draw().to_json())
     spec["layout"]["template"] = charts.TEMPLATE
-    spec["config"] = charts.CONFIG
+    spec["config"] = charts.config(chart.title)
     title = _text(chart.title)
     return (
         f'<figure><figcaption>{title}</figcaption><div role="img" aria-label="{title}" '

@@ -87,7 +87,7 @@ def heading(text: str, major: bool = False, anchor: str = "", **options: Any) ->
 def show_figure(title: str, figure: Figure, **options: Any) -> None:
     """A recorded chart, with the options of `st.plotly_chart`. Only the file prints its title."""
     shown().add_blocks(Chart(title, lambda: figure))
-    st.plotly_chart(figure, config=charts.CONFIG, alt=visible(title) or None, **options)
+    st.plotly_chart(figure, config=charts.config(title), alt=visible(title) or None, **options)
 
 
 def show_grid(columns: Mapping[str, Sequence[Cell]], **options: Any) -> None:
