@@ -3,10 +3,10 @@
 import streamlit as st
 
 from tokcore.ui.build import inputs
-from tokcore.ui.build.checking import show_check
+from tokcore.ui.build.build_button import build_on_request
 from tokcore.ui.build.guide import show_guide
+from tokcore.ui.build.model_check import show_check
 from tokcore.ui.build.result import show_result
-from tokcore.ui.build.running import build_on_request
 from tokcore.ui.build.state import BuildState
 from tokcore.ui.shell.state import page_state
 

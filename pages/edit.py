@@ -1,8 +1,8 @@
 import streamlit as st
 
-from tokcore.ui.edit.bench import bench_for
 from tokcore.ui.edit.focus import STEPS_KEY, keep_focus
 from tokcore.ui.edit.forms import next_step
+from tokcore.ui.edit.session import edit_session
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
 from tokcore.ui.shell.state import page_state, shown
@@ -20,20 +20,20 @@ form, sample = st.columns(2, gap="large")
 with sample:
     text = text_input(state, "Your text", height=200)
 
-bench = bench_for(state)
+session = edit_session(state)
 with applied:
-    editor = bench.editor_for(source)
+    editor = session.editor_for(source)
     shown().add(state, "steps")
     if editor.changes:
-        show_applied(bench, editor)
+        show_applied(session, editor)
     else:
-        redo_button(bench)
-    keep_focus(bench)
+        redo_button(session)
+    keep_focus(session)
 proposal = trial = None
 with form, guard():
-    proposal = next_step(bench, editor)
+    proposal = next_step(session, editor)
 with st.container(), guard():
-    trial = preview(bench, editor, proposal) if proposal else None
+    trial = preview(session, editor, proposal) if proposal else None
 with st.container():
     if proposal and proposal.way_out and not trial:
         proposal.way_out()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tokcore.ui.languages import inputs, sections
-from tokcore.ui.languages.measuring import report_for
+from tokcore.ui.languages.report import report_for
 from tokcore.ui.languages.state import LanguagesState
 from tokcore.ui.shell.state import page_state
 from tokcore.ui.widgets.pickers import pick_tokenizers

@@ -10,7 +10,7 @@ import pytest
 from tests.catalog.conftest import COMMIT
 from tokcore import TokcoreError, count_chat, load
 from tokcore.catalog import load_public, offered_names
-from tokcore.catalog.companions import companions_of
+from tokcore.catalog.default_configs import companions_of
 from tokcore.catalog.families import FAMILIES, family_named, family_of_model
 from tokcore.catalog.hub_address import parse_address
 from tokcore.catalog.prices import price_for, price_of_model

@@ -11,11 +11,11 @@ from tiktoken.model import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING
 from tokcore import TokcoreError, load
 from tokcore.catalog.families import family_of_model
 from tokcore.catalog.models import resolve_model
+from tokcore.catalog.named_sources import hub_address_of
 from tokcore.catalog.price_list import price_list
 from tokcore.catalog.price_lookup import matches
 from tokcore.catalog.price_options import parse_choices
 from tokcore.catalog.prices import ModelChoice, price_for
-from tokcore.catalog.public import hub_address_of
 
 ARN = "arn:aws:bedrock:us-east-1:123456789012:inference-profile/"
 VERTEX = "projects/p/locations/us-central1/publishers/google/models/"

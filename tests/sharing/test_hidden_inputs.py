@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from tests.sharing.pages import Tab, tiny
 from tokcore.ui.shell.navigation import PAGES, state_class
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import Attachments, PageState, bind, page_state, visit
 
 MARKER = re.compile(r"zq[a-z]+qz")
@@ -89,7 +89,7 @@ def enter(page, fields):
     referred = Attachments()
     state.model_dump(context=referred)
     for ref in filter(MARKER.fullmatch, referred.refs):
-        shelf().add(tiny(ref))
+        registry().add(tiny(ref))
     visit().adopt(page, state)
 
 

@@ -11,7 +11,7 @@ from tokcore.render.media.html import to_html
 from tokcore.render.reports import size_curve
 from tokcore.ui.shell.folders import APP_FOLDER
 from tokcore.ui.shell.navigation import PAGES
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 
 UNRECORDED = re.compile(
     r"\bst\.(header|subheader|\w+_chart|dataframe|table|metric|code|text|write|json|image)\("
@@ -50,7 +50,7 @@ def test_it_has_the_id_chart_of_a_comparison():
 
 def test_it_has_the_curve_of_an_edit():
     tab = Tab("edit")
-    tab.set(tokenizer=tab.do(lambda: shelf().add(tiny("mine"))), action="trim")
+    tab.set(tokenizer=tab.do(lambda: registry().add(tiny("mine"))), action="trim")
     assert size_curve.TITLE in chart_titles(tab.upload_corpus("notes.txt", LINES).run())
 
 

@@ -9,7 +9,7 @@ from tests.sharing.pages import Tab, tiny
 from tokcore import TokcoreError
 from tokcore.documents.files import Upload
 from tokcore.sharing.summary import contents
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import shown
 
 UNLOADABLE = "not a tokenizer!"
@@ -99,7 +99,7 @@ def test_a_build_link_holds_its_result_and_names_the_corpus(store):
 
 def test_a_previewed_trim_travels_only_while_its_form_is_open(store):
     tab = Tab("edit")
-    tab.set(tokenizer=tab.do(lambda: shelf().add(tiny("mine"))), action="trim")
+    tab.set(tokenizer=tab.do(lambda: registry().add(tiny("mine"))), action="trim")
     shared = tab.upload_corpus("notes.txt", LINES).run().share()
     assert "how often a corpus uses each token" in contents(shared.snapshot)
     assert tab.receiver().share().snapshot.state["from_corpus"]["op"] == "trim"

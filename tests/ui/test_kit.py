@@ -16,10 +16,10 @@ from tokcore.tokenizer import Origin, SourceFiles
 from tokcore.ui.analyze.ids import read_ids
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell import loading
-from tokcore.ui.shell import shelf as shelves
+from tokcore.ui.shell import registry as registry_module
 from tokcore.ui.shell.caching import cached, fingerprint
 from tokcore.ui.shell.navigation import PAGES, state_class
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.snapshot import restore, take_snapshot
 from tokcore.ui.shell.state import (
     AttachedFile,
@@ -72,18 +72,18 @@ def test_the_text_follows_the_visitor_and_other_fields_stay_with_their_page():
 
 def test_a_snapshot_brings_its_upload_without_replacing_one_of_the_same_name(new_visitor):
     state = page_state(AnalyzeState)
-    state.tokenizers, state.text = [shelf().add(uploaded("mine", "cat")), "llama3"], "cat\r\n"
+    state.tokenizers, state.text = [registry().add(uploaded("mine", "cat")), "llama3"], "cat\r\n"
     shown().add(state, "tokenizers")
     shown().add(state, "text")
     snapshot = take_snapshot()
     assert json.loads(json.dumps(snapshot.state)) == snapshot.state
 
     new_visitor()
-    shelf().add(uploaded("mine", "dog", "cat"))
+    registry().add(uploaded("mine", "dog", "cat"))
     restore(snapshot)
     state = page_state(AnalyzeState)
     assert (state.tokenizers, state.text) == (["mine (2)", "llama3"], "cat\r\n")
-    assert [shelf().get(ref).encode("cat") for ref in ("mine", "mine (2)")] == [[7], [6]]
+    assert [registry().get(ref).encode("cat") for ref in ("mine", "mine (2)")] == [[7], [6]]
 
 
 @pytest.mark.parametrize(
@@ -95,24 +95,24 @@ def test_a_refused_snapshot_changes_nothing(fields):
     with pytest.raises(TokcoreError, match=next(iter(fields))):
         restore(Snapshot("analyze", state, {"theirs": uploaded("theirs", "cat")}))
     assert page_state(AnalyzeState).text == "my work"
-    assert shelf().refs() == []
+    assert registry().refs() == []
 
 
 @pytest.mark.parametrize("ref", ["llama3", "openai-community/gpt2"])
 def test_a_links_upload_cannot_pose_as_a_public_tokenizer(ref):
     restore(Snapshot("analyze", {"tokenizers": [ref]}, {ref: uploaded(ref, "cat")}))
     assert page_state(AnalyzeState).tokenizers != [ref]
-    assert ref not in shelf()
+    assert ref not in registry()
 
 
 def test_a_links_repository_cannot_pose_as_one_with_a_longer_name():
     files = SourceFiles("y/gpt2", {"vocab.txt": vocabulary("cat")}, origin=Origin("y/gpt2", "0"))
-    assert shelf().pin("y/gpt2@v1", load(files)) == "y/gpt2@v1"
-    assert shelf().pin("openai-community/gpt2", load(files)) == "openai-community gpt2"
+    assert registry().pin("y/gpt2@v1", load(files)) == "y/gpt2@v1"
+    assert registry().pin("openai-community/gpt2", load(files)) == "openai-community gpt2"
 
 
 def test_an_upload_takes_no_built_in_tokenizers_title():
-    assert shelf().add(uploaded("GPT-4", "cat")) == "GPT-4 (2)"
+    assert registry().add(uploaded("GPT-4", "cat")) == "GPT-4 (2)"
 
 
 def test_uploads_travel_beside_the_state_by_digest():
@@ -125,26 +125,26 @@ def test_uploads_travel_beside_the_state_by_digest():
     assert FileState.model_validate(dumped, context=attachments).files[0].data == b"\xff\0"
 
 
-def test_a_full_shelf_refuses_and_evicts_nothing(monkeypatch):
-    monkeypatch.setattr(shelves, "MAX_TOKENIZERS", 2)
-    refs = [shelf().add(uploaded("v", word)) for word in ("a", "b", "a")]
+def test_a_full_registry_refuses_and_evicts_nothing(monkeypatch):
+    monkeypatch.setattr(registry_module, "MAX_TOKENIZERS", 2)
+    refs = [registry().add(uploaded("v", word)) for word in ("a", "b", "a")]
     assert refs == ["v", "v (2)", "v"]
     with pytest.raises(TokcoreError, match="Remove one"):
-        shelf().add(uploaded("v", "c"))
-    assert shelf().add(uploaded("v", "c"), replace="v") == "v"
-    assert shelf().refs() == ["v", "v (2)"]
+        registry().add(uploaded("v", "c"))
+    assert registry().add(uploaded("v", "c"), replace="v") == "v"
+    assert registry().refs() == ["v", "v (2)"]
 
 
 def test_a_ref_is_never_read_as_a_path(tmp_path):
     (tmp_path / "vocab.txt").write_bytes(vocabulary("cat"))
     with pytest.raises(TokcoreError, match="no known tokenizer"):
-        shelf().get(str(tmp_path / "vocab.txt"))
+        registry().get(str(tmp_path / "vocab.txt"))
 
 
 def test_a_removed_upload_is_not_looked_for_elsewhere():
-    shelf().remove(shelf().add(uploaded("private", "cat")))
+    registry().remove(registry().add(uploaded("private", "cat")))
     with pytest.raises(TokcoreError, match="removed"):
-        shelf().get("private")
+        registry().get("private")
 
 
 def test_a_load_that_hangs_delays_no_other_and_a_failure_is_not_tried_at_each_run(monkeypatch):
@@ -158,16 +158,16 @@ def test_a_load_that_hangs_delays_no_other_and_a_failure_is_not_tried_at_each_ru
         return uploaded(ref, "cat")
 
     monkeypatch.setattr(loading, "load_public", load_public)
-    hanging = shelf().loading("hanging")
-    assert shelf().get("quick").encode("cat") == [6]
+    hanging = registry().loading("hanging")
+    assert registry().get("quick").encode("cat") == [6]
     assert not hanging.done()
     released.set()
     for _ in range(2):
         with pytest.raises(TokcoreError, match="out of reach"):
-            shelf().get("hanging")
+            registry().get("hanging")
     assert asked.count("hanging") == 1
     loading.forget_failures(["hanging", "quick"])
-    shelf().loading("hanging").exception()
+    registry().loading("hanging").exception()
     assert asked.count("hanging") == 2
 
 
@@ -176,7 +176,7 @@ def test_an_operators_replaced_file_is_read_anew(tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "_second", count().__next__)
     for words, expected in (["cat"], [6]), (["dog", "cat"], [7]):
         (tmp_path / "house.txt").write_bytes(vocabulary(*words))
-        assert shelf().get("house").encode("cat") == expected
+        assert registry().get("house").encode("cat") == expected
 
 
 def test_visitors_share_only_results_made_of_public_things(new_visitor, tokenizer):

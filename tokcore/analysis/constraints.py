@@ -5,8 +5,8 @@ from typing import Literal
 
 from tokcore.analysis.cost import in_window, total_cost
 from tokcore.analysis.needs import Needs
+from tokcore.analysis.phrases import changes
 from tokcore.analysis.report import Alternative, Candidate, ConstraintCheck, TokenCount
-from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import Price
 from tokcore.util.wording import rough_percent
 

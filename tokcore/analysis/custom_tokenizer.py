@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from tokcore.analysis.phrases import rule_names
 from tokcore.analysis.report import CustomTokenizer, CustomTrial
-from tokcore.analysis.wording import rule_names
 from tokcore.catalog import title
 from tokcore.report import Progress, part_of
 from tokcore.tokenizer import Tokenizer

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from tokcore.analysis.examples import Waste, tokens_over
 from tokcore.analysis.language_detection import Languages
 from tokcore.analysis.language_guess import name_of
+from tokcore.analysis.phrases import NAMED_SHARE
 from tokcore.analysis.report import UNDETERMINED, Premium, Profile
 from tokcore.analysis.text_arrays import EMOJI, Places, TextArrays
-from tokcore.analysis.wording import NAMED_SHARE
 from tokcore.languages import estimate_premium
 from tokcore.languages.passage import passage
 from tokcore.tokenizer import CountedText, Split, TokenCounter

@@ -5,10 +5,10 @@ import numpy as np
 from tokcore.analysis.domains import find_domains
 from tokcore.analysis.language_detection import Languages, find_languages
 from tokcore.analysis.language_guess import name_of
+from tokcore.analysis.phrases import NAMED_SHARE, largest_first, named_shares
 from tokcore.analysis.report import UNDETERMINED, LanguageShare, Profile, WordShares
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, NUMBER, TextArrays
 from tokcore.analysis.word_frequency import word_shares
-from tokcore.analysis.wording import NAMED_SHARE, largest_first, named_shares
 from tokcore.util.masks import Mask, runs
 from tokcore.util.wording import counted, listed, rough_percent
 

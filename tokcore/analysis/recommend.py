@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tokcore.analysis.constraints import alternatives, judge
 from tokcore.analysis.cost import in_window
 from tokcore.analysis.needs import USE_CASES, Needs
+from tokcore.analysis.phrases import changes
 from tokcore.analysis.report import (
     Alternative,
     Candidate,
@@ -15,7 +16,6 @@ from tokcore.analysis.report import (
     Recommendation,
     TokenCount,
 )
-from tokcore.analysis.wording import changes
 from tokcore.catalog.prices import format_money, offers
 from tokcore.tokenizer import TokenCounter
 from tokcore.util.wording import counted, listed, rough_percent

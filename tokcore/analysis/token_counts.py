@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tokcore.analysis.phrases import changes
 from tokcore.analysis.report import Premium, Profile, TokenCount
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, SPACE, Places, TextArrays
-from tokcore.analysis.wording import changes
 from tokcore.catalog import title
 from tokcore.tokenizer import CountedText, Split, TokenCounter, Tokenizer
 from tokcore.util.wording import counted, rough_percent

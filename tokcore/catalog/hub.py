@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from tokcore.catalog.hub_address import HubAddress
-from tokcore.catalog.hub_cache import HubCache, Snapshot, in_users_cache
+from tokcore.catalog.hub_cache import CachedRevision, HubCache, in_users_cache
 from tokcore.catalog.hub_download import DeniedError, RateLimitedError, download
 from tokcore.errors import TokcoreError, UnreachableError
 
 
 @contextmanager
-def fetching(address: HubAddress, *, use_token: bool, settled: bool) -> Iterator[Snapshot]:
+def fetching(address: HubAddress, *, use_token: bool, settled: bool) -> Iterator[CachedRevision]:
     """The files. A new download is kept only if the block, which parses them, succeeds.
 
     Without `use_token`, only files that were downloaded anonymously are read. A `settled`
@@ -39,7 +39,9 @@ def fetching(address: HubAddress, *, use_token: bool, settled: bool) -> Iterator
     yield cached
 
 
-def _download_with_first(caches: list[HubCache], address: HubAddress) -> tuple[HubCache, Snapshot]:
+def _download_with_first(
+    caches: list[HubCache], address: HubAddress
+) -> tuple[HubCache, CachedRevision]:
     """Anonymously if possible, so that the dashboard can use what `tokcore fetch` downloaded."""
     for cache in caches[:-1]:
         with suppress(DeniedError, RateLimitedError):

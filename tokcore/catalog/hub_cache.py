@@ -28,7 +28,7 @@ _deleting = Lock()
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class CachedRevision:
     commit: str
     paths: dict[str, str]
     """Each file's path in the repository, by its name in the tokenizer's folder."""
@@ -49,7 +49,7 @@ class HubCache:
     def snapshot_folder(self, address: HubAddress, commit: str) -> Path:
         return _repository_folder(self.folder, address) / "snapshots" / commit
 
-    def find(self, address: HubAddress) -> Snapshot | None:
+    def find(self, address: HubAddress) -> CachedRevision | None:
         """Reads the cache without importing `huggingface_hub`, which is slow to import."""
         with suppress(OSError, ValueError, TokcoreError):
             record = self._record(address)
@@ -60,11 +60,11 @@ class HubCache:
                 with suppress(OSError):
                     folder.touch()
                 is_fresh = time.time() - record.stat().st_mtime < FRESH_SECONDS
-                return Snapshot(commit, paths, files, True, is_fresh)
+                return CachedRevision(commit, paths, files, True, is_fresh)
             self.discard(address.repository, commit)
         return None
 
-    def keep(self, address: HubAddress, snapshot: Snapshot) -> None:
+    def keep(self, address: HubAddress, snapshot: CachedRevision) -> None:
         """Record a download as complete, under its revision and its commit."""
         sizes = list(map(len, snapshot.files.values()))
         record = orjson.dumps([snapshot.commit, snapshot.paths, sizes])
@@ -101,7 +101,7 @@ class HubCache:
                 self.discard(repository, each.commit_hash)
 
 
-def in_users_cache(address: HubAddress) -> Snapshot | None:
+def in_users_cache(address: HubAddress) -> CachedRevision | None:
     """What transformers or `hf download` left in the user's own Hub cache. It is never changed."""
     from huggingface_hub import constants
 
@@ -115,7 +115,7 @@ def in_users_cache(address: HubAddress) -> Snapshot | None:
         ]
         paths = choose_files(address, sorted(found))
         files = {name: read_file(folder / path) for name, path in paths.items()}
-        return Snapshot(commit, paths, files, was_cached=True)
+        return CachedRevision(commit, paths, files, was_cached=True)
     return None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tokcore.catalog.hub_address import HubAddress
-from tokcore.catalog.hub_cache import HubCache, Snapshot
+from tokcore.catalog.hub_cache import CachedRevision, HubCache
 from tokcore.catalog.hub_files import choose_files
 from tokcore.catalog.local import is_gguf, read_file
 from tokcore.errors import TokcoreError, UnreachableError, refusing
@@ -27,7 +27,7 @@ class RateLimitedError(UnreachableError):
     """The Hub answered 429. Its limits are higher with a token."""
 
 
-def download(address: HubAddress, cache: HubCache) -> Snapshot:
+def download(address: HubAddress, cache: HubCache) -> CachedRevision:
     """The files at the revision's current commit."""
     from huggingface_hub import HfApi
 
@@ -52,7 +52,7 @@ def download(address: HubAddress, cache: HubCache) -> Snapshot:
         except Exception:
             cache.discard(address.repository, commit)
             raise
-    return Snapshot(commit, paths, files)
+    return CachedRevision(commit, paths, files)
 
 
 def _size(api: Any, address: HubAddress, commit: str, path: str) -> int:

@@ -7,7 +7,7 @@ from tokcore.catalog.hub_address import HubAddress
 from tokcore.catalog.local import worth_reading
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion
-from tokcore.formats.selection import CLASS_FILES
+from tokcore.formats.file_selection import CLASS_FILES
 from tokcore.tokenizer.saving import BUILD_FILE, CONFIG_FILE
 
 _TOKENIZER_FILE = re.compile(r"token|vocab|merges|encoder|tekken|\.model|\.spm$|\.gguf$", re.I)

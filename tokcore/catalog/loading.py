@@ -19,10 +19,10 @@ from tokcore import formats
 from tokcore.catalog.families import FAMILIES, family_of_model
 from tokcore.catalog.hub_download import DeniedError
 from tokcore.catalog.local import name_of, read_files, read_folder
+from tokcore.catalog.named_sources import files_named, hub_address_of
 from tokcore.catalog.names import title
-from tokcore.catalog.public import files_named, hub_address_of
 from tokcore.errors import TokcoreError, UnreachableError
-from tokcore.formats.selection import USUAL_NAMES
+from tokcore.formats.file_selection import USUAL_NAMES
 from tokcore.tokenizer import LoadOptions, SourceFiles, TokenCounter, Tokenizer
 from tokcore.tokenizer.claude import ClaudeCounter
 from tokcore.tokenizer.source import SENTENCE_CONFIG

@@ -7,8 +7,8 @@ from pathlib import Path
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits
 from tokcore.formats.configs import is_companion
+from tokcore.formats.file_selection import CLASS_FILES, USUAL_NAMES, may_belong
 from tokcore.formats.gguf_metadata import lacks_tokens, read_header
-from tokcore.formats.selection import CLASS_FILES, USUAL_NAMES, may_belong
 from tokcore.tokenizer.saving import BUILD_FILE, SPEC_FILE, TEMPLATE_FOLDER
 
 _SUBFOLDERS = ("tokenizer", "original")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tokcore.catalog.families import FAMILIES, Family, family_named
 from tokcore.formats.configs import is_companion
-from tokcore.formats.selection import may_belong
+from tokcore.formats.file_selection import may_belong
 
 DEFAULT_LINEUP = ("cl100k_base", "o200k_base", "bert", "llama3")
 

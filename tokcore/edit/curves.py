@@ -10,11 +10,11 @@ import numpy as np
 from tokcore.documents import Texts
 from tokcore.documents.holdout import hold_out
 from tokcore.edit.draft import Draft
-from tokcore.edit.extending import extend, learn
+from tokcore.edit.extension import extend, learn
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.edit.steps import Revision, Trim
 from tokcore.edit.token_usage import count_uses
-from tokcore.edit.trimming import trim_order
+from tokcore.edit.trim import trim_order
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress

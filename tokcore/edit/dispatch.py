@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
-from tokcore.edit import adding, adding_merges, deleting, extending, marks, overlap, steps, trimming
+from tokcore.edit import add_merges, add_tokens, deletion, extension, marks, overlap, steps, trim
 from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.spelling import SpellingConverter
@@ -14,17 +14,17 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
 
 _EFFECTS: dict[type, Callable[[Version, Any], tuple[Draft, Change]]] = {
-    steps.DeleteTokens: deleting.delete_tokens,
-    steps.DeleteContaining: deleting.delete_containing,
-    steps.DeleteScripts: deleting.delete_scripts,
-    steps.DeletePattern: deleting.delete_pattern,
+    steps.DeleteTokens: deletion.delete_tokens,
+    steps.DeleteContaining: deletion.delete_containing,
+    steps.DeleteScripts: deletion.delete_scripts,
+    steps.DeletePattern: deletion.delete_pattern,
     steps.DeleteOverlap: overlap.delete_overlap,
     steps.DeleteMerges: overlap.delete_merges,
-    steps.DeleteRarest: trimming.delete_rarest,
-    steps.Trim: trimming.trim,
-    steps.AddTokens: adding.add_tokens,
-    steps.AddMerges: adding_merges.add_merges,
-    steps.Extend: extending.extend,
+    steps.DeleteRarest: trim.delete_rarest,
+    steps.Trim: trim.trim,
+    steps.AddTokens: add_tokens.add_tokens,
+    steps.AddMerges: add_merges.add_merges,
+    steps.Extend: extension.extend,
     steps.KeepMarks: marks.keep_marks,
 }
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from tokcore.corpus import TokenFrequencies
 from tokcore.documents import CorpusSource
 from tokcore.documents.sampling import sample_texts
-from tokcore.edit import curves, extending, steps
+from tokcore.edit import curves, extension, steps
 from tokcore.edit.arguments import (
     Merges,
     Tokens,
@@ -139,7 +139,7 @@ class Editor(History):
     ) -> Change:
         """Add the `count` tokens that more BPE training on the corpus gives."""
         texts = sample_texts(corpus, progress)
-        return self.apply(extending.learn(self.version, texts, count, progress, self.revision))
+        return self.apply(extension.learn(self.version, texts, count, progress, self.revision))
 
     def trim_curve(
         self,

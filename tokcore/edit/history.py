@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from tokcore.catalog import load
 from tokcore.edit.dispatch import apply_step
 from tokcore.edit.draft import Draft
-from tokcore.edit.draft_reading import parts_to_edit, read_draft
+from tokcore.edit.draft_reader import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
 from tokcore.edit.library_objects import (
     as_library_object,

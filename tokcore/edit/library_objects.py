@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from tokcore.edit.draft import Draft
-from tokcore.edit.draft_reading import SpecParts
+from tokcore.edit.draft_reader import SpecParts
 from tokcore.errors import TokcoreError, refusing
 
 _SETTINGS = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from tokcore.catalog import load_public
 from tokcore.edit.arguments import Vocab, as_tokenizer, is_tokenizer, shared_tokens
-from tokcore.edit.deleting import remove
+from tokcore.edit.deletion import remove
 from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change
 from tokcore.edit.steps import DeleteMerges, DeleteOverlap

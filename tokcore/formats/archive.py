@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from tokcore.errors import refusing
 from tokcore.formats import limits
+from tokcore.formats.file_selection import may_belong
 from tokcore.formats.gguf_metadata import read_header
-from tokcore.formats.selection import may_belong
 
 
 def is_zip(data: bytes) -> bool:

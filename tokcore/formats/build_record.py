@@ -7,7 +7,7 @@ from typing import Literal, Self, get_args
 import orjson
 
 from tokcore.errors import TokcoreError
-from tokcore.formats.files import File
+from tokcore.formats.detection import File
 from tokcore.tokenizer.saving import BUILD_FILE
 from tokcore.tokenizer.segmenters import (
     DictionaryEntry,

@@ -8,8 +8,8 @@ from tokcore.errors import TokcoreError
 from tokcore.formats import limits, tokenizer_json
 from tokcore.formats.build_record import BuildRecord
 from tokcore.formats.configs import Companions, read_companions
-from tokcore.formats.files import File, Form
-from tokcore.formats.selection import select
+from tokcore.formats.detection import File, Form
+from tokcore.formats.file_selection import select
 from tokcore.formats.vocab_txt import WordPieceContents
 from tokcore.tokenizer import Choice, LoadOptions, Pipeline, SourceFiles
 from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP, vocabulary_style
@@ -176,7 +176,7 @@ class ModeContents(WordPieceContents):
         return f"its words are found by {self._segmenter}." if self._segmenter else None
 
     def build_engine(self) -> Engine:
-        from tokcore.tokenizer.engines.choosing import engine_for_spec
+        from tokcore.tokenizer.engines.engine_choice import engine_for_spec
 
         engine = engine_for_spec(self._spec, self.vocabulary)
         if self._segmenter is None:

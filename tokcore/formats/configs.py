@@ -9,7 +9,7 @@ from typing import Any
 
 from tokcore.errors import refusing
 from tokcore.formats import limits
-from tokcore.formats.files import File
+from tokcore.formats.detection import File
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.saving import CONFIG_FILE, TEMPLATE_FILE, TEMPLATE_FOLDER
 from tokcore.tokenizer.source import SENTENCE_CONFIG

@@ -1,12 +1,12 @@
 """The tokenizer in a GGUF file's metadata, as llama.cpp reads it."""
 
 from tokcore.formats.configs import Companions, named_templates
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.gguf_bpe import read_bpe
 from tokcore.formats.gguf_metadata import read_metadata
 from tokcore.formats.gguf_rwkv import RwkvContents
 from tokcore.formats.gguf_tokens import GgufTokens
 from tokcore.formats.gguf_wordpiece import read_wordpiece
-from tokcore.formats.selection import Selection
 from tokcore.tokenizer import LoadOptions
 from tokcore.tokenizer.contents import Contents
 

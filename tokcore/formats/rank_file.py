@@ -9,10 +9,10 @@ from tokcore.algorithms.token_splits import token_splits
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.configs import Companions, added_token
-from tokcore.formats.files import File
+from tokcore.formats.detection import File
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.load_choices import pattern_choice, refusal_of
 from tokcore.formats.published_ranks import PublishedRanks, published_start
-from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import bpe_model, framing, new_spec
 from tokcore.tokenizer import Choice, LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
@@ -153,7 +153,7 @@ class RankContents(Contents):
         )
 
     def build_engine(self) -> Engine:
-        from tokcore.tokenizer.engines.choosing import guarded
+        from tokcore.tokenizer.engines.engine_choice import guarded
         from tokcore.tokenizer.engines.ranks import RankEngine
 
         added = self.pipeline.added_tokens

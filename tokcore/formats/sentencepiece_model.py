@@ -10,7 +10,7 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits, sentencepiece_spec
 from tokcore.formats.configs import Companions, added_token
-from tokcore.formats.selection import Selection
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.tokenizer_json import framing
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
@@ -94,7 +94,7 @@ class PieceContents(Contents):
         return sentencepiece_spec.merges(self._model) if self.pipeline.model_type == "BPE" else []
 
     def build_engine(self) -> Engine:
-        from tokcore.tokenizer.engines.pieces import PieceEngine
+        from tokcore.tokenizer.engines.sentencepiece_engine import PieceEngine
 
         # Of a copy, so that the engine and these contents do not form a cycle.
         exact_spec = copy.copy(self)._exact_spec

@@ -5,9 +5,9 @@ import binascii
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.configs import Companions, added_token
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.load_choices import pattern_choice
 from tokcore.formats.rank_file import RankContents
-from tokcore.formats.selection import Selection
 from tokcore.tokenizer import LoadOptions
 from tokcore.tokenizer.contents import Contents
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion, read_config
-from tokcore.formats.files import File, Form
-from tokcore.formats.selection import Selection
+from tokcore.formats.detection import File, Form
+from tokcore.formats.file_selection import Selection
 from tokcore.tokenizer import LoadOptions
 from tokcore.tokenizer.saving import CONFIG_FILE, SPEC_FILE
 

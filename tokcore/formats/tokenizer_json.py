@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.configs import Companions
-from tokcore.formats.files import File
-from tokcore.formats.selection import Selection
+from tokcore.formats.detection import File
+from tokcore.formats.file_selection import Selection
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
@@ -142,7 +142,7 @@ class SpecContents(Contents):
         return scores
 
     def build_engine(self) -> Engine:
-        from tokcore.tokenizer.engines.choosing import engine_for_spec, guarded
+        from tokcore.tokenizer.engines.engine_choice import engine_for_spec, guarded
 
         return guarded(self.pipeline, partial(engine_for_spec, self._spec, self.vocabulary))
 

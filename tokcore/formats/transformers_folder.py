@@ -5,8 +5,8 @@ from typing import Any
 
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import transformers_loading as loading
-from tokcore.formats.files import File, Form
-from tokcore.formats.selection import Selection
+from tokcore.formats.detection import File, Form
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.tokenizer_class import MODEL_CONFIG_FILE, ClassFolder
 from tokcore.formats.transformers_contents import contents_of
 from tokcore.tokenizer import LoadOptions

@@ -14,7 +14,7 @@ from typing import Any
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.configs import ADDED_FILE, SPECIALS_FILE, read_config
-from tokcore.formats.files import File
+from tokcore.formats.detection import File
 from tokcore.formats.tokenizer_class import ClassFolder
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.saving import CONFIG_FILE, OPTIONS_KEY

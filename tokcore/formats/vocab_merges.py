@@ -5,9 +5,9 @@ import re
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
 from tokcore.formats.configs import Companions
-from tokcore.formats.files import UNKNOWN_TOKENS, File
+from tokcore.formats.detection import UNKNOWN_TOKENS, File
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.load_choices import lowercase_choice, pattern_choice, refusal_of
-from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_json import SpecContents, bpe_model, new_spec
 from tokcore.tokenizer import Choice, LoadOptions
 from tokcore.tokenizer.contents import Contents

@@ -6,9 +6,9 @@ import numpy as np
 
 from tokcore.formats import limits
 from tokcore.formats.configs import Companions
-from tokcore.formats.files import UNKNOWN_TOKENS
+from tokcore.formats.detection import UNKNOWN_TOKENS
+from tokcore.formats.file_selection import Selection
 from tokcore.formats.load_choices import lowercase_choice
-from tokcore.formats.selection import Selection
 from tokcore.formats.tokenizer_class import is_bert_class
 from tokcore.formats.tokenizer_json import SpecContents, new_spec
 from tokcore.tokenizer import LoadOptions, Vocabulary

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from tokcore.languages.labels import Evidence, LanguageMention, languages_in
+from tokcore.languages.labels import LabelKind, LanguageMention, languages_in
 from tokcore.languages.names import words_in
 
 Cells = Sequence[str]
@@ -62,12 +62,12 @@ def _is_about_text(words: Sequence[str]) -> bool:
 
 def _may_hold(mention: LanguageMention, cells: Cells) -> bool:
     alone = not (mention.before or mention.after)
-    if mention.evidence == Evidence.WORD:
+    if mention.evidence == LabelKind.WORD:
         # `UK` over English text is a country.
         if not mention.code.endswith("_Latn") and all(map(str.isascii, cells)):
             return False
         alone &= mention.part.lower() not in _ALSO_HEADERS and "_" not in mention.part
-    elif mention.evidence == Evidence.NAME and not mention.before:
+    elif mention.evidence == LabelKind.NAME and not mention.before:
         # `English (UK)` is no more than a name.
         alone |= len(words_in(mention.part)) > len(mention.after)
     return alone or _holds_text(cells)
@@ -88,7 +88,7 @@ def _translates(
     columns: Mapping[str, Cells],
 ) -> bool:
     """Whether a column such as `id` is headed like the languages, and its cells follow theirs."""
-    styles = {named[h].part[:2].islower() for h in sure if named[h].evidence != Evidence.NAME}
+    styles = {named[h].part[:2].islower() for h in sure if named[h].evidence != LabelKind.NAME}
     if named[header].part.islower() not in styles:
         return False
     other = next((each for each in sure if named[each].code.endswith("_Latn")), sure[0])

@@ -25,7 +25,7 @@ _ALSO_WORDS = "am an as be ca cs ha he hi hr id is it kg km ml mr ms my no or ps
 _TEXT_WORDS = "text source src target tgt translation translated sentence value values lproj"
 
 
-class Evidence(IntEnum):
+class LabelKind(IntEnum):
     WORD = 0
     """A code that may be an ordinary word."""
     CODE = 1
@@ -39,7 +39,7 @@ class LanguageMention:
     """The FLORES code."""
     part: str
     """The substring that names the language, with its region."""
-    evidence: Evidence
+    evidence: LabelKind
     before: tuple[str, ...]
     after: tuple[str, ...]
     """The label's other words, in lower case."""
@@ -59,7 +59,7 @@ def languages_in(labels: Sequence[str]) -> list[LanguageMention | None]:
     }
 
     def rank(each: LanguageMention) -> tuple[object, ...]:
-        is_name = each.evidence == Evidence.NAME
+        is_name = each.evidence == LabelKind.NAME
         # Latin is more often a script or a region, as in `Latin American Spanish`.
         named = is_name and each.code != "lat_Latn"
         place = -len(each.before) if is_name else -len(each.after)
@@ -123,20 +123,20 @@ def _mentions(label: str) -> Iterator[LanguageMention]:
             ):
                 continue
             evidence = _evidence(part, words[first], in_brackets=label[start - 1 : start] == "(")
-            if evidence == Evidence.NAME and (qualifier := _QUALIFIER.match(label, end)):
+            if evidence == LabelKind.NAME and (qualifier := _QUALIFIER.match(label, end)):
                 part = label[start : qualifier.end()]
                 code = _with_script(code, label.casefold())
             yield LanguageMention(code, part, evidence, words[:first], words[last + 1 :])
 
 
-def _evidence(part: str, first_word: str, *, in_brackets: bool) -> Evidence:
+def _evidence(part: str, first_word: str, *, in_brackets: bool) -> LabelKind:
     if _FLORES_CODE.fullmatch(part) or _LOCALE.fullmatch(part):
-        return Evidence.LOCALE
+        return LabelKind.LOCALE
     if len(first_word) > 3 or not part.isascii() or " " in part:
-        return Evidence.NAME
+        return LabelKind.NAME
     # Capitals in brackets are usually a country.
     doubtful = len(first_word) == 3 or (in_brackets and part.isupper())
-    return Evidence.WORD if doubtful or first_word in _ALSO_WORDS.split() else Evidence.CODE
+    return LabelKind.WORD if doubtful or first_word in _ALSO_WORDS.split() else LabelKind.CODE
 
 
 def _with_script(code: str, label: str) -> str:

@@ -9,7 +9,7 @@ from tokcore.catalog.prices import price_for
 from tokcore.catalog.windows import parse_window
 from tokcore.errors import TokcoreError
 from tokcore.languages.parallel import ParallelText
-from tokcore.languages.reading import ParallelSource, read_parallel
+from tokcore.languages.reader import ParallelSource, read_parallel
 from tokcore.languages.report import LanguageRow, LanguagesReport, TokenizerSummary
 from tokcore.languages.sentence import split_sentence
 from tokcore.languages.totals import Total, total_by_language

@@ -19,8 +19,8 @@ from tokcore.tokenizer import SourceFiles, Tokenizer
 from tokcore.tokenizer.saving import BUILD_FILE
 from tokcore.tokenizer.segmenters import segmenter_version
 from tokcore.train import subword
-from tokcore.train.counting import ranked_tokens
 from tokcore.train.dictionary import DictionarySource, read_dictionary
+from tokcore.train.frequency_ranks import ranked_tokens
 from tokcore.train.recipe import DEFAULT_SIZE, Recipe
 from tokcore.train.tokenizer_files import Files, list_files
 from tokcore.util.text import well_formed

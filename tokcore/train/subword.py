@@ -13,7 +13,7 @@ from tokcore.report import Progress
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.stages import word_splitter
-from tokcore.train.counting import PLAIN_HAN, by_frequency
+from tokcore.train.frequency_ranks import PLAIN_HAN, by_frequency
 from tokcore.train.recipe import END_OF_TEXT, UNIGRAM_MARKERS, UNKNOWN, Recipe
 from tokcore.train.tokenizer_files import Files, bpe_files, bpe_stages, list_files, unigram_files
 from tokcore.train.trainer_runs import learn_merges, learn_unigram

@@ -6,7 +6,7 @@ import orjson
 
 from tokcore.formats.built_vocabulary import VOCAB_FILE, BuiltWordPieceContents, ModeContents
 from tokcore.formats.configs import Companions, added_token
-from tokcore.formats.reading import read
+from tokcore.formats.reader import read
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
 from tokcore.tokenizer import LoadOptions, SourceFiles
 from tokcore.tokenizer.patterns import PATTERNS, byte_level_pre_tokenizer, byte_level_step

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from tokcore.chat.readers import openai_chat
-from tokcore.chat.readers.draft import ENCRYPTED, Draft
+from tokcore.chat.readers.draft import ENCRYPTED, RequestDraft
 from tokcore.chat.readers.values import fields, first, items, label, strings
 from tokcore.tokenizer.pipeline import Json
 
 
-def read_request(body: Json, draft: Draft) -> Collection[str]:
+def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     used = openai_chat.read_request(body, draft)
     config = fields(body.get("output_config"))
     openai_chat.read_format(config.get("format") or body.get("output_format"), draft)
@@ -20,12 +20,12 @@ def read_request(body: Json, draft: Draft) -> Collection[str]:
     return (*used, "output_config", "output_format", "mcp_servers")
 
 
-def read_content(response: Json, draft: Draft) -> list[Any]:
+def read_content(response: Json, draft: RequestDraft) -> list[Any]:
     draft.message("assistant", response.get("content"))
     return []
 
 
-def read_block(block: Json, draft: Draft) -> Collection[str] | None:
+def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
     kind, source = str(block.get("type")), fields(block.get("source"))
     if kind.endswith("tool_use"):
         draft.call(block.get("name"), block.get("input"), block.get("id"))

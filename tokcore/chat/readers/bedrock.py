@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from tokcore.chat.readers import openai_chat
-from tokcore.chat.readers.draft import ENCRYPTED, STORED, Draft
+from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft
 from tokcore.chat.readers.values import fields, items, label, parsed
 from tokcore.tokenizer.pipeline import Json
 
 
-def read_request(body: Json, draft: Draft) -> Collection[str]:
+def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     used = openai_chat.read_request(body, draft)
     config = fields(body.get("toolConfig"))
     for tool in map(fields, items(config.get("tools"))):
@@ -30,12 +30,12 @@ def read_request(body: Json, draft: Draft) -> Collection[str]:
     return (*used, "toolConfig", "outputConfig", "promptVariables")
 
 
-def read_output(response: Json, draft: Draft) -> list[Any]:
+def read_output(response: Json, draft: RequestDraft) -> list[Any]:
     draft.message("assistant", fields(fields(response["output"]).get("message")).get("content"))
     return []
 
 
-def read_block(block: Json, draft: Draft) -> Collection[str] | None:
+def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
     if len(block) != 1:
         return None
     ((kind, value),) = block.items()

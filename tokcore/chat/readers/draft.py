@@ -9,7 +9,7 @@ from tokcore.chat.readers.values import as_json, as_text, fields, holds_text, it
 from tokcore.chat.request import Image, Message, Tool, ToolCall, Uncounted
 from tokcore.tokenizer.pipeline import Json
 
-BlockReader = Callable[[Json, "Draft"], Collection[str] | None]
+BlockReader = Callable[[Json, "RequestDraft"], Collection[str] | None]
 """Reads one content block. Returns the keys that it used, or None for another API's block."""
 
 STORED = "the provider stores it, and the request only refers to it"
@@ -51,7 +51,7 @@ class _Turn:
     images: list[Image] = field(default_factory=list)
 
 
-class Draft:
+class RequestDraft:
     """Readers open a turn, then add its content."""
 
     def __init__(self, block_readers: Sequence[BlockReader]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from tokcore.chat.readers.draft import STORED, Draft
+from tokcore.chat.readers.draft import STORED, RequestDraft
 from tokcore.chat.readers.openai_chat import usual_role
 from tokcore.chat.readers.values import as_text, first, items, label, parsed, snake_fields
 from tokcore.tokenizer.pipeline import Json
@@ -13,7 +13,7 @@ _SCHEMAS = ("response_json_schema", "response_schema")
 _USED = ("contents", "system_instruction", "tools", "cached_content", *_SCHEMAS)
 
 
-def read_request(given: Json, draft: Draft) -> Collection[str]:
+def read_request(given: Json, draft: RequestDraft) -> Collection[str]:
     body = snake_fields(given)
     for key in ("config", "generation_config"):
         config = snake_fields(body.get(key))
@@ -41,7 +41,7 @@ def read_request(given: Json, draft: Draft) -> Collection[str]:
     return [key for key in given if snake_fields({key: 0}).keys() <= {*used}]
 
 
-def read_candidates(response: Json, draft: Draft) -> list[Any]:
+def read_candidates(response: Json, draft: RequestDraft) -> list[Any]:
     """Reads the first candidate, and returns the others."""
     candidates = items(response.get("candidates"))
     if candidates and (content := snake_fields(snake_fields(candidates[0]).get("content"))):
@@ -50,7 +50,7 @@ def read_candidates(response: Json, draft: Draft) -> list[Any]:
     return [{"candidates": [other]} for other in candidates[1:]]
 
 
-def _read_parts(content: Any, draft: Draft) -> None:
+def _read_parts(content: Any, draft: RequestDraft) -> None:
     if isinstance(content, dict) and "parts" in content:
         draft.name_rest(content, ("parts",))
         content = content["parts"]
@@ -58,7 +58,7 @@ def _read_parts(content: Any, draft: Draft) -> None:
         draft.block(part)
 
 
-def _read_tool(tool: Json, draft: Draft) -> None:
+def _read_tool(tool: Json, draft: RequestDraft) -> None:
     for declaration in map(snake_fields, items(tool.pop("function_declarations", None))):
         if schema := declaration.pop("parameters_json_schema", None):
             declaration["parameters"] = schema
@@ -67,7 +67,7 @@ def _read_tool(tool: Json, draft: Draft) -> None:
         draft.built_in_tool(name)
 
 
-def read_block(block: Json, draft: Draft) -> Collection[str] | None:
+def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
     if "type" in block:
         return None
     part = snake_fields(block)
@@ -90,7 +90,7 @@ def read_block(block: Json, draft: Draft) -> Collection[str] | None:
     return [key for key in block if kind in snake_fields({key: 0})]
 
 
-def _read_media(media: Json, draft: Draft) -> None:
+def _read_media(media: Json, draft: RequestDraft) -> None:
     kind = str(media.get("mime_type")).partition("/")[0]
     if kind == "image":
         draft.image(media.get("data"))

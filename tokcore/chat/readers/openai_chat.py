@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from tokcore.chat.readers.draft import ENCRYPTED, STORED, Draft, extra_fields
+from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft, extra_fields
 from tokcore.chat.readers.values import fields, first, items, label, parsed
 from tokcore.chat.request import Tool
 from tokcore.errors import TokcoreError
@@ -20,7 +20,7 @@ _MEDIA = {"input_audio": "audio", "audio_url": "audio", "audio": "audio", "video
 _MEDIA |= {"video": "video", "file": "file", "input_file": "file", "document_url": "file"}
 
 
-def read_request(body: Json, draft: Draft) -> Collection[str]:
+def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     messages = items(parsed(body.get("messages")))
     system = first(body, "system", "instructions", "system_prompt")
     opening = fields(messages[0]) if messages else {}
@@ -40,7 +40,7 @@ def read_request(body: Json, draft: Draft) -> Collection[str]:
     return used | {"messages", "tools", "functions", "response_format", "documents", "prediction"}
 
 
-def read_message(message: Any, draft: Draft, number: int = 1) -> None:
+def read_message(message: Any, draft: RequestDraft, number: int = 1) -> None:
     if not isinstance(message, dict) or not isinstance(role := message.get("role"), str):
         raise TokcoreError(f"{SHAPE}; message {number} has no role.")
     if _SAID.isdisjoint(message):
@@ -66,7 +66,7 @@ def usual_role(role: str) -> str:
     return folded if known else _ROLES.get(folded, role)
 
 
-def read_call(value: Any, draft: Draft) -> None:
+def read_call(value: Any, draft: RequestDraft) -> None:
     call = fields(value)
     function = fields(first(call, "function", "custom")) or call
     keys = ("arguments", "input", "args", "parameters")
@@ -75,7 +75,7 @@ def read_call(value: Any, draft: Draft) -> None:
     draft.name_rest(call | function, ("function", "custom", "name", *keys))
 
 
-def _read_reasoning(message: Json, draft: Draft) -> None:
+def _read_reasoning(message: Json, draft: RequestDraft) -> None:
     """Gateways repeat the same reasoning under several keys."""
     texts = [message[key] for key in _REASONING if message.get(key)]
     for detail in map(fields, items(first(message, "reasoning_details", "thinking_blocks"))):
@@ -89,7 +89,7 @@ def _read_reasoning(message: Json, draft: Draft) -> None:
             draft.think(text)
 
 
-def read_block(block: Json, draft: Draft) -> Collection[str] | None:
+def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
     match block:
         case {"type": "refusal", "refusal": text}:
             draft.say(text)
@@ -108,7 +108,7 @@ def read_block(block: Json, draft: Draft) -> Collection[str] | None:
     return None
 
 
-def read_tools(body: Json, draft: Draft) -> None:
+def read_tools(body: Json, draft: RequestDraft) -> None:
     for tool in (each for key in ("tools", "functions") for each in items(parsed(body.get(key)))):
         if tool != "":
             read_tool(tool, draft)
@@ -119,7 +119,7 @@ def read_tools(body: Json, draft: Draft) -> None:
     draft.settings["tool_choice"] = "required" if choice == "any" else str(choice)
 
 
-def read_tool(value: Any, draft: Draft) -> None:
+def read_tool(value: Any, draft: RequestDraft) -> None:
     """In the form of Chat Completions, Responses or Anthropic: gateways accept all three."""
     if not isinstance(parsed(value), dict):
         raise TokcoreError("Tools are a list of objects, each the JSON schema of a function.")
@@ -140,7 +140,7 @@ def read_tool(value: Any, draft: Draft) -> None:
         draft.built_in_tool(label(tool, "name", "server_label", "type"))
 
 
-def read_format(value: Any, draft: Draft) -> None:
+def read_format(value: Any, draft: RequestDraft) -> None:
     given = fields(value)
     described = fields(given.get("json_schema")) or given
     if described.keys() - {"type"}:
@@ -148,7 +148,7 @@ def read_format(value: Any, draft: Draft) -> None:
         draft.settings["response_format"] = {"schema": described} if is_bare else described
 
 
-def read_choices(response: Json, draft: Draft) -> list[Any]:
+def read_choices(response: Json, draft: RequestDraft) -> list[Any]:
     """Reads the first choice, and returns the others."""
     choices = list(map(fields, items(response.get("choices"))))
     replies = [first(choice, "message", "delta", "text") for choice in choices]

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from typing import Any
 
 from tokcore.chat.readers import openai_chat
-from tokcore.chat.readers.draft import ENCRYPTED, STORED, Draft
+from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft
 from tokcore.chat.readers.values import fields, first, items, label, parsed
 from tokcore.tokenizer.pipeline import Json
 
 _STORED_FIELDS = ("previous_response_id", "conversation", "prompt")
 
 
-def read_request(body: Json, draft: Draft) -> Collection[str]:
+def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     draft.system(first(body, "instructions", "system"))
     openai_chat.read_tools(body, draft)
     for item in items(body.get("input")):
@@ -24,13 +24,13 @@ def read_request(body: Json, draft: Draft) -> Collection[str]:
     return (system, "input", "tools", "text", *_STORED_FIELDS)
 
 
-def read_output(response: Json, draft: Draft) -> list[Any]:
+def read_output(response: Json, draft: RequestDraft) -> list[Any]:
     for item in items(response.get("output")):
         read_item(item, draft)
     return []
 
 
-def read_item(value: Any, draft: Draft) -> None:
+def read_item(value: Any, draft: RequestDraft) -> None:
     if not isinstance(value, dict):
         return draft.message("user", value)
     item = fields(value)
@@ -46,7 +46,7 @@ def read_item(value: Any, draft: Draft) -> None:
 _PLAIN_MESSAGE = ("type", "role", "content", "id", "status", "phase")
 
 
-def _read_typed(kind: str, item: Json, draft: Draft) -> Collection[str]:
+def _read_typed(kind: str, item: Json, draft: RequestDraft) -> Collection[str]:
     call_id = first(item, "call_id", "id")
     if kind in ("function_call", "custom_tool_call", "mcp_call", "mcp_approval_request"):
         draft.open_assistant()
@@ -85,7 +85,7 @@ def _read_typed(kind: str, item: Json, draft: Draft) -> Collection[str]:
     return item
 
 
-def _load_tools(tools: list[Any], draft: Draft) -> None:
+def _load_tools(tools: list[Any], draft: RequestDraft) -> None:
     known = len(draft.tools)
     for tool in tools:
         openai_chat.read_tool(tool, draft)

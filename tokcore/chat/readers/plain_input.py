@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from tokcore.chat.readers.draft import Draft
+from tokcore.chat.readers.draft import RequestDraft
 from tokcore.chat.readers.values import items
 from tokcore.tokenizer.pipeline import Json
 
 _INPUTS = ("input", "prompt", "suffix")
 
 
-def read_request(body: Json, draft: Draft) -> Collection[str]:
+def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     ids = 0
     for item in (each for key in _INPUTS for each in items(body.get(key))):
         if all(isinstance(each, int) for each in items(item)):

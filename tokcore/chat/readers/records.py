@@ -13,7 +13,7 @@ from tokcore.chat.readers import (
     openai_responses,
     plain_input,
 )
-from tokcore.chat.readers.draft import Draft
+from tokcore.chat.readers.draft import RequestDraft
 from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
 from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
 from tokcore.chat.readers.values import fields, first, items, parsed
@@ -22,7 +22,7 @@ from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer.pipeline import Json
 
 _BLOCKS = (gemini.read_block, openai_chat.read_block, anthropic.read_block, bedrock.read_block)
-_READERS: dict[Api, Callable[[Json, Draft], Collection[str]]] = {
+_READERS: dict[Api, Callable[[Json, RequestDraft], Collection[str]]] = {
     "chat": openai_chat.read_request,
     "responses": openai_responses.read_request,
     "embeddings": plain_input.read_request,
@@ -96,7 +96,7 @@ def _read(
     if about["usage"] and not about["response_api"]:
         about["response_api"] = logs.usage_api(about["usage"])
 
-    draft = Draft(_BLOCKS)
+    draft = RequestDraft(_BLOCKS)
     api = answered_by or "chat"
     if body is not None:
         api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tokcore.chat.readers import anthropic, bedrock, gemini, openai_chat, openai_responses
-from tokcore.chat.readers.draft import Draft
+from tokcore.chat.readers.draft import RequestDraft
 from tokcore.chat.readers.values import fields, first, items, parsed
 from tokcore.chat.request import Api, Message
 from tokcore.tokenizer.pipeline import Json
 
 _WRAPPERS = ("body", "outputBodyJson", "message", "response", "json")
 _TEXTS = ("output_text", "output", "content", "text", "completion")
-_READERS: dict[Api, Callable[[Json, Draft], list[Any]]] = {
+_READERS: dict[Api, Callable[[Json, RequestDraft], list[Any]]] = {
     "chat": openai_chat.read_choices,
     "responses": openai_responses.read_output,
     "anthropic": anthropic.read_content,
@@ -55,7 +55,7 @@ def unwrapped(response: Any) -> Any:
     )
 
 
-def read_replies(response: Any, draft: Draft) -> tuple[list[Message], list[Message]]:
+def read_replies(response: Any, draft: RequestDraft) -> tuple[list[Message], list[Message]]:
     """The reply, and the messages of any further choices. An error has neither."""
     others = _read(response, draft)
     reply = draft.take()
@@ -65,7 +65,7 @@ def read_replies(response: Any, draft: Draft) -> tuple[list[Message], list[Messa
     return reply if said else [], draft.take()
 
 
-def _read(response: Any, draft: Draft) -> list[Any]:
+def _read(response: Any, draft: RequestDraft) -> list[Any]:
     if isinstance(response, str):
         draft.message("assistant", response)
     elif isinstance(response, list):
@@ -86,7 +86,7 @@ def _read(response: Any, draft: Draft) -> list[Any]:
     return []
 
 
-def _read_list(listed: list[Any], draft: Draft) -> list[Any]:
+def _read_list(listed: list[Any], draft: RequestDraft) -> list[Any]:
     if _are_items(listed):
         return openai_responses.read_output({"output": listed}, draft)
     if any({"message", "finish_reason"} & fields(each).keys() for each in listed):

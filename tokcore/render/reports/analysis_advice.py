@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tokcore.algorithms.language_model import BYTES_A_NUMBER
 from tokcore.analysis.needs import USE_CASES
+from tokcore.analysis.phrases import rule_names
 from tokcore.analysis.report import (
     AnalysisReport,
     Candidate,
@@ -13,7 +14,6 @@ from tokcore.analysis.report import (
     CostRow,
     CustomTokenizer,
 )
-from tokcore.analysis.wording import rule_names
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from tokcore.analysis.phrases import named_shares, rule_names
 from tokcore.analysis.report import AnalysisReport, CustomTokenizer, Profile
-from tokcore.analysis.wording import named_shares, rule_names
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.render import charts

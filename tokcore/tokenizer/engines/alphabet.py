@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tokcore.tokenizer.engine import Spans
-from tokcore.tokenizer.engines.libraries import normalised_alone
+from tokcore.tokenizer.engines.tokenizers_library import normalised_alone
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, BYTE_FALLBACK
 from tokcore.util.text import code_points

@@ -7,8 +7,8 @@ from typing import Any
 import tokenizers
 
 from tokcore.tokenizer.engine import Batch
-from tokcore.tokenizer.engines.libraries import encode_with
-from tokcore.tokenizer.engines.pieces import PieceEngine
+from tokcore.tokenizer.engines.sentencepiece_engine import PieceEngine
+from tokcore.tokenizer.engines.tokenizers_library import encode_with
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.lazy import lazy
 

@@ -17,7 +17,8 @@ from tokcore.tokenizer.engines.cutting import (
 )
 from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
 from tokcore.tokenizer.engines.isolated import needs_isolation
-from tokcore.tokenizer.engines.libraries import (
+from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver, spans_of_parts
+from tokcore.tokenizer.engines.tokenizers_library import (
     bpe_subset,
     build_library,
     encode_with,
@@ -25,7 +26,6 @@ from tokcore.tokenizer.engines.libraries import (
     spans_with,
     with_hidden,
 )
-from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver, spans_of_parts
 from tokcore.tokenizer.engines.word_offsets import WordOffsets, has_word_offsets
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps

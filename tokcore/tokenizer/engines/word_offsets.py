@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tokcore.tokenizer.engine import Ids, Spans
-from tokcore.tokenizer.engines.libraries import normalised_alone
+from tokcore.tokenizer.engines.tokenizers_library import normalised_alone
 from tokcore.tokenizer.offsets import mended
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary

@@ -7,8 +7,8 @@ from pydantic import Field
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.tokenizer import Markers
 from tokcore.ui.analyze.efficiency.state import ReportOptions
+from tokcore.ui.shell.default_tokenizers import opening_lineup
 from tokcore.ui.shell.folders import read_sample
-from tokcore.ui.shell.lineups import opening_lineup
 from tokcore.ui.shell.state import TextState, TokenizerRef
 
 MODES = {"text": "Text", "chat": "Chat", "ids": "Token ids"}

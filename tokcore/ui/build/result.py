@@ -4,10 +4,10 @@ import streamlit as st
 
 from tokcore.render.reports import build as layout
 from tokcore.tokenizer.saving import zip_files
-from tokcore.ui.build.running import Result
+from tokcore.ui.build.build_button import Result
 from tokcore.ui.build.state import BuildState
 from tokcore.ui.shell.navigation import go_to
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import TextState, visit
 from tokcore.ui.widgets import document
 from tokcore.ui.widgets.messages import guard, notice
@@ -28,7 +28,7 @@ def show_result(state: BuildState, result: Result) -> None:
         )
         with guard():
             if st.button("Analyze with it"):
-                go_to("analyze", tokenizers=[shelf().add(tokenizer)], **_text_to_bring(state))
+                go_to("analyze", tokenizers=[registry().add(tokenizer)], **_text_to_bring(state))
     if report is state.report:
         notice(f"It can be chosen on every page as {tokenizer.name}.", "caption")
     if charts := layout.figures(report):

@@ -12,14 +12,14 @@ from tokcore.documents import Corpus, Texts, open_corpus
 from tokcore.documents.sampling import sample_texts
 from tokcore.edit import Editor, SizeCurve
 from tokcore.edit.curves import MOST_PLOTTED
-from tokcore.edit.extending import learn
+from tokcore.edit.extension import learn
 from tokcore.edit.steps import MAX_NEW_TOKENS, Counts, DeleteRarest, Step, Trim
 from tokcore.edit.token_usage import count_uses
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.ui.edit.bench import Bench
-from tokcore.ui.edit.choices import Proposal, choose, token_lines
 from tokcore.ui.edit.curve import show_curve
+from tokcore.ui.edit.proposal import Proposal, choose, token_lines
+from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.state import bind, shown
@@ -36,8 +36,8 @@ _CHARACTERS = {
 }
 
 
-def trim(bench: Bench, editor: Editor) -> Proposal | None:
-    state, corpus = bench.state, _corpus(bench, frequencies=True)
+def trim(session: EditSession, editor: Editor) -> Proposal | None:
+    state, corpus = session.state, _corpus(session, frequencies=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose("Trim to", state, "target", {"coverage": "A coverage", "size": "A size"})
         if state.target == "size":
@@ -58,7 +58,7 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
     size, coverage = (state.size, None) if state.target == "size" else (None, state.coverage / 100)
 
     def make(trial: Editor, report: Progress) -> None:
-        counts = _counts(bench, editor, corpus, report)
+        counts = _counts(session, editor, corpus, report)
         step = Trim(size=size, coverage=coverage, keep=keep, characters=characters, counts=counts)
         trial.apply(step)
 
@@ -68,19 +68,19 @@ def trim(bench: Bench, editor: Editor) -> Proposal | None:
         return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
 
     inputs = ("trim", _identity(corpus), keep, characters)
-    picture = partial(show_curve, bench, inputs, curve)
+    picture = partial(show_curve, session, inputs, curve)
     return Proposal((inputs, size, coverage), make, picture, from_corpus=True)
 
 
-def extend(bench: Bench, editor: Editor) -> Proposal | None:
-    state, corpus = bench.state, _corpus(bench, frequencies=False)
+def extend(session: EditSession, editor: Editor) -> Proposal | None:
+    state, corpus = session.state, _corpus(session, frequencies=False)
     st.number_input("New tokens", 1, MAX_NEW_TOKENS, step=100, width=200, **bind(state, "count"))
     if not isinstance(corpus, Corpus):
         return _from_link(state, "extend")
     count, most = state.count, max(state.count, MOST_PLOTTED)
 
     def make(trial: Editor, report: Progress) -> None:
-        learned = bench.remember(
+        learned = session.remember(
             "learned",
             (corpus.digest(), most, state.revision),
             lambda: learn(
@@ -95,24 +95,24 @@ def extend(bench: Bench, editor: Editor) -> Proposal | None:
         return measuring.extend_curve(corpus, progress=report)
 
     inputs = ("extend", corpus.digest())
-    picture = partial(show_curve, bench, (inputs, state.revision), curve)
+    picture = partial(show_curve, session, (inputs, state.revision), curve)
     return Proposal((inputs, count), make, picture, from_corpus=True)
 
 
-def rarest(bench: Bench, editor: Editor) -> Proposal | None:
-    state = bench.state
+def rarest(session: EditSession, editor: Editor) -> Proposal | None:
+    state = session.state
     with st.container(horizontal=True):
         st.number_input("How many", 1, step=100, width=200, **bind(state, "k"))
         _choose_characters(state, editor)
     choose("Rarest by", state, "rarest_by", {"ranks": "Its own ranks", "corpus": "A corpus"})
-    corpus = _corpus(bench, frequencies=True) if state.rarest_by == "corpus" else None
+    corpus = _corpus(session, frequencies=True) if state.rarest_by == "corpus" else None
     exclude = token_lines("Tokens to spare, one a line", state, "exclude", " the")
     if corpus is None and state.rarest_by == "corpus":
         return _from_link(state, "delete_rarest")
     k, characters = state.k, state.characters
 
     def make(trial: Editor, report: Progress) -> None:
-        counts = _counts(bench, editor, corpus, report) if corpus else None
+        counts = _counts(session, editor, corpus, report) if corpus else None
         step = DeleteRarest(k=k, exclude=exclude, characters=characters, counts=counts)
         trial.apply(step.model_copy(update={"revision": trial.revision}))
 
@@ -134,17 +134,17 @@ def _choose_characters(state: EditState, editor: Editor) -> None:
         )
 
 
-def _corpus(bench: Bench, *, frequencies: bool) -> Corpus | TokenFrequencies | None:
-    state = bench.state
+def _corpus(session: EditSession, *, frequencies: bool) -> Corpus | TokenFrequencies | None:
+    state = session.state
     choose("Corpus", state, "corpus_from", {"files": "Files", "text": "The text on this page"})
     corpus: Corpus | TokenFrequencies | None
     if state.corpus_from == "text":
         corpus = open_corpus(Texts([state.text])) if state.text.strip() else None
     else:
         corpus = corpus_upload("edit", "Corpus files", frequencies=frequencies)
-    if corpus is None and bench.had_corpus:
+    if corpus is None and session.had_corpus:
         state.from_corpus = state.curve = None
-    bench.had_corpus = corpus is not None
+    session.had_corpus = corpus is not None
     return corpus
 
 
@@ -153,10 +153,10 @@ def _identity(corpus: Corpus | TokenFrequencies) -> Hashable:
 
 
 def _counts(
-    bench: Bench, editor: Editor, corpus: Corpus | TokenFrequencies, report: Progress
+    session: EditSession, editor: Editor, corpus: Corpus | TokenFrequencies, report: Progress
 ) -> Counts:
     count = partial(count_uses, editor.version, corpus, report)
-    return bench.remember("counts", _identity(corpus), count)
+    return session.remember("counts", _identity(corpus), count)
 
 
 def _from_link(state: EditState, op: str) -> Proposal | None:

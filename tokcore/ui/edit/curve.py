@@ -10,7 +10,7 @@ from tokcore.edit import SizeCurve
 from tokcore.errors import TokcoreError
 from tokcore.render.reports import size_curve
 from tokcore.report import Progress
-from tokcore.ui.edit.bench import Bench
+from tokcore.ui.edit.session import EditSession
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import show, show_figure
@@ -18,7 +18,10 @@ from tokcore.ui.widgets.messages import notice, progress
 
 
 def show_curve(
-    bench: Bench, inputs: Hashable, measure: Callable[[Progress], SizeCurve], size: int | None
+    session: EditSession,
+    inputs: Hashable,
+    measure: Callable[[Progress], SizeCurve],
+    size: int | None,
 ) -> None:
     def measured() -> SizeCurve | str:
         try:
@@ -27,7 +30,7 @@ def show_curve(
         except TokcoreError as error:
             return str(error)
 
-    state, curve = bench.state, bench.remember("curve", inputs, measured)
+    state, curve = session.state, session.remember("curve", inputs, measured)
     state.curve = None if isinstance(curve, str) else curve
     if isinstance(curve, str):
         notice(curve, "caption")

@@ -6,7 +6,7 @@ import time
 
 import streamlit as st
 
-from tokcore.ui.edit.bench import Bench
+from tokcore.ui.edit.session import EditSession
 
 STEPS_KEY = "edit-steps"
 
@@ -18,10 +18,10 @@ _SCRIPT = f"""{{
 }}"""
 
 
-def keep_focus(bench: Bench) -> None:
+def keep_focus(session: EditSession) -> None:
     """Move the focus to the applied steps, which also scrolls them into view."""
-    if bench.lost_focus:
-        bench.lost_focus = False
+    if session.lost_focus:
+        session.lost_focus = False
         # The browser runs a script again only if its text has changed.
         script = f"<script>{_SCRIPT} // {time.monotonic_ns()}</script>"
         st.html(script, unsafe_allow_javascript=True)

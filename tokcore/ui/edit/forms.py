@@ -12,8 +12,8 @@ from tokcore.edit import Editor
 from tokcore.edit.marks import scripts_with_marks
 from tokcore.edit.steps import LATEST_REVISION, read_recipe
 from tokcore.ui.edit import corpus_forms
-from tokcore.ui.edit.bench import Bench
-from tokcore.ui.edit.choices import Proposal, choose, token_lines
+from tokcore.ui.edit.proposal import Proposal, choose, token_lines
+from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.state import bind, shown
@@ -42,20 +42,20 @@ _DELETIONS = {
 _SPELLING = "One a line, as plain text (a space at the start counts) or as stored"
 
 
-def next_step(bench: Bench, editor: Editor) -> Proposal | None:
+def next_step(session: EditSession, editor: Editor) -> Proposal | None:
     """None until the inputs make a step."""
-    proposal = _form(bench, editor)
-    _update_revision(bench)
+    proposal = _form(session, editor)
+    _update_revision(session)
     return proposal
 
 
-def _update_revision(bench: Bench) -> None:
+def _update_revision(session: EditSession) -> None:
     """An old link previews its step under the old rules, until the visitor changes the form."""
-    state = bench.state
+    state = session.state
     form = (state.tokenizer, state.action, state.addition, state.deletion)
     inputs = (*form, state.to_add, state.to_delete, state.exclude, state.count)
-    bench.first_inputs = bench.first_inputs or inputs
-    if inputs != bench.first_inputs:
+    session.first_inputs = session.first_inputs or inputs
+    if inputs != session.first_inputs:
         state.revision = LATEST_REVISION
     shown().add(state, "revision")
     if state.revision != LATEST_REVISION and state.action in ("add", "extend"):
@@ -66,8 +66,8 @@ def _update_revision(bench: Bench) -> None:
         )
 
 
-def _form(bench: Bench, editor: Editor) -> Proposal | None:
-    state = bench.state
+def _form(session: EditSession, editor: Editor) -> Proposal | None:
+    state = session.state
     st.pills(
         "Next step",
         list(_ACTIONS),
@@ -79,11 +79,11 @@ def _form(bench: Bench, editor: Editor) -> Proposal | None:
         case "add":
             return _add(state)
         case "extend":
-            return corpus_forms.extend(bench, editor)
+            return corpus_forms.extend(session, editor)
         case "delete":
-            return _delete(bench, editor)
+            return _delete(session, editor)
         case "trim":
-            return corpus_forms.trim(bench, editor)
+            return corpus_forms.trim(session, editor)
         case "marks":
             return _marks(state)
         case "recipe":
@@ -119,8 +119,8 @@ def _offer_single_words(state: EditState, tokens: Sequence[str]) -> None:
         st.button("Add the words singly", type="primary", on_click=take_apart)
 
 
-def _delete(bench: Bench, editor: Editor) -> Proposal | None:
-    state = bench.state
+def _delete(session: EditSession, editor: Editor) -> Proposal | None:
+    state = session.state
     st.selectbox(
         "What to delete",
         list(_DELETIONS),
@@ -147,7 +147,7 @@ def _delete(bench: Bench, editor: Editor) -> Proposal | None:
             pattern = state.pattern
             return Proposal(pattern, lambda t, _: t.delete_pattern(pattern)) if pattern else None
         case "rarest":
-            return corpus_forms.rarest(bench, editor)
+            return corpus_forms.rarest(session, editor)
     if (other := pick_tokenizer(state, "other", "Other tokenizer", must_split=False)) is None:
         return None
     overlap = state.deletion == "overlap"

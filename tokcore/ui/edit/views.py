@@ -16,8 +16,8 @@ from tokcore.tokenizer.saving import zip_files
 from tokcore.ui.compare.sample import aligned
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.compare.view import compared, show_removed, show_verdict
-from tokcore.ui.edit.bench import Bench
-from tokcore.ui.edit.choices import Proposal
+from tokcore.ui.edit.proposal import Proposal
+from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import MAX_STEPS
 from tokcore.ui.edit.token_table import show_token_table
 from tokcore.ui.shell.navigation import go_to
@@ -28,7 +28,7 @@ from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 
-def show_applied(bench: Bench, editor: Editor) -> None:
+def show_applied(session: EditSession, editor: Editor) -> None:
     """The steps so far, with the ways to undo and to download them."""
     previous = editor.copy()
     previous.undo()
@@ -48,25 +48,25 @@ def show_applied(bench: Bench, editor: Editor) -> None:
             )
             download("Recipe", editor.recipe().to_json, f"{name}-recipe.json", "application/json")
             compare = st.button("Open in Compare", icon=":material/difference:")
-            go_back = partial(bench.go_back, editor)
+            go_back = partial(session.go_back, editor)
             st.button("Undo", icon=":material/undo:", on_click=go_back, args=(previous,))
-            redo_button(bench)
+            redo_button(session)
             st.button("Undo all", type="tertiary", on_click=go_back, args=(editor.unedited(),))
         with guard():
-            ref = bench.remember("ref", None, lambda: bench.shelve(editor))
+            ref = session.remember("ref", None, lambda: session.register(editor))
             notice(f"You can choose it as {ref} on every page.", "caption")
             if compare:
-                go_to("compare", base=bench.state.tokenizer, other=bench.shelve(editor))
+                go_to("compare", base=session.state.tokenizer, other=session.register(editor))
 
 
-def redo_button(bench: Bench) -> None:
-    if bench.undone:
-        st.button("Redo", icon=":material/redo:", on_click=bench.redo)
+def redo_button(session: EditSession) -> None:
+    if session.undone:
+        st.button("Redo", icon=":material/redo:", on_click=session.redo)
 
 
-def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
+def preview(session: EditSession, editor: Editor, proposal: Proposal) -> Editor:
     """Say what the step would do, and give the editor as it would be."""
-    state = bench.state
+    state = session.state
 
     def tried() -> Editor:
         trial = editor.copy()
@@ -78,15 +78,15 @@ def preview(bench: Bench, editor: Editor, proposal: Proposal) -> Editor:
         return trial
 
     inputs = (state.action, state.addition, state.deletion, state.revision, proposal.inputs)
-    trial = bench.remember("trial", inputs, tried)
+    trial = session.remember("trial", inputs, tried)
     changes = trial.changes[len(editor.changes) :]
     if proposal.from_corpus:
         state.from_corpus = trial.recipe().steps[-1]
         shown().add_result(state, "from_corpus", state.from_corpus)
 
     def apply() -> None:
-        bench.adopt(trial)
-        state.action, bench.lost_focus = None, True
+        session.adopt(trial)
+        state.action, session.lost_focus = None, True
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):

@@ -9,7 +9,7 @@ from tokcore.catalog import title
 from tokcore.documents.files import Upload
 from tokcore.languages import ParallelText, flores, read_parallel
 from tokcore.languages.names import ENGLISH
-from tokcore.languages.reading import read_flores
+from tokcore.languages.reader import read_flores
 from tokcore.tokenizer import TokenCounter
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.glossary import entries, entry_for
-from tokcore.ui.learn import models, splitting, subwords, vocabularies
+from tokcore.ui.learn import basic_splits, models, subwords, vocabularies
 from tokcore.ui.learn.state import LearnState, Lesson
 from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import heading
@@ -19,10 +19,10 @@ LESSONS: tuple[Lesson, ...] = get_args(Lesson)
 EXCERPT_CHARACTERS = 2000
 
 _ON_TEXT: dict[Lesson, Callable[[str, LearnState], None]] = {
-    "White-space splitting": splitting.white_space,
-    "Character-level splitting": splitting.characters,
-    "Byte-level splitting": splitting.utf8_bytes,
-    "Byte-pair encoding": splitting.byte_pairs,
+    "White-space splitting": basic_splits.white_space,
+    "Character-level splitting": basic_splits.characters,
+    "Byte-level splitting": basic_splits.utf8_bytes,
+    "Byte-pair encoding": basic_splits.byte_pairs,
     "WordPiece": subwords.wordpiece,
     "Unigram": subwords.unigram,
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tokcore.errors import TokcoreError
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.ui.shell.navigation import PAGES, go_to, state_class
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import Attachments, TextState, shown, visit
 from tokcore.util.validation import validating
 
@@ -18,7 +18,7 @@ def take_snapshot() -> Snapshot:
     part, include = shown().part_of(visit().state_of(page, state_class(page)))
     # `round_trip` leaves out computed fields, which opening the link would refuse.
     state = part.model_dump(mode="json", include=include, context=attachments, round_trip=True)
-    tokenizers = {ref: shelf().get(ref) for ref in attachments.refs if ref}
+    tokenizers = {ref: registry().get(ref) for ref in attachments.refs if ref}
     return Snapshot(page, state, tokenizers, attachments.files)
 
 
@@ -26,8 +26,10 @@ def restore(snapshot: Snapshot) -> None:
     """Show a snapshot; or refuse it, and change nothing."""
     if snapshot.page not in PAGES:
         raise TokcoreError("The link is for a page that this version of tokcore does not have.")
-    with shelf().transaction():
-        refs = {ref: shelf().pin(ref, tokenizer) for ref, tokenizer in snapshot.tokenizers.items()}
+    with registry().transaction():
+        refs = {
+            ref: registry().pin(ref, tokenizer) for ref, tokenizer in snapshot.tokenizers.items()
+        }
         with validating("The link holds a setting that this version of tokcore cannot use"):
             state = state_class(snapshot.page).model_validate(
                 snapshot.state, context=Attachments(refs, snapshot.files), extra="forbid"

@@ -52,7 +52,7 @@ def _look_up_ref(ref: str, info: ValidationInfo) -> str:
 
 
 TokenizerRef = Annotated[str, AfterValidator(_look_up_ref), PlainSerializer(_gather_ref)]
-"""A built-in name, a Hub id, or a name on the visitor's shelf."""
+"""A built-in name, a Hub id, or a name in the visitor's registry."""
 
 
 def _gather_file(file: Upload, info: SerializationInfo) -> dict[str, str]:

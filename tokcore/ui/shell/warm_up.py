@@ -35,7 +35,7 @@ def _warm_up() -> None:
     with _importing:
         for name in ("analyze.text", "analyze.chat", "shell.sharing", "shell.sign_in"):
             import_module(f"tokcore.ui.{name}")
-    from tokcore.ui.shell.lineups import opening_lineup
+    from tokcore.ui.shell.default_tokenizers import opening_lineup
     from tokcore.ui.shell.loading import public_loading
 
     for ref in opening_lineup():

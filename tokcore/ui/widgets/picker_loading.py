@@ -12,7 +12,7 @@ from tokcore.catalog.models import model_ids
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import TokenCounter
 from tokcore.ui.shell.loading import Loading, forget_failures, offered
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.messages import notice
 
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.25
 
 def load_chosen(key: str, refs: list[str], defaults: Collection[str]) -> list[TokenCounter]:
     """Those that are ready. If one of `defaults` fails, the page runs again to replace it."""
-    loads = {ref: shelf().loading(ref) for ref in refs}
+    loads = {ref: registry().loading(ref) for ref in refs}
     _wait_briefly(list(loads.values()))
     ready, pending, failed = [], {}, {}
     for ref, load in loads.items():
@@ -32,14 +32,14 @@ def load_chosen(key: str, refs: list[str], defaults: Collection[str]) -> list[To
             pending[ref] = load
             continue
         try:
-            ready.append(shelf().get(ref))
+            ready.append(registry().get(ref))
         except TokcoreError as error:
             if ref in defaults and isinstance(load, Loading):
                 st.rerun()
             failed[ref] = str(error)
             continue
-        if ref not in shelf() and ref not in offered() and ref not in model_ids():
-            shelf().typed[ref] = None
+        if ref not in registry() and ref not in offered() and ref not in model_ids():
+            registry().typed[ref] = None
     if failed:
         with st.container(horizontal=True, wrap=False, key=f"failed-{key}"):
             with st.container(gap="xxsmall"):

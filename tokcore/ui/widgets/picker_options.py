@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from tokcore.catalog import full_title
 from tokcore.catalog.families import FAMILIES, family_named, family_of_model
 from tokcore.catalog.models import model_ids
-from tokcore.catalog.public import hub_address_of
+from tokcore.catalog.named_sources import hub_address_of
 from tokcore.ui.shell.loading import offered
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 
 
 def options_with(chosen: Sequence[str]) -> list[str]:
     """The visitor's own, the families by maker, then models, so that a search finds them."""
     built_in = set(offered())
     models = [name for name, family in model_ids().items() if family.name in built_in]
-    return list(dict.fromkeys([*shelf().refs(), *shelf().typed, *offered(), *models, *chosen]))
+    return list(
+        dict.fromkeys([*registry().refs(), *registry().typed, *offered(), *models, *chosen])
+    )
 
 
 def labels_of(options: Sequence[str]) -> dict[str, str]:
     """Streamlit's lists have no group headings, so each label starts with its maker."""
-    own, models = shelf(), model_ids()
+    own, models = registry(), model_ids()
     families = {
         ref: None if ref in own else models.get(ref) or FAMILIES.get(ref) for ref in options
     }
@@ -31,7 +33,7 @@ def labels_of(options: Sequence[str]) -> dict[str, str]:
 
 def tidied(ref: str) -> str:
     """A typed title, model name or Hub URL, as the ref that it stands for."""
-    if ref in shelf() or ref in offered() or "?" in ref:
+    if ref in registry() or ref in offered() or "?" in ref:
         return ref
     name = ref.strip()
     if family := family_named(name):

@@ -11,7 +11,7 @@ from tokcore.catalog import full_title, title
 from tokcore.catalog.loading import with_vocabulary
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import TokenCounter, Tokenizer
-from tokcore.ui.shell.lineups import Defaults
+from tokcore.ui.shell.default_tokenizers import Defaults
 from tokcore.ui.shell.loading import forget_failures
 from tokcore.ui.shell.state import PageState, bind, per_visitor, shown, widget_key
 from tokcore.ui.widgets.messages import guard, notice, plain

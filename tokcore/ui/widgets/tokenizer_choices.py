@@ -12,7 +12,7 @@ from tokcore.catalog.families import family_of
 from tokcore.catalog.loading import notes_to_show
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Choice, Tokenizer
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import show_in_widget
 from tokcore.ui.widgets.messages import notice, plain
 
@@ -42,7 +42,7 @@ def show_choices(
         return
     names = ", ".join(tokenizer.name for tokenizer in noted)
     # A guess about a visitor's own file is shown unasked.
-    inferred = any(tokenizer.choices and tokenizer.name in shelf() for tokenizer in noted)
+    inferred = any(tokenizer.choices and tokenizer.name in registry() for tokenizer in noted)
     with st.expander(f"How the files of {plain(names)} were read", inferred, type="compact"):
         for tokenizer in noted:
             reasons = [choice.reason for choice in tokenizer.choices]
@@ -62,7 +62,7 @@ def _choose(
         try:
             options = tokenizer.source.options.updated({choice.option: st.session_state[widget]})
             changed = load(replace(tokenizer.source, options=options))
-            on_replace(ref, shelf().add(changed, replace=ref))
+            on_replace(ref, registry().add(changed, replace=ref))
         except TokcoreError as error:
             st.session_state[f"{widget}.refusal"] = str(error)
 

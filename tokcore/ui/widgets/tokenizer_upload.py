@@ -10,7 +10,7 @@ from tokcore.catalog import load
 from tokcore.documents.files import Upload
 from tokcore.errors import EncodingError, TokcoreError
 from tokcore.tokenizer import LoadOptions, SourceFiles
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import AttachedFile, PageState, per_visitor, shown
 from tokcore.ui.widgets.messages import notice, plain
 from tokcore.ui.widgets.uploads import guard_encoding, take_files
@@ -40,14 +40,14 @@ def upload_button(key: str, label: str, on_remove: Callable[[str], None]) -> Non
         st.session_state[popover] = False
 
     def remove(ref: str) -> None:
-        shelf().remove(ref)
+        registry().remove(ref)
         on_remove(ref)
 
     opened = st.popover("Upload", icon=":material/upload:", key=popover, on_change="rerun")
     with opened, shown().unrecorded():
         take_files(f"{label}: files", key, receive)
         notice(_FORMATS, "caption")
-        for ref in shelf().refs():
+        for ref in registry().refs():
             st.button(
                 f"Remove {plain(ref)}",
                 key=f"{key}.remove.{ref}",
@@ -59,13 +59,13 @@ def upload_button(key: str, label: str, on_remove: Callable[[str], None]) -> Non
 
 
 def receive_upload(key: str) -> str | None:
-    """Shelve what was uploaded at this picker, and give its ref; or show why not."""
+    """Register what was uploaded at this picker, and give its ref; or show why not."""
     arrived = per_visitor("tokenizer-files", _TokenizerFiles)
     if arrived.picker != key:
         return None
     if arrived.files:
         with guard_encoding(arrived, "encoding"), st.spinner("Reading the tokenizer"):
-            if ref := _shelve(arrived):
+            if ref := _register(arrived):
                 return ref
     if arrived.refusal or arrived.files:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -75,13 +75,13 @@ def receive_upload(key: str) -> str | None:
     return None
 
 
-def _shelve(arrived: _TokenizerFiles) -> str | None:
+def _register(arrived: _TokenizerFiles) -> str | None:
     files = {file.name: file.data for file in arrived.files}
     # The largest file holds the vocabulary.
     name = max(files, key=lambda file: len(files[file]))
     ref = None
     try:
-        ref = shelf().add(load(SourceFiles(name, files, LoadOptions(encoding=arrived.encoding))))
+        ref = registry().add(load(SourceFiles(name, files, LoadOptions(encoding=arrived.encoding))))
     except EncodingError:
         raise
     except TokcoreError as error:

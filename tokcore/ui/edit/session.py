@@ -14,7 +14,7 @@ from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.shelf import shelf
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import per_visitor
 from tokcore.ui.widgets.messages import notice
 
@@ -28,7 +28,7 @@ class _SavedSteps:
 
 
 @dataclass
-class Bench:
+class EditSession:
     state: EditState
     source: Tokenizer | None = None
     """What the state's steps were made on."""
@@ -39,7 +39,7 @@ class Bench:
     set_aside: dict[str, _SavedSteps] = field(default_factory=dict)
     """The steps made on other tokenizers, by digest: choosing one again brings them back."""
     refs: dict[str, str] = field(default_factory=dict)
-    """The name of each source's result on the shelf."""
+    """The name of each source's result in the registry."""
     undone: list[Editor] = field(default_factory=list)
     """What Redo brings back, the next one last."""
     latest: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
@@ -76,7 +76,7 @@ class Bench:
         saved = self.set_aside.get(source.digest)
         if saved is None or saved.made_on.digest == source.digest:
             return "The steps were dropped."
-        ref = shelf().add(saved.made_on.renamed(f"{source.name} (earlier)"))
+        ref = registry().add(saved.made_on.renamed(f"{source.name} (earlier)"))
         self._move_edit(source.digest, saved.made_on.digest)
         return f"{source.name} has changed, and your steps no longer apply. They are kept on {ref}."
 
@@ -98,7 +98,7 @@ class Bench:
         self.adopt(earlier)
         self.undone, self.lost_focus = undone, True
         if not earlier.changes:
-            self.unshelve(earlier)
+            self.unregister(earlier)
 
     def redo(self) -> None:
         # A double click may arrive before the button is gone.
@@ -115,35 +115,35 @@ class Bench:
         value: Value = self.latest[name][1]
         return value
 
-    def shelve(self, editor: Editor) -> str:
+    def register(self, editor: Editor) -> str:
         """Make the result choosable on every page, in place of this edit's earlier one."""
         source, result = editor.source.digest, editor.tokenizer
         ref, edited = self.refs.get(source), self._edited_result(source)
         if edited and edited != result.digest and result.digest in {source, *self.set_aside}:
             # The new result has steps of its own, so the earlier one stays beside it.
             ref = edited = None
-        ref = self.refs[source] = shelf().add(result, replace=ref)
+        ref = self.refs[source] = registry().add(result, replace=ref)
         if edited:
             self._move_edit(edited, result.digest)
         return ref
 
-    def unshelve(self, editor: Editor) -> None:
+    def unregister(self, editor: Editor) -> None:
         source = editor.source.digest
         if source in self.refs and not self._edited_result(source):
-            shelf().remove(self.refs.pop(source))
+            registry().remove(self.refs.pop(source))
 
     def _edited_result(self, source_digest: str) -> str | None:
-        """The digest of this source's shelved result, if steps have been made on that in turn."""
+        """The digest of this source's result, if that result has steps of its own."""
         ref = self.refs.get(source_digest, "")
-        digest = shelf().get(ref).digest if ref in shelf() else None
+        digest = registry().get(ref).digest if ref in registry() else None
         return digest if digest in self.set_aside else None
 
 
-def bench_for(state: EditState) -> Bench:
-    held: list[Bench] = per_visitor("edit-bench", list)
+def edit_session(state: EditState) -> EditSession:
+    held: list[EditSession] = per_visitor("edit-session", list)
     # A link brings a new state object, whose steps belong to its own tokenizer.
     if not held or held[0].state is not state:
-        held[:] = [Bench(state)]
+        held[:] = [EditSession(state)]
     return held[0]
 
 

@@ -16,7 +16,7 @@ from tokcore.ui.build.inputs import CORPUS_KEY, example_corpus, has_upload
 from tokcore.ui.build.state import BuildState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached, fingerprint
-from tokcore.ui.shell.shelf import MAX_TOKENIZERS, shelf
+from tokcore.ui.shell.registry import MAX_TOKENIZERS, registry
 from tokcore.ui.shell.state import bind, per_visitor, shown
 from tokcore.ui.widgets.corpus_upload import files_of
 from tokcore.ui.widgets.messages import guard, notice, progress
@@ -64,13 +64,13 @@ def build_on_request(
             last.unfinished = False
             stop_slot.empty()
         with guard():
-            if state.report and state.built in shelf():
+            if state.report and state.built in registry():
                 if last.inputs not in (None, inputs):
                     notice(f"Below is your last result; press {label} to use these inputs.", "note")
                 shown().add(state, "built")
                 shown().add_result(state, "report", state.report)
                 at_hand = corpus if last.inputs == inputs else None
-                return Result(shelf().tokenizer(state.built), state.report, at_hand)
+                return Result(registry().tokenizer(state.built), state.report, at_hand)
             if recipe and not has_upload():
                 with progress("Building the example") as bar:
                     built = _example(recipe, state.size, state.compare, progress=bar)
@@ -87,7 +87,7 @@ def _build(
         encoder, merges = (files[0] if files else None for files in (state.encoder, state.merges))
         tokenizer = open_bpe(encoder, merges)
         return tokenizer, describe(tokenizer, "bpe")
-    if len(shelf().refs()) >= MAX_TOKENIZERS:
+    if len(registry().refs()) >= MAX_TOKENIZERS:
         raise TokcoreError(
             f"You already keep {MAX_TOKENIZERS} tokenizers of your own. Remove one under Upload, "
             "beside any list of tokenizers, and build again."
@@ -97,7 +97,7 @@ def _build(
 
 
 def _keep(state: BuildState, tokenizer: Tokenizer, report: BuildReport) -> None:
-    state.built = shelf().add(tokenizer)
+    state.built = registry().add(tokenizer)
     state.report = report.model_copy(update={"tokenizer": state.built})
 
 

@@ -20,7 +20,7 @@ MAX_TOKENIZERS = 16
 MAX_BYTES = 600 * 2**20
 
 
-class Shelf:
+class TokenizerRegistry:
     """Gives the tokenizer for a ref. Its name is the ref, so names on a page are distinct."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Shelf:
         return list(self._own)
 
     def add(self, tokenizer: TokenCounter, replace: str | None = None) -> str:
-        """Shelve a tokenizer under a name of its own, or in place of `replace`; give its ref."""
+        """Register a tokenizer under a name of its own, or in place of `replace`; give its ref."""
         if replace in self._own:
             return self._put(replace, tokenizer)
         # A name that could be a Hub id must not stand in for that repository.
@@ -98,7 +98,7 @@ class Shelf:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Undo what a block shelved if it is refused."""
+        """Undo what a block registered if it is refused."""
         before = dict(self._own), set(self._removed)
         try:
             yield
@@ -119,5 +119,5 @@ class Shelf:
         return ref
 
 
-def shelf() -> Shelf:
-    return per_visitor("shelf", Shelf)
+def registry() -> TokenizerRegistry:
+    return per_visitor("registry", TokenizerRegistry)

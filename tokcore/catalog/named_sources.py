@@ -9,7 +9,7 @@ from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 
-from tokcore.catalog.companions import companions_of
+from tokcore.catalog.default_configs import companions_of
 from tokcore.catalog.download import download
 from tokcore.catalog.families import FAMILIES, Family, family_named, family_of_model
 from tokcore.catalog.hub import fetching

@@ -10,9 +10,9 @@ from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import limits
 from tokcore.formats.archive import is_zip, unzip
 from tokcore.formats.configs import Companions, read_companions
-from tokcore.formats.files import File, Form
+from tokcore.formats.detection import File, Form
+from tokcore.formats.file_selection import Selection, select
 from tokcore.formats.gguf_metadata import header_of
-from tokcore.formats.selection import Selection, select
 from tokcore.formats.tokenizer_class import ClassFolder, class_folder
 from tokcore.tokenizer import LoadOptions, SourceFiles, Tokenizer
 from tokcore.tokenizer.contents import Contents

@@ -1,7 +1,7 @@
 import pytest
 
-from tokcore.catalog import current
-from tokcore.catalog.current import current_models, default_models
+from tokcore.catalog import current_models as module
+from tokcore.catalog.current_models import current_models, default_models
 from tokcore.catalog.price_list import price_list
 
 
@@ -23,10 +23,10 @@ def add_to_the_list(monkeypatch):
     def add(*names):
         added = [template | {"model": name, "match": ["equals", name]} for name in names]
         monkeypatch.setitem(price_list()["providers"]["openai"], "rows", [*rows, *added])
-        current._current_on.cache_clear()
+        module._current_on.cache_clear()
 
     yield add
-    current._current_on.cache_clear()
+    module._current_on.cache_clear()
 
 
 def test_a_new_release_replaces_its_predecessor_and_needs_no_known_tokenizer(add_to_the_list):

@@ -159,7 +159,7 @@ def test_a_refusal_says_why_and_changes_nothing(bpe, edit, message):
 
 
 def test_a_slow_pattern_is_stopped(small, monkeypatch):
-    monkeypatch.setattr("tokcore.edit.deleting.PATTERN_SECONDS", 1)
+    monkeypatch.setattr("tokcore.edit.deletion.PATTERN_SECONDS", 1)
     editor = Editor(small("wordpiece"))
     editor.add_tokens("a" * 60 + "b")
     with pytest.raises(TokcoreError, match="was stopped"):

@@ -11,7 +11,7 @@ from tokcore.train.check import check_model
 from tokcore.train.findings import CheckReport
 from tokcore.train.model_config import ConfigSource
 from tokcore.train.style_check import in_mode
-from tokcore.ui.build.running import Result
+from tokcore.ui.build.build_button import Result
 from tokcore.ui.build.state import CheckInputs
 from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.state import bind, shown

@@ -11,7 +11,7 @@ import webencodings
 
 from tokcore.errors import TokcoreError
 from tokcore.formats import limits
-from tokcore.util.collector import collector_paused
+from tokcore.util.garbage_collector import collector_paused
 from tokcore.util.lazy import lazy
 from tokcore.util.text import decode_text
 

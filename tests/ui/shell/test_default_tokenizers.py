@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from tokcore.catalog.families import family_named, family_of_model
-from tokcore.ui.shell import lineups
-from tokcore.ui.shell.lineups import Defaults, opening_lineup
+from tokcore.ui.shell import default_tokenizers
+from tokcore.ui.shell.default_tokenizers import Defaults, opening_lineup
 
 TODAY = ["gpt-5", "gemma3", "qwen3", "llama4"]
 
@@ -13,7 +13,7 @@ TODAY = ["gpt-5", "gemma3", "qwen3", "llama4"]
 def at_hand(monkeypatch):
     names = {"llama3", "llama4"}
     monkeypatch.setattr(
-        lineups, "public_loading", lambda ref: SimpleNamespace(failed=ref not in names)
+        default_tokenizers, "public_loading", lambda ref: SimpleNamespace(failed=ref not in names)
     )
     return names
 

@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from tokcore.edit.deleting import drop
+from tokcore.edit.deletion import drop
 from tokcore.edit.draft import Draft, Rows
 from tokcore.edit.rarity import OWN_RANKS, Uses, needed_characters, removal_order
 from tokcore.edit.reports import Change, quoted

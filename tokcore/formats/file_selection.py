@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from tokcore.errors import TokcoreError
 from tokcore.formats.configs import is_companion
-from tokcore.formats.files import File, Form
+from tokcore.formats.detection import File, Form
 from tokcore.formats.gguf_metadata import lacks_tokens
 
 USUAL_NAMES = (
