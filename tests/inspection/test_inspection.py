@@ -167,4 +167,4 @@ def test_a_rank_file_without_a_pattern_is_not_called_faultless():
     lines = ranks.splitlines(True)
     report = inspect_tokenizer(SourceFiles("bare", {"bare.tiktoken": b"".join(lines[:6000])}))
     assert "only its files were checked" in report.headline
-    assert report.render().count("does not say how") == 1
+    assert report.render().count("Choose a split pattern") == 1

@@ -10,10 +10,14 @@ from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.util.masks import Mask
 from tokcore.util.unicode import script_named
-from tokcore.vocabulary.categories import MIXED, NON_LETTER, PARTIAL_BYTES, Ascii, traits_of
+from tokcore.vocabulary.categories import Ascii, traits_of
+from tokcore.vocabulary.group_titles import SCRIPT_TITLES
 from tokcore.vocabulary.structural import pipeline_tokens
 
 _SPACES = Ascii.SPACE | Ascii.FURTHER_SPACE
+_GROUP_NAMED = {
+    name.lower(): group for group, title in SCRIPT_TITLES.items() for name in (group, title)
+} | {"chinese": "CJK", "korean": "HANGUL"}
 
 
 def spelt_as(tokenizer: Tokenizer, spellings: Iterable[str]) -> Mask:
@@ -102,8 +106,7 @@ def select_preset(tokenizer: Tokenizer, name: str) -> Mask:
 
 def script_group(name: str) -> str:
     """The group for any of a script's names: Han, Hani and CJK all give CJK."""
-    beside = name.strip().lower()
-    group = beside if beside in (MIXED, NON_LETTER, PARTIAL_BYTES) else script_named(name)
+    group = _GROUP_NAMED.get(name.strip().lower()) or script_named(name)
     if group is None:
         raise TokcoreError(
             f"{name!r} is no Unicode script; use a name such as Latin, Cyrillic, Han or Hiragana."

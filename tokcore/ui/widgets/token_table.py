@@ -8,13 +8,14 @@ import numpy as np
 import streamlit as st
 
 from tokcore.inspection.report import KIND_NAMES
-from tokcore.render.cells import visible
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import show_bytes
 from tokcore.ui.widgets.document import csv_download, show_grid
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import counted
 from tokcore.vocabulary.categories import Rows, traits_of
+from tokcore.vocabulary.group_titles import group_title
+from tokcore.vocabulary.token_labels import token_label
 from tokcore.vocabulary.token_text import bytes_at
 
 ROWS_SHOWN = 1_000
@@ -31,8 +32,10 @@ def show_token_table(
         notice("No token matches.", "caption")
         return
     shown = _columns(tokenizer, rows[:ROWS_SHOWN], further or {})
-    shown["text"] = [visible(str(text)).replace(" ", "␣") for text in shown["text"]]
-    shown["token"] = [visible(str(token)) for token in shown["token"]]
+    shown["text"] = [*map(token_label, bytes_at(tokenizer, rows[:ROWS_SHOWN].tolist()))]
+    shown["token"] = [token_label(str(token).encode()) for token in shown["token"]]
+    for name in ("script", "category"):
+        shown[name] = [group_title(str(group)) for group in shown[name]]
     numbers = st.column_config.NumberColumn(format="%d", alignment="left")
     show_grid(
         shown,
@@ -51,7 +54,7 @@ def show_token_table(
             file_name,
         )
         if len(rows) > ROWS_SHOWN:
-            notice(f"The table has the first {ROWS_SHOWN:,}; search and CSV cover all.", "caption")
+            notice(f"Showing the first {ROWS_SHOWN:,}. Search and CSV cover all.", "caption")
 
 
 def _columns(tokenizer: Tokenizer, rows: Rows, further: Further) -> dict[str, list[str | int]]:
