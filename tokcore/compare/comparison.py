@@ -34,7 +34,7 @@ def compare_tokenizers(
     *,
     frequencies: TokenFrequencies | CorpusSource | None = None,
 ) -> ComparisonReport:
-    """What became of `base` in `other`.
+    """How `other` differs from `base`, and whether it can replace it.
 
     `texts` are split by both. `presets` adds to the usual ones, as in `script:Han`. Survival is
     weighted by use in `frequencies` (saved ones, or a corpus to count), or else in the texts.
@@ -43,7 +43,7 @@ def compare_tokenizers(
 
 
 class Comparison:
-    """Keeps all that does not depend on sample text, so that further reports are quick."""
+    """Caches what does not depend on the sample text, so that further reports are quick."""
 
     def __init__(self, base: Tokenizer, other: Tokenizer) -> None:
         self.base, self.other = base, other
@@ -62,7 +62,7 @@ class Comparison:
         frequencies: TokenFrequencies | CorpusSource | None = None,
     ) -> ComparisonReport:
         if examples < 0:
-            raise TokcoreError(f"The number of examples is 0 or more, not {examples}.")
+            raise TokcoreError(f"The number of examples must be 0 or more, not {examples}.")
         groups = profile.profile_diff(self.matching, _listed(presets, "presets"), examples)
         vocabulary = profile.vocabulary_diff(self.matching, examples)
         samples = list(map(well_formed, _listed(texts, "texts")))
@@ -106,6 +106,9 @@ class Comparison:
     def _searched(self) -> tuple[Proof | None, TokcoreError | None]:
         """The proof, or why none could be looked for."""
         try:
+            for side in (self.base, self.other):
+                if not side.can_split:
+                    side.encode("")  # raises, with the reason
             return find_proof(self.matching, self._pipeline), None
         except TokcoreError as error:
             return None, error
@@ -128,5 +131,5 @@ class Comparison:
 def _listed(strings: Iterable[str], name: str) -> list[str]:
     listed = [strings] if isinstance(strings, str) else list(strings)
     if not all(isinstance(each, str) for each in listed):
-        raise TokcoreError(f"{name} is a list of strings.")
+        raise TokcoreError(f"{name} must be a list of strings.")
     return listed

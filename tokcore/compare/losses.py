@@ -5,13 +5,16 @@ from contextlib import suppress
 import numpy as np
 
 from tokcore.compare.report import Losses
+from tokcore.compare.special_tokens import demoted_tokens
 from tokcore.compare.token_pairs import Matching
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import prepare
 from tokcore.util.masks import Mask
 from tokcore.vocabulary import integrity
-from tokcore.vocabulary.presets import select_preset
+from tokcore.vocabulary.presets import select_preset, spelt_as
+from tokcore.vocabulary.quoting import legible_merge
+from tokcore.vocabulary.structural import space_spelling
 from tokcore.vocabulary.token_text import bytes_at
 
 _EXAMPLES = 10
@@ -30,9 +33,26 @@ def losses_of(matching: Matching) -> Losses:
         characters=len(characters),
         character_examples=characters[:_EXAMPLES],
         dangling_merges=len(dangling),
-        dangling_examples=[" + ".join(merge) for merge in dangling[:_EXAMPLES]],
+        dangling_examples=[legible_merge(other, merge) for merge in dangling[:_EXAMPLES]],
         stale_ids=[fault for fault in integrity.stale_post_processor(other) if fault not in stale],
+        space_token=_lost_space(matching),
+        demoted_tokens=demoted_tokens(matching),
     )
+
+
+def _lost_space(matching: Matching) -> str | None:
+    """A byte-level vocabulary's space is reported among the lost bytes."""
+    base, other = matching.base, matching.other
+    if not matching.lost.any() or other.pipeline.byte_level or not other.can_split:
+        return None
+    with suppress(TokcoreError):
+        ours, theirs = space_spelling(base.pipeline), space_spelling(other.pipeline)
+        # A plain space, unlike `▁`, comes back unchanged from a fallback byte.
+        if not (ours and theirs) or (theirs == " " and 0x20 in integrity.covered_bytes(other)):
+            return None
+        if spelt_as(base, [ours]).any() and not spelt_as(other, [theirs]).any():
+            return theirs.replace(" ", "␣")
+    return None
 
 
 def _lost_unk(matching: Matching) -> bool:

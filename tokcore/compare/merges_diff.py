@@ -5,16 +5,18 @@ import numpy as np
 from tokcore.compare.report import SettingChange, StageDiff
 from tokcore.compare.sections import presence
 from tokcore.compare.token_pairs import Matching
+from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import Rows
-from tokcore.vocabulary.merge_order import merges_follow_ids
+from tokcore.vocabulary.merge_order import merges_follow_ids, stores_merges
 from tokcore.vocabulary.merge_table import MergeTable, merge_table
+from tokcore.vocabulary.quoting import legible_merge
 
 _EXAMPLES = 5
 
 
 def merge_places(matching: Matching) -> tuple[Rows, Rows]:
-    """For each merge of the base its place among the other's, or -1; and the other way round."""
+    """For each merge of the base its index among the other's, or -1; and the other way round."""
     size = matching.base.vocab_size + matching.other.vocab_size
     # A removed token gets a number that the other has no row for.
     numbers = np.where(matching.kept, matching.other_rows, size - 1 - np.arange(len(matching.kept)))
@@ -48,9 +50,18 @@ def merges_diff(matching: Matching) -> StageDiff:
         return StageDiff(stage="merges", status=presence(len(base), len(other)), summary=sizes)
     places, reverse = merge_places(matching)
     removed, introduced = np.flatnonzero(places < 0), np.flatnonzero(reverse < 0)
-    # Going there and back finds the copy that counts.
+    # Of a merge that is listed twice, only the copy that counts maps back to itself.
     shared = np.flatnonzero((places >= 0) & (reverse[places] == np.arange(len(base))))
     reordered = shared[1:][np.diff(places[shared]) < 0]
+    if not (stores_merges(matching.base) and stores_merges(matching.other)):
+        # Ranks and scores order tokens. They do not order the merges that make one token, and
+        # imply no merges for added tokens.
+        removed = removed[_ordinary(matching.base, base)[removed]]
+        introduced = introduced[_ordinary(matching.other, other)[introduced]]
+        results = other.rows[places[shared], 2]
+        first_place = np.full(matching.other.vocab_size, len(other))
+        np.minimum.at(first_place, results, places[shared])
+        reordered = shared[1:][np.diff(first_place[results]) < 0]
     if not (len(removed) or len(introduced) or len(reordered)):
         return StageDiff(stage="merges", status="identical", summary=sizes)
     return StageDiff(
@@ -59,9 +70,15 @@ def merges_diff(matching: Matching) -> StageDiff:
         summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} introduced, "
         f"{len(shared):,} shared in {'another' if len(reordered) else 'the same'} order)",
         changes=[
-            *(_change(base.pair(n), n, -1) for n in removed[:_EXAMPLES].tolist()),
-            *(_change(other.pair(n), -1, n) for n in introduced[:_EXAMPLES].tolist()),
-            *(_change(base.pair(n), n, places[n]) for n in reordered[:_EXAMPLES].tolist()),
+            *(_change(matching.base, base.pair(n), n, -1) for n in removed[:_EXAMPLES].tolist()),
+            *(
+                _change(matching.other, other.pair(n), -1, n)
+                for n in introduced[:_EXAMPLES].tolist()
+            ),
+            *(
+                _change(matching.base, base.pair(n), n, places[n])
+                for n in reordered[:_EXAMPLES].tolist()
+            ),
         ],
         follows_vocabulary=not len(reordered)
         and _all_touch(base, removed, ~matching.kept)
@@ -71,7 +88,7 @@ def merges_diff(matching: Matching) -> StageDiff:
 
 def _implied_diff(matching: Matching) -> StageDiff:
     in_order = matching.ordinary_in_order
-    same = in_order and matching.kept.all() and not matching.introduced.any()
+    same = in_order and not (matching.lost.any() or matching.gained.any())
     return StageDiff(
         stage="merges",
         status="identical" if same else "changed",
@@ -80,9 +97,18 @@ def _implied_diff(matching: Matching) -> StageDiff:
     )
 
 
-def _change(pair: tuple[str, str], base_place: int, other_place: int) -> SettingChange:
+def _ordinary(tokenizer: Tokenizer, table: MergeTable) -> Mask:
+    """For each merge, whether it involves no added token."""
+    is_added = np.append(tokenizer.vocabulary.kinds != Kind.NORMAL, False)
+    ordinary: Mask = ~is_added[table.rows].any(axis=1)
+    return ordinary
+
+
+def _change(
+    owner: Tokenizer, pair: tuple[str, str], base_place: int, other_place: int
+) -> SettingChange:
     base, other = (f"merge {n:,}" if n >= 0 else "none" for n in (base_place, other_place))
-    return SettingChange(name=" + ".join(pair), base=base, other=other)
+    return SettingChange(name=legible_merge(owner, pair), base=base, other=other)
 
 
 def _all_touch(table: MergeTable, places: Rows, tokens: Mask) -> bool:

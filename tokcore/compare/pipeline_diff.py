@@ -7,18 +7,29 @@ import numpy as np
 from tokcore.compare.merges_diff import merges_diff
 from tokcore.compare.report import SettingChange, StageDiff
 from tokcore.compare.sections import Presence, presence
+from tokcore.compare.special_tokens import framings, kinds_diff, roles_of
+from tokcore.compare.splits import split_both
 from tokcore.compare.token_pairs import Matching
-from tokcore.tokenizer.settings import (
-    StepSettings,
-    added_token_flags,
-    by_effect,
-    settings_of,
-    token_roles,
-)
+from tokcore.errors import TokcoreError
+from tokcore.formats.gguf_conversion import UNSTORED_STAGES, is_gguf
+from tokcore.tokenizer import Kind
+from tokcore.tokenizer.equivalence import effective_settings
+from tokcore.tokenizer.settings import StepSettings, added_token_flags
 from tokcore.util.wording import counted, listed
 from tokcore.vocabulary.categories import Rows
+from tokcore.vocabulary.integrity import encodes_any_text
+from tokcore.vocabulary.probe_texts import texts_of
+from tokcore.vocabulary.quoting import legible_token
 
-SPLITTING_STAGES = ("normalizer", "pre_tokenizer", "model", "merges", "scores", "added_tokens")
+SPLITTING_STAGES = (
+    "normalizer",
+    "pre_tokenizer",
+    "model",
+    "merges",
+    "scores",
+    "added_tokens",
+    "token_kinds",
+)
 _ORDER = (*SPLITTING_STAGES, "post_processor", "decoder", "truncation", "padding")
 _EXAMPLES = 5
 _LONGEST_IN_SUMMARY = 40
@@ -28,17 +39,50 @@ _SCORE_TOLERANCE = 1e-9
 
 def pipeline_diff(matching: Matching) -> list[StageDiff]:
     base, other = matching.base, matching.other
-    ours, theirs = settings_of(base.pipeline), settings_of(other.pipeline)
-    for settings in (ours, theirs):
-        settings["post_processor"] = by_effect(settings["post_processor"])
+    ours, theirs = _settings(matching)
     stages = [_steps_diff(stage, ours[stage], theirs[stage]) for stage in ours]
-    flags = added_token_flags(base.pipeline), added_token_flags(other.pipeline)
+    # The flag `normalized` does nothing without a normalizer.
+    normalized = bool(ours["normalizer"] and theirs["normalizer"])
+    flags = (added_token_flags(side.pipeline, normalized=normalized) for side in (base, other))
     stages += [merges_diff(matching), _scores_diff(matching), _shared_diff("added_tokens", *flags)]
     return [
-        *sorted(stages, key=lambda diff: _ORDER.index(diff.stage)),
-        _shared_diff("token_roles", token_roles(base.config), token_roles(other.config)),
+        *sorted([*stages, kinds_diff(matching)], key=lambda diff: _ORDER.index(diff.stage)),
+        _shared_diff("token_roles", *roles_of(matching)),
         _templates_diff(base.chat_templates, other.chat_templates),
     ]
+
+
+def _settings(matching: Matching) -> list[dict[str, list[StepSettings]]]:
+    """Each side's settings, without those that have no effect or that one format cannot store."""
+    sides = matching.base, matching.other
+    both = [effective_settings(side.pipeline) for side in sides]
+    if is_gguf(matching.base) or is_gguf(matching.other):
+        for settings, framing in zip(both, framings(matching), strict=True):
+            template = StepSettings("TemplateProcessing", {"single": str(framing)})
+            settings |= {stage: [] for stage in UNSTORED_STAGES}
+            settings["post_processor"] = [template] if any(framing) else []
+    ours, theirs = (settings["model"][0].settings for settings in both)
+    differing = {name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)}
+    idle = set()
+    if differing & {"unk_token", "fuse_unk"} and all(map(encodes_any_text, sides)):
+        idle |= {"unk_token", "fuse_unk"}
+    if differing - idle == {"ignore_merges"} and _merges_make_every_word(matching):
+        idle.add("ignore_merges")
+    for settings in both:
+        kind, model = settings["model"][0]
+        settings["model"] = [StepSettings(kind, {k: model[k] for k in model if k not in idle})]
+    return both
+
+
+def _merges_make_every_word(matching: Matching) -> bool:
+    """Then `ignore_merges`, which takes a word whole if it is a token, changes nothing."""
+    if matching.lost.any() or matching.gained.any():
+        return False
+    rows = np.flatnonzero(matching.base.vocabulary.kinds == Kind.NORMAL)
+    try:
+        return not split_both(matching, texts_of(matching.base, rows)).differs.any()
+    except TokcoreError:
+        return False
 
 
 def _steps_diff(stage: str, base: list[StepSettings], other: list[StepSettings]) -> StageDiff:
@@ -72,7 +116,7 @@ def _listed(changes: Sequence[SettingChange]) -> str:
 
 
 def _shared_diff(stage: str, base: Mapping[str, str], other: Mapping[str, str]) -> StageDiff:
-    """Only what both name is compared: the rest is a matter of the vocabulary."""
+    """Only what both name is compared: the vocabulary's diff covers the rest."""
     shared = [name for name in base if name in other]
     changes = [
         SettingChange(name=name, base=base[name] or "none", other=other[name] or "none")
@@ -112,7 +156,7 @@ def _one_sided_scores(matching: Matching) -> StageDiff:
     if scored is None or scored.pipeline.model_type == "Unigram" or not matching.related:
         return StageDiff(stage="scores", status=status, summary=status)
     # SentencePiece's BPE orders its merges by score, where a tokenizer.json lists them.
-    if reason := scored.why_spec_is_inexact:
+    if not is_gguf(scored) and (reason := scored.why_spec_is_inexact):
         return StageDiff(stage="scores", status=status, summary=f"{status}, and {reason}")
     return StageDiff(stage="scores", status="absent", summary="compared as merges")
 
@@ -128,7 +172,7 @@ def _scores_diff(matching: Matching) -> StageDiff:
         summary=f"{len(rows):,} of {counted(int(matching.kept.sum()), 'shared token')} rescored",
         changes=[
             SettingChange(
-                name=spellings[row],
+                name=legible_token(matching.base, spellings[row]),
                 base=f"{base[row]:.8g}",
                 other=f"{other[matching.other_rows[row]]:.8g}",
             )

@@ -1,6 +1,6 @@
 """The search for a short text that two tokenizers split differently."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, permutations
 
 import numpy as np
@@ -15,39 +15,57 @@ from tokcore.tokenizer.spelling import read_spellings
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import Rows, traits_of
 from tokcore.vocabulary.merge_order import stores_merges
-from tokcore.vocabulary.probe_texts import EVERYDAY, completions
-from tokcore.vocabulary.token_text import bytes_at
+from tokcore.vocabulary.probe_texts import EVERYDAY, completed, texts_of
 
 _FEW = 12
 _MANY = 2_000
 _PLAIN_WORD_CHARACTERS = 6
 _NEIGHBOURS = ("", "a", "x", "!", " ", "0")
 _SHORT_CHARACTERS = 40
+_LONGEST_RUN = 70
 
 
 def find_proof(matching: Matching, pipeline: Sequence[StageDiff]) -> Proof | None:
-    """Tries what is likely first. Finding none does not show that there is none."""
-    changed = [
-        diff
-        for diff in pipeline
-        if diff.stage in SPLITTING_STAGES and diff.status not in ("identical", "absent")
-    ]
+    """Tries the likeliest texts first. The search is not exhaustive."""
+    base, other = matching.base, matching.other
+    changed = [diff for diff in pipeline if diff.stage in SPLITTING_STAGES and diff.differs]
     # A typed special token is text, so losing or gaining one changes no split.
-    removed = ~matching.kept & (matching.base.vocabulary.kinds != Kind.SPECIAL)
-    introduced = matching.introduced & (matching.other.vocabulary.kinds != Kind.SPECIAL)
-    if not (changed or removed.any() or introduced.any()):
-        # A format may hold more than its stages describe.
-        same_files = matching.base.digest == matching.other.digest
-        return None if same_files else _clearest(split_both(matching, EVERYDAY))
-    for texts in _candidates(matching, removed, introduced, changed):
+    removed = matching.lost & (base.vocabulary.kinds != Kind.SPECIAL)
+    introduced = matching.gained & (other.vocabulary.kinds != Kind.SPECIAL)
+    if changed or removed.any() or introduced.any():
+        candidates = _candidates(matching, removed, introduced, changed)
+    elif base.digest == other.digest:
+        return None
+    else:
+        # Two formats' libraries can treat the same stages differently.
+        candidates = iter([[*EVERYDAY, *_runs(matching)]])
+    for texts in candidates:
         if proof := _clearest(split_both(matching, list(dict.fromkeys(texts)))):
             return proof
     return None
 
 
+def _runs(matching: Matching) -> list[str]:
+    """Added tokens and runs of white space, where SentencePiece and `tokenizers` disagree most."""
+    if (matching.base.scores is None) == (matching.other.scores is None):
+        return []
+    added = [t["content"] for t in matching.base.pipeline.added_tokens if not t.get("special")]
+    runs = [space * length for space in " \n\t" for length in range(1, _LONGEST_RUN)]
+    # SentencePiece cannot tell a typed `▁` from a space, so that is no evidence.
+    return [f"a{text}the" for text in (*runs, *added[:_MANY]) if "▁" not in text]
+
+
+def _differing(splits: BothSplits) -> Iterator[int]:
+    """Without texts that hold a special token: each library has its own way to read those."""
+    sides = splits.matching.base, splits.matching.other
+    for number in np.flatnonzero(splits.differs).tolist():
+        if not any(side.markers_in(splits.texts[number]) for side in sides):
+            yield number
+
+
 def shortened(splits: BothSplits) -> Proof | None:
     """A proof cut down from the shortest of these texts that splits differently."""
-    differing = np.flatnonzero(splits.differs).tolist()
+    differing = list(_differing(splits))
     if not differing:
         return None
     proof = splits.proof(min(differing, key=lambda number: len(splits.texts[number])))
@@ -61,9 +79,9 @@ def shortened(splits: BothSplits) -> Proof | None:
 
 
 def _clearest(splits: BothSplits) -> Proof | None:
-    """The first that anyone can see: not merely one whose word marks differ."""
+    """Prefers a text that is cut differently to one where only the word marks differ."""
     first = None
-    for proof in map(splits.proof, np.flatnonzero(splits.differs)[:100].tolist()):
+    for proof in map(splits.proof, islice(_differing(splits), 100)):
         ours, theirs = ([t.strip(" #") for t in side.tokens] for side in (proof.base, proof.other))
         if ours != theirs:
             return proof
@@ -77,9 +95,9 @@ def _candidates(
     base, other, stages = matching.base, matching.other, {diff.stage for diff in changed}
     yield [*_plain_words(base, removed), *_plain_words(other, introduced), *EVERYDAY]
     suspects = [
-        *_texts(base, np.flatnonzero(removed)[:_MANY]),
-        *_texts(other, np.flatnonzero(introduced)[:_MANY]),
-        *_texts(base, score_shifts(matching)[:_MANY]),
+        *texts_of(base, np.flatnonzero(removed)[:_MANY]),
+        *texts_of(other, np.flatnonzero(introduced)[:_MANY]),
+        *texts_of(base, score_shifts(matching)[:_MANY]),
         *(
             token["content"]
             for token in other.pipeline.added_tokens[:_MANY]
@@ -99,7 +117,7 @@ def _candidates(
     few = suspects[:_MANY]
     yield [before + text + after for before in _NEIGHBOURS for after in _NEIGHBOURS for text in few]
     if any(not diff.follows_vocabulary for diff in changed):
-        yield _texts(base, np.arange(base.vocab_size))
+        yield texts_of(base, np.arange(base.vocab_size))
     if stages & {"normalizer", "pre_tokenizer"}:
         yield [f"a{chr(point)}b" for point in (*range(0x3400), *range(0xF900, 0x10000))]
 
@@ -110,17 +128,9 @@ def _plain_words(tokenizer: Tokenizer, among: Mask) -> list[str]:
     traits = traits_of(tokenizer)
     words = among & traits.categories.mask("letter") & (traits.lengths >= _PLAIN_WORD_CHARACTERS)
     # The longest of the common ones are whole words rather than steps on the way to one.
-    texts = sorted(_texts(tokenizer, np.flatnonzero(words)[: _FEW * 10]), key=len, reverse=True)
+    texts = sorted(texts_of(tokenizer, np.flatnonzero(words)[: _FEW * 10]), key=len, reverse=True)
     texts = sorted(texts, key=lambda text: not text.startswith(" "))[:_FEW]
     return [form for text in texts for form in (text.strip(), text)]
-
-
-def _texts(tokenizer: Tokenizer, rows: Rows) -> list[str]:
-    return _completed(bytes_at(tokenizer, rows.tolist()))
-
-
-def _completed(tokens: Iterable[bytes]) -> list[str]:
-    return [text for data in tokens for text in islice(completions(data), 1)]
 
 
 def _disturbed_merges(tokenizer: Tokenizer, places: Rows) -> list[str]:
@@ -135,4 +145,4 @@ def _disturbed_merges(tokenizer: Tokenizer, places: Rows) -> list[str]:
     for left, right in moved:
         runs += islice(((left, right, b) for a, b in merges if a == right), 100)
         runs += islice(((a, left, right) for a, b in merges if b == left), 100)
-    return _completed(b"".join(read_spellings(run, tokenizer.pipeline)[0]) for run in runs)
+    return completed(b"".join(read_spellings(run, tokenizer.pipeline)[0]) for run in runs)

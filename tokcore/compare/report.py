@@ -1,4 +1,4 @@
-"""The comparison of two tokenizers: trimbed's six sections, and ours beside them."""
+"""The comparison of two tokenizers: trimbed's six sections, then the verdict and its evidence."""
 
 from typing import Any, ClassVar, Literal
 
@@ -39,6 +39,8 @@ class Verdict(Frozen):
     """What broke; for another vocabulary, what it lacks."""
     cautions: list[str]
     """What did not break anything, but should be known."""
+    changes: list[str] = Field(default_factory=list)
+    """For an edit or a conversion, the stages that changed, the most harmful first."""
 
 
 class IdDiff(Frozen):
@@ -67,6 +69,10 @@ class StageDiff(Frozen):
     follows_vocabulary: bool = False
     """It differs only as removing and adding tokens requires."""
 
+    @property
+    def differs(self) -> bool:
+        return self.status not in ("identical", "absent")
+
 
 class Losses(Frozen):
     """What the other lacks, beyond the added tokens that `components` lists."""
@@ -83,6 +89,10 @@ class Losses(Frozen):
     dangling_examples: list[str]
     stale_ids: list[str]
     """New faults: tokens that the post-processor or padding adds under a wrong id."""
+    space_token: str | None = None
+    """The base's token for a space, such as `▁`, if the other needs one and has none."""
+    demoted_tokens: list[str] = Field(default_factory=list)
+    """Special tokens that keep their id, and are no longer special."""
     refusal: str | None = None
     """Why the other cannot encode, where the base can."""
     base_on_texts: Loss | None = None
@@ -114,6 +124,7 @@ class ComparisonReport(Report):
     """Counts and percentages refer to the base vocabulary."""
 
     layout: ClassVar[str] = "tokcore.render.reports.comparison"
+    main_table: ClassVar[str] = "profile.scripts"
 
     base: str
     other: str
@@ -128,11 +139,12 @@ class ComparisonReport(Report):
     losses: Losses
     introduced_by_script: list[TokenGroup]
     proof: Proof | None
-    """Null where no text was found that splits differently."""
+    """Null where none was found, or where one of the two cannot split."""
     usage: WeightedSurvival | None
 
     def model_post_init(self, context: Any, /) -> None:
         losses = self.losses
         gone = losses.byte_values or losses.unk_token or losses.dangling_merges
+        gone = gone or losses.space_token or losses.demoted_tokens
         needed_by_texts = losses.loses_more_text and self.vocabulary.removed
         self.components._further_break = bool(gone or needed_by_texts)

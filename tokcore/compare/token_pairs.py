@@ -8,12 +8,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from tokcore.tokenizer import Kind, Tokenizer
+from tokcore.compare import lineage
+from tokcore.formats.gguf_conversion import filler_mask
+from tokcore.tokenizer import Kind, Tokenizer, Vocabulary
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
-from tokcore.vocabulary.categories import Rows, traits_of
-
-_TRIMMED_SHARE, _TRIMMED_SHARE_OF_SUBSET = 0.25, 0.9
+from tokcore.vocabulary.categories import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,16 @@ class Matching:
         return mask
 
     @lazy
+    def lost(self) -> Mask:
+        """The base's rows that are not kept, without the fillers of a GGUF file."""
+        return ~self.kept & ~filler_mask(self.base)
+
+    @lazy
+    def gained(self) -> Mask:
+        """The other's introduced rows, without the fillers of a GGUF file."""
+        return self.introduced & ~filler_mask(self.other)
+
+    @lazy
     def new_ids(self) -> Rows:
         """For each row of the base, the other's id, or -1."""
         return np.where(self.kept, self.other.vocabulary.ids[self.other_rows], -1)
@@ -58,25 +68,7 @@ class Matching:
     @lazy
     def related(self) -> bool:
         """Whether the other looks like an edit of the base, rather than another vocabulary."""
-        if self.kept.all() or not self.introduced.any():
-            return True
-        smaller = min(self.base.vocab_size, self.other.vocab_size)
-        return (self.ordinary_in_order and 2 * int(self.kept.sum()) > smaller) or self.opens_as_trim
-
-    @lazy
-    def opens_as_trim(self) -> bool:
-        """Whether the other starts with the base's tokens in order, whatever was appended.
-
-        An extension may bring a trimmed token back, and so out of its order.
-        """
-        base_rows = np.full(self.other.vocab_size, -1)
-        base_rows[self.other_rows[self.kept]] = np.flatnonzero(self.kept)
-        # Unrelated vocabularies start with the same alphabet too.
-        longer = (self.other.vocabulary.kinds == Kind.NORMAL) & (traits_of(self.other).lengths > 1)
-        follows = np.diff(base_rows[longer], prepend=-1) > 0
-        # With nothing new, a long tail is likelier to be shuffled than added.
-        share = _TRIMMED_SHARE if self.introduced.any() else _TRIMMED_SHARE_OF_SUBSET
-        return bool(np.logical_and.accumulate(follows).sum() > share * len(follows))
+        return lineage.is_edit(self)
 
     def id_map(self) -> dict[int, int]:
         """Old id to new id, for every token that is kept."""
@@ -86,11 +78,31 @@ class Matching:
 
 def match(base: Tokenizer, other: Tokenizer) -> Matching:
     ours, theirs = base.vocabulary, other.vocabulary
-    if not spell_alike(base, other):
-        return Matching(base, other, _places(ours.keys, theirs.keys))
-    # Here the spellings say the same, and they are at hand.
-    rows = _places(ours.spellings, theirs.spellings)
-    return Matching(base, other, np.where(ours.kinds == theirs.kinds[rows], rows, -1))
+    if spell_alike(base, other):
+        # Quicker than comparing bytes, and the result is the same.
+        rows = _places(ours.spellings, theirs.spellings)
+        rows = np.where(ours.kinds == theirs.kinds[rows], rows, -1)
+    else:
+        rows = _places(ours.keys, theirs.keys)
+    _pair_retyped(ours, theirs, rows)
+    return Matching(base, other, rows)
+
+
+def _pair_retyped(ours: Vocabulary, theirs: Vocabulary, rows: Rows) -> None:
+    """Also pair a token that keeps its id and spelling, and changes only its kind."""
+    left = np.flatnonzero(rows < 0)
+    same_id = theirs.rows_of(ours.ids[left])
+    free = (same_id >= 0) & ~np.isin(same_id, rows)
+    kinds = np.stack([ours.kinds[left], theirs.kinds[same_id]])
+    free &= kinds.any(axis=0) & (kinds != Kind.BYTE_FALLBACK).all(axis=0)
+    taken = set()
+    for row, theirs_row in zip(left[free].tolist(), same_id[free].tolist(), strict=True):
+        spelling = ours.spellings[row]
+        # A conversion to GGUF writes the `▁` of added tokens as a space.
+        alike = spelling.replace("▁", " ") == theirs.spellings[theirs_row].replace("▁", " ")
+        if alike and theirs_row not in taken:
+            rows[row] = theirs_row
+            taken.add(theirs_row)
 
 
 def spell_alike(base: Tokenizer, other: Tokenizer) -> bool:
@@ -101,7 +113,7 @@ def spell_alike(base: Tokenizer, other: Tokenizer) -> bool:
 
 
 def _places(tokens: Sequence[Hashable], others: Sequence[Hashable]) -> Rows:
-    """Each token's place among the others, or -1."""
+    """Each token's index among the others, or -1."""
     place_of = dict(zip(others, range(len(others)), strict=True))
     rows = np.fromiter(map(place_of.get, tokens, repeat(-1)), np.intp, len(tokens))
     if len(place_of) < len(others) or np.bincount(rows[rows >= 0]).max(initial=0) > 1:

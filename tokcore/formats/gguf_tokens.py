@@ -35,6 +35,7 @@ _CONTROL_UNLESS_STATED = {
     "fim_rep": "<|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame>",
     "fim_sep": "<|file_sep|>",
 }
+CONTROL_BY_NAME = frozenset(" ".join([_ALWAYS_CONTROL, *_CONTROL_UNLESS_STATED.values()]).split())
 _OLD_ROLE_NAMES = {"fim_pre": "prefix", "fim_suf": "suffix", "fim_mid": "middle"}
 _HARMONY = {"<|start|>", "<|channel|>", "<|constrain|>", "<|message|>"}
 # In a vocabulary with one of these, </s> is an HTML tag.

@@ -51,22 +51,9 @@ def settings_of(pipeline: Pipeline) -> dict[str, list[StepSettings]]:
     return {name: list(map(_step, described)) for name, described in stages.items()}
 
 
-def by_effect(post_processor: list[StepSettings]) -> list[StepSettings]:
-    """BERT's as the template that it equals, and without a step that does nothing."""
-    effective = []
-    for step in post_processor:
-        if step.type == "BertProcessing":
-            single = f"{step.settings['cls']} $A {step.settings['sep']}"
-            pair = f"{single} $B:1 {step.settings['sep']}:1"
-            effective.append(StepSettings("TemplateProcessing", {"pair": pair, "single": single}))
-        elif step.type != "ByteLevel" or step.settings.get("trim_offsets") != "false":
-            effective.append(step)
-    return effective
-
-
-def added_token_flags(pipeline: Pipeline) -> dict[str, str]:
+def added_token_flags(pipeline: Pipeline, *, normalized: bool) -> dict[str, str]:
     """How each added token is found in a text, such as `lstrip, normalized`."""
-    flags = ["single_word", "lstrip", "rstrip", *["normalized"] * bool(steps(pipeline.normalizer))]
+    flags = ["single_word", "lstrip", "rstrip", *["normalized"] * normalized]
     return {
         token["content"]: ", ".join(flag for flag in flags if token.get(flag))
         for token in pipeline.added_tokens

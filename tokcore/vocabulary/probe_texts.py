@@ -1,6 +1,11 @@
 """Short texts that bring out what a tokenizer does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from tokcore.tokenizer import Tokenizer
+from tokcore.vocabulary.categories import Rows
+from tokcore.vocabulary.token_text import bytes_at
 
 EVERYDAY = (
     *("Hello World", "iPhone", "don't", "WE'LL", "café", "Straße", "cafe\u0301"),
@@ -31,8 +36,17 @@ _LEADS = (
 _TAILS = tuple(filler * count for count in range(4) for filler in (b"\xa0", b"\x80"))
 
 
+def texts_of(tokenizer: Tokenizer, rows: Rows) -> list[str]:
+    """A text for each of these tokens, where there is one."""
+    return completed(bytes_at(tokenizer, rows.tolist()))
+
+
+def completed(tokens: Iterable[bytes]) -> list[str]:
+    return [text for data in tokens for text in islice(completions(data), 1)]
+
+
 def completions(token_bytes: bytes) -> Iterator[str]:
-    """Texts that hold these bytes, with what a cut character lacks put around them."""
+    """Texts that hold these bytes, with bytes added to complete a partial character."""
     for lead in _LEADS:
         for tail in _TAILS[1:]:
             try:

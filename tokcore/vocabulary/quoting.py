@@ -1,8 +1,14 @@
 """Phrases that comparisons, health checks and edits share."""
 
+import unicodedata
 from collections.abc import Sequence
 
+import regex
+
+from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.spelling import show_bytes, unspell_bytes
+
+_INVISIBLE = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}--[ \t\n\r]]", regex.V1)
 
 
 def quoted(text: str) -> str:
@@ -12,6 +18,32 @@ def quoted(text: str) -> str:
 def legible(spelling: str, byte_level: bool) -> str:
     """A token for a list that spaces separate. `Ġå¿ĥ` is `␣心`; other spellings are readable."""
     return show_bytes(unspell_bytes(spelling)).replace(" ", "␣") if byte_level else spelling
+
+
+def legible_token(tokenizer: Tokenizer, spelling: str) -> str:
+    """Added tokens are stored as plain text, even in a byte-level vocabulary."""
+    pipeline = tokenizer.pipeline
+    is_added = any(token["content"] == spelling for token in pipeline.added_tokens)
+    return legible(spelling, pipeline.byte_level and not is_added)
+
+
+def legible_merge(tokenizer: Tokenizer, merge: Sequence[str]) -> str:
+    return " + ".join(legible(part, tokenizer.pipeline.byte_level) for part in merge)
+
+
+def spelt_out(text: str) -> str:
+    """Characters that are invisible, or that look like another's, by number: `e<U+0301>`."""
+    shown = []
+    for before, character in zip(f" {text}", text, strict=False):
+        # An accent or jamo that NFC would join to the character before it, or would replace.
+        pair = before + character
+        hidden = _INVISIBLE.match(character) or not unicodedata.is_normalized("NFC", character)
+        hidden = hidden or "\u0300" <= character <= "\u036f"
+        joins = unicodedata.is_normalized("NFC", before) and not unicodedata.is_normalized(
+            "NFC", pair
+        )
+        shown.append(f"<U+{ord(character):04X}>" if hidden or joins else character)
+    return "".join(shown)
 
 
 def bracketed(tokens: Sequence[str]) -> str:

@@ -52,7 +52,8 @@ def _may_narrow(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
         return False
     vocabulary, merges = tokenizer.vocabulary, merge_table(tokenizer)
     return (
-        sum(map(len, texts)) <= _MAX_CHARACTERS
+        tokenizer.can_split
+        and sum(map(len, texts)) <= _MAX_CHARACTERS
         and not needs_isolation(tokenizer.pipeline)
         # An added token would cut the text, and the words would no longer be the ones seen here.
         and Kind.ADDED.value not in vocabulary.kinds

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from tokcore.catalog import full_title, title
+from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport, Proof, VerdictKind, WeightedSurvival
 from tokcore.compare.sections import GroupDiff, ProfileDiff
-from tokcore.compare.verdict import STAGE_NAMES
 from tokcore.render.document import Block, Chart, Document, Facts
 from tokcore.render.reports import comparison_figures as figures
 from tokcore.util.wording import counted, listed, percent
-from tokcore.vocabulary.quoting import bracketed, legible, quoted
+from tokcore.vocabulary.quoting import bracketed, legible, quoted, spelt_out
 
 Line = tuple[str, str]
 
@@ -40,21 +40,23 @@ def document(report: ComparisonReport) -> Document:
 
 def verdict_lines(report: ComparisonReport) -> list[Line]:
     verdict = report.verdict
-    return [
-        ("verdict", verdict.headline),
+    lines = [
         *(("broken" if verdict.kind == "broken" else "loss", text) for text in verdict.problems),
-        *(("caution", text) for text in verdict.cautions),
+        *(("changed", text) for text in verdict.changes),
+        *(("caution", text) for text in verdict.cautions if text not in verdict.changes),
         ("embeddings", verdict.embeddings),
         ("stored ids", verdict.stored_ids),
-        *([] if verdict.kind == "identical" else [("proof", _proof(report.proof))]),
+        *([("proof", _proof(report.proof))] if report.proof else []),
     ]
+    # The headline gives the first reason.
+    return [("verdict", verdict.headline), *(x for x in lines if x[1] not in verdict.headline)]
 
 
-def _proof(proof: Proof | None) -> str:
-    if proof is None:
-        return "no text was found that they split differently"
-    base, other = bracketed(proof.base.tokens), bracketed(proof.other.tokens)
-    return f"{quoted(proof.text)} is {base} in the base, and {other} in the other"
+def _proof(proof: Proof) -> str:
+    base, other = (bracketed(list(map(spelt_out, s.tokens))) for s in (proof.base, proof.other))
+    if base == other:
+        base, other = (f"{base} (ids {side.ids})" for side in (proof.base, proof.other))
+    return f"{quoted(spelt_out(proof.text))} is {base} in the base, and {other} in the other"
 
 
 def vocabulary_lines(report: ComparisonReport) -> list[Line]:
@@ -152,7 +154,9 @@ def text_lines(report: ComparisonReport) -> list[Line]:
             )
         )
         if encoding.examples:
-            lines.append(("split differently", ", ".join(map(quoted, encoding.examples))))
+            lines.append(
+                ("split differently", ", ".join(quoted(spelt_out(t)) for t in encoding.examples))
+            )
     base, other = report.losses.base_on_texts, report.losses.other_on_texts
     if base and other and (base.share or other.share):
         lines.append(("text lost", f"{percent(base.share)} → {percent(other.share)} of characters"))

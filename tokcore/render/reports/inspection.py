@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokcore.catalog import full_title
-from tokcore.compare.verdict import STAGE_NAMES
+from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.inspection.health import HealthCheck
 from tokcore.inspection.report import InspectionReport, Search, TokenEntry
 from tokcore.render import charts

@@ -5,8 +5,8 @@ from __future__ import annotations
 import streamlit as st
 
 from tokcore.compare.comparison import Comparison
+from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport
-from tokcore.compare.verdict import STAGE_NAMES
 from tokcore.render.document import Facts, Table
 from tokcore.render.reports import comparison as layout
 from tokcore.render.reports.id_map import id_map_csv, id_map_json

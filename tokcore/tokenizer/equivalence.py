@@ -1,0 +1,97 @@
+"""One form for stages that are written differently and do the same."""
+
+from dataclasses import replace
+
+from tokcore.tokenizer.patterns import (
+    CONTRACTION,
+    PATTERNS,
+    byte_level_step,
+    is_published,
+    split_patterns,
+    split_step,
+)
+from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+from tokcore.tokenizer.settings import StepSettings, settings_of
+
+# Parts of patterns, each with the spelling that `PATTERNS` uses.
+_RESPELT = {
+    r"\p{N}{1}": r"\p{N}",
+    r"'(?i:[sdmt]|ll|ve|re)": CONTRACTION,
+    r"'(?:[sdmt]|ll|ve|re)": r"'s|'t|'re|'ve|'m|'ll|'d",
+    "\r": r"\r",
+    "\n": r"\n",
+}
+
+
+def effective_settings(pipeline: Pipeline) -> dict[str, list[StepSettings]]:
+    """Like `settings_of`, but equal for any two pipelines that are known to act alike."""
+    settings = settings_of(
+        replace(
+            pipeline,
+            normalizer={"normalizers": list(map(_normalizer, steps(pipeline.normalizer)))},
+            pre_tokenizer={"pretokenizers": _pre_tokenizer(pipeline)},
+        )
+    )
+    return settings | {"post_processor": _post_processor(settings["post_processor"])}
+
+
+def pattern_name(pipeline: Pipeline) -> str | None:
+    """The name in `PATTERNS` of the one pattern that does all of the pre-tokenizing."""
+    patterns = _patterns(pipeline)
+    return next((name for name, known in PATTERNS.items() if patterns == (known,)), None)
+
+
+def _normalizer(step: Json) -> Json:
+    if step.get("type") == "BertNormalizer" and step.get("strip_accents") is None:
+        return step | {"strip_accents": step.get("lowercase", True)}
+    return step
+
+
+def _pre_tokenizer(pipeline: Pipeline) -> list[Json]:
+    if pipeline.only_marks_spaces and steps(pipeline.normalizer):
+        # A split at spaces finds nothing once the normalizer has replaced them.
+        return []
+    if patterns := _patterns(pipeline):
+        return [*map(split_step, patterns), byte_level_step(use_regex=False)]
+    # The pre-tokenizer stores `trim_offsets`, and only the post-processor reads it.
+    return [
+        step | {"trim_offsets": True} if step.get("type") == "ByteLevel" else step
+        for step in steps(pipeline.pre_tokenizer)
+    ]
+
+
+def _patterns(pipeline: Pipeline) -> tuple[str, ...]:
+    cuts = list(map(_split, steps(pipeline.pre_tokenizer)))
+    if any(step.get("add_prefix_space") for step in cuts):
+        return ()
+    return split_patterns(replace(pipeline, pre_tokenizer={"pretokenizers": cuts}))
+
+
+def _split(step: Json) -> Json:
+    if step.get("type") != "Split" or "Regex" not in step["pattern"]:
+        return step
+    pattern = step["pattern"]["Regex"]
+    for spelling, usual in _RESPELT.items():
+        pattern = pattern.replace(spelling, usual)
+    if not is_published(pattern):
+        return step
+    # These patterns match all of any text, so removing what they do not match removes nothing.
+    keeps_matches = step["behavior"] == "Isolated" or (
+        step["behavior"] == "Removed" and step.get("invert")
+    )
+    return split_step(pattern) if keeps_matches else step
+
+
+def _post_processor(described: list[StepSettings]) -> list[StepSettings]:
+    """BERT's as the template that it equals, and without a step that does nothing."""
+    effective = []
+    for step in described:
+        if step.type == "BertProcessing":
+            single = f"{step.settings['cls']} $A {step.settings['sep']}"
+            pair = f"{single} $B:1 {step.settings['sep']}:1"
+            effective.append(StepSettings("TemplateProcessing", {"pair": pair, "single": single}))
+        elif step.type == "ByteLevel":
+            effective += [step] * (step.settings.get("trim_offsets") != "false")
+        elif step.settings != {"pair": "$A $B:1", "single": "$A"}:
+            effective.append(step)
+    return effective
