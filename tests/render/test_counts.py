@@ -3,7 +3,7 @@ from hypothesis import strategies as some
 
 from tokcore.catalog import DEFAULT_LINEUP
 from tokcore.render.palette import colour_of, colours_for
-from tokcore.render.reports.counts import NamedCount, Window, context_bars, headline, overflow
+from tokcore.render.reports.counts import NamedCount, Window, headline, overflow
 
 
 def count(title, tokens, lossy=False):
@@ -27,15 +27,10 @@ def test_dropping_all_of_a_blank_text_wins_nothing():
     assert headline([count("A", 0), count("B", 3)]) == "B needs 3 tokens. A loses part of the text."
 
 
-def test_overflow_is_said_in_words_and_an_unknown_window_is_not_zero():
+def test_overflow_is_said_in_words():
     counts = [count("<i>A</i>", 150), count("B", 100), count("C", 100)]
     windows = [Window(100), Window(100), Window(None)]
     assert overflow(counts, windows) == "Overflows the window: <i>A</i> by 50 tokens."
-    over, full, unknown = (note.text for note in context_bars(counts, windows).layout.annotations)
-    assert "150.0% of 100, <b>overflows" in over
-    assert "<i>" not in over
-    assert full.endswith("100.0% of 100")
-    assert unknown.endswith("window unknown")
 
 
 @given(some.lists(some.text(), unique=True, max_size=8))

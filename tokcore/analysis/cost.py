@@ -38,13 +38,14 @@ def in_window(count: TokenCount, needs: Needs) -> int:
     return count.tokens + count.added_tokens + needs.reply
 
 
-def total_cost(tokens: int, price: Price, needs: Needs) -> float | None:
+def total_cost(tokens: int, price: Price, needs: Needs, own_reply: int = 0) -> float | None:
+    """For all the requests. A request's `own_reply` replaces the reply length in `needs`."""
     if needs.use_case == "generation":
         return _for_all(price.cost(0, tokens), needs)
     # The list has the prices of using a model, and none for training one.
     if needs.use_case == "training" and not price.own_input_price:
         return None
-    return _for_all(price.cost(tokens, needs.reply), needs)
+    return _for_all(price.cost(tokens, own_reply or needs.reply), needs)
 
 
 def _for_all(dollars: float | None, needs: Needs) -> float | None:

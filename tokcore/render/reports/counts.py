@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from tokcore.render import charts
-from tokcore.render.palette import BAD, colours_for
 from tokcore.util.wording import counted, listed
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 @dataclass(frozen=True)
@@ -22,6 +16,10 @@ class NamedCount:
     lossy: bool = False
     added_tokens: int = 0
     """Those that the model adds around the text, such as BOS."""
+    parts: tuple[tuple[str, int], ...] = ()
+    """A request's tokens by label. They add up to `tokens`."""
+    output_tokens: int = 0
+    """Those of `tokens` that are a request's reply."""
 
     @property
     def in_window(self) -> int:
@@ -31,7 +29,6 @@ class NamedCount:
 @dataclass(frozen=True)
 class Window:
     tokens: int | None
-    model: str | None = None
 
 
 def headline(counts: Sequence[NamedCount]) -> str:
@@ -67,53 +64,3 @@ def overflow(counts: Sequence[NamedCount], windows: Sequence[Window]) -> str | N
         if window.tokens and count.in_window > window.tokens
     ]
     return f"Overflows the window: {listed(over)}." if over else None
-
-
-def context_bars(counts: Sequence[NamedCount], windows: Sequence[Window]) -> Figure:
-    """A track for each window. What does not fit runs past its end, hatched."""
-    colours = colours_for(count.name for count in counts)
-    pairs = list(zip(counts, windows, strict=True))
-    shares = [
-        100 * count.in_window / window.tokens if window.tokens else 0 for count, window in pairs
-    ]
-    rows = list(range(len(pairs)))
-    bar = {"type": "bar", "orientation": "h", "y": rows, "width": 0.3, "hoverinfo": "skip"}
-    hatched = {"color": BAD, "pattern": {"shape": "/", "bgcolor": BAD, "fgcolor": "white"}}
-    traces: list[dict[str, object]] = [
-        {
-            "x": [100 if window.tokens else 0 for window in windows],
-            "marker": {"color": charts.GRID},
-        },
-        {"x": shares, "marker": hatched},
-        {
-            "x": [min(share, 100) for share in shares],
-            # The outline keeps a tiny share in sight.
-            "marker": {
-                "color": [colours[count.name] for count in counts],
-                "line": {"color": [colours[count.name] for count in counts], "width": 1.5},
-            },
-        },
-    ]
-    # Above their bars, so that a phone's width goes to the bars.
-    label = {"x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 7, "showarrow": False}
-    return charts.figure(
-        [bar | trace for trace in traces],
-        checked=False,
-        height=40 + 46 * len(rows),
-        minreducedheight=30,
-        barmode="overlay",
-        showlegend=False,
-        xaxis={"range": [0, max([100, *shares]) * 1.01], "ticksuffix": "%", "fixedrange": True},
-        yaxis={"range": [len(rows) - 0.7, -0.7], "visible": False, "fixedrange": True},
-        annotations=[label | {"y": row, "text": _caption(*pair)} for row, pair in enumerate(pairs)],
-    )
-
-
-def _caption(count: NamedCount, window: Window) -> str:
-    name = f"<b>{charts.label(window.model or count.title)}</b>"
-    if not window.tokens:
-        return f"{name}  window unknown"
-    share = 100 * count.in_window / window.tokens
-    percent = f"{share:,.1f}%" if share >= 1 or not share else f"{max(share, 0.0001):.2g}%"
-    verdict = ", <b>overflows</b>" if count.in_window > window.tokens else ", lossy" * count.lossy
-    return f"{name}  {percent} of {window.tokens:,}{verdict}"

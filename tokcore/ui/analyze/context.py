@@ -1,4 +1,4 @@
-"""How much of a context window the counts fill."""
+"""How much of a context window the counts fill, and what they cost."""
 
 from __future__ import annotations
 
@@ -6,13 +6,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from tokcore.analysis.cost import total_cost
 from tokcore.catalog.prices import price_for
-from tokcore.render.reports.counts import NamedCount, Window, context_bars, overflow
+from tokcore.render.reports.context_bars import ContextBar, bars_html, bars_table
+from tokcore.render.reports.counts import NamedCount, Window, overflow
 from tokcore.tokenizer import TokenCounter
+from tokcore.ui.analyze.efficiency.settings import show_settings
 from tokcore.ui.analyze.state import LONGEST_WINDOW, USUAL_WINDOW, AnalyzeState
-from tokcore.ui.shell.state import bind
-from tokcore.ui.widgets.document import heading, show_figure
+from tokcore.ui.shell.state import bind, shown
+from tokcore.ui.widgets.document import heading
 from tokcore.ui.widgets.messages import guard, notice
+from tokcore.util.wording import counted
 
 _WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
 
@@ -20,40 +24,51 @@ _WINDOWS = {"usual": "128K", "own": "Each model's own", "typed": "Custom"}
 def show_context(
     state: AnalyzeState, tokenizers: Sequence[TokenCounter], counts: Sequence[NamedCount]
 ) -> None:
-    with st.container(key="context", gap="xsmall"), guard():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            heading("Context window", width="content")
-            st.segmented_control(
-                "Window",
-                list(_WINDOWS),
-                format_func=_WINDOWS.__getitem__,
-                required=True,
-                label_visibility="collapsed",
-                size="small",
-                **bind(state, "window"),
-            )
-            if state.window == "typed":
-                st.number_input(
-                    "Window in tokens",
-                    min_value=1,
-                    max_value=LONGEST_WINDOW,
-                    step=1024,
-                    label_visibility="collapsed",
-                    width=170,
-                    **bind(state, "typed_window"),
-                )
-        windows = [_window(state, tokenizer) for tokenizer in tokenizers]
-        show_figure(
-            "The share of the context window that each tokenizer's tokens fill",
-            context_bars(counts, windows),
-            key="context-bars",
-        )
-        if sentence := overflow(counts, windows):
-            notice(sentence, "bad")
+    with st.container(key="context", gap="xsmall"):
+        _ask_window(state)
+        with guard():
+            pairs = zip(tokenizers, counts, strict=True)
+            bars = [_bar(state, tokenizer, count) for tokenizer, count in pairs]
+            cost_title = f"Cost of {counted(state.report.requests, 'request')}"
+            shown().add_blocks(bars_table(bars, cost_title))
+            st.html(bars_html(bars, cost_title))
+            if sentence := overflow(counts, [bar.window for bar in bars]):
+                notice(sentence, "bad")
+        show_settings(state.report, tokenizers)
 
 
-def _window(state: AnalyzeState, tokenizer: TokenCounter) -> Window:
+def window_of(state: AnalyzeState, tokenizer: TokenCounter) -> int | None:
     if state.window != "own":
-        return Window(USUAL_WINDOW if state.window == "usual" else state.typed_window)
+        return USUAL_WINDOW if state.window == "usual" else state.typed_window
+    return price_for(tokenizer, state.report.models.get(tokenizer.name)).window
+
+
+def _ask_window(state: AnalyzeState) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading("Context window", width="content")
+        st.segmented_control(
+            "Window",
+            list(_WINDOWS),
+            format_func=_WINDOWS.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            size="small",
+            **bind(state, "window"),
+        )
+        if state.window == "typed":
+            st.number_input(
+                "Window in tokens",
+                min_value=1,
+                max_value=LONGEST_WINDOW,
+                step=1024,
+                label_visibility="collapsed",
+                width=170,
+                **bind(state, "typed_window"),
+            )
+
+
+def _bar(state: AnalyzeState, tokenizer: TokenCounter, count: NamedCount) -> ContextBar:
     price = price_for(tokenizer, state.report.models.get(tokenizer.name))
-    return Window(price.window, price.model)
+    needs = state.report.request_needs if count.parts else state.report.needs
+    cost = total_cost(count.tokens - count.output_tokens, price, needs, count.output_tokens)
+    return ContextBar(count, Window(window_of(state, tokenizer)), cost, price.model or price.source)

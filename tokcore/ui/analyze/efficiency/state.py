@@ -1,11 +1,13 @@
 """The inputs of the efficiency report."""
 
 import hashlib
+from collections.abc import Sequence
 
 from pydantic import ConfigDict, Field
 
 from tokcore.analysis.needs import Needs
 from tokcore.catalog.prices import ModelChoice
+from tokcore.tokenizer import TokenCounter
 from tokcore.ui.shell.state import PageState, TokenizerRef
 
 
@@ -24,6 +26,16 @@ class ReportOptions(Needs, PageState):
     @property
     def needs(self) -> Needs:
         return Needs(**{name: getattr(self, name) for name in Needs.model_fields})
+
+    @property
+    def request_needs(self) -> Needs:
+        """A chat request is always a model's input, whatever use case was chosen for texts."""
+        return self.needs.model_copy(update={"use_case": "inference"})
+
+    def choices_for(self, tokenizers: Sequence[TokenCounter]) -> dict[str, ModelChoice]:
+        return {
+            each.name: self.models[each.name] for each in tokenizers if each.name in self.models
+        }
 
     def english_for(self, text: str) -> str:
         """Empty if the English version was given for another text."""
