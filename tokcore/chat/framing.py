@@ -1,10 +1,12 @@
 """Requests as a model receives them: chooses the framing, and counts its segments."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal
 
+from tokcore.catalog.families import Family, family_named, family_of, family_of_model
 from tokcore.chat.encoder import Encoder, unmarked
-from tokcore.chat.framings import harmony, openai, plain
+from tokcore.chat.framings import claude, gemini, harmony, openai, plain
 from tokcore.chat.framings.writer import Writer
 from tokcore.chat.readers.values import holds_text, parsed, strings
 from tokcore.chat.request import Request, Uncounted
@@ -16,20 +18,44 @@ from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
 Framing = Callable[[Request, Writer], None]
 
 _OPENAI_ENCODINGS = ("cl100k_base", "o200k_base")
+_UNFRAMED = ("embeddings", "completions")
 
 
-def framing_of(counter: TokenCounter) -> Literal["exact", "estimate"] | None:
-    """How well a plain chat can be counted; None where nothing says how it is framed."""
-    framing = _framing(counter)
+def framing_of(
+    counter: TokenCounter, request: Request | None = None
+) -> Literal["exact", "estimate"] | None:
+    """How well the request, or a plain chat, can be counted; None where the framing is unknown."""
+    if request and request.api in _UNFRAMED:
+        return "exact"
+    framing = _framing(counter, model_for(counter, request.model if request else None))
     if framing is plain.write:
         return None
     return "exact" if framing in (None, harmony.write) else "estimate"
 
 
-def _framing(counter: TokenCounter) -> Framing | None:
+def model_for(counter: TokenCounter, asked: str | None) -> str:
+    """The model to frame for: the request's if this is its tokenizer, else the tokenizer's own."""
+    family, name = family_of(counter) or family_named(counter.name), counter.name
+    if asked and (family is None or _is_served_by(family, asked)):
+        return asked.lower()
+    # Gemma's default model, for prices, is a Gemini, which has another framing.
+    if family and family.default and family.maker != "Google" and not family_of_model(name):
+        return family.default
+    return name.lower()
+
+
+def _is_served_by(family: Family, model: str) -> bool:
+    own = family_of_model(model)
+    return own.maker == family.maker if own else family.maker == "Google" and "gemini" in model
+
+
+def _framing(counter: TokenCounter, model: str) -> Framing | None:
     """None stands for the tokenizer's chat template."""
     if not isinstance(counter, Tokenizer):
-        return plain.write
+        return claude.write
+    family = family_of(counter) or family_named(counter.name)
+    if family and family.maker == "Google" and "gemini" in model:
+        return gemini.write
     if counter.chat_templates:
         return None
     if {token["content"] for token in counter.pipeline.added_tokens} >= harmony.SPECIAL_TOKENS:
@@ -43,9 +69,10 @@ class Framer:
     def __init__(self, counter: TokenCounter, markers: Markers = "text") -> None:
         """`markers` is about special tokens typed in messages; a framing's own are special."""
         self._encoder = Encoder(counter, markers)
-        self._usual = _framing(counter)
+        self._model = lru_cache(1024)(lambda asked: model_for(counter, asked))
+        self._framing = lru_cache(1024)(lambda asked: _framing(counter, self._model(asked)))
         self._templates = None
-        if self._usual is None and isinstance(counter, Tokenizer):
+        if isinstance(counter, Tokenizer) and counter.chat_templates:
             self._templates = TemplateFramer(counter, self._encoder)
 
     def frame(
@@ -69,16 +96,16 @@ class Framer:
         return results
 
     def _framing_for(self, request: Request) -> Framing | None:
-        if not request.messages or request.api in ("embeddings", "completions"):
+        if not request.messages or request.api in _UNFRAMED:
             is_lone_turn = request.api == "chat" and request.reply and not request.response_api
             if not is_lone_turn:
                 return plain.write
-        return self._usual
+        return self._framing(request.model)
 
     def _write(
         self, framing: Framing, request: Request, prompt: bool
     ) -> FramedRequest | TokcoreError:
-        writer = Writer(self._encoder, request, prompt)
+        writer = Writer(self._encoder, request, self._model(request.model), prompt)
         try:
             with refusing("The tools or tool calls are not in a known form"):
                 framing(request, writer)

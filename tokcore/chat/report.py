@@ -33,6 +33,7 @@ class UncountedPart(Frozen):
 
 class ChatReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.chat"
+    main_table: ClassVar[str] = "parts"
 
     tokenizer: str
     tokens: int
@@ -96,7 +97,7 @@ def count_chat(
 
 
 def can_frame(counter: TokenCounter, request: Request) -> bool:
-    return request.api in ("embeddings", "completions") or framing_of(counter) is not None
+    return framing_of(counter, request) is not None
 
 
 def _content_tokens(framed: FramedRequest, counter: TokenCounter, markers: Markers) -> int:

@@ -3,11 +3,14 @@
 The layout is harmony's, and the constants are fitted to the `usage` of recorded requests.
 """
 
+import re
 from functools import partial
+from typing import Any
 
 from tokcore.chat import images
 from tokcore.chat.framings import typescript
 from tokcore.chat.framings.writer import Writer, current_turn
+from tokcore.chat.readers.values import holds_text
 from tokcore.chat.request import SYSTEM_ROLES, Request
 from tokcore.chat.segments import PlacedMessage, placed_messages
 
@@ -15,42 +18,63 @@ _OPENING = 2
 """Before and after a message's role."""
 _CLOSING = 1
 _NAME = 1
-_TOOLS = 0
 _CALL = 3
+_PARALLEL_CALL = 8
 _RESULT = 2
-_PARALLEL = 0
+_TOOLS = 12
+"""The namespace around the tools' declarations."""
+_CHANNELS = 81
+"""What Chat Completions adds for a GPT-5 model that has tools."""
+_CALL_CHANNELS = 6
+_REASONS = re.compile(r"gpt-([5-9])|\bo\d")
+_ENFORCED = ("required", "additionalProperties")
+"""The keywords of a response format that constrain decoding, and are not shown to the model."""
 
 
 def write(request: Request, out: Writer) -> None:
     out.framed.estimates.append("An estimate: OpenAI does not publish how it frames a chat.")
-    _preamble(request, out)
-    turn, placed = current_turn(request), list(placed_messages(request))
-    for index, each in enumerate(placed):
+    reasons = _REASONS.search(out.model)
+    has_channels = bool(reasons and reasons[1])
+    _preamble(request, out, has_channels)
+    turn = current_turn(request)
+    for index, each in enumerate(placed_messages(request)):
         out.hidden(_OPENING)
         out.label("assistant" if each.message.role == "tool" else each.message.role)
         _message(each, out, reasons=index > turn)
+        out.hidden(_CALL_CHANNELS * (has_channels and each.message.role == "tool"))
         # The bill for a response does not include the token that ends it.
         if not (request.response_api and each.kind == "reply"):
             out.hidden(_CLOSING)
     if out.opens_reply:
-        out.hidden(_OPENING + 1)
+        out.hidden(_OPENING + (not reasons))
 
 
-def _preamble(request: Request, out: Writer) -> None:
-    tools = list(out.loaded_tools())
+def _preamble(request: Request, out: Writer, has_channels: bool) -> None:
+    tools, is_chat = list(out.loaded_tools()), request.api != "responses"
     has_system = bool(request.messages) and request.messages[0].role in SYSTEM_ROLES
-    if (tools or request.response_format) and not has_system:
+    # They join the system prompt, or have a message of their own.
+    if (tools or request.response_format) and (not has_system if is_chat else has_channels):
         out.hidden(_OPENING + 1 + _CLOSING)
     if tools:
-        out.text("framing", typescript.OPENING + typescript.CLOSING)
-        out.hidden(_TOOLS)
+        out.hidden(_TOOLS + (_CHANNELS * has_channels if is_chat else -1 - has_channels))
     for tool in tools:
         text, left_out = typescript.declaration(tool, harmony=False)
         out.text("tool schema", text + "\n".join(left_out), tool.name)
-    if request.response_format:
+    if given := request.response_format:
         out.text("framing", "# Response Formats\n\n")
-        out.text("response format", typescript.format_text(request.response_format))
+        shown = given | {"schema": _shown(given.get("schema"))}
+        out.text("response format", typescript.format_text(shown))
     out.documents()
+
+
+def _shown(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return {
+            key: _shown(value)
+            for key, value in schema.items()
+            if key not in _ENFORCED or isinstance(value, dict) or holds_text(value)
+        }
+    return list(map(_shown, schema)) if isinstance(schema, list) else schema
 
 
 def _message(placed: PlacedMessage, out: Writer, reasons: bool) -> None:
@@ -63,7 +87,8 @@ def _message(placed: PlacedMessage, out: Writer, reasons: bool) -> None:
         out.hidden(_NAME)
     out.reasoning(placed, reasons)
     out.content(placed, partial(images.openai_tokens, model=out.model))
+    around = _CALL + _PARALLEL_CALL * (len(message.calls) > 1)
     for call in message.calls:
         out.text(placed.kind, call.name)
         out.text(placed.kind, call.arguments)
-        out.hidden(_CALL, "reply" if placed.kind == "reply" else "framing")
+        out.hidden(around, "reply" if placed.kind == "reply" else "framing")

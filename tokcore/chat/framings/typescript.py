@@ -110,7 +110,8 @@ class _Types:
             return [*lines, f"{indent}{name}:{self.of({'oneOf': variants}, indent)}", f"{indent},"]
         kind = self._nullable(field, indent + "    " * self._harmony)
         default = _default(field)
-        return [*lines, f"{indent}{name}: {kind},{f' // {default}' if default else ''}"]
+        typed = f"{name}: {kind}" if self._harmony else f"{name}:{kind}"
+        return [*lines, f"{indent}{typed},{f' // {default}' if default else ''}"]
 
     def _variant(self, schema: Any, indent: str) -> str:
         schema = schema if isinstance(schema, dict) else {}

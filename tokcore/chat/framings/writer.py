@@ -17,9 +17,11 @@ NO_IMAGE_FORMULA = Uncounted("image", "no formula for this model's image tokens 
 
 
 class Writer:
-    def __init__(self, encoder: Encoder, request: Request, generation_prompt: bool) -> None:
+    def __init__(
+        self, encoder: Encoder, request: Request, model: str, generation_prompt: bool
+    ) -> None:
         self.counter = encoder.counter
-        self.model = (request.model or self.counter.name).lower()
+        self.model = model
         self._encoder = encoder
         self.framed = FramedRequest()
         self.opens_reply = generation_prompt and not (request.reply and request.response_api)

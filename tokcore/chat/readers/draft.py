@@ -54,7 +54,8 @@ class _Turn:
 class RequestDraft:
     """Readers open a turn, then add its content."""
 
-    def __init__(self, block_readers: Sequence[BlockReader]) -> None:
+    def __init__(self, block_readers: Sequence[BlockReader], model: str) -> None:
+        self.model = model
         self.tools: list[Tool] = []
         self.loaded_tools: set[str] = set()
         self.uncounted: dict[Uncounted, None] = {}

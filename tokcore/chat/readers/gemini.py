@@ -1,9 +1,10 @@
 """Gemini's generateContent, as REST and Google's SDK write it."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
-from tokcore.chat.readers.draft import STORED, RequestDraft
+from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft
 from tokcore.chat.readers.openai_chat import usual_role
 from tokcore.chat.readers.values import as_text, first, items, label, parsed, snake_fields
 from tokcore.tokenizer.pipeline import Json
@@ -29,6 +30,8 @@ def read_request(given: Json, draft: RequestDraft) -> Collection[str]:
             role = usual_role(label(content, "role") or "user") if is_turn else "user"
             draft.open(role)
         _read_parts(content, draft)
+    if not re.search(r"gemini-[12]", draft.model) and _has_sealed_thoughts(body.get("contents")):
+        draft.skip("reasoning", ENCRYPTED)
     for tool in items(body.get("tools")):
         _read_tool(snake_fields(tool), draft)
     calling = snake_fields(snake_fields(body.get("tool_config")).get("function_calling_config"))
@@ -48,6 +51,17 @@ def read_candidates(response: Json, draft: RequestDraft) -> list[Any]:
         draft.open("assistant")
         _read_parts({"parts": []} | content, draft)
     return [{"candidates": [other]} for other in candidates[1:]]
+
+
+def _has_sealed_thoughts(contents: Any) -> bool:
+    """From Gemini 3 on, the thoughts behind a signature in the current turn are billed as input."""
+    for content in map(snake_fields, reversed(items(parsed(contents)))):
+        parts = list(map(snake_fields, items(content.get("parts"))))
+        if any("thought_signature" in part for part in parts):
+            return True
+        if content.get("role") != "model" and any("text" in part for part in parts):
+            break
+    return False
 
 
 def _read_parts(content: Any, draft: RequestDraft) -> None:

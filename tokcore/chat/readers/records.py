@@ -96,7 +96,7 @@ def _read(
     if about["usage"] and not about["response_api"]:
         about["response_api"] = logs.usage_api(about["usage"])
 
-    draft = RequestDraft(_BLOCKS)
+    draft = RequestDraft(_BLOCKS, about["model"] or "")
     api = answered_by or "chat"
     if body is not None:
         api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)
