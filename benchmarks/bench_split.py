@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +13,19 @@ from llama_models.llama3.tokenizer import Tokenizer as MetaTokenizer
 
 import tokcore
 from benchmarks import harness
-from benchmarks.harness import TOKCORE, Ratio, Timing, hub_folder, run_process, timed
+from benchmarks.harness import MODEL_COPIES, TOKCORE, Ratio, Timing, hub_folder, run_process, timed
 
 SIZES = {"2 KB": 2_000, "1 MB": 1_000_000, "10 MB": 10_000_000}
+GOAL = 5
 HUB = [
-    ("GPT-2", "openai-community/gpt2", 2),
-    ("SmolLM2", "HuggingFaceTB/SmolLM2-135M-Instruct", 2),
-    ("BERT", "google-bert/bert-base-uncased", 1),
-    ("XLM-R", "FacebookAI/xlm-roberta-base", 1),
+    ("GPT-2", "openai-community/gpt2"),
+    ("SmolLM2", "HuggingFaceTB/SmolLM2-135M-Instruct"),
+    ("BERT", "google-bert/bert-base-uncased"),
+    ("XLM-R", "FacebookAI/xlm-roberta-base"),
+    ("T5", "google-t5/t5-small"),
 ]
+COPIES = {"Qwen 3": "qwen3", "Gemma 3": "gemma3", "DeepSeek V3": "deepseek_v3", "gpt-oss": "gptoss"}
+LOAD_BY_LIBRARY = "import tokenizers; tokenizers.Tokenizer.from_file({!r}).encode('hello')"
 
 
 def with_tiktoken(encoding):
@@ -53,24 +58,56 @@ def with_sentencepiece(path):
 
 
 def contests():
-    yield "Llama 3", "llama3", "tiktoken", with_tiktoken(MetaTokenizer.get_instance().model), 2
+    yield "Llama 3", "llama3", "tiktoken", with_tiktoken(MetaTokenizer.get_instance().model)
     for name in ("cl100k_base", "o200k_base"):
-        yield name, name, "tiktoken", with_tiktoken(harness.openai_encoding(name)), 2
-    for name, repository, target in HUB:
-        path = hub_folder(repository) / "tokenizer.json"
-        yield name, path, "tokenizers", with_tokenizers(path), target
+        yield name, name, "tiktoken", with_tiktoken(harness.openai_encoding(name))
+    folders = {name: MODEL_COPIES / folder for name, folder in COPIES.items()}
+    for name, folder in (folders | {name: hub_folder(each) for name, each in HUB}).items():
+        path = folder / "tokenizer.json"
+        yield name, path, "tokenizers", with_tokenizers(path)
     path = hub_folder("google-t5/t5-small") / "spiece.model"
-    yield "T5's .model", path, "sentencepiece", with_sentencepiece(path), 1
+    yield "T5's .model", path, "sentencepiece", with_sentencepiece(path)
+
+
+def megabytes(count):
+    """Texts that share no passage, each half prose and half code."""
+    prose, code = (
+        harness.prose(count * 500_000).encode(),
+        harness.source_code(count * 500_000).encode(),
+    )
+    cuts = [slice(n * 500_000, (n + 1) * 500_000) for n in range(count)]
+    return [(prose[cut] + code[cut]).decode(errors="ignore") for cut in cuts]
 
 
 def ratios():
-    text = harness.prose(500_000) + harness.source_code(500_000)
-    for name, source, library, reference, target in contests():
+    """Each text is new to both sides. Our first call sets up the engine, and is noted apart."""
+    first, *texts = megabytes(4)
+    for name, source, library, reference in contests():
         tokenizer = tokcore.load(source)
-        seconds, split = timed(lambda t=tokenizer: t.split(text), 5)
-        theirs, (ids, _) = timed(lambda r=reference: r(text), 5)
-        assert np.array_equal(split.ids, ids), name
-        yield Ratio(f"Split 1 MB: {name}", seconds, library, theirs, target)
+        set_up, _ = timed(partial(tokenizer.split, first), 1)
+        times = []
+        for text in texts:
+            ours, split = timed(partial(tokenizer.split, text), 1)
+            theirs, (ids, _) = timed(partial(reference, text), 1)
+            assert np.array_equal(split.ids, ids), name
+            times.append((ours, theirs))
+        ours, theirs = np.median(times, axis=0).tolist()
+        note = f"the first call, with set-up: {set_up:.2f} s"
+        yield Ratio(f"Split 1 MB: {name}", ours, library, theirs, GOAL, note=note)
+
+
+def loading():
+    for name in ("Gemma 3", "gpt-oss"):
+        path = str(MODEL_COPIES / COPIES[name] / "tokenizer.json")
+        programs = (
+            f"import tokcore; tokcore.load({path!r}).split('hello')",
+            LOAD_BY_LIBRARY.format(path),
+        )
+        ours, theirs = (run_process([sys.executable, "-c", each], 3) for each in programs)
+        work = f"Load {name} and split a word"
+        yield Ratio(
+            work, ours.seconds, "tokenizers", theirs.seconds, None, ours.peak_mb, theirs.peak_mb
+        )
 
 
 def timings(folder):
@@ -99,5 +136,6 @@ def timings(folder):
 
 def run():
     yield from ratios()
+    yield from loading()
     with tempfile.TemporaryDirectory() as folder:
         yield from timings(folder)

@@ -14,6 +14,7 @@ from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
+MODEL_COPIES = Path(sys.prefix, "model-copies")
 TOKCORE = [sys.executable, "-m", "tokcore"]
 
 os.environ.setdefault("TOKCORE_TOKENIZERS", str(SHARED_DATA / "tiktoken"))

@@ -38,8 +38,8 @@ _SCANNERS = {
     "llama4": "o200k",
 }
 """The published files that gigatoken reads itself, with its names for their patterns."""
-# Characters for each token that tiktoken encodes in the time that gigatoken takes to set up.
-_SET_UP_FROM_FILE, _SET_UP_FROM_MERGES = 10, 50
+# Characters for each token, after which gigatoken repays its set-up.
+_SET_UP_FROM_FILE, _SET_UP_FROM_MERGES = 3, 50
 
 _MOST_SUBSTRINGS = 50_000
 # No published pattern joins a letter to the space after it.
