@@ -23,12 +23,13 @@ from tokcore.catalog.named_sources import files_named, hub_address_of
 from tokcore.catalog.names import title
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.file_selection import USUAL_NAMES
+from tokcore.formats.library_objects import LibraryObject, is_library_object, object_files
 from tokcore.tokenizer import LoadOptions, SourceFiles, TokenCounter, Tokenizer
 from tokcore.tokenizer.claude import ClaudeCounter
 from tokcore.tokenizer.source import SENTENCE_CONFIG
 
 PathLike = str | os.PathLike[str]
-Source = TokenCounter | SourceFiles | PathLike | Sequence[PathLike]
+Source = TokenCounter | SourceFiles | PathLike | Sequence[PathLike] | LibraryObject
 
 AnyCounter = TypeVar("AnyCounter", bound=TokenCounter)
 
@@ -44,6 +45,8 @@ _lock = threading.Lock()
 
 def load(source: Source, *, revision: str | None = None, **options: object) -> Tokenizer:
     """Load a built-in name, a model's name, a Hub id or URL, a file, folder or zip, or files.
+
+    A tokenizer of `transformers`, `tokenizers` or `tiktoken` is a source too.
 
     `options` answer what the files leave open; see `LoadOptions`. A string may carry them too,
     as in `vocab.txt?lowercase=false`, and may list files with commas between them.
@@ -66,6 +69,8 @@ def load_counter(source: Source, *, revision: str | None = None, **options: obje
         return _read(source.source, options, keep=False) if options else source
     if isinstance(source, SourceFiles):
         return _read(source, options, keep=False)
+    if is_library_object(source):
+        return _read(object_files(source), options, keep=True)
     if isinstance(source, str):
         source, written = (source, {}) if exists(source) else _without_options(source)
         options = written | options
@@ -88,7 +93,9 @@ def load_all(sources: Source | Iterable[Source]) -> list[Tokenizer]:
 
 
 def load_counters(sources: Source | Iterable[Source]) -> list[TokenCounter]:
-    one = isinstance(sources, TokenCounter | SourceFiles | str | os.PathLike)
+    one = (
+        isinstance(sources, str) or is_library_object(sources) or not isinstance(sources, Iterable)
+    )
     listed: list[Source] = [sources] if one else list(sources)  # type: ignore[list-item, arg-type]
     with ThreadPoolExecutor(8) as pool:
         return with_distinct_names(pool.map(load_counter, listed))
@@ -144,10 +151,13 @@ def _is_meant_as_path(text: str) -> bool:
     return exists(text) or text.startswith((".", "/", "\\")) or text.endswith(suffixes)
 
 
-def _files_at(source: PathLike | Sequence[PathLike]) -> SourceFiles:
+def _files_at(source: object) -> SourceFiles:
     places = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
     if not places or not all(isinstance(place, str | os.PathLike) for place in places):
-        raise TokcoreError("A source is a name, a Hub id, a path or a list of paths.")
+        raise TokcoreError(
+            "A source is a name, a Hub id, a path, a list of paths, or a tokenizer of "
+            "transformers, tokenizers or tiktoken."
+        )
     paths = [Path(place).expanduser() for place in places]
     if len(paths) == 1 and paths[0].is_dir():
         return SourceFiles(name_of(paths[0]), read_folder(paths[0]))

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from tokcore.catalog import load
-from tokcore.edit.library_objects import is_library_object, read_library_object
 from tokcore.edit.reports import quoted
 from tokcore.edit.steps import Merge
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError
-from tokcore.formats import from_spec
+from tokcore.formats.library_objects import is_library_object
 from tokcore.tokenizer import Tokenizer
 
 Tokens = str | Iterable[str]
@@ -25,10 +24,6 @@ Vocab = Mapping[str, int] | Iterable[str] | Tokenizer | os.PathLike[str] | Any
 
 Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
 """Each as `"a b"` or as a pair, or a tokenizer that has them."""
-
-
-def as_tokenizer(value: Any) -> Tokenizer:
-    return from_spec(*read_library_object(value)) if is_library_object(value) else load(value)
 
 
 def is_tokenizer(value: object) -> bool:
@@ -55,7 +50,7 @@ def as_merges(merges: Merges) -> tuple[Merge, ...]:
     if isinstance(merges, str) and " " in merges and not os.path.exists(merges):  # noqa: PTH110
         merges = [merges]
     if is_tokenizer(merges):
-        return tuple(as_tokenizer(merges).merges)
+        return tuple(load(merges).merges)
     if not isinstance(merges, Iterable):
         raise TokcoreError(f"Merges are given as a list, not as {merges!r}.")
     return tuple(map(_as_pair, merges))
@@ -80,7 +75,7 @@ def _as_pair(merge: Any) -> Merge:
 def shared_tokens(version: Version, vocab: Vocab) -> list[str]:
     """Our spellings of the tokens that `vocab` also has, in id order."""
     if is_tokenizer(vocab):
-        other = as_tokenizer(vocab)
+        other = load(vocab)
         # By text and word start, so that `Ġthe` is `▁the` and WordPiece's `the`.
         theirs, ours = set(other.vocabulary.keys), version.tokenizer.vocabulary.keys
         shared = np.fromiter(map(theirs.__contains__, ours), bool, len(ours))

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
 import numpy as np
 
 from tokcore.edit.draft import Draft, Rows
 from tokcore.errors import TokcoreError
+from tokcore.formats.library_objects import SpecParts
 from tokcore.formats.tokenizer_json import new_spec
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP
@@ -18,15 +16,6 @@ from tokcore.vocabulary.merge_order import merges_follow_ids
 from tokcore.vocabulary.merge_table import MergeTable, look_up_merges, merge_table
 
 _STAGES_OF_RANKS = ("pre_tokenizer", "post_processor", "decoder")
-
-
-class SpecParts(NamedTuple):
-    """The arguments of `from_spec`."""
-
-    name: str
-    spec: Json
-    config: Json
-    chat_templates: Mapping[str, str]
 
 
 def parts_to_edit(source: Tokenizer) -> tuple[SpecParts, MergeTable | None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -13,17 +13,13 @@ from tokcore.edit.dispatch import apply_step
 from tokcore.edit.draft import Draft
 from tokcore.edit.draft_reader import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
-from tokcore.edit.library_objects import (
-    as_library_object,
-    is_library_object,
-    read_library_object,
-    snapshot,
-)
+from tokcore.edit.library_objects import as_library_object, snapshot
 from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.edit.spelling import SpellingConverter
-from tokcore.edit.steps import DeleteMerges, DeleteOverlap, EditRecipe, Step, read_recipe
+from tokcore.edit.steps import DeleteMerges, DeleteOverlap, EditRecipe, Step, as_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
+from tokcore.formats.library_objects import engine_of, spec_parts
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.transformers_classes import GENERIC_CLASS, class_keeps_ids, named_class
@@ -43,11 +39,9 @@ class History:
     """A step that is refused changes nothing, and the source is never changed at all."""
 
     def __init__(self, tokenizer: Any) -> None:
-        self._library_object = snapshot(tokenizer) if is_library_object(tokenizer) else None
+        self._library_object = None if engine_of(tokenizer) is None else snapshot(tokenizer)
         self._loaded = loaded = load(tokenizer) if self._library_object is None else None
-        parts, merges = (
-            (read_library_object(tokenizer), None) if loaded is None else parts_to_edit(loaded)
-        )
+        parts, merges = (spec_parts(tokenizer), None) if loaded is None else parts_to_edit(loaded)
         self._name, spec, config, templates = parts
         with refusing(f"{self._name} cannot be edited"):
             draft = read_draft(self._name, spec, config, merges)
@@ -107,12 +101,12 @@ class History:
         return EditRecipe(source=self._name, digest=self.source.digest, steps=steps)
 
     def replay(
-        self, recipe: EditRecipe | str | os.PathLike[str], encoding: str | None = None
+        self,
+        recipe: EditRecipe | Mapping[str, Any] | str | os.PathLike[str],
+        encoding: str | None = None,
     ) -> tuple[Change, ...]:
-        """Apply all the steps of a recipe or its file, or none."""
-        if not isinstance(recipe, EditRecipe):
-            with refusing(f"{recipe} cannot be read"):
-                recipe = read_recipe(Path(recipe).read_bytes(), str(recipe), encoding)
+        """Apply all the steps of a recipe, given as itself, a dict or a file; or none of them."""
+        recipe = as_recipe(recipe, encoding)
         trial, other_files = self.copy(), recipe.digest not in (None, self.source.digest)
         for number, step in enumerate(recipe.steps, 1):
             if other_files and isinstance(step, DeleteOverlap | DeleteMerges) and not step.made_on:

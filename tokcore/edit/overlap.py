@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tokcore.catalog import load_public
-from tokcore.edit.arguments import Vocab, as_tokenizer, is_tokenizer, shared_tokens
+from tokcore.catalog import load, load_public
+from tokcore.catalog.loading import with_vocabulary
+from tokcore.edit.arguments import Vocab, is_tokenizer, shared_tokens
 from tokcore.edit.deletion import remove
 from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change
@@ -21,7 +22,7 @@ def overlap_fields(version: Version, vocab: Vocab) -> dict[str, Any]:
     """The fields of a `DeleteOverlap` or `DeleteMerges` step against `vocab`."""
     fields: dict[str, Any] = {"made_on": version.vocabulary_digest, "other": "the given vocabulary"}
     if is_tokenizer(vocab):
-        vocab = as_tokenizer(vocab)
+        vocab = load(vocab)
         fields["other"] = vocab.name
         if origin := vocab.source.origin:
             fields |= {"other_source": origin.name, "other_commit": origin.revision}
@@ -48,5 +49,5 @@ def _shared(version: Version, step: DeleteOverlap | DeleteMerges) -> Mask:
             f"This step lists what {step.other} shares with another vocabulary, not with this "
             f"one. Make the step again with {step.other}."
         )
-    other = as_tokenizer(load_public(step.other_source, step.other_commit))
+    other = with_vocabulary(load_public(step.other_source, step.other_commit))
     return version.mask_of(shared_tokens(version, other))

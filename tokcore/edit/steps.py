@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, NonNegativeInt
+from pydantic_core import to_json
 
 from tokcore.edit.reports import StageLimit
+from tokcore.errors import TokcoreError, refusing
 from tokcore.report import Frozen
 from tokcore.util.text import decode_text
 from tokcore.util.validation import Location, dotted, validating
@@ -177,6 +182,21 @@ class EditRecipe(_Strict):
 def read_recipe(data: bytes, name: str, encoding: str | None = None) -> EditRecipe:
     with checked(f"{name} is not a recipe"):
         return EditRecipe.model_validate_json(decode_text(data, name, encoding))
+
+
+def as_recipe(source: object, encoding: str | None = None) -> EditRecipe:
+    if isinstance(source, EditRecipe):
+        return source
+    if isinstance(source, Mapping):
+        # Through JSON, so that a dict is read by the same rules as a file.
+        with refusing("The dict is not a recipe"):
+            return read_recipe(to_json(dict(source)), "The dict")
+    if not isinstance(source, str | os.PathLike):
+        raise TokcoreError(
+            f'A recipe is a file\'s path or a dict with "steps", not a {type(source).__name__}.'
+        )
+    with refusing(f"{source} cannot be read"):
+        return read_recipe(Path(source).read_bytes(), str(source), encoding)
 
 
 def checked(opening: str = "This step is not possible") -> AbstractContextManager[None]:

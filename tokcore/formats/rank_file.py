@@ -27,6 +27,9 @@ from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.spelling import spell_bytes
 from tokcore.util.lazy import lazy
 
+ALL_SPECIALS_KEY = "tokcore_declares_all_special_tokens"
+"""In a config: a published file's own special tokens are not added to those declared."""
+
 
 def read(selection: Selection, companions: Companions, options: LoadOptions) -> Contents:
     file, data = selection.main, selection.main.data
@@ -55,6 +58,8 @@ def _published(
     options: LoadOptions,
 ) -> Contents:
     specials = [added_token(token, token_id) for token, token_id in published.specials.items()]
+    if companions.config.get(ALL_SPECIALS_KEY):
+        specials = []
     # A model's own config adds special tokens, or renames reserved ones.
     rank_count, parse = data.count(b"\n"), partial(_parse_clean, data)
     first = min(rank_count, *published.specials.values())
