@@ -101,21 +101,29 @@ class HubCache:
                 self.discard(repository, each.commit_hash)
 
 
-def in_users_cache(address: HubAddress) -> CachedRevision | None:
+def users_snapshot(address: HubAddress) -> Path | None:
     """What transformers or `hf download` left in the user's own Hub cache. It is never changed."""
     from huggingface_hub import constants
 
     repository = _repository_folder(Path(constants.HF_HUB_CACHE).expanduser(), address)
-    with suppress(OSError, TokcoreError):
+    with suppress(OSError):
         ref = repository / "refs" / (address.revision or "main")
         commit = ref.read_text().strip() if ref.is_file() else ref.name
-        folder = repository / "snapshots" / commit
+        if (folder := repository / "snapshots" / commit).is_dir():
+            return folder
+    return None
+
+
+def in_users_cache(address: HubAddress) -> CachedRevision | None:
+    if not (folder := users_snapshot(address)):
+        return None
+    with suppress(OSError, TokcoreError):
         found = [
             path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
         ]
         paths = choose_files(address, sorted(found))
         files = {name: read_file(folder / path) for name, path in paths.items()}
-        return CachedRevision(commit, paths, files, was_cached=True)
+        return CachedRevision(folder.name, paths, files, was_cached=True)
     return None
 
 

@@ -16,7 +16,7 @@ from tokcore.formats import limits
 from tokcore.formats.gguf_metadata import read_header
 from tokcore.util.output import write_file
 
-_TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 
 class DeniedError(TokcoreError):
@@ -34,9 +34,9 @@ def download(address: HubAddress, cache: HubCache) -> CachedRevision:
     with refusing(f"{address.name} cannot be cached; set TOKCORE_HOME to another folder"):
         cache.folder.mkdir(0o700 if cache.private else 0o777, parents=True, exist_ok=True)
     api = HfApi(token=None if cache.private else False)
-    with _explained(address):
+    with explained(address):
         info = api.model_info(
-            address.repository, revision=address.revision, timeout=_TIMEOUT_SECONDS
+            address.repository, revision=address.revision, timeout=TIMEOUT_SECONDS
         )
         commit = str(info.sha)
         if cached := cache.find(replace(address, revision=commit)):
@@ -58,7 +58,7 @@ def download(address: HubAddress, cache: HubCache) -> CachedRevision:
 def _size(api: Any, address: HubAddress, commit: str, path: str) -> int:
     """Checks the limit before any download, and reports a 429 that a download would wait out."""
     url = _url(address, commit, path)
-    size = api.get_hf_file_metadata(url=url, timeout=_TIMEOUT_SECONDS).size
+    size = api.get_hf_file_metadata(url=url, timeout=TIMEOUT_SECONDS).size
     if is_gguf(path):
         return 0
     limits.check_size(path, size or 0)
@@ -124,7 +124,7 @@ class _ChunkReader(io.RawIOBase):
 
 
 @contextmanager
-def _explained(address: HubAddress) -> Iterator[None]:
+def explained(address: HubAddress) -> Iterator[None]:
     from huggingface_hub import errors
 
     name = address.name

@@ -160,9 +160,10 @@ def _files_at(source: object) -> SourceFiles:
         )
     paths = [Path(place).expanduser() for place in places]
     if len(paths) == 1 and paths[0].is_dir():
-        return SourceFiles(name_of(paths[0]), read_folder(paths[0]))
+        return SourceFiles(name_of(paths[0]), read_folder(paths[0]), folder=paths[0].absolute())
     main = next((path for path in paths if path.name in USUAL_NAMES[:-2]), paths[0])
-    return SourceFiles(name_of(main), read_files(paths))
+    folder = main.absolute().parent if main.name in USUAL_NAMES else None
+    return SourceFiles(name_of(main), read_files(paths), folder=folder)
 
 
 def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> TokenCounter:
@@ -175,7 +176,8 @@ def _read(source: SourceFiles, options: Mapping[str, object], *, keep: bool) -> 
     undigested = tuple(
         data for name, data in source.files.items() if SENTENCE_CONFIG.fullmatch(name)
     )
-    key = (source.digest, source.origin or source.name, tuple(source.files), undigested)
+    place = source.origin or source.name, source.folder
+    key = (source.digest, place, tuple(source.files), undigested)
     tokenizer = _loaded.get(key) or formats.read(source)
     if family and family.is_rank_file and tokenizer.contents.published_as != family.name:
         raise TokcoreError(f"The file for {family.name} is not the published one; get it again.")

@@ -40,7 +40,7 @@ def files_named(
     path = operators_tokenizers().get(name.replace("/", "--"))
     family = family_named(name)
     if path and not (family and supplied_files(family) == path):
-        return nullcontext(SourceFiles(name, _read(path)))
+        return nullcontext(SourceFiles(name, _read(path), folder=path if path.is_dir() else None))
     if family:
         return _family_files(family, family.name, revision, use_token)
     if address := parse_address(name) if revision else hub_address_of(name):
@@ -81,7 +81,8 @@ def _family_files(
     files = _read(path)
     if not path.is_dir():
         files |= companions_of(family.name)
-    yield SourceFiles(name, files, origin=Origin(family.name))
+    folder = path if path.is_dir() else None
+    yield SourceFiles(name, files, origin=Origin(family.name), folder=folder)
 
 
 @contextmanager

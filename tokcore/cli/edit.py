@@ -46,6 +46,12 @@ def command(
     ] = None,
     delete_rarest: Annotated[int | None, _option(_DELETE, "K", "By --corpus, or by rank.")] = None,
     exclude: Annotated[Many, _option(_DELETE, "TOKEN", "Spare it from --delete-rarest.")] = None,
+    delete_under_trained: Annotated[
+        bool, _option(_DELETE, None, "What the model barely learned.", "--delete-under-trained")
+    ] = False,
+    candidates: Annotated[
+        int | None, _option(_DELETE, "N", "Only the N likeliest of those.")
+    ] = None,
     keep_marks: Annotated[
         Many, _option(_CORPUS, "SCRIPT", "Keep its vowel signs and other marks in their words.")
     ] = None,
@@ -80,6 +86,15 @@ def command(
         typer.Option("--output", "-o", help="The folder to save the result in."),
         Output(folder=True),
     ] = None,
+    save_model: Annotated[
+        Path | None,
+        typer.Option(help="Save the model with the edited tokenizer in this new folder."),
+        Output(folder=True),
+    ] = None,
+    weights: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="The model's folder or Hub id; by default that of -t."),
+    ] = None,
     save_recipe: Annotated[
         Path | None,
         typer.Option(help="Write the steps here."),
@@ -91,14 +106,24 @@ def command(
     """Delete, trim, extend or add to a tokenizer. Without -o, only show what would change."""
     from tokcore.documents import open_corpus
     from tokcore.edit import Editor
+    from tokcore.weights.writer import check_model_folder
 
     trim = trim or size is not None or coverage is not None
     _check(len(tokenizers or ()) == 1, "Give the one tokenizer to edit with -t.")
     _check(corpus or not (trim or curve or extend is not None), "This step needs --corpus.")
-    _check(not (curve and (output or save_recipe)), "--curve saves nothing; leave out -o.")
+    _check(
+        not (curve and (output or save_model or save_recipe)),
+        "--curve saves nothing; leave out -o.",
+    )
     _check(trim or curve == "trim" or not keep, "--keep goes with a trim.")
     _check(delete_rarest is not None or not exclude, "--exclude goes with --delete-rarest.")
+    _check(delete_under_trained or candidates is None, "--candidates needs --delete-under-trained.")
+    needs_model = save_model or delete_under_trained
+    _check(needs_model or not weights, "--weights needs --save-model or --delete-under-trained.")
+    if save_model:
+        check_model_folder(save_model)
     editor = Editor(common.load_tokenizers(tokenizers)[0])
+    model = editor.open_weights(weights) if needs_model else None
     texts: Any = open_corpus(corpus, field, encoding=encoding) if corpus else None
     sample = common.read_text(text_file, encoding, text) if text or text_file else ""
 
@@ -121,6 +146,8 @@ def command(
     with common.progress() as progress:
         shared: dict[str, Any] = {"progress": progress}
         sparing: dict[str, Any] = shared | ({"characters": characters} if characters else {})
+        if delete_under_trained:
+            editor.delete_under_trained(model, candidates, **shared)
         if delete_rarest is not None:
             editor.delete_k_least_frequent_tokens(delete_rarest, exclude or (), texts, **sparing)
         if trim:
@@ -141,6 +168,9 @@ def command(
         common.emit(sizes, as_json)
     else:
         _check(editor.changes or recipe, "Give a step, such as --delete, --add or --recipe.")
+        if save_model:
+            with common.progress("Saving the model") as progress:
+                editor.save_model(save_model, model, progress=progress)
         _finish(editor, sample, output, save_recipe, as_json)
 
 
@@ -162,8 +192,10 @@ def _finish(
     if recipe:
         write_file(recipe, editor.recipe().to_json().encode())
     common.emit(report, as_json)
-    if not folder:
-        common.warn("This was a preview; -o FOLDER saves the tokenizer.")
+    if not (folder or report.model):
+        common.warn(
+            "This was a preview; -o FOLDER saves the tokenizer, --save-model the model too."
+        )
 
 
 def _check(holds: object, message: str) -> None:

@@ -42,6 +42,12 @@ def command(
     explain: Annotated[
         str | None, typer.Option(help="Trace a word or phrase through the pipeline.")
     ] = None,
+    weights: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL", help="A model's folder or Hub id: list under-trained tokens."
+        ),
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Exit with 1 if a check fails.")] = False,
     encoding: EncodingOption = None,
     output: OutputOption = None,
@@ -56,13 +62,14 @@ def command(
     if text_file:
         text = read_text(text_file, encoding, text)
     (tokenizer,) = load_tokenizers(sources)
-    if (search or script or explain) and not (text or check or output or as_json):
+    if (search or script or explain) and not (text or weights or check or output or as_json):
         print(_answers_alone(tokenizer, search or "", script, limit, explain))
         return
     with progress("Checking") as report_progress:
         report = inspect_tokenizer(
             tokenizer,
             text,
+            weights=weights,
             search=search,
             script=script,
             limit=limit,

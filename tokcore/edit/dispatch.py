@@ -6,7 +6,17 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
-from tokcore.edit import add_merges, add_tokens, deletion, extension, marks, overlap, steps, trim
+from tokcore.edit import (
+    add_merges,
+    add_tokens,
+    deletion,
+    extension,
+    marks,
+    overlap,
+    steps,
+    trim,
+    under_trained,
+)
 from tokcore.edit.draft import Draft
 from tokcore.edit.reports import Change, quoted
 from tokcore.edit.spelling import SpellingConverter
@@ -21,6 +31,7 @@ _EFFECTS: dict[type, Callable[[Version, Any], tuple[Draft, Change]]] = {
     steps.DeleteOverlap: overlap.delete_overlap,
     steps.DeleteMerges: overlap.delete_merges,
     steps.DeleteRarest: trim.delete_rarest,
+    steps.DeleteUnderTrained: under_trained.delete_under_trained,
     steps.Trim: trim.trim,
     steps.AddTokens: add_tokens.add_tokens,
     steps.AddMerges: add_merges.add_merges,

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from tokcore.corpus import TokenFrequencies
 from tokcore.documents import CorpusSource
 from tokcore.documents.sampling import sample_texts
-from tokcore.edit import curves, extension, steps
+from tokcore.edit import curves, extension, steps, under_trained
 from tokcore.edit.arguments import (
     Merges,
     Tokens,
@@ -26,6 +26,8 @@ from tokcore.edit.reports import Change, SizeCurve
 from tokcore.edit.steps import Characters, Form, Merge
 from tokcore.edit.token_usage import count_uses
 from tokcore.report import Progress
+from tokcore.weights.sources import WeightsSource
+from tokcore.weights.under_trained import find_under_trained
 
 
 class Editor(History):
@@ -76,6 +78,20 @@ class Editor(History):
     def delete_overlaps(self, vocab: Vocab) -> Change:
         """Delete what another vocabulary also has."""
         return self._do(steps.DeleteOverlap, **overlap_fields(self.version, vocab))
+
+    def delete_under_trained(
+        self,
+        weights: WeightsSource | None = None,
+        limit: int | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> Change:
+        """Delete the candidates that Inspect lists, or the `limit` likeliest of them.
+
+        Those that other tokens are merged from stay, and so do single characters.
+        """
+        candidates = find_under_trained(self.source, self.open_weights(weights), progress)
+        return self.apply(under_trained.step_for(candidates, limit))
 
     def delete_inappropriate_merges(self, vocab: Vocab) -> Change:
         """Delete the merges whose parts or result are not in that vocabulary."""

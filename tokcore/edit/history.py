@@ -14,17 +14,23 @@ from tokcore.edit.draft import Draft
 from tokcore.edit.draft_reader import parts_to_edit, read_draft
 from tokcore.edit.id_map import IdMap, map_ids
 from tokcore.edit.library_objects import as_library_object, snapshot
+from tokcore.edit.model_export import export_model
 from tokcore.edit.reports import Change, EditReport, TextEffect
 from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.steps import DeleteMerges, DeleteOverlap, EditRecipe, Step, as_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats.library_objects import engine_of, spec_parts
+from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
 from tokcore.tokenizer.transformers_classes import GENERIC_CLASS, class_keeps_ids, named_class
 from tokcore.util.output import write_folder
 from tokcore.util.wording import counted
+from tokcore.weights.files import ModelFiles
+from tokcore.weights.reports import SavedModel
+from tokcore.weights.sources import WeightsSource, open_model, own_model
+from tokcore.weights.writer import check_model_folder
 
 ID_MAP_FILE = "id_map.json"
 
@@ -54,6 +60,7 @@ class History:
         as_it_is = None if self._notes else loaded
         self._first = Version(name, draft, draft, SpellingConverter(draft), templates, as_it_is)
         self._done: tuple[_Done, ...] = ()
+        self._saved: tuple[Version, SavedModel] | None = None
 
     @property
     def source(self) -> Tokenizer:
@@ -135,6 +142,7 @@ class History:
             changes=self.changes,
             notes=(*self._notes, *_class_notes(draft)),
             effect=TextEffect.of([_cost(v.tokenizer, texts) for v in ends]) if any(texts) else None,
+            model=self._saved[1] if self._saved and self._saved[0] is self.version else None,
         )
 
     def id_map(self) -> IdMap:
@@ -157,6 +165,29 @@ class History:
             if self._done and self._source_is_in(Path(path)):
                 raise TokcoreError(f"{path} holds the source tokenizer; choose a new folder.")
         return write_folder(path, self.export())
+
+    def save_model(
+        self,
+        path: str | os.PathLike[str],
+        weights: WeightsSource | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> Path:
+        """Write the model for the edited tokenizer, with that tokenizer: all files, or none.
+
+        `weights` is the model's folder or Hub id. `report().model` then has the size saved.
+        """
+        check_model_folder(path)
+        files = self.open_weights(weights)
+        saved = export_model(Path(path), files, self.source, self.id_map(), self.export(), progress)
+        self._saved = self.version, saved
+        return Path(path)
+
+    def open_weights(self, weights: WeightsSource | None = None) -> ModelFiles:
+        """A model's files; by default, those of the folder or Hub id that the source came from."""
+        if weights is None:
+            weights = getattr(self._library_object, "name_or_path", "") or own_model(self.source)
+        return open_model(weights)
 
     def _source_is_in(self, folder: Path) -> bool:
         if self._loaded is None:

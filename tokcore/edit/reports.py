@@ -12,6 +12,7 @@ from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
 from tokcore.util.tables import Tables
 from tokcore.util.wording import counted, listed, rough_percent
+from tokcore.weights.reports import SavedModel
 
 REMOVED = "Removed"
 
@@ -215,6 +216,8 @@ class EditReport(Report):
     notes: tuple[str, ...] = ()
     effect: TextEffect | None = None
     saved_to: str | None = None
+    model: SavedModel | None = None
+    """The model that `save_model` wrote for these steps."""
 
     def _tables(self) -> Tables:
         return super()._tables() | {

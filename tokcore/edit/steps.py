@@ -100,6 +100,14 @@ class DeleteRarest(TypedStep):
     counts: Counts | None = None
 
 
+class DeleteUnderTrained(_Strict):
+    op: Literal["delete_under_trained"] = "delete_under_trained"
+    weights: str
+    """The name of the model that the candidates were found in."""
+    tokens: tuple[str, ...]
+    """The candidates, as stored."""
+
+
 class Trim(_Strict):
     op: Literal["trim"] = "trim"
     size: Annotated[int, Field(gt=0)] | None = None
@@ -157,6 +165,7 @@ Step = Annotated[
     | DeleteOverlap
     | DeleteMerges
     | DeleteRarest
+    | DeleteUnderTrained
     | Trim
     | AddTokens
     | AddMerges

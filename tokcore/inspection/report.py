@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 
 from tokcore.catalog import Source, load, title
 from tokcore.errors import TokcoreError, refusing
@@ -17,6 +18,9 @@ from tokcore.util.wording import counted
 from tokcore.vocabulary.categories import Rows, TokenGroup, traits_of
 from tokcore.vocabulary.merge_order import stores_merges
 from tokcore.vocabulary.search import search_vocabulary
+from tokcore.weights.reports import Indicator, UnderTrainedToken
+from tokcore.weights.sources import WeightsSource, open_model
+from tokcore.weights.under_trained import Candidates, find_under_trained
 
 KIND_NAMES = tuple(kind.name.lower().replace("_", " ") for kind in Kind)
 LONGEST_COUNTED = 16
@@ -73,6 +77,10 @@ class InspectionReport(Report):
     health: list[HealthCheck]
     search: Search | None = None
     explanation: Explanation | None = None
+    under_trained: list[UnderTrainedToken] = Field(default_factory=list)
+    """Candidates, the likeliest first."""
+    indicator: Indicator | None = None
+    """How they were scored; null if no weights were given."""
 
     @property
     def ok(self) -> bool:
@@ -100,17 +108,24 @@ def inspect_tokenizer(
     tokenizer: Source,
     text: str | None = None,
     *,
+    weights: WeightsSource | None = None,
     search: str | None = None,
     script: str | None = None,
     limit: int = 50,
     explain: str | None = None,
     progress: Progress | None = None,
 ) -> InspectionReport:
-    """Pipeline, make-up and health. `search` and `script` find tokens; `explain` traces a word."""
+    """Pipeline, make-up and health. `search` and `script` find tokens; `explain` traces a word.
+
+    With `weights`, a model's folder or Hub id, it lists candidates for under-trained tokens.
+    """
     tokenizer, text = load(tokenizer), check_text(text or "")
     found = find_tokens(tokenizer, search or "", script, limit) if search or script else None
     explanation = explain_split(tokenizer, explain) if explain else None
+    files = None if weights is None else open_model(weights)
+    candidates = find_under_trained(tokenizer, files, progress) if files else None
     report = with_text(describe(tokenizer, progress), tokenizer, text)
+    report = with_candidates(report, candidates)
     return report.model_copy(update={"search": found, "explanation": explanation})
 
 
@@ -145,6 +160,12 @@ def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> Inspecti
 
 def with_text(report: InspectionReport, tokenizer: Tokenizer, text: str) -> InspectionReport:
     return report.model_copy(update={"health": [*report.health, *check_on_text(tokenizer, text)]})
+
+
+def with_candidates(report: InspectionReport, found: Candidates | None) -> InspectionReport:
+    if found is None:
+        return report
+    return report.model_copy(update={"under_trained": found.tokens, "indicator": found.indicator})
 
 
 def find_tokens(tokenizer: Tokenizer, query: str, script: str | None, limit: int) -> Search:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Literal, Self
 
 from tokcore.errors import TokcoreError
@@ -76,6 +77,8 @@ class SourceFiles:
     files: Mapping[str, bytes] = field(repr=False)
     options: LoadOptions = LoadOptions()
     origin: Origin | None = None
+    folder: Path | None = field(default=None, repr=False, compare=False)
+    """The folder that the files were read from, which may also hold their model's weights."""
 
     @lazy
     def digest(self) -> str:

@@ -14,10 +14,11 @@ from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
 from tokcore.train.style_check import StyleCheck
 from tokcore.util.text import check_text
 from tokcore.util.wording import counted
+from tokcore.weights.configs import USUAL_PADDING
+from tokcore.weights.files import FolderFiles
+from tokcore.weights.id_conflicts import id_conflicts
 
 _STATUSES = get_args(Status)
-# Padding is to a multiple of at most about this, so that tensor cores are kept full.
-_USUAL_PADDING = 1024
 
 
 def check_model(
@@ -27,7 +28,7 @@ def check_model(
     *,
     encoding: str | None = None,
 ) -> CheckReport:
-    """Check that every id fits the config's `vocab_size`.
+    """Check that every id fits the config's `vocab_size`, and matches its folder's tokenizer.
 
     With a `sample` of text, check too that it is cut the way that the vocabulary was built.
     """
@@ -66,13 +67,15 @@ def _largest_id(tokenizer: Tokenizer) -> int:
 
 def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
     needed, rows = _largest_id(tokenizer) + 1, model.vocab_size
+    against_own = list(_against_own_tokenizer(tokenizer, model))
+    yield from against_own
     if needed > rows:
         yield Finding(topic="ids", status="failed", reason=_overflow(tokenizer, model, needed))
-    else:
+    elif all(finding.status != "failed" for finding in against_own):
         reason = f"Every id fits: the largest is {needed - 1:,} and vocab_size is {rows:,}."
         if spare := rows - needed:
             reason += f" The config is padded by {counted(spare, 'row')}, which is fine."
-        if spare > max(_USUAL_PADDING, rows // 100):
+        if spare > max(USUAL_PADDING, rows // 100) and not against_own:
             reason += (
                 " That is more than usual: for a trained model, be sure it is this tokenizer's."
             )
@@ -82,6 +85,31 @@ def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
             fault = "past its own vocab_size" if token_id >= rows else "no token of this tokenizer"
             reason = f"The config's {key} is {token_id:,}, which is {fault}."
             yield Finding(topic="ids", status="warning", reason=reason)
+
+
+def _against_own_tokenizer(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
+    try:
+        own = FolderFiles.at(model.folder).own_tokenizer() if model.folder else None
+        conflicts = id_conflicts(tokenizer, own) if own else None
+    except TokcoreError as error:
+        reason = f"The ids could not be compared with the model's own tokenizer: {error}"
+        yield Finding(topic="ids", status="warning", reason=reason)
+        return
+    if conflicts is None:
+        return
+    if conflicts.reason:
+        fix = "For an edited tokenizer, `tokcore edit --save-model` writes a model that fits."
+        reason = f"{conflicts.reason} The trained model would read other tokens. {fix}"
+        yield Finding(topic="ids", status="failed", reason=reason)
+    elif new := conflicts.untrained:
+        reason = (
+            f"The model's own tokenizer lacks {counted(len(new), 'token')}, such as {new[0]!r}, "
+            "so the model was not trained on them."
+        )
+        yield Finding(topic="ids", status="warning", reason=reason)
+    else:
+        reason = "Every token has the id that the model's own tokenizer gives it."
+        yield Finding(topic="ids", status="passed", reason=reason)
 
 
 def _overflow(tokenizer: Tokenizer, model: ModelConfig, needed: int) -> str:

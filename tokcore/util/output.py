@@ -67,17 +67,23 @@ def staged_file(path: AnyPath, mode: int = 0o666) -> Iterator[Path]:
 
 def write_folder(folder: AnyPath, files: Mapping[str, bytes]) -> Path:
     """Write all of the files or none, and never over a file with other content."""
+    missing = files_to_add(folder, files)
+    with staged_folder(folder) as draft:
+        for name, data in missing.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)
+    return Path(folder)
+
+
+def files_to_add(folder: AnyPath, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those that `folder` lacks. A file of the same name with other content is an error."""
     target = Path(folder)
     with refusing(f"{folder} cannot be written"):
         present = {name for name in files if os.path.lexists(target / name)}
         for name in sorted(present):
             if (target / name).read_bytes() != files[name]:
                 raise TokcoreError(f"{target} already holds another {name}; choose a new folder.")
-    with staged_folder(folder) as draft:
-        for name in files.keys() - present:
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(files[name])
-    return target
+    return {name: data for name, data in files.items() if name not in present}
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from tokcore.catalog import title
 from tokcore.edit.reports import Change, EditReport, TextEffect, WordForms, quoted
 from tokcore.render.document import Block, Cell, Document, Facts, Heading, Paragraph, Table
+from tokcore.render.reports.model_size import saved_model
 from tokcore.tokenizer.loss import LOSSY_SHARE
 from tokcore.util.wording import counted, listed, rough_percent
 from tokcore.vocabulary.quoting import legible
@@ -27,13 +28,16 @@ def document(report: EditReport | Change) -> Document:
         blocks += details(change)
     if report.saved_to:
         blocks.append(Paragraph(f"Saved to {report.saved_to}", "good"))
+    if report.model:
+        blocks += saved_model(report.model)
     return Document(f"Edit of {title(report.tokenizer)}", blocks)
 
 
 def outcome(report: EditReport) -> str:
     ids = "No id moves."
     if report.moved_ids:
-        ids = f"{counted(report.moved_ids, 'kept token')} got a new id, so move the embeddings."
+        ids = f"{counted(report.moved_ids, 'kept token')} got a new id"
+        ids += "." if report.model else ", so move the embeddings."
     return (
         f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} goes from "
         f"{report.size_before:,} to {counted(report.size_after, 'token')}. {ids}"

@@ -20,7 +20,7 @@ from tokcore.render.document import (
     Paragraph,
     Table,
 )
-from tokcore.render.reports import explanation
+from tokcore.render.reports import explanation, under_trained
 from tokcore.render.reports.comparison_figures import group_sizes
 from tokcore.util.wording import counted, listed
 from tokcore.vocabulary.categories import TokenGroup
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _MARKS = {"ok": "✓", "warning": "! Warning:", "failed": "✗ Failed:", "skipped": "– Skipped:"}
 _ADDED_TOKENS_SHOWN = 20
+_CANDIDATES_SHOWN = 50
 
 
 def document(report: InspectionReport) -> Document:
@@ -59,6 +60,9 @@ def document(report: InspectionReport) -> Document:
         blocks += [Heading("Special and added tokens"), added_tokens(shown)]
         if len(added) > len(shown):
             blocks.append(Paragraph(f"{len(added) - len(shown):,} more are in the JSON.", "note"))
+    if report.indicator:
+        listing = under_trained.blocks(report.under_trained, report.indicator, _CANDIDATES_SHOWN)
+        blocks += [Heading(under_trained.TITLE), *listing]
     if report.search:
         blocks += [Heading("Search"), *search(report.search)]
     if report.explanation:

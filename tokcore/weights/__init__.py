@@ -1,0 +1,1 @@
+"""A model's safetensors and configs, read and rewritten without PyTorch."""
