@@ -56,6 +56,13 @@ BYTE_LEVEL = {
         "normalizer": {"type": "NFC"},
         "pre_tokenizer": byte_level_pre_tokenizer(PATTERNS["qwen2"]),
     },
+    # Keeps the matches instead of cutting at them, and has real line breaks in its pattern.
+    "phi4": {
+        "pre_tokenizer": sequence(
+            split_step(PATTERNS["llama3"].replace(r"\r\n", "\r\n"), "Removed") | {"invert": True},
+            byte_level_step(use_regex=False),
+        )
+    },
     "smollm": {
         "pre_tokenizer": sequence(
             {"type": "Digits", "individual_digits": True}, byte_level_step(use_regex=True)
@@ -138,6 +145,25 @@ def small_spec(name):
         normalizer={"type": "Precompiled", "precompiled_charsmap": charsmap},
         pre_tokenizer=UNIGRAM[name],
     )
+
+
+def piece_model(user_defined=(), prefix=False):
+    """A SentencePiece BPE without a normalizer: Gemma's kind, or with `prefix` Mistral's."""
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(LINES),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=900,
+        byte_fallback=True,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        add_dummy_prefix=prefix,
+        user_defined_symbols=list(user_defined),
+        minloglevel=2,
+    )
+    return model.getvalue()
 
 
 def wordpiece_model(tokens):

@@ -201,6 +201,47 @@ def test_rank_files_and_sentencepiece(installed, texts):
         assert takes_fast_route(ours) and ids_of(ours, texts) == list(map(reference, texts))
 
 
+USER_DEFINED = {
+    False: ["\n", "\n\n", "▁▁", "▁▁▁", "<a>", "<a", "a>▁"],
+    True: ["<a>", "<a"],
+}
+
+
+@pytest.fixture(scope="module", params=USER_DEFINED)
+def with_user_defined_pieces(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("pieces") / "tokenizer.model"
+    path.write_bytes(small_models.piece_model(USER_DEFINED[request.param], request.param))
+    return started(load(path)), sentencepiece.SentencePieceProcessor(str(path))
+
+
+@given(texts=st.lists(bits(0, 12) | ordinary | odd_texts, max_size=8))
+def test_user_defined_pieces(with_user_defined_pieces, texts):
+    ours, library = with_user_defined_pieces
+    with mock.patch.object(cutting, "PART_CHARACTERS", 1):
+        assert takes_fast_route(ours) and ids_of(ours, texts) == list(map(library.encode, texts))
+
+
+def test_a_long_text_has_sentencepieces_offsets(with_user_defined_pieces):
+    ours, library = with_user_defined_pieces
+    text = "".join(LINES) + "<a>  a▁b"
+    split, expected = ours.split(text), library.encode(text, return_type="offset_mapping")
+    assert split.ids.tolist() == expected["ids"]
+    assert split.starts.tolist() == [start for start, _ in expected["offsets"]]
+
+
+@pytest.mark.parametrize("name", ["kimi_k2", "qwen"])
+def test_published_rank_files_take_the_fast_route(shared_data, flores, name):
+    ours = started(load(shared_data / "ranks" / f"{name}.tiktoken"))
+    texts = [*LINES, "".join(LINES), *flores("zho_Hans"), *flores("jpn_Jpan"), *flores("hin_Deva")]
+    library = tiktoken.Encoding(
+        "",
+        pat_str=PATTERNS["kimi" if name == "kimi_k2" else "qwen2"],
+        mergeable_ranks=ours.contents._ranks,
+        special_tokens={},
+    )
+    assert takes_fast_route(ours) and ids_of(ours, texts) == library.encode_ordinary_batch(texts)
+
+
 @given(texts=st.lists(odd_texts | st.text("the's IT \n.1", max_size=40), max_size=3))
 def test_a_short_first_text_has_tiktokens_ids(tokenizer, texts):
     from llama_models.llama3.tokenizer import Tokenizer

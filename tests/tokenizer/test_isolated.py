@@ -10,12 +10,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.odd_text import odd_texts
+from tests.tokenizer.small_models import LINES, library_ids, small_spec
 from tokcore import load
 from tokcore.formats import from_spec
 from tokcore.formats.configs import added_token
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
+from tokcore.tokenizer.engines.cutting import cut_finder
 from tokcore.tokenizer.engines.isolated import IsolatedEngine
-from tokcore.tokenizer.patterns import byte_level_pre_tokenizer, byte_level_step
+from tokcore.tokenizer.patterns import (
+    THREES_FROM_THE_RIGHT,
+    by_case,
+    byte_level_pre_tokenizer,
+    byte_level_step,
+)
 from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.tokenizer.stages import prepare, word_splitter
 
@@ -69,3 +76,13 @@ def test_a_rank_file_has_the_ids_of_tiktoken(tmp_path):
     assert [ids.tolist() for ids in ours.encode_batch(texts)] == library.encode_ordinary_batch(
         texts
     )
+
+
+def test_digits_grouped_from_the_right_are_isolated_and_long_texts_still_cut():
+    """Mistral Large 4's pattern, which takes quadratic time on a long number."""
+    pattern = by_case("", rf"{THREES_FROM_THE_RIGHT}|\p{{N}}{{1,2}}")
+    spec = small_spec("gpt2") | {"pre_tokenizer": byte_level_pre_tokenizer(pattern)}
+    ours, text = from_spec("grouped digits", spec), "".join(LINES)
+    assert isinstance(ours.contents.engine, IsolatedEngine) and ours.lossless
+    assert cut_finder(ours.pipeline, ours.vocabulary.spellings)
+    assert [ours.encode(text)] == library_ids(spec)([text])

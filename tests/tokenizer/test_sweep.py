@@ -2,14 +2,15 @@
 
 The vocabularies are made to show any difference in normalising or splitting. By default this tries
 the code points at which a Unicode property or a doubtful range changes, and a sample of the rest.
-TOKCORE_SWEEP=all tries every code point, which takes a few minutes.
+TOKCORE_SWEEP=all, as CI runs it, tries every code point.
 """
 
+import base64
 import os
 import re
 import unicodedata
 from functools import cache
-from itertools import product
+from itertools import filterfalse, product
 
 import numpy as np
 import pytest
@@ -25,6 +26,7 @@ from tokcore.tokenizer.engines.ranks import RankEngine
 from tokcore.tokenizer.patterns import PATTERNS
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, spell_bytes, unspell_bytes
 from tokcore.util.masks import runs
+from tokcore.util.text import code_points
 from tokcore.util.unicode import CODE_POINTS, characters
 
 CLASSES = ("Lu", "Ll", "L", "Mn", "M", "N", "P", "S", "Z", "Cf", "Co", "Cc")
@@ -51,16 +53,30 @@ def swept():
     return characters(points[chosen])
 
 
-def differences(probe, ours, reference, tried=None):
+def in_empty_plane(character):
+    """Planes 4 to 13 are unassigned, and 15 and 16 private: three quarters of all code points."""
+    return ord(character) >> 16 not in (0, 1, 2, 3, 14)
+
+
+@cache
+def swept_in_groups():
+    """Each character alone, but those of the empty planes by the hundred."""
+    empty = "".join(filter(in_empty_plane, swept()))
+    groups = [empty[start : start + 100] for start in range(0, len(empty), 100)]
+    return [*filterfalse(in_empty_plane, swept()), *groups]
+
+
+def differences(probe, ours, reference):
     """The characters whose probes get different ids, as ranges for `unicode_versions`."""
-    differs, tried = np.zeros(CODE_POINTS, np.bool_), tried or swept()
-    for start in range(0, len(tried), 50_000):
-        some = tried[start : start + 50_000]
-        probes = list(map(probe, some))
+    differs, groups = np.zeros(CODE_POINTS, np.bool_), swept_in_groups()
+    for start in range(0, len(groups), 20_000):
+        some = groups[start : start + 20_000]
+        # Between signs, a character shows if either library takes it for anything but a sign.
+        probes = [probe(each) if len(each) == 1 else f"!{'!'.join(each)}!" for each in some]
         found, expected = ours(probes), Batch.of_lists(reference(probes))
         if not np.array_equal(found.ids, expected.ids):
-            for character, left, right in zip(some, found, expected, strict=True):
-                differs[ord(character)] = left.tobytes() != right.tobytes()
+            for group, left, right in zip(some, found, expected, strict=True):
+                differs[code_points(group)] = left.tobytes() != right.tobytes()
     return " ".join(f"{a:X}-{b - 1:X}" if b > a + 1 else f"{a:X}" for a, b in runs(differs))
 
 
@@ -68,6 +84,19 @@ def spec_differences(spec, probe):
     ours = fast(spec)
     assert takes_fast_route(ours)
     return differences(probe, ours.encode_batch, small_models.library_ids(spec))
+
+
+def rank_differences(engine, ranks, pattern):
+    library = tiktoken.Encoding(
+        "", pat_str=PATTERNS[pattern], mergeable_ranks=ranks, special_tokens={}
+    )
+    engine.start_fast_route()
+    assert engine.fast_route.encoder
+    return differences(
+        among_classes,
+        lambda probes: engine.encode_batch(probes, False),
+        lambda probes: list(map(library.encode_ordinary, probes)),
+    )
 
 
 def among_classes(c):
@@ -87,20 +116,15 @@ def test_patterns_against_tokenizers(name):
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base", "llama3", "tekken"])
 def test_patterns_against_tiktoken(name):
     ranks = {unspell_bytes(token): rank for rank, token in enumerate(TOKENS)}
-    library = tiktoken.Encoding(
-        "", pat_str=PATTERNS[name], mergeable_ranks=ranks, special_tokens={}
-    )
-    engine = RankEngine(ranks, PATTERNS[name], ())
-    engine.start_fast_route()
-    assert engine.fast_route.encoder
-    assert (
-        differences(
-            among_classes,
-            lambda probes: engine.encode_batch(probes, False),
-            lambda probes: list(map(library.encode_ordinary, probes)),
-        )
-        == ""
-    )
+    assert rank_differences(RankEngine(ranks, PATTERNS[name], ()), ranks, name) == ""
+
+
+def test_kimis_pattern_against_tiktoken():
+    """gigatoken has that scanner only for a rank file."""
+    ranks = {unspell_bytes(token): rank for rank, token in enumerate(TOKENS)}
+    lines = b"".join(b"%b %d\n" % (base64.b64encode(token), n) for token, n in ranks.items())
+    engine = RankEngine(ranks, PATTERNS["kimi"], (), ("kimi-k2", lines))
+    assert rank_differences(engine, ranks, "kimi") == ""
 
 
 def test_nfc():

@@ -28,7 +28,7 @@ class GgufPieceContents(PieceContents):
         from tokcore.tokenizer.engines.llama_cpp import LlamaCppPieceEngine, LlamaCppUnigramEngine
 
         engine = LlamaCppPieceEngine if self.pipeline.model_type == "BPE" else LlamaCppUnigramEngine
-        return engine(self._model.SerializeToString(), self.pipeline.added_tokens)
+        return engine(self._model.SerializeToString(), self.pipeline, self.vocabulary)
 
     def why_spec_is_inexact(self) -> str | None:
         if not all(token["special"] for token in self.pipeline.added_tokens):

@@ -15,7 +15,6 @@ from tokcore.formats.tokenizer_json import framing
 from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
-from tokcore.tokenizer.engines.fast_route import FastRoute
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.lazy import lazy
 
@@ -97,13 +96,12 @@ class PieceContents(Contents):
         from tokcore.tokenizer.engines.sentencepiece_engine import PieceEngine
 
         # Of a copy, so that the engine and these contents do not form a cycle.
-        exact_spec = copy.copy(self)._exact_spec
-        return PieceEngine(self._model.SerializeToString(), self.pipeline.added_tokens, exact_spec)
+        merging_spec = copy.copy(self)._merging_spec
+        model = self._model.SerializeToString()
+        return PieceEngine(model, self.pipeline, self.vocabulary, merging_spec)
 
-    def _exact_spec(self) -> Json | None:
-        # The check needs sentencepiece's own ids.
-        self.engine.fast_route = FastRoute(lambda: None, 0)
-        return None if self.why_spec_is_inexact() else self.to_spec()
+    def _merging_spec(self) -> Json | None:
+        return None if sentencepiece_spec.why_merging_differs(self._model) else self.to_spec()
 
     def to_spec(self) -> Json:
         return sentencepiece_spec.to_spec(self)

@@ -15,7 +15,8 @@ from tokcore.tokenizer.pipeline import Json
 
 _NORMAL, _USER_DEFINED, _UNUSED = 1, 4, 5
 _MODEL_TYPES = {1: "Unigram", 2: "BPE", 3: "WordLevel", 4: "BPE"}
-_LONGEST_PROBED_RUN = 100
+_NO_SUCH_PIECES = "tokenizers has nothing that works like its user-defined or unused pieces."
+_NO_ORDER = "its merges have no order that gives the same ids in tokenizers."
 
 
 def _replace(old: str, new: str, kind: str = "String") -> Json:
@@ -78,6 +79,15 @@ def to_spec(contents: Contents) -> Json:
 
 
 def why_inexact(model: Any, contents: Contents) -> str | None:
+    if reason := why_merging_differs(model):
+        return reason
+    if any(piece.type == _USER_DEFINED for piece in model.pieces):
+        return _NO_SUCH_PIECES
+    return None if _agrees_on_probes(contents) else _NO_ORDER
+
+
+def why_merging_differs(model: Any) -> str | None:
+    """Why its merges would give other ids, apart from user-defined pieces and runs of spaces."""
     settings = model.normalizer_spec
     if model.trainer_spec.model_type == model.trainer_spec.UNIGRAM:
         return "sentencepiece and tokenizers break ties between equally likely splits differently."
@@ -85,22 +95,19 @@ def why_inexact(model: Any, contents: Contents) -> str | None:
         return "tokenizers has no model that works like its word or character model."
     if settings.precompiled_charsmap or settings.remove_extra_whitespaces:
         return "tokenizers applies SentencePiece's normalisation differently."
-    if any(piece.type in (_USER_DEFINED, _UNUSED) for piece in model.pieces):
-        return "tokenizers has nothing that works like its user-defined or unused pieces."
+    if any(piece.type == _UNUSED for piece in model.pieces):
+        return _NO_SUCH_PIECES
     merged = [piece for piece in model.pieces if piece.type == _NORMAL and len(piece.piece) > 1]
     counts = Counter(piece.score for piece in merged)
     tied = any(counts[piece.score] > 1 and piece.piece.strip("▁") for piece in merged)
-    if tied or not _agrees_on_probes(contents):
-        return "its merges have no order that gives the same ids in tokenizers."
-    return None
+    return _NO_ORDER if tied else None
 
 
 def _agrees_on_probes(contents: Contents) -> bool:
-    """Runs of spaces have equal scores, so their order is tried, and so is every piece."""
-    runs = [" " * length for length in range(_LONGEST_PROBED_RUN)]
-    probes = [before + run + after for run in runs for before in ("", "a") for after in ("", "the")]
-    probes += [spelling.replace("▁", " ") for spelling in contents.vocabulary.spellings]
-    probes += ["\U000e0fff\U000e0fff \t\n"]
+    """Tries runs of spaces, and every piece."""
+    from tokcore.tokenizer.engines.sentencepiece_engine import SPACE_PROBES
+
+    probes = [*SPACE_PROBES, *(each.replace("▁", " ") for each in contents.vocabulary.spellings)]
     try:
         converted = SpecContents("", contents.to_spec()).engine
     except TokcoreError:

@@ -3,24 +3,14 @@
 from dataclasses import replace
 
 from tokcore.tokenizer.patterns import (
-    CONTRACTION,
     PATTERNS,
     byte_level_step,
-    is_published,
     split_patterns,
     split_step,
+    with_usual_splits,
 )
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.settings import StepSettings, settings_of
-
-# Parts of patterns, each with the spelling that `PATTERNS` uses.
-_RESPELT = {
-    r"\p{N}{1}": r"\p{N}",
-    r"'(?i:[sdmt]|ll|ve|re)": CONTRACTION,
-    r"'(?:[sdmt]|ll|ve|re)": r"'s|'t|'re|'ve|'m|'ll|'d",
-    "\r": r"\r",
-    "\n": r"\n",
-}
 
 
 def effective_settings(pipeline: Pipeline) -> dict[str, list[StepSettings]]:
@@ -61,25 +51,9 @@ def _pre_tokenizer(pipeline: Pipeline) -> list[Json]:
 
 
 def _patterns(pipeline: Pipeline) -> tuple[str, ...]:
-    cuts = list(map(_split, steps(pipeline.pre_tokenizer)))
-    if any(step.get("add_prefix_space") for step in cuts):
+    if any(step.get("add_prefix_space") for step in steps(pipeline.pre_tokenizer)):
         return ()
-    return split_patterns(replace(pipeline, pre_tokenizer={"pretokenizers": cuts}))
-
-
-def _split(step: Json) -> Json:
-    if step.get("type") != "Split" or "Regex" not in step["pattern"]:
-        return step
-    pattern = step["pattern"]["Regex"]
-    for spelling, usual in _RESPELT.items():
-        pattern = pattern.replace(spelling, usual)
-    if not is_published(pattern):
-        return step
-    # These patterns match all of any text, so removing what they do not match removes nothing.
-    keeps_matches = step["behavior"] == "Isolated" or (
-        step["behavior"] == "Removed" and step.get("invert")
-    )
-    return split_step(pattern) if keeps_matches else step
+    return split_patterns(with_usual_splits(pipeline))
 
 
 def _post_processor(described: list[StepSettings]) -> list[StepSettings]:

@@ -12,6 +12,7 @@ from tokcore.tokenizer.patterns import (
     PATTERNS,
     SIGNS,
     SPACES,
+    THREES_FROM_THE_RIGHT,
     by_case,
     by_letters,
     letter_or_mark_except,
@@ -21,7 +22,6 @@ from tokcore.tokenizer.pipeline import Json
 
 _GPT2, _QWEN2 = PATTERNS["gpt2"], PATTERNS["qwen2"]
 _DIGIT, _DIGITS, _UP_TO_THREE, _THREE = r"\p{N}", r"\p{N}+", r"\p{N}{1,3}", "[0-9][0-9][0-9]"
-_THREES_FROM_THE_RIGHT = r"\p{N}{1,3}(?=(?:\p{N}{3})*(?!\p{N}))"
 _ASCII_THREES_FROM_THE_RIGHT = "[0-9]{3}(?=(?:[0-9]{3})*(?![0-9]))"
 _LINES = r"[^\n]+|\n+"
 _BLOOM = r" ?[^(\s|.,!?…。，、।۔،)]+"
@@ -59,7 +59,7 @@ _AFMOE_ASIAN = (
 _HALVING_SPACES = "".join(rf"\s{{{2**power}}}(?!\S)|" for power in range(9, 1, -1))
 
 # llama.cpp's own code for groups of digits leaves the first group joined to the text before it.
-_GROUPED_DIGITS = split_step(_THREES_FROM_THE_RIGHT, "MergedWithPrevious")
+_GROUPED_DIGITS = split_step(THREES_FROM_THE_RIGHT, "MergedWithPrevious")
 
 _STEPS: dict[str, list[str | Json]] = {
     "default": [r"[\p{P}$+<=>^~|]+", _GPT2, _DIGITS, _THREE],
@@ -114,7 +114,7 @@ _STEPS: dict[str, list[str | Json]] = {
     ],
     "superbpe": [_DIGITS, split_step(_ASCII_THREES_FROM_THE_RIGHT, "MergedWithNext")],
     "tekken-num3": [
-        by_case("", _THREES_FROM_THE_RIGHT, *map(letter_or_mark_except, ("a-z", "A-Z")))
+        by_case("", THREES_FROM_THE_RIGHT, *map(letter_or_mark_except, ("a-z", "A-Z")))
     ],
     "tiny_aya": [_GROUPED_DIGITS, rf"{_CASELESS_WORDS}|{_UP_TO_THREE}|{SIGNS}[\r\n/]*|{SPACES}"],
     "ufakzeka": [_QWEN2.removeprefix(f"{CONTRACTION}|")],

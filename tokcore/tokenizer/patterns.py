@@ -1,6 +1,7 @@
 """Published patterns by which byte-level BPE cuts text into words before it merges."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import regex
 
@@ -87,11 +88,24 @@ DEEPSEEK_V3_STEPS = (
 )
 """Applied one after another, and spelt as in DeepSeek's tokenizer.json."""
 
+THREES_FROM_THE_RIGHT = r"\p{N}{1,3}(?=(?:\p{N}{3})*(?!\p{N}))"
+"""Groups digits as in 1,234,567. It takes quadratic time in the length of a number."""
+
 _PUBLISHED = {
     *PATTERNS.values(),
+    # Mistral Large 4's.
+    by_case("", rf"{THREES_FROM_THE_RIGHT}|\p{{N}}{{1,2}}"),
     *LLAMA_CPP_PATTERNS.values(),
     # Kimi's, as Moonshot spells it.
     _kimi(*(rf"{letters[:-1]}&&[^\p{{Han}}]]" for letters in (_UPPER, _LOWER))),
+}
+# Parts of patterns, each with the spelling that `PATTERNS` uses.
+_RESPELT = {
+    r"\p{N}{1}": r"\p{N}",
+    r"'(?i:[sdmt]|ll|ve|re)": CONTRACTION,
+    r"'(?:[sdmt]|ll|ve|re)": r"'s|'t|'re|'ve|'m|'ll|'d",
+    "\r": r"\r",
+    "\n": r"\n",
 }
 
 
@@ -142,6 +156,29 @@ def byte_level_pre_tokenizer(pattern: str) -> Json:
         return byte_level_step(use_regex=True)
     cuts = [split_step(pattern), byte_level_step(use_regex=False)]
     return {"type": "Sequence", "pretokenizers": cuts}
+
+
+def with_usual_splits(pipeline: Pipeline) -> Pipeline:
+    """The same pipeline, with each published pattern's step written as `split_step` writes it."""
+    cuts = steps(pipeline.pre_tokenizer)
+    if (usual := list(map(_usual_split, cuts))) == cuts:
+        return pipeline
+    return replace(pipeline, pre_tokenizer={"type": "Sequence", "pretokenizers": usual})
+
+
+def _usual_split(step: Json) -> Json:
+    if step.get("type") != "Split" or "Regex" not in step["pattern"]:
+        return step
+    pattern = step["pattern"]["Regex"]
+    for spelling, usual in _RESPELT.items():
+        pattern = pattern.replace(spelling, usual)
+    if not is_published(pattern):
+        return step
+    # These patterns match all of any text, so removing what they do not match removes nothing.
+    keeps_matches = step["behavior"] == "Isolated" or (
+        step["behavior"] == "Removed" and step.get("invert")
+    )
+    return split_step(pattern) if keeps_matches else step
 
 
 def split_patterns(pipeline: Pipeline) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from tokcore.algorithms.token_splits import token_splits
 from tokcore.tokenizer.engines import unicode_versions
 from tokcore.tokenizer.engines.added_tokens import are_found_plainly
 from tokcore.tokenizer.engines.gigatoken_encoder import SEPARATOR, GigatokenEncoder
+from tokcore.tokenizer.engines.marked import finder
 from tokcore.tokenizer.patterns import (
     DEEPSEEK_V3_STEPS,
     PATTERNS,
@@ -24,6 +25,7 @@ from tokcore.tokenizer.patterns import (
     byte_level_step,
     split_patterns,
     split_step,
+    with_usual_splits,
 )
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, BYTE_FALLBACK, spell_bytes
@@ -48,12 +50,26 @@ _NUMBER = regex.compile(r"\p{N}")
 
 def for_spec(spec: Json, special: bool = False) -> GigatokenEncoder | None:
     """With `special`, special tokens are found in the text too."""
-    pipeline, vocab = Pipeline.of_spec(spec), spec["model"]["vocab"]
+    pipeline, vocab = with_usual_splits(Pipeline.of_spec(spec)), spec["model"]["vocab"]
     added = [token for token in pipeline.added_tokens if special or not token.get("special")]
     if len(set(vocab.values())) < len(vocab) or not are_found_plainly(added, pipeline):
         return None
     prepare = _byte_level if pipeline.byte_level else _with_byte_fallback
     return prepare(spec["model"], pipeline, added)
+
+
+def for_pieces(spec: Json, user_defined: Sequence[Json]) -> GigatokenEncoder | None:
+    """SentencePiece's BPE, which finds its user-defined pieces after marking the spaces."""
+    adds_prefix = len(steps(spec["normalizer"])) > 1
+    reachable = [token for token in user_defined if " " not in token["content"]]
+    spaced = [{"content": t["content"].replace("▁", " "), "id": t["id"]} for t in reachable]
+    if adds_prefix and any(" " in token["content"] for token in spaced):
+        return None
+    # An added token would get a prefix after it, so there a text with one is doubtful.
+    encoder = for_spec(spec | {"added_tokens": [] if adds_prefix else spaced})
+    if encoder and spaced:
+        encoder.doubtful_substrings = finder(spaced) if adds_prefix else re.compile("▁")
+    return encoder
 
 
 def for_rank_file(data: bytes, scanner: str) -> GigatokenEncoder:

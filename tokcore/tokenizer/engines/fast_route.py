@@ -9,6 +9,7 @@ import numpy as np
 
 from tokcore.tokenizer.engine import Batch, text_groups
 from tokcore.util.cancellation import check_cancelled
+from tokcore.util.garbage_collector import collector_paused
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
 from tokcore.util.text import code_points
@@ -56,7 +57,8 @@ class FastRoute:
 
     @lazy
     def encoder(self) -> FastEncoder | None:
-        return self._prepare()
+        with collector_paused():
+            return self._prepare()
 
     def encode(self, texts: Sequence[str], reference: Encode) -> Batch:
         if self._characters_left > 0 and (characters := sum(map(len, texts))) >= _LEAST_CHARACTERS:
@@ -65,6 +67,10 @@ class FastRoute:
             return reference(texts)
         groups = text_groups(texts, _CHARACTERS_AT_ONCE)
         return Batch.joined([_guarded(encoder, reference, group) for group in groups])
+
+    def expect(self, characters: int) -> None:
+        """Count text that is likely to come towards the set-up."""
+        self._characters_left -= characters
 
     def start_now(self) -> None:
         """For a caller that knows that much text is coming."""

@@ -7,7 +7,7 @@ from typing import Any
 from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.llama_cpp_steps import SAFE_PATTERNS
 from tokcore.tokenizer.lowercasing import ACCENTS
-from tokcore.tokenizer.patterns import is_published
+from tokcore.tokenizer.patterns import THREES_FROM_THE_RIGHT, is_published, with_usual_splits
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.util.worker import Worker
 from tokcore.util.worker_pool import WorkerPool
@@ -25,7 +25,7 @@ _engine: Engine
 
 def needs_isolation(pipeline: Pipeline) -> bool:
     """Whether time or memory might grow faster than the text."""
-    all_steps = pipeline.input_steps + steps(pipeline.decoder)
+    all_steps = with_usual_splits(pipeline).input_steps + steps(pipeline.decoder)
     return (
         len(pipeline.input_steps) > _MAX_STEPS
         or len(steps(pipeline.decoder)) > _MAX_STEPS
@@ -37,12 +37,15 @@ def needs_isolation(pipeline: Pipeline) -> bool:
 
 def _is_linear(step: Json) -> bool:
     pattern = step.get("pattern", {})
-    if (regex := pattern.get("Regex")) is not None and not (
-        regex in _LINEAR_PATTERNS or regex in SAFE_PATTERNS or is_published(regex)
-    ):
+    if (regex := pattern.get("Regex")) is not None and not _is_linear_pattern(regex):
         return False
     inserted = step.get("content", "") if step.get("type") == "Replace" else step.get("prepend", "")
     return len(inserted) <= 1 and pattern.get("String") != ""
+
+
+def _is_linear_pattern(regex: str) -> bool:
+    is_known = regex in _LINEAR_PATTERNS or regex in SAFE_PATTERNS or is_published(regex)
+    return is_known and THREES_FROM_THE_RIGHT not in regex
 
 
 class IsolatedEngine(Engine):

@@ -11,6 +11,9 @@ from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.lazy import lazy
 
+# A long text that is split is likely to be split again, after each edit.
+_LONG_TEXT, _LIKELY_EDITS = 200_000, 8
+
 
 def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:
     """Finds the leftmost and longest of these added tokens."""
@@ -58,14 +61,11 @@ class MarkedEngine(Engine):
 
     def spans(self, text: str, special: bool) -> Spans:
         markers = self._markers(special)
-        if markers is None:
-            return self._spans_plain(text)
-        return Spans.joined(
-            [
-                (start, self._spans_plain(part) if isinstance(part, str) else part)
-                for start, part in self._parts(text, markers)
-            ]
-        )
+        parts = self._parts(text, markers) if markers else [(0, text)]
+        found = [(at, self._spans_plain(p) if isinstance(p, str) else p) for at, p in parts]
+        if self.fast_route and len(text) > _LONG_TEXT:
+            self.fast_route.expect(_LIKELY_EDITS * len(text))
+        return found[0][1] if len(found) == 1 else Spans.joined(found)
 
     def _parts(self, text: str, markers: re.Pattern[str]) -> Iterator[tuple[int, str | Spans]]:
         """Plain text and added tokens in turn, each with its offset."""

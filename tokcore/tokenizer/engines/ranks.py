@@ -36,6 +36,8 @@ _SCANNERS = {
     "cl100k_base": "gpt4",
     "o200k_base": "o200k",
     "llama4": "o200k",
+    "qwen": "qwen2",
+    "kimi-k2": "kimi",
 }
 """The published files that gigatoken reads itself, with its names for their patterns."""
 # Characters for each token, after which gigatoken repays its set-up.

@@ -3,21 +3,33 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import sentencepiece
 
-from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Offsets, Spans
+from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Ids, Offsets, Spans
+from tokcore.tokenizer.engines.cutting import PART_CHARACTERS, Finder, cut_finder, encode_in_parts
 from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
 from tokcore.tokenizer.engines.marked import MarkedEngine
+from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver
 from tokcore.tokenizer.offsets import mended
-from tokcore.tokenizer.pipeline import Json
+from tokcore.tokenizer.pipeline import Json, Pipeline
+from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.lazy import lazy
 from tokcore.util.masks import runs
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CharacterTable
 
-_SET_UP_CHARACTERS, _SET_UP_CHARACTERS_A_TOKEN = 200_000, 20
+_SET_UP_CHARACTERS, _SET_UP_CHARACTERS_A_TOKEN = 200_000, 30
+
+SPACE_PROBES = [
+    before + " " * length + after
+    for length in range(100)
+    for before in ("", "a")
+    for after in ("", "the", "\U000e0fff\U000e0fff \t\n")
+]
+"""Runs of spaces often have equal scores, so the order in which they merge has to be tried."""
 
 
 class PieceEngine(MarkedEngine):
@@ -26,16 +38,21 @@ class PieceEngine(MarkedEngine):
     def __init__(
         self,
         model: bytes,
-        added_tokens: Sequence[Json],
-        exact_spec: Callable[[], Json | None] = lambda: None,
+        pipeline: Pipeline,
+        vocabulary: Vocabulary,
+        merging_spec: Callable[[], Json | None] = lambda: None,
     ) -> None:
-        """`exact_spec` gives a tokenizer.json with the same ids, where there is one."""
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
-        size = self._processor.get_piece_size()
-        super().__init__(self._found_here(added_tokens))
-        self._is_byte = np.array(self._processor.is_byte(list(range(size))), dtype=np.bool_)
+        """`merging_spec` gives a tokenizer.json that merges as the model does, if there is one."""
+        self._processor = processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self._pipeline, self._vocabulary = pipeline, vocabulary
+        size = processor.get_piece_size()
+        super().__init__(self._found_here(pipeline.added_tokens))
+        self._is_byte = np.array(processor.is_byte(list(range(size))), dtype=np.bool_)
+        self.keeps_characters = pipeline.only_marks_spaces and pipeline.byte_fallback
+        user_defined = [t for t in pipeline.added_tokens if not t["special"] and t["id"] < size]
         set_up = _SET_UP_CHARACTERS + _SET_UP_CHARACTERS_A_TOKEN * size
-        self.fast_route = FastRoute(partial(_fast_encoder, exact_spec), set_up)
+        prepare = partial(_fast_encoder, processor, merging_spec, user_defined)
+        self.fast_route = FastRoute(prepare, set_up)
 
     def _found_here(self, added_tokens: Sequence[Json]) -> Sequence[Json]:
         """The library finds the model's own user-defined pieces, but strips no space by them."""
@@ -47,17 +64,27 @@ class PieceEngine(MarkedEngine):
         ]
 
     def _encode_plain(self, texts: Sequence[str]) -> Batch:
-        return self.fast_route.encode(texts, self._encode_by_library)
+        encode = partial(self.fast_route.encode, reference=partial(_encode_with, self._processor))
+        return encode_in_parts(texts, lambda: self._cuts, encode)
 
-    def _encode_by_library(self, texts: Sequence[str]) -> Batch:
-        return Batch.of_arrays(self._processor.encode(list(texts), return_type="numpy"))
+    @lazy
+    def _cuts(self) -> Finder:
+        # With a normalizer, a word's ids can depend on the score that was summed before it.
+        plain = self._pipeline.only_marks_spaces
+        return cut_finder(self._pipeline, self._vocabulary.spellings) if plain else None
+
+    @lazy
+    def _derive(self) -> Derive | None:
+        return byte_deriver(self._pipeline, self._vocabulary, ()) if self.keeps_characters else None
 
     def _spans_plain(self, text: str) -> Spans:
-        return mended(text, self._spans_from_lengths(text) or self._library_spans(text))
-
-    def _spans_from_lengths(self, text: str) -> Spans | None:
-        """Pieces spell the normalised text; an unknown one is a run of characters without any."""
         ids = self._encode_plain([text]).ids
+        if len(text) > PART_CHARACTERS and self._derive and (spans := self._derive(text, ids)):
+            return spans
+        return mended(text, self._spans_from_lengths(text, ids) or self._library_spans(text))
+
+    def _spans_from_lengths(self, text: str, ids: Ids) -> Spans | None:
+        """Pieces spell the normalised text; an unknown one is a run of characters without any."""
         normalised, places = self._processor.normalize(text, with_offsets=True)
         lengths, is_unknown = self._lengths.take(ids), ids == self._processor.unk_id()
         if is_unknown.any():
@@ -101,9 +128,17 @@ class PieceEngine(MarkedEngine):
         return [probe.strip("▁")[1:-1].replace("▁", " ") for probe in probes]
 
 
-def _fast_encoder(exact_spec: Callable[[], Json | None]) -> FastEncoder | None:
+def _encode_with(processor: Any, texts: Sequence[str]) -> Batch:
+    return Batch.of_arrays(processor.encode(list(texts), return_type="numpy"))
+
+
+def _fast_encoder(
+    processor: Any, merging_spec: Callable[[], Json | None], user_defined: Sequence[Json]
+) -> FastEncoder | None:
     from tokcore.tokenizer.engines import fast_bpe
 
-    spec = exact_spec()
-    # The added tokens are found before the text gets here.
-    return fast_bpe.for_spec(spec | {"added_tokens": []}) if spec else None
+    spec = merging_spec()
+    if spec is None or (encoder := fast_bpe.for_pieces(spec, user_defined)) is None:
+        return None
+    ours, theirs = encoder.encode(SPACE_PROBES), _encode_with(processor, SPACE_PROBES)
+    return encoder if np.array_equal(ours.ids, theirs.ids) else None

@@ -28,6 +28,7 @@ from tokcore.tokenizer.engines.tokenizers_library import (
 )
 from tokcore.tokenizer.engines.word_offsets import WordOffsets, has_word_offsets
 from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.patterns import with_usual_splits
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.lazy import lazy
@@ -49,7 +50,7 @@ class SpecEngine(Engine):
     def __init__(self, spec: Json, vocabulary: Vocabulary) -> None:
         self._spec = spec
         self._vocabulary = vocabulary
-        self._pipeline = pipeline = Pipeline.of_spec(spec)
+        self._pipeline = pipeline = with_usual_splits(Pipeline.of_spec(spec))
         self._stages = build_library(spec, None)
         self._specials = [token for token in pipeline.added_tokens if token.get("special")]
         # Special tokens that the model itself would match in a text, as ordinary pieces.
