@@ -105,6 +105,9 @@ class Framer:
     def _write(
         self, framing: Framing, request: Request, prompt: bool
     ) -> FramedRequest | TokcoreError:
+        # A provider's API always opens the reply to a request, and bills for that.
+        is_sent = bool(request.model) or request.api != "chat"
+        prompt |= is_sent and not request.reply and framing is not harmony.write
         writer = Writer(self._encoder, request, self._model(request.model), prompt)
         try:
             with refusing("The tools or tool calls are not in a known form"):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from tokcore.catalog.families import family_of_model
 from tokcore.catalog.loading import Source, load_counter
 from tokcore.chat.framing import Framer, framing_of
 from tokcore.chat.readers.pasted import read_value
@@ -22,6 +23,10 @@ class ChatPart(Frozen):
     name: str
     """The tool of a schema or of results, `images`, or else the kind again."""
     tokens: int
+
+    @property
+    def label(self) -> str:
+        return self.kind.capitalize() + f": {self.name}" * (self.name != self.kind)
 
 
 class UncountedPart(Frozen):
@@ -45,6 +50,8 @@ class ChatReport(Report):
     """They add up to `tokens`."""
     uncounted: tuple[UncountedPart, ...]
     estimated: bool
+    lossy: bool = False
+    """Whether the tokenizer loses over 1% of the messages' characters."""
     notes: tuple[str, ...]
     text: str | None
     """What the model receives; None where the framing is not public."""
@@ -53,16 +60,25 @@ class ChatReport(Report):
     def complete(self) -> bool:
         return not any(each.missing for each in self.uncounted)
 
+    @property
+    def qualifier(self) -> str:
+        """What to write before the count."""
+        return "at least " if not self.complete else "about " * self.estimated
+
 
 def count_chat(
     messages: Sequence[Mapping[str, Any]] | Mapping[str, Any] | Request,
-    tokenizer: Source,
+    tokenizer: Source | None = None,
     tools: Sequence[Mapping[str, Any]] | None = None,
     generation_prompt: bool = False,
     markers: Markers = "text",
 ) -> ChatReport:
-    """Count messages, or a whole request to any API, as the tokenizer's model receives them."""
-    request, counter = read_value(messages), load_counter(tokenizer)
+    """Count messages, or a whole request to any API, as the tokenizer's model receives them.
+
+    Without a tokenizer, it uses that of the request's `model`.
+    """
+    request = read_value(messages)
+    counter = _counter_of(request.model) if tokenizer is None else load_counter(tokenizer)
     if tools:
         given = read_value({"input": "tools", "tools": tools})
         request = replace(
@@ -76,7 +92,7 @@ def count_chat(
     (framed,) = Framer(counter, markers).frame([request], generation_prompt)
     if isinstance(framed, TokcoreError):
         raise TokcoreError(f"{counter.name}: {framed}")
-    content = _content_tokens(framed, counter, markers)
+    content, lossy = _content_tokens(framed, counter, markers)
     notes = framed.estimates + [
         f"Not counted: {each.part}, because {each.reason}." for each in framed.uncounted
     ]
@@ -91,18 +107,31 @@ def count_chat(
         ),
         uncounted=tuple(UncountedPart(**each._asdict()) for each in framed.uncounted),
         estimated=bool(framed.estimates or counter.caveat),
+        lossy=lossy,
         notes=tuple(notes),
         text=framed.text,
     )
+
+
+def _counter_of(model: str | None) -> TokenCounter:
+    """Through the model's family, so that a request cannot name a file to open."""
+    if not model:
+        raise TokcoreError("The request names no model, so give a tokenizer.")
+    if (family := family_of_model(model)) is None:
+        raise TokcoreError(f"The tokenizer of the model {model!r} is not known, so give one.")
+    return load_counter(family.name).renamed(model)
 
 
 def can_frame(counter: TokenCounter, request: Request) -> bool:
     return framing_of(counter, request) is not None
 
 
-def _content_tokens(framed: FramedRequest, counter: TokenCounter, markers: Markers) -> int:
+def _content_tokens(
+    framed: FramedRequest, counter: TokenCounter, markers: Markers
+) -> tuple[int, bool]:
+    """With whether the tokenizer is lossy on them."""
     said = [segment for segment in framed.segments if segment.kind not in _OVERHEAD]
     if framed.text is None:
-        return sum(segment.tokens for segment in said)
-    alone = counter.count_batch([segment.text for segment in said], markers)
-    return min(int(alone.sum()), framed.tokens)
+        return sum(segment.tokens for segment in said), False
+    alone, loss = counter.count_with_loss([segment.text for segment in said], markers)
+    return min(alone, framed.tokens), loss.lossy

@@ -44,11 +44,36 @@ class ParquetReader:
                     batch = next(batches, None)
                     if batch is None:
                         return
-                    rows = batch.slice(min(self._read - passed, len(batch))).to_pylist()
+                    rows = _as_records(batch.slice(min(self._read - passed, len(batch))))
                 passed += len(batch)
                 yield from enumerate(rows, self._read + 1)
                 self._read += len(rows)
             columns = self._columns
+
+
+def _as_records(batch: Any) -> list[dict[str, Any]]:
+    import pyarrow
+
+    rows: list[dict[str, Any]] = batch.to_pylist(maps_as_pydicts="lossy")
+    for column in batch.schema:
+        if pyarrow.types.is_nested(column.type):
+            for row in rows:
+                row[column.name] = _unpadded(row[column.name])
+    return rows
+
+
+def _unpadded(value: Any) -> Any:
+    """Parquet gives each object the keys of all the others in its column, with null values."""
+    if isinstance(value, list):
+        return list(map(_unpadded, value))
+    if not isinstance(value, dict):
+        return value
+    is_message = isinstance(value.get("role"), str)
+    return {
+        key: _unpadded(item)
+        for key, item in value.items()
+        if item is not None or (is_message and key == "content")
+    }
 
 
 def _names(column: Any) -> set[str]:

@@ -1,4 +1,4 @@
-"""A list of messages, counted as a model receives it."""
+"""Messages or a whole request, counted as a model receives it."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.catalog import title
-from tokcore.chat.framing import framing_of
 from tokcore.chat.readers.pasted import read_chat
-from tokcore.chat.report import ChatReport, count_chat
+from tokcore.chat.report import ChatReport, can_frame, count_chat
+from tokcore.chat.request import Request
 from tokcore.render.reports import chat_counts
-from tokcore.tokenizer import Markers, Tokenizer
+from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
+from tokcore.ui.analyze.context import show_context
 from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.caching import cached
@@ -24,45 +25,61 @@ from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.text_input import live_text_area
 from tokcore.ui.widgets.token_view import Pane, show_tokens
 
-_SAMPLES = {"Messages": "chat", "With tools": "chat-tools"}
+_SAMPLES = {"Messages": "chat", "With tools": "chat-tools", "An agent": "chat-agent"}
+_PROMPT_HELP = (
+    "The tokens that open the reply. An estimate for OpenAI or Claude always includes them "
+    "when the request names a model."
+)
 _WITH_TEMPLATE = "smollm2"
 
 
 def draw_input(state: AnalyzeState) -> None:
-    placeholder = "A JSON list of messages, or a request with messages and tools"
+    placeholder = "A JSON list of messages, or a request to OpenAI, Anthropic, Gemini or Bedrock"
     live_text_area("Chat as JSON", state, "chat", placeholder=placeholder, hide_label=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for label, name in _SAMPLES.items():
             st.button(
                 label, on_click=setattr, args=(state, "chat", read_sample(name)), size="small"
             )
-        st.toggle("Add the generation prompt", **bind(state, "generation_prompt"))
+        st.toggle(
+            "Add the generation prompt", help=_PROMPT_HELP, **bind(state, "generation_prompt")
+        )
 
 
-def show_results(state: AnalyzeState, tokenizers: Sequence[Tokenizer]) -> None:
+def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> None:
     if not state.chat.strip():
-        notice("Paste a JSON list of messages above.", "lead")
+        notice("Paste a JSON list of messages, or a whole request, above.", "lead")
         return
-    read_chat(state.chat)  # Bad JSON is refused once, and not for each tokenizer.
-    framing = [tokenizer for tokenizer in tokenizers if framing_of(tokenizer)]
-    reports: dict[Tokenizer, ChatReport] = {}
-    for tokenizer in framing:
-        # A server's first chat waits for the process that runs templates.
-        with guard(), st.spinner("Counting…"):
-            reports[tokenizer] = _count(
-                tokenizer, state.chat, state.generation_prompt, state.markers
-            )
-    if reports:
-        show(chat_counts.blocks(list(reports.values())))
-    offer_markers(state, state.chat, framing)
-    if bare := [title(each.name) for each in tokenizers if each not in framing]:
-        _explain_missing(state, bare)
+    request = _read(state.chat)
+    framing = [tokenizer for tokenizer in tokenizers if can_frame(tokenizer, request)]
+    reports: dict[TokenCounter, ChatReport] = {}
+    with st.container():
+        for tokenizer in framing:
+            with guard(), st.spinner("Counting…"):
+                reports[tokenizer] = _count(
+                    tokenizer, state.chat, state.generation_prompt, state.markers
+                )
+        counted = list(reports.values())
+        if counted:
+            show(chat_counts.summary(counted))
+        offer_markers(state, state.chat, framing)
+        if bare := [title(each.name) for each in tokenizers if each not in framing]:
+            _explain_missing(state, bare)
+    if counted:
+        show_context(state, list(reports), list(map(chat_counts.named_count, counted)))
+        heading("Where the tokens go")
+        show(chat_counts.details(counted))
     _show_written(reports)
 
 
+@cached(entries=1)
+def _read(text: str) -> Request:
+    return read_chat(text)
+
+
 @cached(entries=MAX_CHOSEN)
-def _count(tokenizer: Tokenizer, text: str, prompt: bool, markers: Markers) -> ChatReport:
-    return count_chat(read_chat(text), tokenizer, None, prompt, markers)
+def _count(tokenizer: TokenCounter, text: str, prompt: bool, markers: Markers) -> ChatReport:
+    return count_chat(_read(text), tokenizer, None, prompt, markers)
 
 
 def _explain_missing(state: AnalyzeState, names: Sequence[str]) -> None:
@@ -78,8 +95,12 @@ def _explain_missing(state: AnalyzeState, names: Sequence[str]) -> None:
             )
 
 
-def _show_written(reports: dict[Tokenizer, ChatReport]) -> None:
-    written = {tokenizer: report.text for tokenizer, report in reports.items() if report.text}
+def _show_written(reports: dict[TokenCounter, ChatReport]) -> None:
+    written = {
+        tokenizer: report.text
+        for tokenizer, report in reports.items()
+        if report.text and isinstance(tokenizer, Tokenizer)
+    }
     if not written:
         return
     heading("What the model receives")
@@ -89,7 +110,7 @@ def _show_written(reports: dict[Tokenizer, ChatReport]) -> None:
         if len(split) == reports[tokenizer].tokens:
             panes.append(Pane(tokenizer, text, split))
         else:
-            # A marker typed in a message is text, which a split of the whole cannot tell apart.
+            # A split of the whole text would miss estimated parts, and typed special tokens.
             notice(title(tokenizer.name), "caption")
             show_code(text)
     show_tokens(panes, "chat")
