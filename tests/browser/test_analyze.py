@@ -159,7 +159,7 @@ def test_ids_are_decoded_and_chats_counted(page):
     page.click("Chat").click("Add SmolLM2")
     page.type("Chat as JSON", '[{"role": "user", "content": "Good morning"}]')
     assert page.token_counts("chat")["SmolLM2"] == 28
-    expect(page.page.get_by_role("row", name="GPT-4o")).to_contain_text("estimate")
+    expect(page.page.get_by_role("row", name="GPT-4o").first).to_contain_text("estimate")
     assert page.click("Add the generation prompt").token_counts("chat")["SmolLM2"] > 28
     page.type("Chat as JSON", '[{"role": ')
     expect(page.page.get_by_role("alert")).to_contain_text("JSON")

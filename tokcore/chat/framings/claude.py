@@ -40,7 +40,9 @@ _DROPS_REASONING = re.compile(r"claude-3|haiku-4|sonnet-4-5|-4(-[01])?(?!-?\d)")
 
 
 def write(request: Request, out: Writer) -> None:
-    out.framed.estimates.append("An estimate: Anthropic does not publish how it frames a chat.")
+    out.framed.estimates.append(
+        "This is an estimate, since Anthropic does not publish its framing."
+    )
     model = re.sub(r"-\d{8}.*", "", parse_model_name(out.model).key)
     is_older = bool(_OLDER.search(model))
     _preamble(request, out, model)

@@ -25,7 +25,7 @@ _FORMAT = Uncounted("response format", "Gemini does not bill it as input", missi
 
 
 def write(request: Request, out: Writer) -> None:
-    out.framed.estimates.append("An estimate: Google does not publish how it frames a chat.")
+    out.framed.estimates.append("This is an estimate, since Google does not publish its framing.")
     is_bare = bool(_BILLS_TEXTS_ONLY.search(out.model))
 
     def data(kind: PartKind, name: str, label: str, value: Any, around: int) -> None:

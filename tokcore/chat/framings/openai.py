@@ -32,7 +32,7 @@ _ENFORCED = ("required", "additionalProperties")
 
 
 def write(request: Request, out: Writer) -> None:
-    out.framed.estimates.append("An estimate: OpenAI does not publish how it frames a chat.")
+    out.framed.estimates.append("This is an estimate, since OpenAI does not publish its framing.")
     reasons = _REASONS.search(out.model)
     has_channels = bool(reasons and reasons[1])
     _preamble(request, out, has_channels)

@@ -150,10 +150,17 @@ def read_format(value: Any, draft: RequestDraft) -> None:
 
 def read_choices(response: Json, draft: RequestDraft) -> list[Any]:
     """Reads the first choice, and returns the others."""
-    choices = list(map(fields, items(response.get("choices"))))
-    replies = [first(choice, "message", "delta", "text") for choice in choices]
+    choices = items(response.get("choices"))
+    replies = list(map(_reply_in, choices[:1]))
     if replies and isinstance(replies[0], dict):
         read_message({"content": None} | replies[0] | {"role": "assistant"}, draft)
     elif replies and replies[0]:
         draft.message("assistant", replies[0])
     return [{"choices": [choice]} for choice in choices[1:]]
+
+
+def _reply_in(choice: Any) -> Any:
+    """Some logs keep only each choice's message or text."""
+    if not isinstance(choice, dict) or "role" in choice or choice.get("content"):
+        return choice
+    return first(choice, "message", "delta", "text")

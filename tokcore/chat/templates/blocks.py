@@ -62,17 +62,10 @@ class Cutter:
         named = [*tokenizer.chat_templates.values(), *token_roles(tokenizer.config).values()]
         source, added = "\n".join(named), tokenizer.pipeline.added_tokens
         used = [t for t in added if t.get("special") and t["content"] in source][:_MAX_TRIED]
-        return finder(
-            [
-                token
-                for token in used
-                if sum(token["content"] in other["content"] for other in added) == 1
-                and self._is_boundary(token["content"])
-            ]
-        )
-
-    def _is_boundary(self, token: str) -> bool:
-        halves = [half for before, after in _CONTEXTS for half in (before, token + after)]
-        wholes = [before + token + after for before, after in _CONTEXTS]
-        apart, joined = (self._tokenizer.encode_batch(t, "special") for t in (halves, wholes))
-        return bool(apart.ids.tolist() == joined.ids.tolist())
+        alone = [t for t in used if sum(t["content"] in other["content"] for other in added) == 1]
+        cases = [(before, t["content"] + after) for t in alone for before, after in _CONTEXTS]
+        texts = [text for before, after in cases for text in (before, after, before + after)]
+        ids = [each.tolist() for each in tokenizer.encode_batch(texts, "special")]
+        same = [a + b == whole for a, b, whole in zip(ids[::3], ids[1::3], ids[2::3], strict=True)]
+        step = len(_CONTEXTS)
+        return finder([t for n, t in enumerate(alone) if all(same[n * step : (n + 1) * step])])

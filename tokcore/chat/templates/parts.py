@@ -70,7 +70,7 @@ def locate_parts(
             absent.append(wanted.segment._replace(text=unmarked(rest)))
             what = wanted.what if rest is wanted.segment.text else f"some of the {wanted.what}"
             framed.estimates.append(
-                f"The template has no place for {what}: the count estimates it."
+                f"The template has no place for {what}, so that part is an estimate."
             )
     return locator, absent
 

@@ -31,6 +31,11 @@ def render(jobs: Sequence[Job], variables: Mapping[str, object]) -> list[str | T
     return _workers.call(TASK, render_all, jobs, variables, *limits, seconds=seconds)
 
 
+def start_renderer() -> None:
+    """Start a process ahead of the first chat."""
+    render([("", [], {})], {})
+
+
 def _import_sandbox(worker: Worker) -> None:
     """Starting the process does not count against a template's time limit."""
     from tokcore.chat.templates.sandbox import TASK, render_all

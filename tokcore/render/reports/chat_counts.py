@@ -43,9 +43,10 @@ def summary(reports: Sequence[ChatReport]) -> Iterator[Block]:
         yield Paragraph(headline(complete))
     if partial := [report for report in reports if not report.complete]:
         missing = dict.fromkeys(u.part for each in partial for u in each.uncounted if u.missing)
-        whose = listed([title(report.tokenizer) for report in partial])
+        names = listed([title(report.tokenizer) for report in partial])
+        whose = f" for {names}" * bool(complete)
         yield Paragraph(
-            f"Not counted for {whose}: {listed(list(missing), _NAMED)}. "
+            f"Not counted{whose}: {listed(list(missing), _NAMED)}. "
             "An incomplete count is a minimum, and is not ranked.",
             "warning",
         )
@@ -66,8 +67,8 @@ def details(reports: Sequence[ChatReport]) -> Iterator[Block]:
         for note in report.notes:
             noted.setdefault(note, []).append(title(report.tokenizer))
     for note, titles in noted.items():
-        is_common = len(titles) == len(reports)
-        yield Paragraph(note if is_common else f"{listed(titles)}: {note}", "note")
+        whose = "" if len(titles) == len(reports) else f" ({listed(titles)})"
+        yield Paragraph(f"{note.removesuffix('.')}{whose}.", "note")
 
 
 def _accuracy(report: ChatReport) -> str:

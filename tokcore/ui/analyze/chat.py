@@ -69,7 +69,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> Non
         show_context(state, list(reports), list(map(chat_counts.named_count, counted)))
         heading("Where the tokens go")
         show(chat_counts.details(counted))
-    _show_written(reports)
+    _show_written(state, reports)
 
 
 @cached(entries=1)
@@ -95,7 +95,7 @@ def _explain_missing(state: AnalyzeState, names: Sequence[str]) -> None:
             )
 
 
-def _show_written(reports: dict[TokenCounter, ChatReport]) -> None:
+def _show_written(state: AnalyzeState, reports: dict[TokenCounter, ChatReport]) -> None:
     written = {
         tokenizer: report.text
         for tokenizer, report in reports.items()
@@ -104,13 +104,17 @@ def _show_written(reports: dict[TokenCounter, ChatReport]) -> None:
     if not written:
         return
     heading("What the model receives")
+    if any(reports[tokenizer].estimated for tokenizer in written):
+        notice(
+            "A part that a template has no place for is counted above, but not shown here.",
+            "caption",
+        )
     panes = []
     for tokenizer, text in written.items():
-        split = split_text(tokenizer, text, "special")
-        if len(split) == reports[tokenizer].tokens:
-            panes.append(Pane(tokenizer, text, split))
+        if state.special_markers or not tokenizer.markers_in(state.chat):
+            panes.append(Pane(tokenizer, text, split_text(tokenizer, text, "special")))
         else:
-            # A split of the whole text would miss estimated parts, and typed special tokens.
+            # A split of the whole text cannot keep a typed special token as text.
             notice(title(tokenizer.name), "caption")
             show_code(text)
     show_tokens(panes, "chat")

@@ -2,15 +2,20 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from concurrent.futures import wait
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from threading import Lock, Thread
 
 from streamlit import runtime
 
+from tokcore.errors import TokcoreError
 from tokcore.ui.shell.memory import Sweeper, tune_allocation
 
+_FIRST_PAGE_SECONDS = 10
+_DRAWING_SECONDS = 1
 _importing = Lock()
 
 
@@ -35,8 +40,12 @@ def _warm_up() -> None:
     with _importing:
         for name in ("analyze.text", "analyze.chat", "shell.sharing", "shell.sign_in"):
             import_module(f"tokcore.ui.{name}")
+    from tokcore.chat.templates.renderer import start_renderer
     from tokcore.ui.shell.default_tokenizers import opening_lineup
     from tokcore.ui.shell.loading import public_loading
 
-    for ref in opening_lineup():
-        public_loading(ref)
+    wait([public_loading(ref) for ref in opening_lineup()], _FIRST_PAGE_SECONDS)
+    # Only now, so that it does not compete with the first page.
+    time.sleep(_DRAWING_SECONDS)
+    with suppress(TokcoreError):
+        start_renderer()
