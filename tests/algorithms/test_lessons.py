@@ -12,7 +12,7 @@ from tokcore.algorithms.bpe import apply_merges, training_steps, words_of
 from tokcore.algorithms.language_model import next_token_shares, table_bytes
 from tokcore.algorithms.unigram import best_splits
 from tokcore.algorithms.wordpiece import longest_matches
-from tokcore.ui.glossary import entries, entry_for, help_for
+from tokcore.ui.glossary import entries, entry_for, help_for, search
 from tokcore.ui.learn.lessons import LESSONS
 
 WORDS = st.text("abc", min_size=1, max_size=9)
@@ -91,6 +91,28 @@ def test_each_name_in_the_glossary_means_one_thing():
     assert all(entry_for(lesson).more for lesson in LESSONS)
     with pytest.raises(KeyError):
         help_for("no such term")
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("bpe", "Byte-pair encoding"),
+        (" RENYI ", "Rényi efficiency"),
+        ("normalization", "Normalisation"),
+        ("under trained", "Under-trained token"),
+        ("cach", "Prompt caching"),
+        ("token", "Token"),
+        ("chunks", "Chunk"),
+        ("<0xE2>", "Byte fallback"),
+    ],
+)
+def test_the_glossary_search_puts_the_named_term_first(query, first):
+    assert search(query)[0].term == first
+
+
+def test_the_glossary_search_lists_all_or_nothing():
+    assert len(search("")) == len(entries())
+    assert search("zebra (") == []
 
 
 def test_every_help_text_that_a_page_asks_for_is_in_the_glossary():

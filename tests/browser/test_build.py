@@ -40,8 +40,8 @@ def test_walk_build_a_chinese_vocabulary_and_check_it(
     assert "from the example corpus" not in app.text()
     assert "Press Build to make the vocabulary from train.json" in app.text()
     press(app, "Build")
-    assert "Built a char vocabulary of 2,000 tokens from train.json" in app.text()
-    assert app.page.get_by_test_id("stPlotlyChart").count() == 3
+    assert "2,000 tokens in Character mode from train.json" in app.text()
+    assert app.page.get_by_test_id("stPlotlyChart").count() == 2
 
     app.type("Or its vocab_size", "1500")
     assert "char-2000 does not fit the config" in app.text()
@@ -56,7 +56,7 @@ def test_walk_build_a_chinese_vocabulary_and_check_it(
     assert tokcore.load(download(app, tmp_path)).digest == expected.digest
     press(app, "Analyze with it")
     assert app.token_counts() == {"char-2000": len(BuildState().trial)}
-    assert "2,000 tokens from train.json" in app.go("Build").text()
+    assert "Character mode from train.json" in app.go("Build").text()
 
 
 def test_analyzing_with_it_keeps_the_visitors_own_text(app):
@@ -68,8 +68,8 @@ def test_analyzing_with_it_keeps_the_visitors_own_text(app):
 def test_the_guide_leads_to_a_mode_or_to_none(app):
     app.open("/build").click("Which mode do I need? Answer a few questions")
     assert "Do not build one" in app.click("A smoke test of my training code").text()
-    app.click("Training a new model").click("Many languages").click("Use unigram mode")
-    assert "Built a unigram vocabulary of 3,000 tokens" in app.text()
+    app.click("Training a new model").click("Many languages").click("Use Unigram mode")
+    assert "3,000 tokens in Unigram mode" in app.text()
 
 
 def test_word_mode_keeps_its_dictionary_and_compares_the_modes(app, tmp_path):
@@ -77,7 +77,7 @@ def test_word_mode_keeps_its_dictionary_and_compares_the_modes(app, tmp_path):
         "\n".join(f"大语言模型有{n}层" for n in range(40)), "utf-8"
     )
     (words := tmp_path / "words.txt").write_bytes("大语言模型 99 n\r\n".encode("gb18030"))
-    app.open("/build").upload("Corpus", corpus).click("word").click("Measure every mode")
+    app.open("/build").upload("Corpus", corpus).click("Word").click("Compare all modes")
     app.upload("User dictionary (optional)", words)
     assert "give its encoding" in app.text()
     app.choose("Encoding", "Simplified Chinese (gb18030, GBK)")
@@ -89,7 +89,7 @@ def test_word_mode_keeps_its_dictionary_and_compares_the_modes(app, tmp_path):
 
 def test_training_can_be_stopped(app, shared_data, tmp_path):
     (corpus := tmp_path / "large.txt").write_text(prose(4 * 2**20), encoding="utf-8")
-    app.open("/build").upload("Corpus", corpus).click("unigram")
+    app.open("/build").upload("Corpus", corpus).click("Unigram")
     button(app, "Build").click()
     app.page.get_by_text("s so far").wait_for()
     button(app, "Stop").dispatch_event("click")
@@ -101,13 +101,13 @@ def test_existing_files_are_asked_for_and_a_bad_corpus_is_placed(app, hub, tmp_p
     (corpus := tmp_path / "bad.jsonl").write_text('{"text": "a"}\n{"text": \n')
     assert "line 2" in app.open("/build").upload("Corpus", corpus).text()
     folder = hub("openai-community/gpt2")
-    app.click("bpe").click("Existing files")
+    app.click("BPE").click("Existing files")
     app.upload("Encoder: encoder.json or vocab.json", folder / "vocab.json")
     press(app, "Open")
     assert "The merges are missing" in app.text()
     app.upload("Merges: vocab.bpe or merges.txt", folder / "merges.txt")
     press(app, "Open")
-    assert "Opened a bpe vocabulary of 50,257 tokens" in app.text()
+    assert "Opened a vocabulary of 50,257 tokens in BPE mode" in app.text()
 
 
 def test_a_corpus_over_the_limit_is_refused_before_building(app, tmp_path):
@@ -124,7 +124,7 @@ def test_an_uploaded_vocabulary_is_checked(app, shared_data):
     app.upload_tokenizer("Tokenizer to check", folder / "vocab_seg.txt")
     app.page.keyboard.press("Escape")
     app.type("Sample", "清华大学的比赛")
-    assert "words that can never be emitted" in app.text()
+    assert "words that can never be used" in app.text()
     app.click("Words").upload("Model config", folder / "model_config.json")
     assert "The segmentation style matches" in app.text()
     assert "Set vocab_size to at least 49,005" in app.text()

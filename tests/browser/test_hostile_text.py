@@ -116,7 +116,7 @@ def test_build(watched, tmp_path):
     corpus.write_text("\n".join(HOSTILE * 5))
     config = tmp_path / f"{NAME}.json"
     config.write_text('{"vocab_size": 10}')
-    watched.open("/build").upload("Corpus", corpus).click("bpe")
+    watched.open("/build").upload("Corpus", corpus).click("BPE")
     watched.page.locator(".st-key-build-start button").click()
     watched.idle().upload("Model config", config)
     watched.type("Try it", HOSTILE[0]).type("Sample", "\n".join(HOSTILE))

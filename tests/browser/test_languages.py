@@ -14,7 +14,7 @@ def test_why_hindi_costs_more(app, tokenizer):
         app.idle()
         encode = tokenizer(name).encode
         assert app.token_counts() == {"English": len(encode(english)), "Hindi": len(encode(hindi))}
-        assert f"Ranked for {name}" in app.text()
+        assert f"Most expensive languages with {name}" in app.text()
     assert app.page.locator(".heatmap-label", has_text="lossy").count() > 10
     app.choose("Compared with", "German")
     assert "the tokens of German" in app.text()
@@ -25,8 +25,8 @@ def test_own_files(app, shared_data, tmp_path):
     codes = "eng_Latn", "shn_Mymr"
     app.open("/languages").click("My own")
     app.upload("Parallel text files", *(shared_data / f"flores200-dev/{c}.dev" for c in codes))
-    assert f"Shan pays most: {386_819 / 25_801:.2f}×" in app.text()
-    assert "Lossy on Shan, so not ranked: BERT" in app.text()
+    assert f"Shan is the most expensive: {386_819 / 25_801:.2f}×" in app.text()
+    assert "of the Shan text, so it is not ranked" in app.text()
     with app.page.expect_download() as download:
         app.page.get_by_role("button", name="JSON").click()
     rows = json.loads(download.value.path().read_text("utf-8"))["rows"]
@@ -34,6 +34,26 @@ def test_own_files(app, shared_data, tmp_path):
     (tmp_path / "de.txt").write_text("Ein Satz.\n")
     app.upload("Parallel text files", tmp_path / "de.txt")
     assert "1 in de.txt; 997 in eng_Latn.dev and shn_Mymr.dev" in app.text()
+
+
+def test_a_second_table_replaces_the_first(app, tmp_path):
+    (tmp_path / "a.csv").write_text("String ID,English (UK),German\nhi.1,Good day,Guten Tag\n")
+    (tmp_path / "b.csv").write_text("en,fr\nGood day,Bonjour\n")
+    app.open("/languages").click("My own").upload("Parallel text files", tmp_path / "a.csv")
+    assert list(app.token_counts()) == ["English", "German"]
+    assert "Columns left out: String ID" in app.text()
+    app.upload("Parallel text files", tmp_path / "b.csv")
+    assert list(app.token_counts()) == ["English", "French"]
+    assert "a.csv" not in app.text()
+
+
+def test_a_chart_downloads_as_svg(app):
+    chart = app.open("/languages").page.get_by_test_id("stPlotlyChart").first
+    chart.hover()
+    with app.page.expect_download() as download:
+        chart.locator(".modebar-btn[data-title^=Download]").click()
+    assert download.value.suggested_filename == "premium-tokens-relative-to-english.svg"
+    assert "Hindi" in download.value.path().read_text("utf-8")
 
 
 def test_a_table_asks_for_its_encoding_and_its_headers_stay_text(app, tmp_path):

@@ -27,3 +27,15 @@ def test_merging_by_keyboard_grows_the_embedding_table(app):
 def test_the_readers_text_stays_text(app):
     app.open("/learn").type("Your text", "<b>bold</b> **too**").click("White-space splitting")
     assert app.page.locator(".pieces span").all_inner_texts() == ["<b>bold</b>", "**too**"]
+
+
+def test_merges_join_runs_of_spaces(app):
+    app.open("/learn").type("Your text", "a:\n    b\n    c\n    d").click("Byte-pair encoding")
+    assert "␣ + ␣ becomes ␣␣" in app.click("Next merge").text()
+    assert "Merges stay inside words" in app.text()
+
+
+def test_the_glossary_is_searched_while_typing(app):
+    app.open("/learn").page.get_by_placeholder("Search the glossary").press_sequentially("glitch")
+    app.page.locator(".glossary.found").wait_for()
+    assert app.idle().page.locator(".glossary dt").all_inner_texts() == ["Under-trained token"]

@@ -161,7 +161,9 @@ def test_nothing_is_kept_until_share_and_the_sharer_can_delete(start_server, vis
     assert typed_text(other.open(link)) == text
 
     other.page.goto(delete_link)
-    assert "Delete this share for good?" in other.idle().text()
+    asked = other.idle().text()
+    assert "Delete your share of the Analyze page, made on 2" in asked
+    assert link[-32:] in asked and "the files of secretname" in asked
     assert len(store.shares()) == 1
     assert "The share is deleted" in other.click("Delete share").text()
     assert "was deleted" in other.open(link).text()
@@ -215,7 +217,7 @@ def test_a_chat_behind_the_text_tab_stays_with_the_sharer(app, visit):
 
 def test_sharing_during_a_build_waits_for_its_result(app, visit, tmp_path):
     (tmp_path / "hex.txt").write_text("\n".join(map(long_text, range(120))))
-    app.open("/build").click("bpe").upload("Corpus", tmp_path / "hex.txt")
+    app.open("/build").click("BPE").upload("Corpus", tmp_path / "hex.txt")
     assert "no result for hex.txt" in open_dialog(app).inner_text()
     close_dialog(app)
     app.page.locator(".st-key-build-start button").click()

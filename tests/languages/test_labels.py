@@ -128,5 +128,5 @@ def test_the_headline_leads_with_the_cheapest_and_not_the_most_even():
     texts = {code: passage(code) for code in ("en", "de")}
     report = measure_languages([by_byte, "llama3"], texts)
     assert [each.tokenizer for each in report.fairest] == [by_byte.name]
-    assert verdict(report).startswith("Llama 3 is the cheapest over these 2 languages, with ")
+    assert verdict(report).startswith("Llama 3 is the cheapest across these 2 languages, with ")
     assert "even" not in verdict(report)

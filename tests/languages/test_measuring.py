@@ -1,19 +1,21 @@
 import json
 from statistics import median
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from llama_models.llama3.tokenizer import Tokenizer as MetaTokenizer
 
 from tokcore import TokcoreError, measure_languages
 from tokcore.documents.files import Upload
+from tokcore.formats import from_spec
 from tokcore.languages import LanguagesReport, estimate_premium, read_parallel
 from tokcore.languages.measure import gini
 from tokcore.languages.passage import passage, passage_languages
+from tokcore.languages.reader import holds_all_languages
 from tokcore.render.reports.language_figures import heat_map, ranking
 from tokcore.render.reports.languages import language_verdict, verdict
-from tokcore.ui.languages.state import LanguagesState
-from tokcore.ui.shell.state import Attachments
 
 PUBLISHED_LANGUAGES = ["eng_Latn", "deu_Latn", "hin_Deva", "zho_Hans", "shn_Mymr"]
 PUBLISHED_TOTALS = {
@@ -48,7 +50,7 @@ def test_bert_on_shan_is_marked_and_wins_nothing(published):
     assert (shan.rank, shan.sentences_in_window) == (None, None)
     assert [row.language for row in published.ranking("bert")] == ["deu_Latn", "eng_Latn"]
     assert [each.tokenizer for each in published.fairest] != ["bert"]
-    assert "fewest with GPT-4o" in language_verdict(published, "shn_Mymr")
+    assert "cheapest with GPT-4o" in language_verdict(published, "shn_Mymr")
     assert published.tokenizers[3].gini == pytest.approx((49_893 - 25_679) / 2 / (49_893 + 25_679))
     ranked, unranked = heat_map(published).data
     place = ranked.y.index("Shan")
@@ -81,8 +83,8 @@ def test_the_passage_is_aligned_and_none_of_it_is_flores(flores):
         assert set(passage(code)).isdisjoint(flores(code))
 
 
-def test_an_estimate_is_unknown_where_lossy_or_absent(tokenizer):
-    assert estimate_premium(tokenizer("bert"), "my") is None
+def test_an_estimate_is_unknown_where_lossy_or_absent(tokenizer, english_bert):
+    assert estimate_premium(english_bert, "my") is None
     assert estimate_premium(tokenizer("llama3"), "shn") is None
     assert estimate_premium(tokenizer("llama3"), "English") == 1
 
@@ -95,21 +97,74 @@ def test_another_reference_and_a_few_languages():
     assert "model-translated" in report.render()
 
 
-def test_a_lossy_reference_ranks_nothing(tokenizer):
-    report = measure_languages(tokenizer("bert"), reference="Thai")
+def test_a_lossy_reference_ranks_nothing(english_bert):
+    report = measure_languages(english_bert, reference="Thai")
     assert not any(row.rank for row in report.rows)
     assert verdict(report).startswith("Nothing can be ranked")
-    assert "BERT is lossy on Thai" in report.notes[0]
+    assert "english-bert is lossy on Thai" in report.notes[0]
 
 
-def test_the_only_whole_tokenizer_is_not_called_the_most_even(tokenizer):
-    report = measure_languages(["llama3", tokenizer("bert")], languages=["my"])
-    assert "Only Llama 3 is lossy on no language" in verdict(report)
+def test_the_only_whole_tokenizer_is_not_called_the_most_even(english_bert):
+    report = measure_languages(["llama3", english_bert], languages=["my"])
+    assert "Only Llama 3 can encode all" in verdict(report)
 
 
-def test_each_models_own_window(tokenizer):
-    report = measure_languages(tokenizer("bert"), languages=["de"], window="model")
+def test_each_models_own_window(english_bert):
+    small = from_spec("small", english_bert.to_spec(), {"model_max_length": 512})
+    report = measure_languages(small, languages=["de"], window="model")
     assert report.tokenizers[0].window == 512
+
+
+def test_totals_and_the_window_follow_metas_own_tokenizer():
+    meta = MetaTokenizer.get_instance()
+    english, hindi = (
+        sum(len(meta.encode(line, bos=False, eos=False)) for line in passage(code))
+        for code in ("en", "hi")
+    )
+    row = measure_languages("llama3", languages=["hi"]).rows[1]
+    assert (row.tokens, row.premium, row.rank) == (hindi, hindi / english, 1)
+    room = 128_000 - len(meta.encode("", bos=True, eos=False))
+    assert row.sentences_in_window == room * 12 // hindi
+    assert row.characters_in_window == room * len("".join(passage("hi"))) // hindi
+
+
+def test_a_lossy_language_is_marked_and_wins_nothing(english_bert):
+    report = measure_languages([english_bert, "llama3"], languages=["th", "my"])
+    thai = row_of(report, "tha_Thai", "english-bert")
+    assert thai.tokens < row_of(report, "tha_Thai", "llama3").tokens
+    assert (thai.lossy, thai.rank, thai.sentences_in_window) == (True, None, None)
+    assert [each.tokenizer for each in report.fairest] == ["llama3"]
+    assert "english-bert loses" in language_verdict(report, "tha_Thai")
+    ranked, unranked = heat_map(report).data
+    place = ranked.y.index("Thai")
+    assert (ranked.z[place][0], unranked.text[place][0]) == (None, "lossy")
+
+
+def test_no_chart_has_one_bar():
+    assert measure_languages("llama3", languages=["hi"]).figures() == {}
+    assert list(measure_languages("llama3", languages=["hi", "de"]).figures()) == [
+        "Most expensive languages with Llama 3"
+    ]
+
+
+def test_a_frame_is_a_table_of_languages():
+    frame = pd.DataFrame({"key": [1, 2], "English (UK)": ["a b", "c"], "de": ["d e f", None]})
+    report = measure_languages("llama3", frame)
+    assert [(row.name, row.tokens) for row in report.rows] == [("English", 2), ("German", 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "whole"),
+    [
+        ("strings.csv", b"", True),
+        ("all.zip", b"", True),
+        ("export.txt", b"en\tde\ncat\tKatze\n", True),
+        ("de.txt", b"Katze\n", False),
+        ("Klingon.txt", b"vIghro'\n", False),
+    ],
+)
+def test_which_uploads_replace_earlier_ones(name, data, whole):
+    assert holds_all_languages(Upload(name, data)) == whole
 
 
 def test_one_tokenizer_twice_gives_two_columns():
@@ -159,7 +214,7 @@ def test_the_command_gives_the_librarys_report(cli, tmp_path):
     assert LanguagesReport(**json.loads(result.stdout)) == measure_languages(
         "llama3", languages=["hi"]
     )
-    assert "Hindi pays most" in (tmp_path / "r.html").read_text()
+    assert "Hindi is the most expensive" in (tmp_path / "r.html").read_text()
 
 
 def test_the_command_reads_a_table_from_standard_input(cli):
@@ -173,11 +228,3 @@ def test_a_languages_label_stays_text():
     for figure in heat_map(report, [label]), ranking(report, "llama3", [label]):
         drawn = json.dumps(json.loads(figure.to_json()))
         assert "<img" not in drawn and "%{y}" not in drawn
-
-
-@pytest.mark.parametrize(("source", "carried"), [("files", [b"secret"]), ("passage", [])])
-def test_a_link_carries_uploads_only_while_they_are_shown(source, carried):
-    state = LanguagesState(source=source, files=[Upload(name="en.txt", data=b"secret")])
-    attachments = Attachments()
-    state.model_dump(mode="json", context=attachments)
-    assert list(attachments.files.values()) == carried

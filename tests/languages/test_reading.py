@@ -116,7 +116,7 @@ def test_dev_and_devtest_are_one_text():
     }
     assert read_files(files).sentences == CLEAN
     del files["dev/eng_Latn.dev"]
-    with pytest.raises(TokcoreError, match=r"deu_Latn\.devtest name the same language"):
+    with pytest.raises(TokcoreError, match=r"deu_Latn\.devtest are for the same language"):
         read_files(files)
 
 
@@ -154,7 +154,7 @@ def test_a_row_without_a_translation_is_left_out_of_every_language():
     rows = [["en", "de"], [ENGLISH[0], GERMAN[0]], ["Only here.", ""], [ENGLISH[1], GERMAN[1]]]
     text = read_parallel(table(rows))
     assert text.sentences == CLEAN
-    assert text.notes == ("Left out of every language, for gaps in German: line 3.",)
+    assert text.notes == ("Skipped in all languages, because German had no text: line 3.",)
 
 
 def test_json_lines_of_translations():
@@ -168,7 +168,7 @@ def test_json_lines_of_translations():
         ({"eng_Latn.dev": lines(ENGLISH)}, "Fewer than two languages"),
         ({"notes.txt": b"Hello there, all of you\nGood day, my friend\n"}, "names a language"),
         ({"en.txt": b"", "de.txt": b""}, "No line"),
-        ({"en.json": b'{"a": "b"}', "de.json": b'{"a": "c"}'}, "one plain text file a language"),
+        ({"en.json": b'{"a": "b"}', "de.json": b'{"a": "c"}'}, "one plain text file per language"),
         ({"set.zip": b"PK\x03\x04 cut short"}, "zip"),
         ({"set.tgz": b"not an archive"}, "cannot be unpacked"),
         ({"set.zip": zip_files({})}, "Fewer than two languages"),
@@ -225,7 +225,7 @@ def test_spaces_beside_every_separator_are_no_part_of_the_sentences(content):
         "deu_Latn": ["Guten Tag", "Danke dir"],
     }
     # One space after a comma is the CSV reader's to drop.
-    assert "," in content or "Spaces beside the separator" in text.notes[0]
+    assert "," in content or "Spaces next to the separator" in text.notes[0]
 
 
 def test_a_space_in_only_some_cells_or_in_json_is_counted():

@@ -12,8 +12,15 @@ from hypothesis import strategies as st
 from tokcore import TokcoreError
 from tokcore.sharing import inline, versions
 from tokcore.sharing.bundle import Bundle, digest_of, pack
-from tokcore.sharing.links import MAX_LINK_LENGTH, delete_link, make_link, read_link
+from tokcore.sharing.links import (
+    MAX_LINK_LENGTH,
+    delete_link,
+    make_link,
+    read_link,
+    share_to_delete,
+)
 from tokcore.sharing.snapshot import Snapshot
+from tokcore.sharing.summary import content_items
 
 BASE = "https://tools.example.com/tokcore"
 SMALL = Snapshot("compare", {"text": "Grüße, 世界\r\n", "examples": 10})
@@ -90,6 +97,11 @@ def test_only_the_delete_link_deletes(store, uploaded):
         with pytest.raises(TokcoreError, match="altered"):
             delete_link(wrong)
     assert read_link(link.url).page == "inspect"
+    share, manifest = share_to_delete(link.delete_url)
+    assert link.url.endswith(share.id) and link.delete_url.startswith(link.url.partition("?")[0])
+    assert content_items(manifest) == content_items(read_link(link.url))
+    with pytest.raises(TokcoreError, match="altered"):
+        share_to_delete(link.delete_url[:-32] + "0" * 32)
     delete_link(link.delete_url)
     with pytest.raises(TokcoreError, match="deleted"):
         read_link(link.url)

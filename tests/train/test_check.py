@@ -116,7 +116,7 @@ def test_a_vocabulary_of_segmented_text_needs_segmented_text(chinese):
     assert check_model(built, sample=spaced).ok
     assert "not segmented" in check_model(built, sample=chinese[:100]).reasons[0]
     assert (
-        "found by spaces"
+        "built with the segmenter spaces"
         in check_model(load(built, segmenter="rjieba"), sample=chinese[0]).reasons[0]
     )
 

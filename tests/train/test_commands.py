@@ -100,7 +100,7 @@ def test_existing_bpe_files(cli, hub, tmp_path):
         (["check", "config.json"], "with -t"),
         (["check", "-t", "llama3"], "config, a sample"),
         (["check", "-t", "llama3", "absent.json"], "cannot be read"),
-        (["check", "-t", "llama3", "--text", "山", "--mode", "word"], "Only a vocab.txt"),
+        (["check", "-t", "llama3", "--text", "山", "--mode", "word"], "needs a vocab.txt"),
     ],
 )
 def test_bad_input_exits_with_two(cli, arguments, message):

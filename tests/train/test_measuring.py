@@ -6,6 +6,7 @@ from tokcore import TokcoreError, build_vocab
 from tokcore.documents import Upload, open_corpus
 from tokcore.documents.holdout import hold_out
 from tokcore.train import Recipe, fit, measure_fit, measure_sizes
+from tokcore.train.example import drawn_sentences
 from tokcore.train.guide import Writing, advise
 from tokcore.train.report import BuildReport, build_and_measure
 
@@ -33,9 +34,9 @@ def test_a_lossy_mode_never_wins(chinese, tmp_path):
     assert len(report.held_out.curves) == 6
     shortest = min(report.held_out.curves, key=lambda curve: curve.chosen.tokens)
     assert (shortest.mode, shortest.chosen.lossy) == ("word (rjieba)", True)
-    assert "bpe (bytes) needs the fewest tokens" in report.render()
+    assert "BPE (bytes) needs the fewest tokens" in report.render()
     assert BuildReport.model_validate_json(report.model_dump_json()) == report
-    assert "Coverage by size" in report.save(tmp_path / "report.html").read_text()
+    assert "Coverage by vocabulary size" in report.save(tmp_path / "report.html").read_text()
 
 
 def test_a_large_corpus_is_sampled_and_that_is_said(chinese, monkeypatch):
@@ -48,7 +49,7 @@ def test_a_large_corpus_is_sampled_and_that_is_said(chinese, monkeypatch):
 def test_a_corpus_too_short_to_measure_is_still_built():
     built, report = build_and_measure(open_corpus(["山水"]), Recipe(), 7)
     assert (built.vocab_size, report.held_out) == (7, None)
-    assert "no text can be held out" in report.notes[0]
+    assert "too short to hold out" in report.notes[0]
 
 
 def test_the_guide():
@@ -70,7 +71,7 @@ def test_the_guide():
         (["山"], {"size": 10**12}, "to 1,000,000"),
         (["山"], {"mode": "bpe", "size": 256}, "from 257"),
         (["山"], {"dictionary": ["山水"]}, "option of word mode"),
-        (["山"], {"sise": 9}, "sise is no option"),
+        (["山"], {"sise": 9}, "sise is not an option"),
         (["山"], {"mode": "bpe", "pattern": "(a"}, "Training failed"),
         (["\x00 \u200b"], {}, "no text"),
         (["\x00 \u200b"], {"mode": "wordpiece"}, "no text"),
@@ -84,6 +85,15 @@ def test_bad_input_is_refused_with_its_cause(corpus, arguments, message):
         build_vocab(corpus, **arguments)
 
 
-def test_marks_lost_to_lower_casing_are_not_blamed_on_the_size(flores):
-    _, report = build_and_measure(open_corpus(flores("hin_Deva")), Recipe(mode="wordpiece"), 2000)
-    assert "try keeping the case" in " ".join(report.render().split())
+def test_dropped_characters_are_not_blamed_on_the_size():
+    texts = [f"می\u200cروم {number}" for number in range(200)]
+    _, report = build_and_measure(open_corpus(texts), Recipe(mode="wordpiece"), 100)
+    assert "drops control characters and joiners" in " ".join(report.render().split())
+
+
+def test_a_figure_that_size_does_not_change_gets_a_sentence_and_no_chart():
+    _, report = build_and_measure(open_corpus(list(drawn_sentences(300))), Recipe(mode="bpe"), 800)
+    assert list(report.figures()) == ["Tokens per 100 characters by vocabulary size"]
+    assert "no effect on coverage (100" in " ".join(report.render().split())
+    assert report.to_frame().vocab_size.tolist() == [800]
+    assert report.to_frame("fits")["size"].max() >= 800

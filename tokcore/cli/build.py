@@ -24,7 +24,7 @@ def _warn_if_taken(output: Path) -> None:
     from tokcore.tokenizer.saving import BUILD_FILE
 
     if (output if _is_zip(output) else output / BUILD_FILE).exists():
-        common.warn(f"{output} holds a vocabulary, so this build is saved only if it is the same.")
+        common.warn(f"{output} already has a vocabulary. A different one will not overwrite it.")
 
 
 def command(
@@ -44,7 +44,7 @@ def command(
         Literal["char", "word", "bpe", "wordpiece", "unigram"] | None,
         typer.Option(help="The kind of tokenizer.", show_default="char"),
     ] = None,
-    size: Annotated[int, typer.Option(help="Tokens in all, special ones included.")] = 20_000,
+    size: Annotated[int, typer.Option(help="Vocabulary size, special tokens included.")] = 20_000,
     measure: Annotated[
         bool, typer.Option("--measure", help="Also try several sizes on held-out text.")
     ] = False,
@@ -52,7 +52,10 @@ def command(
         bool, typer.Option("--compare", help="Also measure every other mode.")
     ] = False,
     lowercase: Annotated[
-        bool, typer.Option("--lowercase/--keep-case", help="In char, word and wordpiece modes.")
+        bool,
+        typer.Option(
+            "--lowercase/--keep-case", help="Lower-case the text (char, word and wordpiece modes)."
+        ),
     ] = True,
     segmenter: Annotated[
         Literal["rjieba", "thulac", "spaces"],
@@ -61,10 +64,12 @@ def command(
         ),
     ] = "rjieba",
     dictionary: Annotated[
-        Path | None, typer.Option(help="Words to keep whole, one a line.", rich_help_panel=_WORDS)
+        Path | None,
+        typer.Option(help="A file of words to keep whole, one per line.", rich_help_panel=_WORDS),
     ] = None,
     dictionary_encoding: Annotated[
-        str | None, typer.Option(help="If it is not UTF-8 and has no BOM.", rich_help_panel=_WORDS)
+        str | None,
+        typer.Option(help="The dictionary's encoding, if not UTF-8.", rich_help_panel=_WORDS),
     ] = None,
     byte_level: Annotated[
         bool | None,
@@ -76,19 +81,23 @@ def command(
         ),
     ] = None,
     split_digits: Annotated[
-        bool, typer.Option("--split-digits", help="Keep each digit alone.", rich_help_panel=_BPE)
+        bool, typer.Option("--split-digits", help="One token per digit.", rich_help_panel=_BPE)
     ] = False,
     join_spaces: Annotated[
         bool,
         typer.Option(
-            "--join-spaces/--split-spaces", help="Whether white space merges.", rich_help_panel=_BPE
+            "--join-spaces/--split-spaces",
+            help="Whether runs of white space can be one token.",
+            rich_help_panel=_BPE,
         ),
     ] = True,
     pattern: Annotated[
-        str | None, typer.Option(help="Such as gpt2, or a regex.", rich_help_panel=_BPE)
+        str | None,
+        typer.Option(help="Split pattern: a name such as gpt2, or a regex.", rich_help_panel=_BPE),
     ] = None,
     encoder: Annotated[
-        Path | None, typer.Option(help="Open this encoder.json; no corpus.", rich_help_panel=_BPE)
+        Path | None,
+        typer.Option(help="Open this encoder.json instead of training.", rich_help_panel=_BPE),
     ] = None,
     merges: Annotated[
         Path | None, typer.Option(help="The encoder's vocab.bpe.", rich_help_panel=_BPE)

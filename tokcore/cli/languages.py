@@ -11,24 +11,33 @@ def command(
     corpus: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Parallel text: a folder, zip or files with one file a language; a table with one "
-            "column a language (- for standard input); or `flores`. Else the built-in passage.",
+            help="Parallel text: a folder, zip or files with one file per language; a table with "
+            "one column per language (- for standard input); or `flores`. Default: the built-in "
+            "passage.",
             show_default=False,
         ),
     ] = None,
     tokenizer: common.TokenizersOption = None,
     reference: Annotated[
-        str | None, typer.Option(metavar="LANGUAGE", help="Compare with this one, not English.")
+        str | None,
+        typer.Option(metavar="LANGUAGE", help="The language to compare with. Default: English."),
     ] = None,
     language: Annotated[
         list[str] | None,
-        typer.Option("--language", "-l", metavar="LANGUAGE", help="Only this one. Repeatable."),
+        typer.Option(
+            "--language", "-l", metavar="LANGUAGE", help="Measure only this language. Repeatable."
+        ),
     ] = None,
     window: Annotated[
-        str, typer.Option(metavar="TOKENS", help="Such as 8192 or 8K; `model` for each one's own.")
+        str,
+        typer.Option(
+            metavar="TOKENS",
+            help="Context window, such as 8192 or 8K; `model` uses each model's own.",
+        ),
     ] = "128000",
     sentence: Annotated[
-        int | None, typer.Option(metavar="N", help="Show the nth sentence, split.")
+        int | None,
+        typer.Option(metavar="N", help="Also show the tokens of this sentence, counting from 1."),
     ] = None,
     encoding: common.EncodingOption = None,
     output: common.OutputOption = None,

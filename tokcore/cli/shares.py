@@ -8,6 +8,7 @@ import typer
 
 from tokcore.cli.common import JsonOption
 from tokcore.cli.outputs import Output
+from tokcore.util.wording import counted
 
 app = typer.Typer(help="List, delete and back up the stored shares.", no_args_is_help=True)
 
@@ -62,4 +63,4 @@ def backup(
     Store().back_up(target)
     count = len(Store(target).shares())
     done = {"path": str(target), "shares": count}
-    typer.echo(json.dumps(done) if as_json else f"Backed up to {target}; shares: {count:,}.")
+    typer.echo(json.dumps(done) if as_json else f"Backed up {counted(count, 'share')} to {target}.")

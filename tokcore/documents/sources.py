@@ -1,5 +1,6 @@
 """What a caller gave as a corpus: files, or the texts themselves."""
 
+import json
 import os
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -16,7 +17,7 @@ from tokcore.documents.files import (
     matches,
 )
 from tokcore.documents.path_lists import are_paths
-from tokcore.errors import TokcoreError
+from tokcore.errors import TokcoreError, refusing
 
 _SOURCES = (str, os.PathLike, Upload, Stream, Texts)
 
@@ -26,8 +27,11 @@ def find_sources(
 ) -> tuple[File | Texts, ...]:
     if isinstance(source, _SOURCES):
         items, always_paths = [source], True
+    elif is_frame(source):
+        items = frame_records(source)
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        items = list(source)
+        # A column of pandas or NumPy usually holds the texts themselves.
+        items, always_paths = list(source), always_paths and not hasattr(source, "dtype")
     else:
         raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
     if not items:
@@ -41,6 +45,17 @@ def find_sources(
         in_memory = isinstance(file, Upload | Stream | Texts)
         unique.setdefault(id(file) if in_memory else os.path.realpath(file.name), file)
     return tuple(unique.values())
+
+
+def is_frame(source: object) -> bool:
+    """Iterating over a DataFrame would give its column names."""
+    return hasattr(source, "columns") and hasattr(source, "to_json")
+
+
+def frame_records(frame: Any) -> list[Any]:
+    """Its rows as plain JSON values, with None for a missing one."""
+    with refusing("The DataFrame cannot be read"):
+        return list(json.loads(frame.to_json(orient="records", date_format="iso")))
 
 
 def _are_files(items: list[Any], always_paths: bool) -> bool:

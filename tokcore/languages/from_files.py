@@ -1,4 +1,4 @@
-"""Parallel text from one file a language."""
+"""Parallel text from one file per language."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ def read_language_files(name: str, files: Sequence[Upload], encoding: str | None
     check_language_count(name, len(by_label))
     sets = _sets_of(by_label)
     if len(sets) > 1:
-        notes.append(f"Each language has {len(sets)} files, which were read as one text.")
+        notes.append(f"Each language has {len(sets)} files, which were joined into one text.")
     labels = list(by_label)
     known = {each.label: each.code for each in named}
     codes = distinct_codes(labels, list(known.values()))
@@ -68,7 +68,8 @@ def of_one_length(contents: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
     odd_first = sorted(by_length.items(), key=lambda group: len(group[1]))
     counts = "; ".join(f"{length:,} in {a_few(names)}" for length, names in odd_first[:20])
     raise TokcoreError(
-        f"Parallel text needs the same number of lines in each language, but there are {counts}."
+        f"Parallel text needs the same number of lines in each language, "
+        f"but the line counts are {counts}."
     )
 
 
@@ -85,7 +86,7 @@ def _name_languages(files: Sequence[Upload]) -> tuple[list[_Named], list[str]]:
     markup = [path for path in paths if path.suffix.lower() in _MARKUP_SUFFIXES.split()]
     if len(markup) > 1:
         raise TokcoreError(
-            f"{markup[0]} has keys or markup, which would be counted as text: export the "
+            f"{markup[0]} has keys or markup, which would be counted as text. Export the "
             "strings as one table with a column for each language."
         )
     found = _in_folders(paths) or _in_names(paths)
@@ -97,7 +98,9 @@ def _name_languages(files: Sequence[Upload]) -> tuple[list[_Named], list[str]]:
             named.append(_Named(file, label, code))
         else:
             strays.append(file.name)
-    return named, [f"Left out, as no language is named: {a_few(strays)}."] if strays else []
+    return named, [
+        f"Skipped files whose names give no language: {a_few(strays)}."
+    ] if strays else []
 
 
 def _in_folders(paths: Sequence[PurePath]) -> list[tuple[str, str | None]]:
@@ -136,6 +139,7 @@ def _sets_of(by_label: Mapping[str, list[Upload]]) -> list[tuple[Upload, ...]]:
     most, fewest = (pick(by_label.values(), key=len) for pick in (max, min))
     if len(most) > len(fewest):
         raise TokcoreError(
-            f"{a_few(file.name for file in most)} name the same language: give one file for each."
+            f"{a_few(file.name for file in most)} are for the same language. "
+            "Give one file per language."
         )
     return list(zip(*by_label.values(), strict=True))

@@ -1,4 +1,4 @@
-"""Parallel text from a table with one column a language."""
+"""Parallel text from a table with one column per language."""
 
 import re
 from pathlib import PurePath
@@ -17,14 +17,14 @@ def read_language_columns(table: TextTable) -> ParallelText:
     chosen = language_columns(table.columns)
     if not chosen:
         raise TokcoreError(
-            f"No column of {table.name} names a language in its header ({a_few(table.columns)}): "
-            "head each with a code or name, such as en or English."
+            f"No column header of {table.name} names a language ({a_few(table.columns)}). "
+            "Use language codes or names as headers, such as en or English."
         )
     notes = []
     if others := [header for header in table.columns if header not in chosen]:
         notes.append(
-            f"Columns left out: {a_few(others)}. To measure one, head it with its language's "
-            "name or a code like ind_Latn."
+            f"Columns left out: {a_few(others)}. To include one, use a language's name or "
+            "code as its header, such as Indonesian or ind_Latn."
         )
     codes = distinct_codes(list(chosen), list(chosen.values()))
     first = int(all(_MARKDOWN_RULE.fullmatch(table.columns[header][0]) for header in chosen))
@@ -32,7 +32,7 @@ def read_language_columns(table: TextTable) -> ParallelText:
     if _WITHOUT_SEPARATORS.isdisjoint(PurePath(table.name.lower()).suffixes):
         bare = {header: _without_padding(cells) for header, cells in columns.items()}
         if padded := [header for header in chosen if bare[header] != columns[header]]:
-            notes.append(f"Spaces beside the separator are not counted in {a_few(padded)}.")
+            notes.append(f"Spaces next to the separator were ignored in {a_few(padded)}.")
         columns = bare
     sentences = dict(zip(codes, columns.values(), strict=True))
     return aligned(table.name, sentences, notes, table.lines[first:])

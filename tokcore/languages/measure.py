@@ -74,7 +74,7 @@ def make_report(
         if own[reference].loss.lossy:
             notes.append(
                 f"{title(tokenizer.name)} is lossy on {text.name_of(reference)}, so its premiums "
-                "are not ranked: choose another reference language."
+                "are not ranked. Choose another reference language."
             )
     return LanguagesReport(
         corpus=text.name,

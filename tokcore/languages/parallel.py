@@ -50,7 +50,7 @@ class ParallelText:
                 return key
         raise TokcoreError(
             f"There is no {language_name(language)} in {self.name}, "
-            f"which has {a_few(self.sentences)}."
+            f"which has {a_few(map(self.name_of, self.sentences))}."
         )
 
     def name_of(self, language: str) -> str:
@@ -88,12 +88,12 @@ def aligned(
     complete, gaps = filled.min(axis=0), ~filled & filled.any(axis=0)
     lacking = a_few(map(language_name, compress(sentences, gaps.any(axis=1))))
     if not complete.any():
-        cause = f": there are gaps in {lacking}" if lacking else ""
+        cause = f": text is missing in {lacking}" if lacking else ""
         raise TokcoreError(f"No line of {name} has text in every language{cause}.")
     if gaps.any():
         numbers = compress(line_numbers or count(1), gaps.any(axis=0))
         places = a_few(map(str, numbers))
-        notes = [*notes, f"Left out of every language, for gaps in {lacking}: line {places}."]
+        notes = [*notes, f"Skipped in all languages, because {lacking} had no text: line {places}."]
     if not complete.all():
         sentences = {key: list(compress(lines, complete)) for key, lines in sentences.items()}
     return ParallelText(name, sentences, tuple(notes))
@@ -102,8 +102,8 @@ def aligned(
 def check_language_count(name: str, found: int) -> None:
     if found < 2:
         raise TokcoreError(
-            f"Fewer than two languages were found in {name}. Give one file a language, named like "
-            "eng_Latn.txt or de.txt, or a table with a column for each, headed by its code or name."
+            f"Fewer than two languages were found in {name}. Give one file per language, named "
+            "like de.txt or eng_Latn.txt, or a table with language codes or names as headers."
         )
     if found > MAX_LANGUAGES:
         raise TokcoreError(f"{name} has {found:,} languages; the limit is {MAX_LANGUAGES:,}.")

@@ -1,5 +1,6 @@
 """From whatever a user has to a ParallelText."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from pathlib import Path, PurePath
 
 from tokcore.documents import Upload, read_table
 from tokcore.documents.files import File, FileSource, find_files
+from tokcore.documents.sources import frame_records, is_frame
 from tokcore.errors import TokcoreError, refusing
 from tokcore.languages import flores
 from tokcore.languages.archive import MAX_BYTES, is_archive, unpack
@@ -26,7 +28,7 @@ _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet"}
 def read_parallel(
     source: ParallelSource = None, encoding: str | None = None, progress: Progress | None = None
 ) -> ParallelText:
-    """Read a folder, archive or list of one file a language, a table, or a dict by language.
+    """Read a folder, archive or list of one file per language, a table, or a dict by language.
 
     None is the built-in passage, and `flores` the published set, downloaded at its first use.
     """
@@ -34,6 +36,9 @@ def read_parallel(
         return built_in_text()
     if isinstance(source, ParallelText):
         return source
+    if is_frame(source):
+        rows = json.dumps(frame_records(source)).encode()
+        return read_language_columns(read_table(Upload("DataFrame.json", rows), None))
     if isinstance(source, Mapping):
         return _from_mapping(source)
     sources = [source] if isinstance(source, str) or not isinstance(source, Sequence) else source
@@ -47,10 +52,23 @@ def read_parallel(
     tables = [file.name for file in files if _is_table(file.name)]
     if len(files) > 1 and (len(tables) == len(files) or any(map(_names_language, tables))):
         raise TokcoreError(
-            f"{tables[0]} is a table or JSON, among other files: give one table with a column for "
-            "each language, or one plain text file a language."
+            f"{tables[0]} is a table or JSON file, so it cannot be combined with other files. "
+            "Give one table with a column for each language, or one plain text file per language."
         )
     return read_language_files(name, files, encoding)
+
+
+def holds_all_languages(file: Upload) -> bool:
+    """True for a table or an archive; false for the file of one language."""
+    if _is_table(file.name) or is_archive(file.name):
+        return True
+    if _names_language(file.name):
+        return False
+    try:
+        read_parallel(file)
+    except TokcoreError:
+        return False
+    return True
 
 
 def read_flores(progress: Progress | None = None) -> ParallelText:
@@ -61,7 +79,7 @@ def read_flores(progress: Progress | None = None) -> ParallelText:
 def _from_mapping(source: Mapping[str, str | Sequence[str]]) -> ParallelText:
     name = "the texts"
     check_language_count(name, len(source))
-    with refusing("Parallel text is a string, or a list of them, for each language's name"):
+    with refusing("Parallel text must map each language to a string or a list of strings"):
         texts = {key: [text] if isinstance(text, str) else text for key, text in source.items()}
         codes = distinct_codes(
             list(texts), [each.code if each else None for each in languages_in(list(texts))]

@@ -13,7 +13,7 @@ def split_sentence(
     tokenizers: Sequence[Tokenizer], text: ParallelText, number: int
 ) -> tuple[SentenceSplit, ...]:
     if not 1 <= number <= len(text):
-        raise TokcoreError(f"The sentences of {text.name} run from 1 to {len(text):,}.")
+        raise TokcoreError(f"Choose a sentence of {text.name} from 1 to {len(text):,}.")
     return tuple(
         _split(tokenizer, language, text.name_of(language), lines[number - 1])
         for tokenizer in tokenizers

@@ -19,7 +19,7 @@ def clean_public_url(url: str) -> str:
         sound = False
     if not sound or parts.query or parts.fragment or parts.username:
         raise TokcoreError(
-            f"{url!r} cannot be the public URL: give the address that colleagues type, "
+            f"{url!r} is not a valid public URL. Give the address that colleagues type, "
             "such as https://tools.example.com/tokcore."
         )
     return parts.geturl().rstrip("/")

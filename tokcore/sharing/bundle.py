@@ -24,6 +24,8 @@ MAX_SHARE_BYTES = 512 * 2**20
 # A field this long is a file of its own, so that one text shared with ten settings is kept once.
 _OWN_FILE_BYTES = 32 * 2**10
 
+_MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
 Name = Annotated[str, Field(max_length=1000)]
 
 
@@ -67,7 +69,7 @@ def digest_of(data: bytes) -> str:
 
 
 def damaged() -> TokcoreError:
-    return TokcoreError("This link is cut off or altered; ask for it again, and copy all of it.")
+    return TokcoreError("This link is cut off or altered. Ask for it again, and copy all of it.")
 
 
 def pack(snapshot: Snapshot) -> Bundle:
@@ -104,21 +106,29 @@ def pack(snapshot: Snapshot) -> Bundle:
     bundle = Bundle(_json(manifest), files)
     if bundle.size > MAX_SHARE_BYTES:
         raise TokcoreError(
-            f"This page holds {bundle.size >> 20} MB, and a link at most {MAX_SHARE_BYTES >> 20}."
+            f"This page has {bundle.size >> 20} MB to share; "
+            f"the limit is {MAX_SHARE_BYTES >> 20} MB."
         )
     return bundle
 
 
-def unpack(bundle: Bundle) -> Snapshot:
-    """The snapshot with the very tokenizers that were shared, or a refusal. It trusts nothing."""
+def read_manifest(bundle: Bundle) -> Manifest:
     try:
         raw = json.loads(bundle.manifest)
         for name, digest in raw.pop("long_fields").items():
             raw["state"][name] = json.loads(bundle.files[digest])
-        manifest = Manifest.model_validate(upgrade(raw))
+        return Manifest.model_validate(upgrade(raw))
+    except _MALFORMED:
+        raise damaged() from None
+
+
+def unpack(bundle: Bundle) -> Snapshot:
+    """The snapshot with exactly the tokenizers that were shared. The bundle is not trusted."""
+    manifest = read_manifest(bundle)
+    try:
         uploads = {digest: bundle.files[digest] for digest in manifest.uploads}
         sources = [_source(pin, bundle.files) for pin in manifest.tokenizers.values()]
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+    except _MALFORMED:
         raise damaged() from None
     with ThreadPoolExecutor(4) as pool:
         loaded = pool.map(_load, manifest.tokenizers.values(), sources)
@@ -147,7 +157,9 @@ def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
         else:
             tokenizer = load_public(pin.origin, pin.revision, **source.options.given())
     except TokcoreError as error:
-        raise TokcoreError(f"This link needs {pin.name}, which cannot be had: {error}") from error
+        raise TokcoreError(
+            f"This link needs {pin.name}, which could not be loaded: {error}"
+        ) from error
     # A stored digest may cover an uploaded sentence-transformers config, which today's leaves out.
     if (
         tokenizer.digest != pin.digest

@@ -51,7 +51,7 @@ _CAUSES = {
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction, which is on disk when the block ends, or leaves no trace."""
-    with _WRITER, _explained("The share store cannot be written, and is as it was"):
+    with _WRITER, _explained("The share store cannot be written, and was not changed"):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)

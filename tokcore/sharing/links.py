@@ -13,9 +13,9 @@ from urllib.parse import parse_qs
 from tokcore.errors import TokcoreError
 from tokcore.sharing import inline
 from tokcore.sharing.address import PARAMETER, host_of, loses_its_disk
-from tokcore.sharing.bundle import damaged, pack, unpack
+from tokcore.sharing.bundle import Manifest, damaged, pack, read_manifest, unpack
 from tokcore.sharing.snapshot import Snapshot
-from tokcore.sharing.store import Store
+from tokcore.sharing.store import Store, StoredShare
 from tokcore.sharing.versions import too_new
 
 MAX_LINK_LENGTH = 8000
@@ -48,7 +48,7 @@ def make_link(snapshot: Snapshot, base_url: str, store: Store | None = None) -> 
             "stored link would not last. Use a shorter text and public tokenizers."
         )
     share_id, key = (store or Store()).add(snapshot.page, bundle)
-    return Link(f"{start}s1.{share_id}", f"{base_url}/?{PARAMETER}=d1.{share_id}.{key}")
+    return Link(f"{start}s1.{share_id}", f"{start}d1.{share_id}.{key}")
 
 
 def read_link(link: str, store: Store | None = None) -> Snapshot:
@@ -67,10 +67,24 @@ def is_delete_link(link: str) -> bool:
 
 def delete_link(link: str, store: Store | None = None) -> None:
     """Delete a stored share by the `delete_url` that came with it."""
+    (store or Store()).delete(*_id_and_key(link))
+
+
+def share_to_delete(link: str, store: Store | None = None) -> tuple[StoredShare, Manifest | None]:
+    """What `delete_link` would delete. A damaged share has no manifest, but can be deleted."""
+    store = store or Store()
+    share = store.owned(*_id_and_key(link))
+    try:
+        return share, read_manifest(store.get(share.id))
+    except TokcoreError:
+        return share, None
+
+
+def _id_and_key(link: str) -> tuple[str, str]:
     found = re.fullmatch(rf"({_ID})\.({_ID})", _parse(link)[1])
     if not found:
         raise damaged()
-    (store or Store()).delete(found[1], found[2])
+    return found[1], found[2]
 
 
 def stored_id(link: str) -> str:
@@ -79,7 +93,9 @@ def stored_id(link: str) -> str:
         return link
     kind, body = _parse(link)
     if kind == "z":
-        raise TokcoreError("This link holds its own content; nothing of it is stored here.")
+        raise TokcoreError(
+            "This link contains all of its content, so nothing is stored on the server."
+        )
     share_id = body.partition(".")[0] if kind == "d" else body
     if not re.fullmatch(_ID, share_id):
         raise damaged()
@@ -96,9 +112,7 @@ def _code(link: str) -> str:
 def _parse(link: str) -> tuple[str, str]:
     code = _code(link)
     if len(code) > MAX_LINK_LENGTH:
-        raise TokcoreError(
-            f"This link is too long: tokcore makes none over {MAX_LINK_LENGTH:,} characters."
-        )
+        raise TokcoreError(f"This link is too long: the limit is {MAX_LINK_LENGTH:,} characters.")
     found = _CODE.fullmatch(code)
     if not found:
         raise damaged()

@@ -21,7 +21,8 @@ DEFAULT_LIMIT_MB = 2048
 
 _LISTING = """
     SELECT id, created, page, SUM(size) FROM shares
-    JOIN uses ON share = id JOIN files ON digest = file GROUP BY id ORDER BY shares.rowid
+    JOIN uses ON share = id JOIN files ON digest = file
+    WHERE :id IS NULL OR id = :id GROUP BY id ORDER BY shares.rowid
 """
 
 
@@ -79,13 +80,18 @@ class Store:
         with database.reading(self.path) as db:
             return bool(db.execute("SELECT 1 FROM shares WHERE id = ?", [share_id]).fetchone())
 
-    def delete(self, share_id: str, key: str) -> None:
-        """For whoever shared, who has the key."""
+    def owned(self, share_id: str, key: str) -> StoredShare:
+        """The share, for whoever made it and so has its key."""
         with database.reading(self.path) as db:
             _, key_digest = _find(db, share_id)
         if not secrets.compare_digest(key_digest, digest_of(key.encode())):
             raise TokcoreError("This delete link is altered, so nothing was deleted.")
-        self.remove([share_id])
+        if not (found := self.shares(share_id)):
+            raise _damaged_share()
+        return found[0]
+
+    def delete(self, share_id: str, key: str) -> None:
+        self.remove([self.owned(share_id, key).id])
 
     def remove(self, share_ids: list[str]) -> None:
         """For the operator. Removes all of these shares or none, with files that no other uses."""
@@ -96,10 +102,10 @@ class Store:
             db.executemany("DELETE FROM shares WHERE id = ?", [[each] for each in share_ids])
             db.execute("DELETE FROM files WHERE digest NOT IN (SELECT file FROM uses)")
 
-    def shares(self) -> list[StoredShare]:
+    def shares(self, only_id: str | None = None) -> list[StoredShare]:
         """Oldest first."""
         with database.reading(self.path) as db:
-            rows = db.execute(_LISTING).fetchall()
+            rows = db.execute(_LISTING, {"id": only_id}).fetchall()
         return [
             StoredShare(**dict(zip(StoredShare.model_fields, row, strict=True))) for row in rows
         ]
@@ -129,7 +135,9 @@ def megabytes(size: int) -> str:
 def _configured_limit() -> int:
     setting = os.environ.get(LIMIT_VARIABLE, "").strip() or str(DEFAULT_LIMIT_MB)
     if not setting.isdecimal():
-        raise TokcoreError(f"{LIMIT_VARIABLE} is a whole number of megabytes, not {setting!r}.")
+        raise TokcoreError(
+            f"{LIMIT_VARIABLE} must be a whole number of megabytes, not {setting!r}."
+        )
     return int(setting) * 2**20
 
 
@@ -165,4 +173,6 @@ def _inflate(digest: str, deflated: bytes) -> bytes:
 
 
 def _damaged_share() -> TokcoreError:
-    return TokcoreError("This share is damaged in the store; ask the operator for a backup.")
+    return TokcoreError(
+        "The stored copy of this share is damaged. Ask the operator to restore a backup."
+    )

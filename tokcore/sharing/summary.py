@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tokcore.catalog import title
+from tokcore.sharing.bundle import Manifest, Pin
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.util.wording import counted, listed
@@ -17,7 +18,7 @@ def contents(snapshot: Snapshot) -> str:
     return "; ".join(content_items(snapshot)) + "."
 
 
-def content_items(snapshot: Snapshot) -> list[str]:
+def content_items(snapshot: Snapshot | Manifest) -> list[str]:
     """Everything in a snapshot. A field that is no text, file or known result is a setting."""
     items, settings = [], []
     for path, value in _fields(snapshot.page, snapshot.state):
@@ -35,7 +36,8 @@ def content_items(snapshot: Snapshot) -> list[str]:
     public: list[str] = []
     private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():
-        (public if tokenizer.source.origin else private).append(title(tokenizer.name))
+        origin = tokenizer.origin if isinstance(tokenizer, Pin) else tokenizer.source.origin
+        (public if origin else private).append(title(tokenizer.name))
     groups = {"the files of": private, "the exact version of": public, "the settings:": settings}
     return items + [f"{opening} {', '.join(names)}" for opening, names in groups.items() if names]
 
@@ -43,13 +45,13 @@ def content_items(snapshot: Snapshot) -> list[str]:
 def readers(link: Link, needs_sign_in: bool) -> list[tuple[str, str]]:
     """Where the content is kept and who can open it, as labelled lines."""
     if not link.delete_url:
-        kept = "In the link itself, so it cannot be taken back. Nothing is stored on the server."
-        who = "Anyone who has the link. With its address changed, it opens on any tokcore."
+        kept = "In the link itself, so it cannot be deleted. Nothing is stored on the server."
+        who = "Anyone who has the link. It also opens on any other tokcore server."
     else:
         kept = "On this server, until you or its operator delete it."
         gate = "can sign in here" if needs_sign_in else "can reach this server"
         who = f"Anyone who has the link and {gate}, and the server's operator."
-    return [("It is kept", kept), ("Who can open it", who)]
+    return [("Where it is stored", kept), ("Who can open it", who)]
 
 
 def _fields(path: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -86,7 +88,7 @@ def _build_report(report: dict[str, Any]) -> str:
         return "the report on the tokenizer that was opened"
     return (
         f"the report on the build from {_corpus_name(report['corpus'])}, but not its files (the "
-        "vocabulary holds words from it)"
+        "vocabulary contains words from it)"
     )
 
 
@@ -94,7 +96,7 @@ def _steps(opening: str, steps: list[dict[str, Any]]) -> str:
     def described(step: dict[str, Any]) -> str:
         action: str = step["op"].replace("_", " ")
         if step["op"] == "extend":
-            return f"{action} (with the words and word parts learnt from a corpus)"
+            return f"{action} (with the words and word parts learned from a corpus)"
         if "vocab" in step:
             return f"{action} (with the tokens that {step['other']} also has)"
         entered = {name: value for name, value in step.items() if name not in _NOT_ENTERED}

@@ -53,7 +53,7 @@ def build_vocab(
     """
     if encoder is not None or merges is not None:
         if corpus is not None or mode != "bpe":
-            raise TokcoreError("An encoder and merges are opened in bpe mode, with no corpus.")
+            raise TokcoreError("To open an encoder and merges, use bpe mode and give no corpus.")
         tokenizer = open_bpe(encoder, merges, **options)
     elif corpus is None:
         raise TokcoreError("Give a corpus to build from, or in bpe mode an encoder and its merges.")
@@ -147,7 +147,7 @@ def _train(
 
 
 def _no_text() -> TokcoreError:
-    return TokcoreError("The corpus holds no text to build a vocabulary from.")
+    return TokcoreError("The corpus has no text to build a vocabulary from.")
 
 
 def _record(recipe: Recipe) -> bytes:

@@ -80,7 +80,7 @@ def measure_sizes(
     """Train each recipe on nine tenths of the texts, at and around `size`, and try the rest."""
     whole, held_out = hold_out(texts)
     if not held_out:
-        raise NothingToHoldOut("The corpus is a single short passage, so no text can be held out.")
+        raise NothingToHoldOut("The corpus is too short to hold out any text for testing.")
     training = sample_unordered(whole, MAX_TRAINING_CHARACTERS)
     held_out = sample_unordered(held_out, MAX_HELD_OUT_CHARACTERS)
     curves = []

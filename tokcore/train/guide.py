@@ -23,7 +23,7 @@ def advise(goal: Goal, writing: Writing, exact_text: bool, whole_words: bool = F
             None,
             "Do not build one. A smoke test needs only an existing small vocabulary and its "
             "config, such as GPT2-Chinese's vocab_small.txt and model_config_test.json. "
-            "Check the pair below.",
+            "Check that pair under Check against a model, below.",
         )
     if goal == "fine-tune":
         return Advice(
@@ -34,26 +34,26 @@ def advise(goal: Goal, writing: Writing, exact_text: bool, whole_words: bool = F
     if exact_text:
         return Advice(
             "bpe",
-            "Choose bpe, on bytes. No text is ever unknown, and decoding gives it back exactly.",
+            "Choose BPE on bytes. It has no unknown token, and decoding restores the exact text.",
         )
     if writing == "chinese" and whole_words:
         return Advice(
             "word",
-            "Choose word. Texts get about 40% shorter than by character, but it takes a large "
-            "corpus and a size of 50,000 or more, and every word left out becomes [UNK].",
+            "Choose Word. Text takes about 40% fewer tokens than by character. You need a large "
+            "corpus and a size of 50,000 or more, because every missing word becomes [UNK].",
         )
     if writing == "chinese":
         return Advice(
             "char",
-            "Choose char. A few thousand characters cover nearly all Chinese text, so the model "
-            "stays small and sees each token often.",
+            "Choose Character. A few thousand characters cover nearly all Chinese text, so the "
+            "model stays small and sees each token often.",
         )
     if writing == "spaced":
         return Advice(
             "wordpiece",
-            "Choose wordpiece. Common words stay whole and rare ones are cut, as in BERT.",
+            "Choose WordPiece. Common words stay whole and rare ones are split, as in BERT.",
         )
     return Advice(
         "unigram",
-        "Choose unigram. It needs no spaces or segmenter, so it treats every script alike.",
+        "Choose Unigram. It needs no spaces or segmenter, so it treats every script alike.",
     )

@@ -10,6 +10,13 @@ from tokcore.tokenizer.segmenters import DictionaryEntry, SegmenterName
 from tokcore.util.validation import validating
 
 MODES: tuple[Mode, ...] = get_args(Mode)
+MODE_TITLES: dict[str, str] = {
+    "char": "Character",
+    "word": "Word",
+    "bpe": "BPE",
+    "wordpiece": "WordPiece",
+    "unigram": "Unigram",
+}
 
 DEFAULT_SIZE = 20_000
 MAX_SIZE = 1_000_000
@@ -51,7 +58,7 @@ class Recipe(Frozen, extra="forbid"):
         """From a user's options: one that is wrong, or that the mode would ignore, is refused."""
         if unknown := sorted(options.keys() - cls.model_fields.keys()):
             known = ", ".join(_MODES_OF_OPTION)
-            raise TokcoreError(f"{unknown[0]} is no option; use one of {known}.")
+            raise TokcoreError(f"{unknown[0]} is not an option; use one of {known}.")
         with validating("An option is invalid"):
             recipe = cls.model_validate(options)
         for name in recipe.model_dump(exclude_defaults=True).keys() - recipe.options().keys():
@@ -98,11 +105,11 @@ class Recipe(Frozen, extra="forbid"):
 
     def check_size(self, size: object) -> int:
         if isinstance(size, bool) or not hasattr(size, "__index__"):
-            raise TokcoreError(f"The size is a whole number, not {size!r}.")
+            raise TokcoreError(f"The size must be a whole number, not {size!r}.")
         number: int = size.__index__()
         if not self.smallest_size <= number <= MAX_SIZE:
             raise TokcoreError(
-                f"The size of a {self.label} vocabulary is from {self.smallest_size} to "
-                f"{MAX_SIZE:,}, its special tokens included, not {number:,}."
+                f"The size of a {self.label} vocabulary must be from {self.smallest_size} to "
+                f"{MAX_SIZE:,}, special tokens included, not {number:,}."
             )
         return number

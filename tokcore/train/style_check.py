@@ -35,7 +35,7 @@ def in_mode(tokenizer: Tokenizer, mode: Style, segmenter: str | None = None) -> 
         if any(choice.option == "mode" for choice in other.choices):
             return other
     name = title(tokenizer.name)
-    raise TokcoreError(f"Only a vocab.txt opens in {mode} mode, and {name} has none.")
+    raise TokcoreError(f"{mode.title()} mode needs a vocab.txt, and {name} has none.")
 
 
 class StyleCheck:
@@ -54,7 +54,7 @@ class StyleCheck:
     def findings(self) -> Iterator[Finding]:
         if not self._texts:
             if self.vocabulary and self.vocabulary != self.splitting:
-                reason = f"{self._styles()} Give a sample to see the harm."
+                reason = f"{self._styles()} Add a sample to measure the effect."
                 yield Finding(topic="style", status="warning", reason=reason)
             return
         status, reason = self._judge(self.trials[0].fit)
@@ -77,11 +77,11 @@ class StyleCheck:
 
     def _judge(self, fit: Fit) -> tuple[Status, str]:
         if not self.vocabulary:
-            cause = "the vocabulary has no Chinese" if self.splitting else "it finds its own pieces"
-            return "passed", f"No segmentation style can differ: {cause}."
+            cause = "the vocabulary has no Chinese" if self.splitting else "this is a subword model"
+            return "passed", f"Chinese segmentation needs no check, because {cause}."
         differs = self.vocabulary != self.splitting
         if not self._runs:
-            reason = f"{self._styles()} The sample has no Chinese to try it on."
+            reason = f"{self._styles()} The sample has no Chinese to test this on."
             return "warning" if differs else "passed", reason
         if differs:
             return "failed", f"{self._styles()} {self._harm(fit)} Use {self.vocabulary} mode."
@@ -94,8 +94,8 @@ class StyleCheck:
         built_with = self._record.segmenter if self._record else None
         if segmenter and built_with and segmenter != built_with:
             return "warning", (
-                f"The vocabulary's words were found by {built_with}, but text is cut by "
-                f"{segmenter}, which finds others."
+                f"The vocabulary was built with the segmenter {built_with}, but text is split "
+                f"with {segmenter}, which finds different words."
             )
         return "passed", f"The segmentation style matches. {self._styles()}"
 
@@ -103,21 +103,23 @@ class StyleCheck:
         joint = "and" if self.vocabulary == self.splitting else "but"
         return (
             f"The vocabulary was built from {_UNITS[self.vocabulary]}, "
-            f"{joint} text is cut into {_UNITS[self.splitting]}."
+            f"{joint} text is split into {_UNITS[self.splitting]}."
         )
 
     def _harm(self, fit: Fit) -> str:
         vocabulary = self._tokenizer.vocabulary
         if self.splitting == "char":
             words = chinese_entries(vocabulary.spellings)[1]
-            return f"{words:,} of its entries are words that can never be emitted."
+            return f"{words:,} of its entries are words that can never be used."
         # BERT's own vocabulary has a `##` form of each character, so few tokens are unknown.
         inner = np.array(
             [s[:2] == "##" and bool(HAN_RUN.fullmatch(s[2:])) for s in vocabulary.spellings]
         )
         share = inner[vocabulary.rows_of(self._tokenizer.encode_batch(self._texts).ids)].mean()
         if share > fit.unknown_rate:
-            return f"{share:.0%} of the sample's tokens are ## pieces that char mode never emits."
+            return (
+                f"{share:.0%} of the sample's tokens are ## pieces that char mode never produces."
+            )
         return _unknown(fit)
 
     def _coverage(self, fit: Fit) -> Finding:

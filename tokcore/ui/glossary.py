@@ -1,6 +1,8 @@
 """The glossary behind the Learn page and every page's help texts."""
 
+import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,6 +29,27 @@ def help_for(term: str) -> str:
 
 def entry_for(term: str) -> Entry:
     return _by_name()[term.casefold()]
+
+
+def search(query: str) -> list[Entry]:
+    """The entries that have every word of `query`; those that have it in a name come first."""
+    wanted = _folded(query)
+
+    def rank(entry: Entry) -> tuple[bool, bool, str]:
+        names = [_folded(name) for name in (entry.term, *entry.also)]
+        return wanted not in names, not any(wanted in name for name in names), names[0]
+
+    def matches(entry: Entry) -> bool:
+        text = _folded(" ".join([entry.term, *entry.also, entry.text]))
+        return all(word.removesuffix("s") in text for word in wanted.split())
+
+    return sorted(filter(matches, entries()), key=rank)
+
+
+def _folded(text: str) -> str:
+    """Without case, accents, hyphens, or the difference between -isation and -ization."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
+    return " ".join(re.sub("is(?=[ae])", "iz", letters).replace("-", " ").split())
 
 
 @cache

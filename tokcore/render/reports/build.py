@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from tokcore.render import charts
 from tokcore.render.document import Block, Cell, Chart, Document, Facts, Heading, Paragraph, Table
 from tokcore.render.palette import colours_for
-from tokcore.util.wording import percent
+from tokcore.train.recipe import MODE_TITLES
+from tokcore.util.wording import listed, percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -18,21 +19,24 @@ if TYPE_CHECKING:
     from tokcore.train.fit import Curve, Fit, HeldOut
     from tokcore.train.report import BuildReport
 
-FIT_COLUMNS = ("Coverage", "Unknown rate", "Tokens per 100 chars")
+FIT_COLUMNS = ("Coverage", "Unknown tokens", "Tokens per 100 characters")
 _MEASURES = dict(
     zip(("coverage", "unknown_rate", "tokens_per_100_chars"), FIT_COLUMNS, strict=True)
 )
-_NEXT_TO_NONE = 0.001
+_NEGLIGIBLE = 0.001
+_FLAT = 0.02
+"""A line that varies by less than this share of its height looks flat."""
 _SYMBOLS = ("circle", "square", "diamond", "cross", "triangle-up", "x", "star")
 
 
 def document(report: BuildReport) -> Document:
-    blocks = [*summary(report), *figures(report), *comparison(report), *details(report)]
+    blocks = [*summary(report), *figures(report), *chart_notes(report)]
+    blocks += [*comparison(report), *details(report)]
     return Document(f"Vocabulary {report.tokenizer}", blocks)
 
 
 def summary(report: BuildReport) -> list[Block]:
-    what = f"a {report.mode} vocabulary of {report.vocab_size:,} tokens"
+    what = f"a vocabulary of {report.vocab_size:,} tokens in {mode_title(report.mode)} mode"
     answer = f"Built {what} from {report.corpus}" if report.corpus else f"Opened {what}"
     notes: list[Block] = [
         Paragraph(note, "warning" if report.corpus else "note") for note in report.notes
@@ -40,7 +44,7 @@ def summary(report: BuildReport) -> list[Block]:
     if report.held_out:
         fit = report.held_out.curves[0].chosen
         answer += (
-            f"; it covers {percent(fit.coverage, 2)} of held-out text, at "
+            f". It covers {percent(fit.coverage, 2)} of held-out text, at "
             f"{fit.tokens_per_100_chars:.1f} tokens per 100 characters"
         )
         if fit.lossy:
@@ -52,12 +56,12 @@ def _remedy(curve: Curve) -> str:
     loss = (
         f"It is lossy: {percent(1 - curve.chosen.coverage, 2)} of new text is unknown or dropped."
     )
-    if curve.chosen.unknown_rate < _NEXT_TO_NONE:
-        return f"{loss} Lower-casing strips the marks of some scripts, so try keeping the case."
+    if curve.chosen.unknown_rate < _NEGLIGIBLE:
+        return f"{loss} This mode drops control characters and joiners; byte-level BPE keeps them."
     if enough := next((fit for fit in curve.fits if not fit.lossy), None):
         return f"{loss} A size of {enough.size:,} brings that under 1%."
     size = "a larger size, " if curve.fits[-1].size > curve.chosen.size else ""
-    return f"{loss} Try {size}more text, or byte-level bpe, which loses nothing."
+    return f"{loss} Try {size}more text, or byte-level BPE, which loses nothing."
 
 
 def figures(report: BuildReport) -> list[Chart]:
@@ -65,9 +69,37 @@ def figures(report: BuildReport) -> list[Chart]:
         return []
     curves = report.held_out.curves
     return [
-        Chart(f"{title} by size", partial(_by_size, curves, name))
+        Chart(f"{title} by vocabulary size", partial(_by_size, curves, name))
         for name, title in _MEASURES.items()
+        if not _is_flat(curves, name)
     ]
+
+
+def chart_notes(report: BuildReport) -> list[Block]:
+    """How to read the charts, and the figures that have none because they do not change."""
+    if not report.held_out:
+        return []
+    curves = report.held_out.curves
+    flat = [
+        f"{title.lower()} ({cell})"
+        for (name, title), cell in zip(_MEASURES.items(), fit_cells(curves[0].chosen), strict=True)
+        if _is_flat(curves, name)
+    ]
+    notes = ["Measured on held-out text. The large dot is your size."] * bool(figures(report))
+    if flat and len(curves[0].fits) > 1:
+        notes.append(f"Size has little or no effect on {listed(flat)}.")
+    return [Paragraph(" ".join(notes), "note")] if notes else []
+
+
+def mode_title(label: str) -> str:
+    """`BPE (bytes)` for a recipe's label `bpe (bytes)`."""
+    mode, space, detail = label.partition(" ")
+    return MODE_TITLES.get(mode, mode) + space + detail
+
+
+def _is_flat(curves: Sequence[Curve], measure: str) -> bool:
+    values = [getattr(fit, measure) for curve in curves for fit in curve.fits]
+    return bool(max(values) - min(values) <= max(_FLAT * max(values), _NEGLIGIBLE))
 
 
 def comparison(report: BuildReport) -> list[Block]:
@@ -76,16 +108,19 @@ def comparison(report: BuildReport) -> list[Block]:
     verdict = "Every mode loses over 1% of the text at this size."
     if best := report.held_out.most_compact:
         verdict = (
-            f"Of the modes that lose under 1% of the text, {best.mode} needs the fewest tokens."
+            f"{mode_title(best.mode)} needs the fewest tokens among the modes that lose under 1% "
+            "of the text."
         )
     curves = report.held_out.curves
-    rows = [[each.mode, each.chosen.size, *fit_cells(each.chosen)] for each in curves]
-    changing = ", ".join(each.mode for each in curves if not each.keeps_text)
+    rows = [[mode_title(each.mode), each.chosen.size, *fit_cells(each.chosen)] for each in curves]
+    changing = listed([mode_title(each.mode) for each in curves if not each.keeps_text])
     return [
         Heading("The modes side by side"),
         Paragraph(verdict),
         Table(["Mode", "Size", *FIT_COLUMNS], rows),
-        Paragraph(f"These do not give spacing back, nor by default case: {changing}.", "note"),
+        Paragraph(
+            f"These modes lose spacing, and lower-case the text by default: {changing}.", "note"
+        ),
     ]
 
 
@@ -107,10 +142,14 @@ def _by_size_table(held_out: HeldOut) -> list[Block]:
     method = (
         f"Measured on {held_out.held_out_characters:,} held-out characters, with vocabularies "
         f"built from {source} ({held_out.training_characters:,} characters). The saved "
-        "vocabulary is built from all of it."
+        "vocabulary is built from the whole corpus."
     )
     table = Table(["Size", *FIT_COLUMNS], [[fit.size, *fit_cells(fit)] for fit in own.fits])
-    return [Heading(f"Held-out text by size: {own.mode}"), table, Paragraph(method, "note")]
+    return [
+        Heading(f"Held-out text by size: {mode_title(own.mode)}"),
+        table,
+        Paragraph(method, "note"),
+    ]
 
 
 def fit_cells(fit: Fit) -> list[Cell]:
@@ -124,7 +163,7 @@ def _by_size(curves: Sequence[Curve], measure: str) -> Figure:
     traces = [
         {
             "type": "scatter",
-            "name": charts.label(curve.mode),
+            "name": charts.label(mode_title(curve.mode)),
             "x": [fit.size for fit in curve.fits],
             "y": [getattr(fit, measure) for fit in curve.fits],
             "mode": "lines+markers",

@@ -27,7 +27,7 @@ def document(report: CheckReport) -> Document:
     blocks.append(Facts(facts))
     if report.trials:
         rows = [
-            [trial.splitting + (", in use" if trial.in_use else ""), *fit_cells(trial.fit)]
+            [trial.splitting + (" (in use)" if trial.in_use else ""), *fit_cells(trial.fit)]
             for trial in report.trials
         ]
         blocks += [Heading("The sample"), Table(["Split by", *FIT_COLUMNS], rows)]
@@ -40,7 +40,9 @@ def verdict(report: CheckReport) -> str:
     if "ids" in failed:
         return f"{name} does not fit {report.config}."
     if failed:
-        return f"{name} cuts text in a style that its vocabulary was not built for."
+        return f"{name} splits text differently from how its vocabulary was built."
     warned = any(finding.status == "warning" for finding in report.findings)
-    subject = f"fits {report.config}" if report.config else "cuts the sample in the right style"
+    subject = (
+        f"fits {report.config}" if report.config else "splits the sample as its vocabulary expects"
+    )
     return f"{name} {subject}{', with a warning' if warned else ''}."

@@ -23,6 +23,16 @@ _HEAT = [[0, "#fdf8ea"], [0.25, "#fcdc9c"], [0.5, "#f9ac60"], [0.75, "#f4774e"],
 _UNRANKED = [[0, "#5b6270"], [1, "#5b6270"]]
 
 
+def has_heat_map(report: LanguagesReport) -> bool:
+    """With one tokenizer, the ranking shows the same figures."""
+    return len(report.tokenizers) > 1
+
+
+def has_ranking(report: LanguagesReport, tokenizer: str) -> bool:
+    """False where only one bar would stand beside the reference."""
+    return len(report.ranking(tokenizer)) > 2
+
+
 def heat_map(report: LanguagesReport, marked: Collection[str] = ()) -> Figure:
     grid = report.costliest_first()
     names = [rows[0].name for rows in grid]
@@ -84,7 +94,11 @@ def ranking(
     return charts.figure(
         [bars],
         height=_height(len(rows)),
-        xaxis={"side": "top", "ticksuffix": "×"},
+        xaxis={
+            "side": "top",
+            "ticksuffix": "×",
+            "title": {"text": charts.label(f"Tokens relative to {report.reference_name}")},
+        },
         yaxis=_language_axis(rows, marked),
         shapes=[parity | {"line": {"color": charts.MUTED, "width": 1, "dash": "dot"}}],
         margin={"r": 48},
@@ -92,7 +106,7 @@ def ranking(
 
 
 def why_unranked(row: LanguageRow) -> str:
-    return "" if row.rank else "lossy" if row.lossy else "no reference"
+    return "" if row.rank else "lossy" if row.lossy else "not ranked"
 
 
 def _language_axis(rows: Sequence[LanguageRow], marked: Collection[str]) -> dict[str, Any]:
@@ -122,5 +136,5 @@ def _details(row: LanguageRow) -> str:
     if row.loss:
         lines.append(f"{row.loss:.1%} of its characters are lost")
     if row.sentences_in_window is not None:
-        lines.append(f"{row.sentences_in_window:,} sentences fit the window")
+        lines.append(f"{row.sentences_in_window:,} sentences fit in the window")
     return "<br>".join(charts.labels(lines))

@@ -16,17 +16,20 @@ _RANKED_IN_A_FILE = 15
 def document(report: LanguagesReport) -> Document:
     blocks: list[Block] = [Paragraph(verdict(report), "lead"), *provenance(report)]
     blocks += [Heading("Tokenizers"), summary_table(report), Paragraph(SUMMARY_NOTE, "note")]
-    blocks += [Heading(f"Premium over {report.reference_name}, with tokens in brackets")]
-    blocks += [Chart("", partial(figures.heat_map, report)), premium_table(report)]
+    blocks += [Heading("Premium by language, with tokens in brackets"), premium_table(report)]
+    if any(row.lossy for row in report.rows):
+        blocks += [Paragraph(LOSSY_NOTE, "note")]
+    if figures.has_heat_map(report):
+        blocks += [Chart(heat_map_title(report), partial(figures.heat_map, report))]
     blocks += [
         Chart(
-            f"The most expensive languages with {title(each.tokenizer)}",
+            f"Most expensive languages with {title(each.tokenizer)}",
             partial(figures.ranking, report, each.tokenizer, limit=_RANKED_IN_A_FILE),
         )
         for each in report.tokenizers
-        if len(report.ranking(each.tokenizer)) > 1
+        if figures.has_ranking(report, each.tokenizer)
     ]
-    blocks += [Heading("Sentences that fit the window, with characters in brackets")]
+    blocks += [Heading("Sentences that fit in the window, with characters in brackets")]
     blocks += [window_table(report)]
     if report.splits:
         blocks += [Heading("The same sentence"), _splits_table(report)]
@@ -35,20 +38,28 @@ def document(report: LanguagesReport) -> Document:
 
 SUMMARY_NOTE = (
     "The Gini coefficient is 0 when every language takes the same number of tokens. "
-    "Languages on which a tokenizer is lossy are left out of its figures."
+    "A tokenizer's figures leave out the languages on which it is lossy."
 )
+LOSSY_NOTE = (
+    "Lossy: the tokenizer loses over 1% of the language's characters, so its count is too low "
+    "and is not ranked."
+)
+
+
+def heat_map_title(report: LanguagesReport) -> str:
+    return f"Premium: tokens relative to {report.reference_name}"
 
 
 def verdict(report: LanguagesReport) -> str:
     others = [row for row in report.rows if row.rank and row.language != report.reference]
     if not others:
-        return "Nothing can be ranked: every comparison is lossy."
+        return "Nothing can be ranked, because over 1% of the text is lost in every comparison."
     costliest = max(others, key=lambda row: row.premium or 0)
     if (costliest.premium or 0) <= 1:
         sentence = f"No ranked language takes more tokens than {report.reference_name}"
     else:
         sentence = (
-            f"{costliest.name} pays most: {times(costliest.premium)} the tokens of "
+            f"{costliest.name} is the most expensive: {times(costliest.premium)} the tokens of "
             f"{report.reference_name} with {title(costliest.tokenizer)}"
         )
     return f"{_cheapest(report)} {sentence}.".lstrip()
@@ -60,8 +71,8 @@ def _cheapest(report: LanguagesReport) -> str:
         return ""
     (first, fewest), *rest = totals
     if not rest:
-        return f"Only {title(first)} is lossy on no language."
-    scope = f"over these {len(report.by_language()):,} languages"
+        return f"Only {title(first)} can encode all of these languages."
+    scope = f"across these {len(report.by_language()):,} languages"
     if tied := [name for name, tokens in rest if tokens == fewest]:
         return f"{listed(map(title, [first, *tied]))} tie for the fewest tokens {scope}."
     second, tokens = rest[0]
@@ -85,9 +96,12 @@ def language_verdict(report: LanguagesReport, language: str) -> str:
     if len(ranked) > 1:
         fewest = min(row.tokens for row in ranked)
         best = [title(row.tokenizer) for row in ranked if row.tokens == fewest]
-        sentences.append(f"It takes the fewest with {listed(best)}.")
-    if lossy := [f"{title(row.tokenizer)} ({row.loss:.1%} lost)" for row in rows if row.lossy]:
-        sentences.append(f"Lossy on {name}, so not ranked: {listed(lossy)}.")
+        sentences.append(f"It is cheapest with {listed(best)}.")
+    sentences += [
+        f"{title(row.tokenizer)} loses {row.loss:.1%} of the {name} text, so it is not ranked."
+        for row in rows
+        if row.lossy
+    ]
     return " ".join(sentences)
 
 
@@ -96,7 +110,7 @@ def provenance(report: LanguagesReport) -> list[Block]:
     sentences = counted(report.sentences, "sentence")
     source = f"Measured on {report.corpus}: {sentences} in {languages:,} languages."
     if report.model_translated:
-        source += " It is model-translated and short, so these premiums are estimates."
+        source += " It is short and model-translated, so these figures are estimates."
     if report.credit:
         source += f" {report.credit}"
     source = " ".join([source, *caveat_notes(report.tokenizers)])
@@ -130,7 +144,7 @@ def window_table(report: LanguagesReport) -> Table:
         return f"{row.sentences_in_window:,} ({row.characters_in_window:,})"
 
     table = _by_language(report, cell)
-    windows: list[Cell] = ["Window, in tokens", *(each.window for each in report.tokenizers)]
+    windows: list[Cell] = ["Window (tokens)", *(each.window for each in report.tokenizers)]
     return Table(table.columns, [windows, *table.rows])
 
 
@@ -156,7 +170,7 @@ def tokenizer_table(report: LanguagesReport, tokenizer: str) -> Table:
     """One tokenizer's languages, the most expensive first, in few enough columns for a phone."""
     rows = [row for row in report.rows if row.tokenizer == tokenizer]
     return Table(
-        ["Language", "Tokens", "Premium", "Loss, %"],
+        ["Language", "Tokens", "Premium", "Loss (%)"],
         [
             [row.name, row.tokens, _ranked_premium(row, 2), round(100 * row.loss, 1)]
             for row in sorted(rows, key=lambda row: (not row.rank, -row.tokens))

@@ -47,9 +47,7 @@ def build_on_request(
         asked = st.button(label, type="primary", disabled=not ready, key="build-start")
         stop_slot = st.empty()
         if not state.opens_files:
-            st.toggle(
-                "Measure every mode", help=help_for("held-out text"), **bind(state, "compare")
-            )
+            st.toggle("Compare all modes", help=help_for("held-out text"), **bind(state, "compare"))
     # One container whatever is said in it, so that what follows keeps its place.
     with st.container():
         if last.unfinished and not asked:
@@ -66,7 +64,10 @@ def build_on_request(
         with guard():
             if state.report and state.built in registry():
                 if last.inputs not in (None, inputs):
-                    notice(f"Below is your last result; press {label} to use these inputs.", "note")
+                    notice(
+                        f"The inputs have changed. Press {label} to update the result below.",
+                        "note",
+                    )
                 shown().add(state, "built")
                 shown().add_result(state, "report", state.report)
                 at_hand = corpus if last.inputs == inputs else None
@@ -89,8 +90,8 @@ def _build(
         return tokenizer, describe(tokenizer, "bpe")
     if len(registry().refs()) >= MAX_TOKENIZERS:
         raise TokcoreError(
-            f"You already keep {MAX_TOKENIZERS} tokenizers of your own. Remove one under Upload, "
-            "beside any list of tokenizers, and build again."
+            f"You have reached the limit of {MAX_TOKENIZERS} tokenizers of your own. Remove one "
+            "under Upload, next to any tokenizer list, and build again."
         )
     with progress(corpus.name) as bar:
         return build_and_measure(corpus, recipe, state.size, compare=state.compare, progress=bar)

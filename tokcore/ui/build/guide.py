@@ -3,6 +3,7 @@
 import streamlit as st
 
 from tokcore.train.guide import advise
+from tokcore.train.recipe import MODE_TITLES
 from tokcore.ui.build.state import BuildState
 from tokcore.ui.shell.state import bind
 from tokcore.ui.widgets.messages import notice
@@ -54,4 +55,4 @@ def show_guide(state: BuildState) -> None:
             state.mode, state.bpe_from = advice.mode or state.mode, "bytes"
 
         if advice.mode:
-            st.button(f"Use {advice.mode} mode", on_click=follow)
+            st.button(f"Use {MODE_TITLES[advice.mode]} mode", on_click=follow)

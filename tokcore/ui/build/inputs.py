@@ -12,7 +12,7 @@ from tokcore.errors import TokcoreError
 from tokcore.tokenizer.segmenters import DictionaryEntry, segmenter_version
 from tokcore.train.dictionary import read_dictionary
 from tokcore.train.example import drawn_sentences
-from tokcore.train.recipe import MAX_SIZE, MODES, Recipe
+from tokcore.train.recipe import MAX_SIZE, MODE_TITLES, MODES, Recipe
 from tokcore.ui.build.state import SMALLEST_SIZE, BuildState
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached
@@ -28,11 +28,11 @@ _USUAL_COMPRESSION = 4
 _EXAMPLE_SENTENCES = 6000
 
 _ABOUT = {
-    "char": "As in BERT: each Chinese character, digit and punctuation mark is a token.",
-    "word": "Each word that a segmenter finds is a token; a word that is left out is [UNK].",
-    "bpe": "As in GPT: the most frequent pairs are merged, again and again.",
-    "wordpiece": "Chinese by character; other words are cut into pieces marked with ##.",
-    "unigram": "SentencePiece keeps the pieces that best explain the text, spaces or none.",
+    "char": "One token per Chinese character, digit or punctuation mark. Other words stay whole.",
+    "word": "Each word is one token. A word that is not in the vocabulary becomes [UNK].",
+    "bpe": "As in GPT: merges the most frequent pair of tokens until the size is reached.",
+    "wordpiece": "As in BERT: splits rare words into pieces marked ##, and Chinese by character.",
+    "unigram": "As in T5: keeps the most probable pieces. It works with or without spaces.",
 }
 _SEGMENTERS = {"rjieba": "rjieba", "thulac": "thulac", "spaces": "Already segmented"}
 _BPE_SOURCES = {"bytes": "Bytes", "characters": "Characters", "files": "Existing files"}
@@ -49,8 +49,8 @@ def choose_corpus() -> Corpus | None:
         return corpus and _within_limit(replace(corpus, max_characters=MAX_CHARACTERS))
     notice(
         f"JSON, JSON Lines, CSV or plain text, of up to {MAX_CHARACTERS // 10**6} million "
-        f"characters. Until you add yours, the example is {_EXAMPLE_SENTENCES:,} sentences of "
-        "Chinese words, drawn at random by frequency.",
+        f"characters. Without one, the page uses an example: {_EXAMPLE_SENTENCES:,} sentences of "
+        "random Chinese words.",
         "caption",
     )
     return example_corpus()
@@ -83,7 +83,9 @@ def example_corpus() -> Corpus:
 
 def choose_mode(state: BuildState) -> Recipe | None:
     """None where existing files are to be opened, or the dictionary cannot be read."""
-    st.radio("Mode", MODES, horizontal=True, **bind(state, "mode"))
+    st.radio(
+        "Mode", MODES, format_func=MODE_TITLES.__getitem__, horizontal=True, **bind(state, "mode")
+    )
     notice(_ABOUT[state.mode], "caption")
     if state.mode == "bpe":
         st.radio(
@@ -108,7 +110,7 @@ def choose_mode(state: BuildState) -> Recipe | None:
             **bind(state, "size"),
         )
         if state.mode == "bpe":
-            st.toggle("Each digit alone", **bind(state, "split_digits"))
+            st.toggle("One token per digit", **bind(state, "split_digits"))
             options |= {"byte_level": state.bpe_from == "bytes", "split_digits": state.split_digits}
         elif state.mode != "unigram":
             st.toggle("Lower-case", help=help_for("normalisation"), **bind(state, "lowercase"))

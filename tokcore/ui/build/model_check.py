@@ -46,11 +46,11 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         listed = tokenizer is not None and tokenizer.pipeline.model_type == "WordPiece"
         if listed:
             st.radio(
-                "Text is cut by",
+                "Split text by",
                 list(_SPLITTINGS),
                 format_func=_SPLITTINGS.__getitem__,
                 horizontal=True,
-                help="How your training code cuts text before it looks tokens up in vocab.txt.",
+                help="How your training code splits text before it looks up tokens in vocab.txt.",
                 **bind(inputs, "splitting"),
             )
         corpus = result.corpus if result else None
@@ -82,8 +82,7 @@ def show_check(inputs: CheckInputs, result: Result | None) -> None:
         document.show(report.document().blocks)
         if seen or shared:
             notice(
-                "The sample is the start of the corpus that the vocabulary was built from, "
-                "so it is covered better than new text will be.",
+                "This sample comes from the training corpus, so new text may be covered less.",
                 "caption",
             )
         if config is None:

@@ -30,12 +30,12 @@ def show_result(state: BuildState, result: Result) -> None:
             if st.button("Analyze with it"):
                 go_to("analyze", tokenizers=[registry().add(tokenizer)], **_text_to_bring(state))
     if report is state.report:
-        notice(f"It can be chosen on every page as {tokenizer.name}.", "caption")
+        notice(f"You can now choose {tokenizer.name} on every page.", "caption")
     if charts := layout.figures(report):
         for column, chart in zip(st.columns(len(charts)), charts, strict=True):
             with column:
                 document.show([chart], key=chart.title)
-        notice("On held-out text. The large mark is the size that you chose.", "caption")
+    document.show(layout.chart_notes(report))
     document.show(layout.comparison(report))
     if text := live_text_area("Try it", state, "trial", height=68):
         show_splits([tokenizer], text, key="build-trial", height=120)

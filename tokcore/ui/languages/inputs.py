@@ -9,7 +9,7 @@ from tokcore.catalog import title
 from tokcore.documents.files import Upload
 from tokcore.languages import ParallelText, flores, read_parallel
 from tokcore.languages.names import ENGLISH
-from tokcore.languages.reader import read_flores
+from tokcore.languages.reader import holds_all_languages, read_flores
 from tokcore.tokenizer import TokenCounter
 from tokcore.ui.glossary import help_for
 from tokcore.ui.languages.state import MAX_SHOWN, LanguagesState
@@ -43,10 +43,13 @@ def chosen_text(state: LanguagesState) -> ParallelText | None:
     def start_afresh() -> None:
         state.reference, state.encoding = ENGLISH, None
 
-    if not upload_files(state, "files", "Parallel text files", then=start_afresh):
+    if not upload_files(
+        state, "files", "Parallel text files", then=start_afresh, stands_alone=holds_all_languages
+    ):
         notice(
-            "Upload one file a language with a sentence on each line, named like eng_Latn.txt or "
-            "de.txt; a zip of such files; or a CSV table with a column for each language."
+            "Upload a CSV table with one column per language. Or upload one text file per "
+            "language, named like de.txt or eng_Latn.txt, with one sentence per line. A zip of "
+            "such files works too."
         )
         return None
     with guard_encoding(state, "encoding"):
@@ -64,7 +67,7 @@ def choose_languages(state: LanguagesState, text: ParallelText) -> None:
         kept = [next(language for language in options if language != state.reference)]
     state.languages = kept
     st.multiselect(
-        "Look closely at",
+        "Languages to highlight",
         options,
         format_func=text.name_of,
         max_selections=MAX_SHOWN,
@@ -91,7 +94,7 @@ def choose_tokenizer(state: LanguagesState, ready: Sequence[TokenCounter]) -> To
         binding = bind(state, "ranked_by")
         show_in_widget(binding["key"], place)
         st.segmented_control(
-            "Split and rank with",
+            "Tokenizer for the example and ranking",
             list(by_place),
             format_func=lambda place: plain(title(by_place[place].name)),
             required=True,
@@ -104,7 +107,7 @@ def choose_tokenizer(state: LanguagesState, ready: Sequence[TokenCounter]) -> To
 
 def choose_sentence(state: LanguagesState, text: ParallelText) -> None:
     state.sentence = min(state.sentence, len(text))
-    label = f"Sentence, of {len(text):,}"
+    label = f"Sentence (1 to {len(text):,})"
     st.number_input(label, 1, len(text), step=1, width=170, **bind(state, "sentence"))
 
 
@@ -123,8 +126,8 @@ def _has_flores() -> bool:
     if flores.flores_folder().is_dir():
         return True
     notice(
-        f"{flores.NAME} has 997 professionally translated sentences in 204 languages. It is not "
-        "here yet: download it once, with this button or with the command tokcore fetch flores."
+        f"{flores.NAME} has 997 professionally translated sentences in 204 languages. Download "
+        "it once, with this button or with the command tokcore fetch flores."
     )
     if st.button("Download it (26 MB)", icon=":material/download:"):
         with guard(), st.spinner(f"Downloading {flores.NAME}"):

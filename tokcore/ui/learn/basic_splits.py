@@ -1,5 +1,6 @@
 """Lessons on the three simple ways to split, and on byte-pair encoding."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 import streamlit as st
@@ -13,23 +14,30 @@ from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import show, show_metric
 from tokcore.ui.widgets.messages import notice
+from tokcore.util.wording import counted
 
 _MOST_MERGES = 200
 
 
 def white_space(text: str, state: LearnState) -> None:
     words = text.split()
-    notice(f"Tokens: {len(words):,}. Entries needed for this text: {len(set(words)):,}.", "lead")
+    notice(_needs(words), "lead")
     show_pieces(words)
 
 
 def characters(text: str, state: LearnState) -> None:
-    notice(f"Tokens: {len(text):,}. Entries needed for this text: {len(set(text)):,}.", "lead")
+    notice(_needs(text), "lead")
     show_pieces(text)
 
 
+def _needs(pieces: Sequence[str]) -> str:
+    tokens, distinct = counted(len(pieces), "token"), len(set(pieces))
+    return f"{tokens}. This text alone needs a vocabulary of {distinct:,}."
+
+
 def utf8_bytes(text: str, state: LearnState) -> None:
-    notice(f"Tokens: {len(text.encode()):,}. Entries needed for any text: 256.", "lead")
+    tokens = counted(len(text.encode()), "token")
+    notice(f"{tokens}. A vocabulary of 256 tokens covers any text.", "lead")
     show_pieces(text, below=[character.encode().hex(" ").upper() for character in text])
     notice("Under each character are its bytes, in hexadecimal. Each byte is a token.", "caption")
 
@@ -45,7 +53,7 @@ def byte_pairs(text: str, state: LearnState) -> None:
         _metric("Tokens", step.tokens, before.tokens, "token")
         _metric("Vocabulary", step.vocab_size, before.vocab_size, "vocabulary size")
         shown().add(state, "width")
-        label = f"Embedding numbers, at width {state.width:,}"
+        label = f"Embedding parameters (width {state.width:,})"
         _metric(label, step.vocab_size * state.width, before.vocab_size * state.width, "embedding")
     show_pieces(
         apply_merges(text, step.merges), marked=["".join(pair) for pair in step.merges[-1:]]
@@ -54,11 +62,9 @@ def byte_pairs(text: str, state: LearnState) -> None:
         rows: list[list[Cell]] = [
             [_sum(pair), spelt_out("".join(pair)), count] for pair, count in step.candidates
         ]
-        show([Table(["Most frequent pairs now", "Would become", "Times"], rows)])
+        show([Table(["Most frequent pairs now", "Would become", "Count"], rows)])
     else:
-        notice(
-            "No pair occurs twice inside words, so training stops here. A longer text goes further."
-        )
+        notice("No pair occurs twice inside words, so training stops here. Try a longer text.")
     notice(
         "Merges stay inside words. The text is first split into runs of letters, digits, "
         "punctuation or white space, and a word keeps the space before it.",

@@ -7,7 +7,7 @@ from typing import get_args
 import streamlit as st
 
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.glossary import entries, entry_for
+from tokcore.ui.glossary import entry_for, search
 from tokcore.ui.learn import basic_splits, models, subwords, vocabularies
 from tokcore.ui.learn.state import LearnState, Lesson
 from tokcore.ui.shell.state import bind, shown
@@ -37,7 +37,11 @@ _ON_TOKENIZER: dict[Lesson, Callable[[str, LearnState, Tokenizer], None]] = {
 
 
 def choose_lesson(state: LearnState) -> None:
-    st.pills("Lesson", LESSONS, required=True, **bind(state, "lesson"))
+    with st.container(gap="xsmall"):
+        st.caption("Choose a lesson, or [search the glossary](#glossary).")
+        st.pills(
+            "Lesson", LESSONS, required=True, label_visibility="collapsed", **bind(state, "lesson")
+        )
 
 
 def show_lesson(text: str, state: LearnState) -> None:
@@ -45,7 +49,7 @@ def show_lesson(text: str, state: LearnState) -> None:
     notice(entry_for(state.lesson).text, "plain")
     excerpt = text if state.lesson == "Context window" else text[:EXCERPT_CHARACTERS]
     if not excerpt.strip():
-        notice("Type some text above, or choose a sample, to see this at work.")
+        notice("Type some text above, or choose a sample, to see an example.")
     elif state.lesson in _ON_TEXT:
         _ON_TEXT[state.lesson](excerpt, state)
     else:
@@ -70,11 +74,27 @@ def offer_next_lesson(state: LearnState) -> None:
         )
 
 
+@st.fragment
 def show_glossary() -> None:
+    """The search is no input of the page, so links and downloads leave it out."""
     with shown().unrecorded():
-        heading("Glossary")
+        heading("Glossary", anchor="glossary")
+        query = st.text_input(
+            "Search the glossary",
+            type="search",
+            live=True,
+            max_chars=100,
+            placeholder="Search the glossary",
+            label_visibility="collapsed",
+            width=420,
+            key="glossary-search",
+        )
+        found = search(query)
+        if not found:
+            notice(f"No term matches “{query.strip()}”.", "caption")
     terms = (
-        f"<div><dt>{escape(entry.term)}</dt><dd>{escape(entry.short)}</dd></div>"
-        for entry in sorted(entries(), key=lambda entry: entry.term.casefold())
+        f"<div><dt>{escape(entry.term)}</dt><dd>{escape(entry.text if query else entry.short)}"
+        "</dd></div>"
+        for entry in found
     )
-    st.html(f'<dl class="glossary">{"".join(terms)}</dl>')
+    st.html(f'<dl class="glossary{" found" * bool(query)}">{"".join(terms)}</dl>')

@@ -34,7 +34,7 @@ def embedding(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
         _slider(state, "width", "Embedding width", _WIDTHS)
     size, width = state.vocab_size, state.width
     notice(
-        f"{size:,} tokens × {width:,} = {size * width:,} numbers: "
+        f"{size:,} tokens × {width:,} = {size * width:,} parameters, or "
         f"{table_bytes(size, width) / 1e6:,.1f} MB at 16 bits each.",
         "lead",
     )
@@ -51,7 +51,7 @@ def embedding(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
         ]
         for piece, token in zip(token_texts(tokenizer, ids), ids, strict=True)
     ]
-    show([Table(["Your first tokens", "Row", f"Its {width:,} numbers"], rows)])
+    show([Table(["Your first tokens", "Row (id)", f"Its {width:,} numbers"], rows)])
     notice("These numbers are random, as they are before a model is trained.", "caption")
 
 
@@ -85,14 +85,14 @@ def language_model(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     shown().add(state, "width")
     more = "… " if len(read) > len(recent) else ""
     _show_stages(
-        ("Text", "What was written so far", more + tokenizer.decode(recent)),
-        ("Tokens", "The tokenizer cuts it", more + " | ".join(token_texts(tokenizer, recent))),
-        ("Ids", "and looks each token up", more + ", ".join(map(str, recent))),
+        ("Text", "The text so far", more + tokenizer.decode(recent)),
+        ("Tokens", "The tokenizer splits it", more + " | ".join(token_texts(tokenizer, recent))),
+        ("Ids", "Each token gets its id", more + ", ".join(map(str, recent))),
         ("Embeddings", "One row for each id", f"{len(read):,} × {state.width:,} numbers"),
-        ("Model", "It scores every token", f"{tokenizer.vocab_size:,} scores"),
+        ("Model", "Scores every possible token", f"{tokenizer.vocab_size:,} scores"),
         (
             "Next token",
-            "One is added; back to 1",
+            "Appended, then repeat",
             f"{chosen}: {token_texts(tokenizer, [chosen])[0]}",
         ),
     )
@@ -100,10 +100,10 @@ def language_model(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
         [piece, str(token), f"{shares[token]:.0%}"]
         for piece, token in zip(token_texts(tokenizer, shares), shares, strict=True)
     ]
-    show([Table(["Likeliest next token", "Id", "Chance"], rows)])
+    show([Table(["Likeliest next token", "Id", "Probability"], rows)])
     notice(
-        "The model here is a toy: it counts what follows the last token in your own text. A large "
-        "one weighs all the tokens before, with what it learned from trillions of them.",
+        "This is a toy model: it counts which tokens follow the last one in your text. A real "
+        "model uses all earlier tokens, and is trained on trillions of tokens.",
         "caption",
     )
 

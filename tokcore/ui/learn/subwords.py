@@ -33,7 +33,7 @@ def wordpiece(text: str, state: LearnState) -> None:
         rows.append([match.rest, match.tries, found])
         if not match.known:
             break
-    show([Table(["Left to cut", "Lengths tried", "Longest match"], rows)])
+    show([Table(["Rest of the word", "Lengths tried", "Longest match"], rows)])
 
 
 def unigram(text: str, state: LearnState) -> None:
@@ -47,9 +47,9 @@ def unigram(text: str, state: LearnState) -> None:
         for place, cut in enumerate(cuts)
     ]
     if rows:
-        show([Table(["The likeliest cuts", "Log probability", "Against the best"], rows)])
+        show([Table(["Likeliest splits", "Log probability", "Compared with the best"], rows)])
     else:
-        notice("This word has a character that the vocabulary lacks, which becomes <unk>.")
+        notice("A character of this word is not in the vocabulary, so it becomes <unk>.")
 
 
 def _show_trained(text: str, mode: Literal["wordpiece", "unigram"]) -> Tokenizer:
@@ -58,7 +58,7 @@ def _show_trained(text: str, mode: Literal["wordpiece", "unigram"]) -> Tokenizer
     show_tokens([Pane(tokenizer, text, title=title)], key="lesson", height=240)
     notice(
         f"Its {tokenizer.vocab_size:,} tokens were learned just now, from your text and a few "
-        "pages of English. A real one has tens of thousands, and cuts less.",
+        "pages of English. A real one has tens of thousands, and keeps more words whole.",
         "caption",
     )
     return tokenizer

@@ -22,7 +22,7 @@ _FOUND = 60
 def tokenization(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     tokens = len(split_text(tokenizer, text))
     name = title(tokenizer.name)
-    notice(f"{name} cuts these {len(text):,} characters into {tokens:,} tokens.", "lead")
+    notice(f"{name} splits these {len(text):,} characters into {tokens:,} tokens.", "lead")
     show_splits([tokenizer], text, key="lesson", height=280)
 
 
@@ -38,16 +38,19 @@ def vocabulary(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
         [piece, str(token), commonest[token]]
         for piece, token in zip(token_texts(tokenizer, commonest), commonest, strict=True)
     ]
-    show([Table(["Used most here", "Id", "Times"], rows)])
+    show([Table(["Most used in your text", "Id", "Count"], rows)])
     st.text_input("Find tokens that contain", max_chars=100, width=320, **bind(state, "search"))
-    wanted, table = state.search.encode(), tokenizer.vocabulary
+    wanted, table = (
+        state.search.replace("␣", " ").replace("\\n", "\n").encode(),
+        tokenizer.vocabulary,
+    )
     found = table.ids[[row for row, each in enumerate(table.token_bytes) if wanted in each]]
     first = found[:_FOUND].tolist()
     show_pieces(token_texts(tokenizer, first), below=list(map(str, first)))
-    notice(f"Showing {len(first):,} of {len(found):,}, each over its id.", "caption")
+    notice(f"Showing {len(first):,} of {len(found):,} matches, with their ids.", "caption")
 
 
 def token_ids(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
-    notice("Under each token is its id. The row of ids is all that the model is given.", "lead")
+    notice("Under each token is its id. The model sees only this list of ids.", "lead")
     show_splits([tokenizer], text, key="lesson", height=280, show_ids=True)
     show_code(str(split_text(tokenizer, text).ids.tolist()), height=110)

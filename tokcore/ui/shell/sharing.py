@@ -20,7 +20,8 @@ class _Arrival:
 
     code: str | None = None
     failure: str = ""
-    deleted: bool = False
+    deleted: str | None = None
+    """The delete link that was last used."""
 
 
 def share_button() -> None:
@@ -79,15 +80,32 @@ def _offer_deletion(code: str, arrival: _Arrival) -> None:
     from tokcore.sharing.links import delete_link
 
     question = st.empty()
-    if not arrival.deleted:
-        with question.container():
-            notice("Delete this share for good? Its link will stop working.", "warning")
-            confirmed = st.button("Delete share", icon=":material/delete:")
-        if confirmed:
-            with guard():
+    if arrival.deleted != code:
+        with question.container(), guard():
+            _describe_share(code)
+            if st.button("Delete share", icon=":material/delete:"):
                 delete_link(code)
-                arrival.deleted = True
-    if arrival.deleted:
+                arrival.deleted = code
+    if arrival.deleted == code:
         with question:
             notice("The share is deleted.", "good")
     st.stop()
+
+
+def _describe_share(code: str) -> None:
+    from tokcore.render.document import Bullets, Facts
+    from tokcore.sharing.links import share_to_delete
+    from tokcore.sharing.summary import content_items
+    from tokcore.ui.widgets.document import show
+
+    share, manifest = share_to_delete(code)
+    when = f"{share.created:%Y-%m-%d at %H:%M} UTC"
+    notice(
+        f"Delete your share of the {share.page.title()} page, made on {when}? "
+        "Its link will stop working, and this cannot be undone.",
+        "warning",
+    )
+    show([Facts([("Its link ends in", f"?{PARAMETER}=s1.{share.id}")])])
+    if manifest:
+        notice("It contains:", "plain")
+        show([Bullets(content_items(manifest))])

@@ -66,7 +66,7 @@ def show_dialog(header_drawn: Event) -> None:
     with shown().unrecorded():
         if not isinstance(outcome, _Share) and not page_is_drawn:
             with st.container(key="loading-link"):
-                notice("Making the link, once the page has its results…", "caption")
+                notice("Waiting for the page's results before making the link…", "caption")
             # It asks for a rerun of the dialog alone, which waits until the page's run has ended.
             _rerun_dialog(data=time.time(), key="share-rerun", on_drawn_change=lambda: None)
             return
@@ -144,14 +144,17 @@ def _show_link(share: _Share) -> None:
             "warning",
         )
     if left_out := ", ".join(map(full_title, shown().left_out)):
-        notice(f"Left out, since the page has no result for it: {left_out}.", "warning")
+        notice(f"Not in the link, because the page has no result for it: {left_out}.", "warning")
     notice("The link holds what the page shows:", "plain")
     show([Bullets(share.contents), Facts(readers(share.link, needs_sign_in()))])
 
 
 def _show_deletion(share: _Share) -> None:
     _delete_button(share)
-    notice("To delete it after you close this tab, keep this second link to yourself:", "caption")
+    notice(
+        f"To delete this {share.page.title()} share later, save this link. Keep it private:",
+        "caption",
+    )
     st.code(share.link.delete_url, language=None)
 
 

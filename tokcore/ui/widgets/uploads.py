@@ -72,8 +72,12 @@ def upload_files(
     multiple: bool = True,
     help: str | None = None,
     then: Callable[[], object] | None = None,
+    stands_alone: Callable[[Upload], bool] = lambda file: False,
 ) -> list[Upload]:
-    """Keep uploads in a `list[AttachedFile]` field. A file replaces an earlier one of its name."""
+    """Keep uploads in a `list[AttachedFile]` field. A file replaces an earlier one of its name.
+
+    A file that `stands_alone` replaces all earlier ones, and any later upload replaces it.
+    """
     key = widget_key(state, name)
     refused: set[str] = per_visitor("refused-uploads", set)
 
@@ -88,12 +92,17 @@ def upload_files(
     def receive(new: list[Upload]) -> None:
         names = {file.name for file in new}
         earlier = getattr(state, name) if multiple else []
+        if earlier and any(map(stands_alone, [*new, *earlier])):
+            earlier = []
         keep([file for file in earlier if file.name not in names] + new)
 
     take_files(label, key, receive, multiple, help)
     if key in refused:
         refused.discard(key)
-        notice(f"A page holds {MAX_FILES_BYTES >> 20} MB of files; use the tokcore command.", "bad")
+        notice(
+            f"The limit is {MAX_FILES_BYTES >> 20} MB of files. For more, use the command line.",
+            "bad",
+        )
     files: list[AttachedFile] = getattr(state, name)
     shown().add(state, name)
     if files:
