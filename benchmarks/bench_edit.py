@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import tokcore
@@ -43,11 +44,13 @@ print(json.dumps([seconds, sorted(source.get_vocab().keys() - result.get_vocab()
 def run():
     yield from against_the_peer()
     yield from large_vocabularies()
+    yield from long_word_lists()
     with tempfile.TemporaryDirectory() as folder:
         files = {size: Path(folder, f"{length}.txt") for size, length in SIZES.items()}
         for size, path in files.items():
             path.write_text(prose(SIZES[size]), encoding="utf-8")
         yield from on_a_corpus(files, Path(folder))
+        yield from curves(files)
         yield from on_the_page(files)
 
 
@@ -81,6 +84,28 @@ def large_vocabularies():
     for name, source in (("Llama 3", "llama3"), ("XLM-R", XLMR)):
         for feature, step in steps.items():
             yield Timing(feature, "library", name, _library(tokcore.load(source), step))
+
+
+def long_word_lists():
+    import wordfreq
+
+    rare = [word for word in wordfreq.top_n_list("en", 150_000)[100_000:] if word.isascii()]
+    words = [word for word in rare if word.isalpha()]
+    for name, source in (("Llama 3", "llama3"), ("GPT-2", GPT2), ("BERT", BERT)):
+        for count in (2_000, 20_000):
+            add = partial(tokcore.Editor(source).add_tokens, words[:count], as_words=True)
+            yield Timing(f"Add to {name}", "library", f"{count:,} words", timed(add, repeats=1)[0])
+
+
+def curves(files):
+    feature = "Extend's curve for Llama 3"
+    for size, path in files.items():
+        curve = partial(tokcore.Editor("llama3").extend_curve, path)
+        yield Timing(feature, "library", size, timed(curve, repeats=1)[0])
+        done = run_process(
+            [*TOKCORE, "edit", "-t", "llama3", "--corpus", path, "--curve", "extend"]
+        )
+        yield Timing(feature, "command", size, done.seconds, done.peak_mb)
 
 
 def _library(source, step):

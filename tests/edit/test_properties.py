@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from tokcore import Editor, TokcoreError
-from tokcore.edit.merge_graph import final_merges
+from tokcore.edit.batch_bpe import final_merges, split_all
 from tokcore.edit.mutable_model import MutableModel
 from tokcore.edit.steps import read_recipe
 
@@ -146,6 +146,11 @@ def test_bpe_on_a_whole_vocabulary_agrees_with_the_library(data):
     draft = editor.version.draft
     ours = final_merges(draft, np.arange(2, len(draft)), draft.merges) >= 0
     assert ours.tolist() == [len(model.tokenize(token)) == 1 for token in tokens[2:]]
+    words = data.draw(st.lists(st.text("ab?", max_size=20)))
+    for word, pieces in split_all(draft, words).items():
+        # The library drops a character that it lacks, so each side of one is asked alone.
+        sides = [[piece.value for piece in model.tokenize(side)] for side in word.split("?")]
+        assert list(pieces) == [piece for side in sides for piece in ("?", *side)][1:]
 
     # With ranks in any order, a deletion strands no token that the library still reaches.
     with contextlib.suppress(TokcoreError):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tokcore.edit.affected_words import with_affected_words
 from tokcore.edit.draft import Draft
 from tokcore.edit.merge_choice import MergeChoice, least_disruptive_pair, leftmost_pair
 from tokcore.edit.reports import Change, LeftOut, quoted
 from tokcore.edit.steps import AddTokens
-from tokcore.edit.token_builder import TokenBuilder
+from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
 from tokcore.edit.word_forms import forms_of
 from tokcore.errors import TokcoreError
@@ -23,7 +24,10 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     reasons: dict[str, str] = {}
     rewritten: list[str] = []
     present: list[str] = []
-    for token, typed in _spellings(version, step):
+    given_words = {t: w for t in step.tokens if (w := _as_word(version, step, t)) is not None}
+    spellings = list(_spellings(version, step, given_words))
+    builder.model.prepare(s for _, s in spellings if _may_need_splitting(builder, step, s))
+    for token, typed in spellings:
         spelling = typed
         try:
             if token not in builder.added_tokens and not builder.emits(spelling):
@@ -53,8 +57,8 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     notes = list(_notes(version, wanted, rewritten, present))
     draft, change = builder.finish(f"Add {quoted(step.tokens)}", wanted, notes)
     given = accepted - builder.added_tokens
-    words = [t for t in dict.fromkeys(step.tokens) if t in given and _is_word(version, step, t)]
-    forms = (forms_of(_word(version, step, t), builder.model, version.converter) for t in words)
+    words = [word for token, word in given_words.items() if token in given]
+    forms = (forms_of(word, builder.model, version.converter) for word in words)
     return draft, with_affected_words(change, builder.model, version.converter).model_copy(
         update={
             "warnings": tuple(warnings),
@@ -62,6 +66,11 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
             "word_forms": tuple(forms),
         }
     )
+
+
+def _may_need_splitting(builder: TokenBuilder, step: AddTokens, spelling: str) -> bool:
+    looked_up = step.as_words and builder.model.draft.takes_whole_words and step.revision > 1
+    return len(spelling) <= LONGEST_TOKEN and (spelling in builder.model or not looked_up)
 
 
 def _build(
@@ -75,8 +84,11 @@ def _build(
         for spelling in spellings:
             if _needs_no_merges(version, step, spelling):
                 builder.model.add_token(spelling)
-        choose = least_disruptive_pair(builder.model, spellings)
-        spellings = [spelling for spelling in spellings if spelling not in builder.model.new_tokens]
+        unbuilt = [spelling for spelling in spellings if spelling not in builder.model.new_tokens]
+        if unbuilt:
+            builder.model.prepare(spellings)
+            choose = least_disruptive_pair(builder.model, spellings)
+        spellings = unbuilt
     return [spelling for spelling in spellings if not builder.build(spelling, choose)]
 
 
@@ -87,7 +99,7 @@ def _needs_no_merges(version: Version, step: AddTokens, spelling: str) -> bool:
     return (
         version.draft.takes_whole_words
         and (step.as_words or text.startswith(" "))
-        and not unspaced_of(code_points(text)).any()
+        and not any(map(_is_unspaced, text))
         and converter.is_word(spelling)
     )
 
@@ -113,26 +125,30 @@ def _notes(
         )
 
 
-def _is_word(version: Version, step: AddTokens, token: str) -> bool:
-    """False for white space, and for a continuation such as `##ing`."""
+def _as_word(version: Version, step: AddTokens, token: str) -> str | None:
+    """The word in plain text. None for white space, and for a continuation such as `##ing`."""
+    if not (step.as_words and token.strip()):
+        return None
     spelling = version.converter.readings(token, step.form)[0]
-    return step.as_words and bool(token.strip()) and not version.draft.unmarked(spelling)[0]
+    if version.draft.unmarked(spelling)[0]:
+        return None
+    return (version.converter.text(spelling) or token).strip(" ")
 
 
-def _word(version: Version, step: AddTokens, token: str) -> str:
-    converter = version.converter
-    return (converter.text(converter.readings(token, step.form)[0]) or token).strip(" ")
+@lru_cache(maxsize=4096)
+def _is_unspaced(character: str) -> bool:
+    return bool(unspaced_of(code_points(character)).any())
 
 
-def _spellings(version: Version, step: AddTokens) -> Iterator[tuple[str, str]]:
+def _spellings(
+    version: Version, step: AddTokens, words: dict[str, str]
+) -> Iterator[tuple[str, str]]:
     """Each token as given, with each spelling that it stands for."""
     converter = version.converter
     for token in step.tokens:
-        if not _is_word(version, step, token):
+        if (word := words.get(token)) is None:
             yield token, converter.readings(token, step.form)[0]
             continue
-        word = _word(version, step, token)
         yield token, converter.spell(" " + word)
-        unspaced = unspaced_of(code_points(word[:1])).any()
-        if unspaced and converter.space and version.draft.model_type != "WordLevel":
+        if _is_unspaced(word[:1]) and converter.space and version.draft.model_type != "WordLevel":
             yield token, converter.spell(word)

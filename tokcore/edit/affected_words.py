@@ -65,9 +65,9 @@ def _affected_words(
     found = []
     for script in scripts:
         words, index = _common_words(script)
-        rows = sorted(set(chain.from_iterable(map(index.containing, fragments))))
+        rows = index.first_containing(fragments, _MAX_CANDIDATES)
         space = "" if script in UNSPACED_SCRIPTS else " "
-        for word in (words[row] for row in rows[:_MAX_CANDIDATES]):
+        for word in (words[row] for row in rows):
             forms = dict.fromkeys([word, word.capitalize()])
             found += [form for form in forms if is_affected(space + form)][:1]
     return list(dict.fromkeys(found))

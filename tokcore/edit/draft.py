@@ -48,6 +48,12 @@ class Draft:
         return dict(zip(self.spellings, range(len(self)), strict=True))
 
     @lazy
+    def score_of(self) -> dict[str, float]:
+        """The score of each token in the model's own vocabulary."""
+        scores = self.scores[self.in_model].tolist()
+        return dict(zip(self.select(self.in_model), scores, strict=True))
+
+    @lazy
     def rank_of(self) -> dict[Pair, int]:
         return dict(zip(self.pairs(), range(len(self.merges)), strict=True))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from functools import cache
 from itertools import chain, compress, pairwise
@@ -16,6 +15,7 @@ from tokcore.edit.stage_limits import character_limits, word_limits
 from tokcore.edit.steps import Extend, Revision, checked
 from tokcore.edit.token_builder import LONGEST_TOKEN, TokenBuilder
 from tokcore.edit.version import Version
+from tokcore.edit.word_counts import count_words
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.util.wording import counted, listed
@@ -25,7 +25,6 @@ from tokcore.vocabulary.token_rules import RULE_DESCRIPTIONS, TokenRules
 Splits = Counter[tuple[str, ...]]
 """How often each sequence of tokens occurs as a word."""
 
-_TEXTS_A_REPORT = 500
 _LONGEST_WORD = 1000
 """Longer words are skipped, since splitting one takes quadratic time."""
 
@@ -39,14 +38,17 @@ def learn(
     draft = version.draft
     if draft.model_type == "WordLevel":
         raise TokcoreError("A word-level vocabulary has no pieces to merge; add words to it.")
-    model, words = MutableModel(draft), _count_words(version, texts, progress)
+    model, words = MutableModel(draft), count_words(version, texts, progress)
     splits: Splits = Counter()
     missing: Counter[str] = Counter()
-    for word, repeats in words.items():
-        if word not in model and len(word) <= (draft.longest_word or _LONGEST_WORD):
-            split = tuple(model.split(word))
-            splits[split] += repeats
-            missing.update({p: repeats * split.count(p) for p in split if p not in model})
+    known, longest = model.scores, draft.longest_word or _LONGEST_WORD
+    in_pieces = [word for word in words if word not in known and len(word) <= longest]
+    model.prepare(in_pieces)
+    for word in in_pieces:
+        splits[tuple(model.split(word))] += words[word]
+    if unknown := set(chain.from_iterable(splits)).difference(known):
+        for split, repeats in splits.items():
+            missing.update({p: repeats * split.count(p) for p in split if p in unknown})
     characters = tuple(piece for piece, seen in missing.most_common(count) if seen > 1)
     rules = _base_rules(version.base) if revision > 1 else TokenRules()
     splits = _cut_by_rules(splits, rules, draft)
@@ -60,25 +62,6 @@ def learn(
         )
     learned = {"characters": characters, "merges": tuple(merges)}
     return step.model_copy(update=learned | {"rules": rules.rules, "limits": tuple(limits)})
-
-
-def _count_words(version: Version, texts: list[str], progress: Progress | None) -> Counter[str]:
-    draft, converter = version.draft, version.converter
-    counts: Counter[str] = Counter()
-    added = re.compile("|".join(map(re.escape, draft.added_tokens)) or "(?!)")
-    for index, text in enumerate(texts):
-        if progress and not index % _TEXTS_A_REPORT:
-            progress(index / len(texts), "Counting words")
-        for between in added.split(text):
-            counts.update(converter.words(between))
-    words: Counter[str] = Counter()
-    # Without a pre-tokenizer a whole text is one pre-token, but tokens should not span words.
-    mark = re.escape(draft.pipeline.space_mark)
-    cut = re.compile(f"{mark}*[^{mark}\n]+|{mark}+").findall if mark else lambda word: [word]
-    for pre_token, repeats in counts.items():
-        for word in cut(pre_token):
-            words[word + draft.suffix] += repeats
-    return words
 
 
 def _text(spelling: str, draft: Draft) -> str:
@@ -121,19 +104,9 @@ def _merges_within(longest: int | None, splits: Splits, count: int, draft: Draft
 
 
 def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
-    builder, draft = TokenBuilder(version), version.draft
+    builder = TokenBuilder(version)
     model = builder.model
-    for spelling in chain(step.characters, (draft.join(*merge) for merge in step.merges)):
-        if len(model.new_tokens) >= step.count:
-            break
-        if not 0 < len(spelling) <= LONGEST_TOKEN:
-            continue
-        needs = 1
-        if draft.model_type == "BPE":
-            pieces = model.split(spelling)
-            needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in model})
-        if len(model.new_tokens) + needs <= step.count and _can_occur(version, spelling):
-            builder.build(spelling, alone=False)
+    add_learned(builder, version, step)
     notes, ran_out = [], len(model.new_tokens) < step.count
     if ran_out:
         gave = f"The corpus gave {counted(len(model.new_tokens), 'token')}"
@@ -145,6 +118,23 @@ def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
     result, change = builder.finish(action, model.new_tokens, notes)
     warnings = (each.explanation for each in step.limits if ran_out or each.applies_at_any_size)
     return result, change.model_copy(update={"warnings": tuple(warnings)})
+
+
+def add_learned(builder: TokenBuilder, version: Version, step: Extend) -> None:
+    """Add the step's tokens in order, until the builder has `step.count` new ones."""
+    model, draft = builder.model, version.draft
+    learned = [*step.characters, *(draft.join(*merge) for merge in step.merges)]
+    spellings = [s for s in learned if 0 < len(s) <= LONGEST_TOKEN and s not in model.new_tokens]
+    model.prepare(spellings)
+    for spelling in spellings:
+        if len(model.new_tokens) >= step.count:
+            break
+        needs = 1
+        if draft.model_type == "BPE":
+            pieces = model.split(spelling)
+            needs = len(pieces) - 1 + len({piece for piece in pieces if piece not in model})
+        if len(model.new_tokens) + needs <= step.count and _can_occur(version, spelling):
+            builder.build(spelling, alone=False)
 
 
 def _can_occur(version: Version, spelling: str) -> bool:

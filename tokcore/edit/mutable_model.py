@@ -5,11 +5,16 @@ An engine cannot change once it is built, and building one for every new token i
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from tokcore.algorithms.bpe import Pair, merged
 from tokcore.algorithms.unigram import ScoredSplit, best_splits
 from tokcore.algorithms.wordpiece import longest_matches
+from tokcore.edit.batch_bpe import split_all
 from tokcore.edit.draft import Draft
 from tokcore.util.lazy import lazy
+
+_SMALLEST_BATCH = 300
 
 
 class MutableModel:
@@ -17,6 +22,8 @@ class MutableModel:
         self.draft = draft
         self.new_tokens: dict[str, float] = {}
         self.new_merges: list[Pair] = []
+        self._splits: dict[str, Sequence[str]] = {}
+        """Each word's latest BPE split. New merges rank last, so BPE can resume from it."""
 
     def __contains__(self, spelling: str) -> bool:
         return spelling in self.scores
@@ -24,11 +31,7 @@ class MutableModel:
     @lazy
     def scores(self) -> dict[str, float]:
         """The score of each token in the model's own vocabulary."""
-        rows = zip(self.draft.spellings, self.draft.scores.tolist(), strict=True)
-        scores = dict(rows)
-        for spelling in self.draft.select(~self.draft.in_model):
-            del scores[spelling]
-        return scores
+        return self.draft.score_of.copy()
 
     @lazy
     def ranks(self) -> dict[Pair, int]:
@@ -45,7 +48,8 @@ class MutableModel:
     def add_token(self, spelling: str, score: float = 0.0) -> None:
         if spelling not in self and spelling not in self.draft.row_of:
             self.new_tokens[spelling] = self.scores[spelling] = score
-            self.longest = max(self.longest, len(spelling))
+            if self.draft.model_type == "Unigram":
+                self.longest = max(self.longest, len(spelling))
 
     def remove_token(self, spelling: str) -> None:
         del self.new_tokens[spelling], self.scores[spelling]
@@ -63,12 +67,24 @@ class MutableModel:
     def result(self) -> Draft:
         return self.draft.adding(self.new_tokens, self.new_merges)
 
+    def prepare(self, spellings: Iterable[str]) -> None:
+        """Split many words in one batch, which makes `split` much faster on them."""
+        if self.draft.model_type == "BPE":
+            wanted = [spelling for spelling in spellings if spelling not in self._splits]
+            if len(wanted) >= _SMALLEST_BATCH:
+                self._splits |= split_all(self.draft, wanted)
+
     def split(self, spelling: str) -> list[str]:
         """The pieces; a character that the vocabulary lacks is a piece of its own."""
         draft = self.draft
         match draft.model_type:
             case "BPE":
-                return merged(draft.symbols(spelling), self.ranks.get, draft.prefix)
+                earlier = self._splits.get(spelling)
+                if earlier and not self.new_merges:
+                    return list(earlier)
+                pieces = merged(earlier or draft.symbols(spelling), self.ranks.get, draft.prefix)
+                self._splits[spelling] = tuple(pieces)
+                return pieces
             case "Unigram":
                 return self.best_split(spelling).pieces
             case "WordPiece":

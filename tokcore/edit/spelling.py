@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tokcore.edit.draft import Draft
 from tokcore.edit.steps import Form
-from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes
+from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes, unspell_bytes
 from tokcore.tokenizer.stages import WordSplitter, word_splitter
 from tokcore.util.lazy import lazy
 from tokcore.vocabulary.structural import space_spelling
 
+_CACHED_TEXTS = 2**15
 _BYTE_LETTERS = frozenset(BYTE_ALPHABET)
 # Many byte-level letters are also real ones: read as stored, `čas` and `się` would hold these.
 _UNLIKELY_IN_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?![\r\n])")
@@ -31,7 +33,8 @@ class SpellingConverter:
 
     @lazy
     def words(self) -> WordSplitter:
-        return word_splitter(self._pipeline)
+        """The result is cached, so callers must not change it."""
+        return lru_cache(_CACHED_TEXTS)(word_splitter(self._pipeline))
 
     @lazy
     def space(self) -> str:
@@ -50,7 +53,10 @@ class SpellingConverter:
 
     def text(self, spelling: str) -> str | None:
         """What a spelling stands for, or None if that is not whole characters."""
+        draft = self._draft
         try:
+            if self._pipeline.byte_level and not (draft.prefix or draft.suffix):
+                return unspell_bytes(spelling).decode()
             return read_spellings([spelling], self._pipeline)[0][0].decode()
         except UnicodeDecodeError:
             return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tokcore.edit.draft import Draft
@@ -48,8 +49,8 @@ class TokenBuilder:
             reason = "it is not made of whole characters"
         elif not 0 < len(text) <= longest:
             reason = f"a token has 1 to {longest} characters"
-        elif marker := next((added for added in self.added_tokens if added in text), None):
-            reason = f"the added token {marker!r} is cut out of a text before the model sees it"
+        elif found := self._any_added_token.search(text):
+            reason = f"it contains the added token {quoted([found[0]])}, which is split off first"
         elif converter.passes(spelling):
             return spelling
         elif normalise and (normal := converter.normalised(spelling)) and converter.passes(normal):
@@ -111,6 +112,10 @@ class TokenBuilder:
         around = [self._draft.spellings[row] for row in self._old_pieces.containing(spelling)]
         around += [piece for piece in model.new_tokens if spelling in piece]
         return [p for p in around if model.scores.get(p, 0) <= ceiling and model.split(p) == [p]]
+
+    @lazy
+    def _any_added_token(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, sorted(self.added_tokens))) or "(?!)")
 
     @lazy
     def _top_score(self) -> float:

@@ -24,9 +24,11 @@ def _is_one_token(text: str, model: MutableModel, converter: SpellingConverter) 
     space = converter.space
     # A normalizer that prepends a space has doubled the text's own.
     words = [word.replace(space * 2, space) for word in converter.words(text)]
-    bare = [word.removeprefix(space) for word in words if word != space]
-    suffix = model.draft.suffix
-    if len(bare) != 1 or not any(start + bare[0] + suffix in model for start in (space, "")):
+    words = [word for word in words if word != space]
+    if len(words) != 1:
         return False
-    pieces = [piece for word in words for piece in model.encode_word(word) if piece != space]
+    word, suffix = words[0], model.draft.suffix
+    if word + suffix not in model and word.removeprefix(space) + suffix not in model:
+        return False
+    pieces = [piece for piece in model.encode_word(word) if piece != space]
     return len(pieces) == 1 and pieces[0] in model
