@@ -20,7 +20,8 @@ from tests.odd_text import odd_texts
 from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer, load
 from tokcore.catalog.hub_address import parse_address
 from tokcore.catalog.hub_files import choose_files
-from tokcore.formats import digest_without_class_files
+from tokcore.corpus.frequencies import FrequencyTable, TokenFrequencies
+from tokcore.formats import matches_digest
 from tokcore.tokenizer import SourceFiles
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -175,11 +176,14 @@ def test_a_python_class_can_be_inspected_and_compared(marian):
     assert "marian" in compare_tokenizers(marian, SourceFiles("words", WORDS)).render()
 
 
-def test_links_from_before_classes_were_read_still_match(tmp_path):
+def test_digests_from_before_classes_were_read_still_match(tmp_path):
     alone = {"spiece.model": sentencepiece_model()}
     albert = load(write_folder(tmp_path, alone | {"config.json": '{"model_type": "albert"}'}))
     pinned = SourceFiles("albert", alone).digest
-    assert albert.digest != pinned == digest_without_class_files(albert.source)
+    assert albert.digest != pinned and matches_digest(albert.source, pinned)
+    assert not matches_digest(albert.source, SourceFiles("words", WORDS).digest)
+    table = FrequencyTable(tokenizer="albert", digest=pinned, ids=(3,), counts=(7,))
+    assert TokenFrequencies(corpus="c", documents=1, tables=(table,)).counts_for(albert)[3] == 7
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,9 @@ def marked_fields(page):
 def changed_numbers(page):
     """Every number is off its default, so that a link which loses one shows other figures."""
     fields = {}
-    for path, _ in leaves(state_class(page)):
+    for path, schema in leaves(state_class(page)):
         default = reduce(getattr, path, state_class(page)())
-        if type(default) is int:
+        if type(default) is int and "enum" not in alternatives(schema)[0]:
             fields[path] = default + 1
     return fields
 

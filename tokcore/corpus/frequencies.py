@@ -13,6 +13,7 @@ from tokcore.documents.files import FileSource, Upload, find_one_file
 from tokcore.documents.frequency_files import FREQUENCIES_MARK, frequencies_file
 from tokcore.documents.table import read_lines
 from tokcore.errors import TokcoreError
+from tokcore.formats import matches_digest
 from tokcore.report import Frozen
 from tokcore.util.output import write_file
 from tokcore.util.suffixes import JSON_SUFFIXES, output_suffix
@@ -51,11 +52,15 @@ class TokenFrequencies(Frozen):
     tables: tuple[FrequencyTable, ...]
 
     def covers(self, tokenizer: Tokenizer) -> bool:
-        return any(table.digest == tokenizer.digest for table in self.tables)
+        return self._table_for(tokenizer) is not None
+
+    def _table_for(self, tokenizer: Tokenizer) -> FrequencyTable | None:
+        tables = sorted(self.tables, key=lambda table: table.digest != tokenizer.digest)
+        return next((t for t in tables if matches_digest(tokenizer.source, t.digest)), None)
 
     def counts_for(self, tokenizer: Tokenizer) -> NDArray[np.int64]:
         """How often each token was used, indexed by id."""
-        table = next((table for table in self.tables if table.digest == tokenizer.digest), None)
+        table = self._table_for(tokenizer)
         if table is None:
             names = ", ".join(table.tokenizer for table in self.tables)
             raise TokcoreError(

@@ -20,6 +20,7 @@ from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.steps import DeleteMerges, DeleteOverlap, EditRecipe, Step, as_recipe
 from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
+from tokcore.formats import matches_digest
 from tokcore.formats.library_objects import engine_of, spec_parts
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
@@ -114,7 +115,8 @@ class History:
     ) -> tuple[Change, ...]:
         """Apply all the steps of a recipe, given as itself, a dict or a file; or none of them."""
         recipe = as_recipe(recipe, encoding)
-        trial, other_files = self.copy(), recipe.digest not in (None, self.source.digest)
+        trial = self.copy()
+        other_files = recipe.digest and not matches_digest(self.source.source, recipe.digest)
         for number, step in enumerate(recipe.steps, 1):
             if other_files and isinstance(step, DeleteOverlap | DeleteMerges) and not step.made_on:
                 # The step cannot be checked or recomputed, so its label says what it holds.

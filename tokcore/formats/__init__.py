@@ -1,5 +1,5 @@
 """One module for each file format, recognised by content."""
 
-from tokcore.formats.reader import digest_without_class_files, from_spec, read
+from tokcore.formats.reader import from_spec, matches_digest, read
 
-__all__ = ["digest_without_class_files", "from_spec", "read"]
+__all__ = ["from_spec", "matches_digest", "read"]

@@ -63,12 +63,17 @@ def read(source: SourceFiles) -> Tokenizer:
     return _assemble(source, read_alone(), companions, selection.note)
 
 
-def digest_without_class_files(source: SourceFiles) -> str | None:
-    """The digest that links pinned before a folder's class, and so its other files, were read."""
+def matches_digest(source: SourceFiles, stored: str) -> bool:
+    """Whether a link, a recipe or saved frequencies were made with these files.
+
+    Version 1 of each left out the files that are read only for a folder's tokenizer class.
+    """
+    if source.digest == stored:
+        return True
     with suppress(TokcoreError):
         selection = select(source.name, [File(*each) for each in source.files.items()])
-        return replace(source, files=_used(selection)).digest
-    return None
+        return replace(source, files=_used(selection)).digest == stored
+    return False
 
 
 def from_spec(

@@ -148,7 +148,7 @@ def _source(pin: Pin, files: Mapping[str, bytes]) -> SourceFiles:
 
 def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
     from tokcore.catalog import load, load_public
-    from tokcore.formats import digest_without_class_files
+    from tokcore.formats import matches_digest
     from tokcore.sharing.guessed_patterns import guessed_pattern
 
     try:
@@ -161,11 +161,8 @@ def _load(pin: Pin, source: SourceFiles) -> TokenCounter:
             f"This link needs {pin.name}, which could not be loaded: {error}"
         ) from error
     # A stored digest may cover an uploaded sentence-transformers config, which today's leaves out.
-    if (
-        tokenizer.digest != pin.digest
-        and not any(map(SENTENCE_CONFIG.fullmatch, pin.files))
-        and digest_without_class_files(tokenizer.source) != pin.digest
-    ):
+    has_sentence_config = any(map(SENTENCE_CONFIG.fullmatch, pin.files))
+    if not (has_sentence_config or matches_digest(tokenizer.source, pin.digest)):
         raise TokcoreError(
             f"The {pin.name} on this server is not the one that was shared (digest "
             f"{tokenizer.digest[:12]}, not {pin.digest[:12]}), so its numbers could differ. "

@@ -33,7 +33,7 @@ def steps(stage: Json | None) -> list[Json]:
 
 def merge_pairs(model: Json) -> Iterator[Sequence[str]]:
     """A model's merges, which older files write as one string each."""
-    merges = model.get("merges", ())
+    merges: Sequence[Sequence[str]] = model.get("merges", ())
     if str not in set(map(type, merges)):
         return iter(merges)
     return (merge.split(" ") if isinstance(merge, str) else merge for merge in merges)
