@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from tokcore.ui.corpus import example, view
+from tokcore.ui.corpus import counts, example, view
 from tokcore.ui.corpus.state import CorpusState
 from tokcore.ui.shell.state import page_state, shown
 from tokcore.ui.widgets.corpus_upload import corpus_upload, files_of
-from tokcore.ui.widgets.messages import notice, progress
+from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.model_picker import pick_models
 from tokcore.ui.widgets.pickers import pick_tokenizers
 
@@ -26,11 +26,12 @@ with right:
     tokenizers = pick_tokenizers(state, "tokenizers", "Tokenizers")
     if corpus is None or not tokenizers:
         st.stop()
-    view.choose_window_and_group(state, corpus)
+    counts.choose_window_and_group(state, corpus)
 state.models = pick_models(tokenizers, state.models, key="corpus")
 shown().add(state, "models")
 
-with progress("Counting") as bar:
-    counted, documents = view.count(corpus, tokenizers, state.by, progress=bar)
-state.report = report = counted.report(state.window, state.models)
-view.show_report(state, report, documents)
+counted, files = counts.count(state, corpus, tokenizers)
+report = counted.report(state.window, state.models)
+report = view.show_report(state, report, is_own=corpus is not example.example_log())
+state.report = report = counts.with_all_models(state, corpus, counted, report)
+view.show_end(state, report, files)

@@ -82,7 +82,7 @@ def test_what_is_estimated_or_not_counted_is_said(tokenizer):
     text = " ".join(report.render().split())
     assert "about 6 tokens" in text
     assert "GPT-3 has no chat template" in text
-    assert "in 1 request: image" in text
+    assert "Not counted: image" in text
     assert "fewer tokens" not in text
 
 

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import math
 from collections import Counter
@@ -16,13 +17,15 @@ from tokcore import TokcoreError, count_corpus, load
 from tokcore.catalog.prices import ModelChoice, Price
 from tokcore.catalog.windows import parse_window
 from tokcore.corpus import CorpusReport, TokenFrequencies, summary, token_frequencies, totals
-from tokcore.corpus.export import csv_from_parquet
+from tokcore.corpus.counting import export_terms, tally_corpus
+from tokcore.corpus.export import DocumentWriter, finish_export
 from tokcore.corpus.histogram import Histogram
 from tokcore.corpus.job import Job
 from tokcore.corpus.summary import CountedCorpus
 from tokcore.documents import Texts, Upload, open_corpus, reader
 from tokcore.tokenizer import SourceFiles
 
+PRICED = ["model", "cost", "cost_basis", "overflow"]
 BERT = "google-bert/bert-base-uncased"
 # Published with the data, for cl100k_base, Llama 3 and BERT.
 FLORES_TOKENS = {
@@ -158,14 +161,21 @@ def test_processes_give_what_threads_give(letters, monkeypatch):
 
 def test_the_csv_export_keeps_formulas_as_text(letters, tmp_path):
     data = b'{"id": "=1+1", "text": "ab a", "g": "@x"}\n\n{"text": "b", "g": null}'
-    for name in ("each.csv", "each.parquet"):
-        count_corpus(Upload("+log.jsonl", data), letters, by="g", export=tmp_path / name)
+    corpus, models = (
+        open_corpus(Upload("+log.jsonl", data)),
+        {"letters": ModelChoice(input_price=1)},
+    )
+    count_corpus(corpus, letters, by="g", window=4, models=models, export=tmp_path / "each.csv")
     assert list(csv.reader((tmp_path / "each.csv").read_text("utf-8-sig").splitlines())) == [
-        ["file", "record", "id", "group", "characters", "tokens_letters"],
-        ["'+log.jsonl", "1", "'=1+1", "'@x", "4", "3"],
-        ["'+log.jsonl", "3", "", "(none)", "1", "1"],
+        ["file", "record", "id", "group", "characters", "tokens_letters", *PRICED],
+        ["'+log.jsonl", "1", "'=1+1", "'@x", "4", "3", "", "3e-06", "assumed model", "True"],
+        ["'+log.jsonl", "3", "", "(none)", "1", "1", "", "1e-06", "assumed model", "False"],
     ]
-    converted = csv_from_parquet((tmp_path / "each.parquet").read_bytes())
+    with DocumentWriter(draft := io.BytesIO(), "parquet", [letters], True) as writer:
+        tally_corpus(corpus, [letters], "g", writer=writer)
+    converted = finish_export(
+        draft.getvalue(), "csv", [letters], export_terms([letters], models, 4)
+    )
     assert converted == (tmp_path / "each.csv").read_bytes()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
@@ -17,7 +17,7 @@ from tokcore.errors import TokcoreError
 from tokcore.report import Frozen
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
     from tokcore.tokenizer import TokenCounter
 
@@ -94,20 +94,24 @@ class Price(Frozen):
 
     def cost(self, input_tokens: ArrayLike = 0, output_tokens: ArrayLike = 0) -> float | None:
         """Dollars for one request or, given arrays, for all of them; None if a rate is unknown."""
+        costs = self.costs(input_tokens, output_tokens)
+        return None if costs is None else float(costs.sum())
+
+    def costs(self, input_tokens: ArrayLike, output_tokens: ArrayLike) -> NDArray[Any] | None:
+        """Dollars for each request."""
         import numpy as np
 
         inputs, outputs = np.broadcast_arrays(input_tokens, output_tokens)
         if not self.input_rates and not self.output_rates:
             return None
-        total = self.per_request * inputs.size
+        costs = np.full(inputs.shape, self.per_request, float)
         for tokens, rates in (inputs, self.input_rates), (outputs, self.output_rates):
             if tokens.any():
                 if not rates:
                     return None
                 thresholds, dollars = np.array(rates).T
-                tier = np.searchsorted(thresholds[1:], inputs)
-                total += float(np.sum(tokens * dollars[tier])) / 1e6
-        return total
+                costs += tokens * dollars[np.searchsorted(thresholds[1:], inputs)] / 1e6
+        return costs
 
 
 def offers(tokenizer: TokenCounter) -> tuple[Price, ...]:

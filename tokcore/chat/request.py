@@ -101,6 +101,10 @@ class Request:
     id: str | None = None
     batch: bool = False
     """Whether it is a line of a Batch file; `id` then joins an input to its result."""
+    failed: bool = False
+    """Whether the log says that the API answered with an error."""
+    cache_seconds: int = 0
+    """How long the request asks for its prompt to be cached; 0 for the provider's default."""
     service_tier: str | None = None
     usage: Json | None = None
     """As the record has it."""

@@ -53,9 +53,12 @@ def command(
     price: Annotated[
         list[str] | None, _option("Dollars a million tokens. Repeatable.", "[TOKENIZER=]IN[/OUT]")
     ] = None,
+    all_models: Annotated[
+        bool, typer.Option("--all-models", help="Also price it on every current model.")
+    ] = False,
     export: Annotated[
         Path | None,
-        _option("Write each document's count to a .csv or .parquet file."),
+        _option("Write each document's tokens and cost to a .csv or .parquet file."),
         Output([".csv", ".parquet"]),
     ] = None,
     frequencies: Annotated[
@@ -68,6 +71,10 @@ def command(
     format: FormatOption = None,
     encoding: common.EncodingOption = None,
     skip_bad: SkipBadOption = False,
+    markers: Annotated[
+        Literal["text", "special"],
+        typer.Option(help="Count a typed marker such as <|im_start|> as text or a special token."),
+    ] = "text",
     exclude: Annotated[
         list[str] | None, _option("Leave out what this .gitignore pattern matches.", "PATTERN")
     ] = None,
@@ -113,6 +120,8 @@ def command(
             window=window,
             models=models,
             export=export,
+            markers=markers,
+            all_models=all_models,
             cores=cores,
             progress=bar,
         )

@@ -38,7 +38,11 @@ def _count(plugin: str, work: Shard | FilePart) -> tuple[Shard, ShardCount] | No
     """In a worker. None if it cannot see a part's file."""
     found: _JobPlugin = get_worker().plugins[plugin]
     shard = work.shard() if isinstance(work, FilePart) else work
-    return None if shard is None else (replace(shard, documents=[]), found.job.count(shard))
+    if shard is None:
+        return None
+    count = found.job.count(shard)
+    # Only a log's documents are needed again, to price them.
+    return shard if count.is_of_log(shard) else replace(shard, documents=[]), count
 
 
 class _Cluster:

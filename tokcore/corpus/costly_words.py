@@ -1,7 +1,7 @@
 """The words on which a corpus spends the most tokens, found from ids alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import shake_128
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from tokcore.corpus.histogram import Integers, sum_by_key
+from tokcore.corpus.histogram import Histogram, Integers, sum_by_key
 from tokcore.tokenizer import Batch, Kind, Tokenizer
 from tokcore.tokenizer.spelling import BYTE_FALLBACK, read_spellings
 from tokcore.util.masks import run_offsets
@@ -26,6 +26,7 @@ _UNSPACED_LETTER = 5
 
 # Letters, marks and joiners; and U+FFFD, which stands for part of a character.
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
+_LETTERS = regex.compile(f"{_LETTER.pattern}+")
 _in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
 _WEIGHT_OF_PLACE = np.frombuffer(shake_128(b"").digest(8 * MAX_TOKENS), "<u8") | np.uint64(1)
@@ -42,6 +43,10 @@ class WordCounts:
     ids: NDArray[np.uint32]
     complete: bool = True
     """False once rare words have been forgotten: `uses` are then lower bounds."""
+    total: int = 0
+    """The uses of all words, of any length."""
+    split: int = 0
+    """Of `total`, those of more than one token."""
 
     @classmethod
     def empty(cls) -> Self:
@@ -65,7 +70,8 @@ class WordCounts:
         starts = np.cumsum(lengths) - lengths
         ids = np.concatenate([part.ids for part in parts])
         places = run_offsets(starts[rows], lengths[rows])
-        return cls(hashes[rows], uses, lengths[rows], ids.take(places), complete)
+        total, split = sum(part.total for part in parts), sum(part.split for part in parts)
+        return cls(hashes[rows], uses, lengths[rows], ids.take(places), complete, total, split)
 
     def costliest(self, number: int) -> list[tuple[list[int], int]]:
         """The ids and uses of the words that took the most tokens in all."""
@@ -85,10 +91,17 @@ class WordFinder:
         self._pipeline = tokenizer.pipeline
         self._traits = np.zeros(self._vocabulary.max_id + 1, np.uint8)
         self._letters = np.zeros(len(self._traits), np.uint8)
+        self._words = np.zeros(len(self._traits), np.uint8)
 
-    def find(self, batch: Batch, used_ids: Integers) -> WordCounts:
-        self._learn(used_ids)
+    def find(self, batch: Batch, uses: Histogram) -> WordCounts:
+        self._learn(uses.values)
         starts, lengths = self._runs_of_letters(batch)
+        total = int(self._words[uses.values] @ uses.counts - lengths.sum()) + len(lengths)
+        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
+        found = self._distinct(batch, starts.take(wanted), lengths.take(wanted))
+        return replace(found, total=total, split=len(lengths))
+
+    def _distinct(self, batch: Batch, starts: Integers, lengths: Integers) -> WordCounts:
         blocks = [slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(starts), _WORDS_AT_ONCE)]
         if not blocks:
             return WordCounts.empty()
@@ -103,16 +116,14 @@ class WordFinder:
         )
 
     def _runs_of_letters(self, batch: Batch) -> tuple[Integers, Integers]:
-        """Where each word of MIN_TOKENS to MAX_TOKENS starts among the ids, and its length."""
+        """Where each word of several tokens starts among the ids, and its length."""
         traits = self._traits[batch.ids]
         # joined[n]: token n continues token n - 1.
         joined = np.zeros(len(traits) + 1, np.bool_)
         joined[1:-1] = (traits[:-1] + traits[:-1]) & traits[1:] & _CONTINUES
         joined[batch.bounds] = False
         edges = np.flatnonzero(joined[1:] != joined[:-1])
-        starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
-        wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
-        return starts.take(wanted), lengths.take(wanted)
+        return edges[::2], edges[1::2] - edges[::2] + 1
 
     def _learn(self, ids: Integers) -> None:
         """Only the tokens in use are examined: a small corpus uses few."""
@@ -127,6 +138,8 @@ class WordFinder:
         weights = np.where(unspaced_of(edges[1::2]), _UNSPACED_LETTER, 1)
         sizes = np.fromiter(map(len, map(str.strip, texts)), np.int64, len(texts))
         self._letters[new] = np.minimum(sizes * weights, MAX_LETTERS + 1)
+        words = np.fromiter(map(len, map(_LETTERS.findall, texts)), np.int64, len(texts))
+        self._words[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, np.minimum(words, 255))
         letters = _in_words(edges)
         traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
         self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN

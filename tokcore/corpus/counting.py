@@ -10,8 +10,10 @@ from tokcore.catalog import Source, load_all, load_counters
 from tokcore.catalog.prices import prices_for
 from tokcore.catalog.windows import parse_window
 from tokcore.corpus.export import DocumentWriter, export_format
+from tokcore.corpus.export_columns import Terms
 from tokcore.corpus.frequencies import TokenFrequencies, saved_frequencies
 from tokcore.corpus.job import Job
+from tokcore.corpus.logs.ledger import Ledger
 from tokcore.corpus.report import CorpusReport
 from tokcore.corpus.runners import Counted, count_here
 from tokcore.corpus.summary import CountedCorpus, Models
@@ -23,7 +25,7 @@ from tokcore.documents.reader import Corpus
 from tokcore.documents.shard import Format
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
-from tokcore.tokenizer import TokenCounter
+from tokcore.tokenizer import Markers, TokenCounter
 from tokcore.util.cores import usable_cores
 from tokcore.util.input_guard import refuse_inputs
 from tokcore.util.output import replacing
@@ -46,6 +48,8 @@ def count_corpus(
     format: Format | None = None,
     skip_bad: bool = False,
     exclude: Sequence[str] = (),
+    markers: Markers = "text",
+    all_models: bool = False,
     cores: int | None = None,
     progress: Progress | None = None,
 ) -> CorpusReport:
@@ -55,6 +59,8 @@ def count_corpus(
     `by` is a field to group by, "file" or "folder". `window`, such as 8192 or "8K", replaces each
     model's own. `models` maps a tokenizer's name to the model that prices it. `export` is a .csv
     or .parquet file for the count of each document. `exclude` takes .gitignore patterns.
+    With `markers="special"`, a typed marker such as `<|im_start|>` counts as its special token.
+    `all_models` also prices the corpus on every current model, each with its own tokenizer.
     """
     corpus = open_corpus(
         paths,
@@ -71,15 +77,35 @@ def count_corpus(
     parse_window(window)
     if models:
         prices_for(loaded, models)
+    if all_models and not corpus.can_reread:
+        raise TokcoreError(
+            "Comparing all models reads the corpus once for each tokenizer, which a pipe or an "
+            "iterator does not allow. Save it to a file."
+        )
     with ExitStack() as stack:
         writer = None
         if export is not None:
-            kind, names = export_format(os.fspath(export)), [each.name for each in loaded]
+            kind = export_format(os.fspath(export))
+            terms = export_terms(loaded, models, window)
             refuse_inputs(export, (f.name for f in corpus.files if isinstance(f, LocalFile)))
             file = stack.enter_context(replacing(export))
-            writer = stack.enter_context(DocumentWriter(file, kind, names, by is not None))
-        counted = tally_corpus(corpus, loaded, by, scheduler, cores, writer, progress)
-        return counted.report(window, models)
+            writer = stack.enter_context(DocumentWriter(file, kind, loaded, by is not None, terms))
+        counted = tally_corpus(corpus, loaded, by, scheduler, cores, writer, progress, markers)
+        report = counted.report(window, models)
+        if not all_models:
+            return report
+        from tokcore.corpus.model_costs import ModelCosts
+
+        costs = ModelCosts(corpus, counted, scheduler, cores)
+        while costs.pending:
+            costs.count_next(progress)
+        return costs.added_to(report)
+
+
+def export_terms(
+    tokenizers: Sequence[TokenCounter], models: Models | None, window: int | str | None
+) -> Terms:
+    return Terms(prices_for(tokenizers, models)[0], parse_window(window))
 
 
 def token_frequencies(
@@ -96,7 +122,7 @@ def token_frequencies(
     corpus = open_corpus(source, field, encoding=encoding)
     if saved := saved_frequencies(corpus):
         return saved
-    return tally_corpus(corpus, load_all(tokenizers), progress=progress).frequencies
+    return tally_corpus(corpus, load_all(tokenizers), progress=progress, priced=False).frequencies
 
 
 def tally_corpus(
@@ -107,27 +133,37 @@ def tally_corpus(
     cores: int | None = None,
     writer: DocumentWriter | None = None,
     progress: Progress | None = None,
+    markers: Markers = "text",
+    priced: bool = True,
 ) -> CountedCorpus:
-    """The long part of `count_corpus`; its result gives a report for any window and price."""
+    """The long part of `count_corpus`; its result gives a report for any window and price.
+
+    Without `priced`, a log gets no bill, parts or caching, and no other tokenizer is loaded.
+    """
     if not tokenizers:
         raise TokcoreError("Give at least one tokenizer.")
     tallies: list[Tally] = []
     documents = 0
-    job = Job(tokenizers, corpus.skip_bad, (corpus.size or 0) > _LARGE_BYTES)
+    ledger = Ledger(tokenizers, markers) if priced else None
+    job = Job(tokenizers, corpus.skip_bad, (corpus.size or 0) > _LARGE_BYTES, markers)
     with closing(_run(job, corpus, by, scheduler, cores)) as counts:
         for shard, count in counts:
             tallies.append(count.tally)
             if len(tallies) > _MERGE_EVERY:
                 tallies = [Tally.merged(tallies)]
+            charges = ledger.add(shard, count) if ledger else []
             if writer:
-                writer.write(shard, count)
+                writer.write(shard, count, charges)
             documents += len(count.rows)
             if progress:
                 progress(shard.done, f"Counted {documents:,} documents")
     tally = Tally.merged(tallies)
     if not tally.documents:
         raise TokcoreError(f"Every record of {corpus.name} was skipped. {tally.first_skipped[0]}")
-    return CountedCorpus(corpus.name, len(corpus.files), tokenizers, by, tally, corpus.left_out)
+    if ledger:
+        ledger.caching.finish()
+    files, left_out = len(corpus.files), corpus.left_out
+    return CountedCorpus(corpus.name, files, tokenizers, by, tally, left_out, ledger, markers)
 
 
 def _usual_grouping(corpus: Corpus) -> str | None:

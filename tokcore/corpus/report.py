@@ -2,11 +2,14 @@
 
 from typing import ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
+from tokcore.catalog.model_rows import ModelRow
 from tokcore.catalog.prices import Price
 from tokcore.corpus.frequencies import TokenFrequencies
+from tokcore.corpus.logs.report import Caching, DailyCost, LoggedModel, LogPart
 from tokcore.report import Frozen, Report
+from tokcore.tokenizer import Markers
 
 ChatCounting = Literal["exact", "estimate", "content"]
 
@@ -42,11 +45,21 @@ class DocumentCounts(Frozen):
     tokenizer: str
     documents: int
     tokens: int
+    rank: int | None = None
+    """1 for the fewest tokens. None for a count that is lossy or less complete than another."""
     tokens_per_100_chars: float | None
+    tokens_per_word: float | None = None
+    """Words are runs between white space. None for scripts without spaces between words."""
+    bytes_per_token: float | None = None
+    """In UTF-8."""
+    whole_word_share: float | None = None
+    """The share of runs of letters that are not split between tokens."""
+    renyi_efficiency: float | None = None
+    """Of order 2.5. 1 is equal use of the whole vocabulary."""
     framing_tokens: int
     """Of `tokens`, those that chat framing and tool definitions add to the messages' text."""
     reply_tokens: int
-    """Of `tokens`, the text of the assistant's message that ends a chat: priced as output."""
+    """Of `tokens`, the replies with their tool calls and reasoning: priced as output."""
     min: int
     mean: float
     median: int
@@ -61,6 +74,10 @@ class DocumentCounts(Frozen):
     """The tokens past the window."""
     cost: float | None
     """US dollars for sending each document once, whole, to the tokenizer's one model."""
+    overflow_cost: float | None = None
+    """Of `cost`, that of the documents that overflow."""
+    incomplete_documents: int = 0
+    """Requests with a part that the count leaves out. A count with any wins no ranking."""
     unknown_tokens: int
     unknown_characters: int
     dropped_characters: int
@@ -95,23 +112,6 @@ class CorpusCount(DocumentCounts):
     """The ten longest documents, and up to a hundred where they overflow."""
 
 
-class LoggedModel(Frozen):
-    """The requests that name one model, counted with that model's tokenizer."""
-
-    model: str
-    """As the log writes it."""
-    documents: int
-    tokenizer: str | None = None
-    price: Price | None = None
-    tokens: int | None = None
-    reply_tokens: int | None = None
-    window: int | None = None
-    overflowing_documents: int | None = None
-    cost: float | None = None
-    why_unknown: str | None = None
-    """Why there is no cost."""
-
-
 class Source(Frozen):
     format: str
     field: str | None
@@ -120,6 +120,7 @@ class Source(Frozen):
 
 class CorpusReport(Report):
     layout: ClassVar[str] = "tokcore.render.reports.corpus"
+    main_table: ClassVar[str] = "counts"
 
     corpus: str
     files: int
@@ -129,7 +130,13 @@ class CorpusReport(Report):
     chats: int
     """How many of the documents are chats."""
     uncounted: dict[str, int]
-    """How many chats hold each thing that no count includes, such as images."""
+    """How many requests hold each part that a count leaves out, with the reason."""
+    unsent: tuple[str, ...] = ()
+    """The keys of `uncounted` that the model does not receive either."""
+    typed_markers: tuple[str, ...] = ()
+    """The first special tokens that were found typed in the texts."""
+    markers: Markers = "text"
+    """Whether those were counted as plain text or as special tokens."""
     characters: int
     sources: tuple[Source, ...]
     """How the documents were read."""
@@ -138,13 +145,27 @@ class CorpusReport(Report):
     counts: tuple[CorpusCount, ...] = Field(min_length=1)
     logged: tuple[LoggedModel, ...] = ()
     """Empty unless the records name their models."""
+    days: tuple[DailyCost, ...] = ()
+    """The logged cost of the requests that have a time."""
+    parts: tuple[LogPart, ...] = ()
+    """Their tokens add up to the first count's. Empty unless there are requests."""
+    caching: Caching | None = None
+    models: tuple[ModelRow, ...] = ()
+    """The corpus on every current model, the cheapest first. Empty unless it was asked for."""
+    model_notes: tuple[str, ...] = ()
     by: str | None
     groups: tuple[GroupCount, ...]
     frequencies: TokenFrequencies | None = Field(None, exclude=True, repr=False)
     """Large, so it is saved by itself and is no part of the report's JSON."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def logged_cost(self) -> float | None:
-        """US dollars on the models that the log names; None unless each has a price."""
+        """US dollars on the models that the log names, for the requests that could be priced."""
         costs = [row.cost for row in self.logged if row.cost is not None]
-        return sum(costs) if costs and len(costs) == len(self.logged) else None
+        return sum(costs) if costs else None
+
+    @property
+    def unpriced_documents(self) -> int:
+        """The requests that `logged_cost` leaves out."""
+        return sum(row.unpriced for row in self.logged)

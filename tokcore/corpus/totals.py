@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import islice
 from operator import add
 from typing import NamedTuple, Self, TypeVar
 
+from tokcore.chat.request import Uncounted
 from tokcore.corpus.costly_words import WordCounts
 from tokcore.corpus.histogram import Histogram
 from tokcore.corpus.request_lengths import Requests
+from tokcore.corpus.text_size import TextSize
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import Loss
 
@@ -19,6 +22,9 @@ Part = TypeVar("Part")
 MAX_GROUPS = 2000
 LONGEST_KEPT = 100
 SKIPPED_KEPT = 10
+UNCOUNTED_KEPT = 100
+_OTHER_PARTS = Uncounted("other parts", "of reasons that are too many to list")
+_MARKERS_KEPT = 3
 WORDS_KEPT = 2**18
 """Distinct words for each tokenizer. Memory would otherwise grow with the corpus."""
 
@@ -27,28 +33,31 @@ WORDS_KEPT = 2**18
 class TokenizerTally:
     """One tokenizer's count of one group of documents."""
 
-    requests: dict[str, Requests]
-    """By the model that their records name."""
+    requests: Requests
     tokens: Histogram
     """Uses by token id."""
     words: WordCounts
     loss: Loss
-    characters: int
+    size: TextSize
     framing: int
     """Tokens that a chat template adds to the messages' text."""
+    incomplete: int = 0
+    """Requests with a part that the count leaves out."""
+    estimated: int = 0
 
     @classmethod
     def merged(cls, parts: Sequence[Self], words_kept: int) -> Self:
         if len(parts) == 1:
             return parts[0]
-        by_model = _gathered(part.requests for part in parts)
         return cls(
-            {model: Requests.merged(each) for model, each in by_model.items()},
+            Requests.merged([part.requests for part in parts]),
             Histogram.merged([part.tokens for part in parts]),
             WordCounts.merged([part.words for part in parts], words_kept),
             reduce(add, (part.loss for part in parts)),
-            sum(part.characters for part in parts),
+            TextSize(*map(sum, zip(*(part.size for part in parts), strict=True))),
             sum(part.framing for part in parts),
+            sum(part.incomplete for part in parts),
+            sum(part.estimated for part in parts),
         )
 
 
@@ -74,9 +83,11 @@ class Tally:
     readings: Counter[tuple[str, str | None]] = field(default_factory=Counter)
     """Documents by the format and field that they were read from."""
     chats: int = 0
-    uncounted: Counter[str] = field(default_factory=Counter)
+    uncounted: Counter[Uncounted] = field(default_factory=Counter)
     skipped: int = 0
     first_skipped: Sequence[str] = ()
+    typed_markers: Sequence[str] = ()
+    """The first special tokens that are typed in the texts."""
 
     @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
@@ -97,9 +108,10 @@ class Tally:
             ],
             readings=sum((part.readings for part in parts), Counter()),
             chats=sum(part.chats for part in parts),
-            uncounted=sum((part.uncounted for part in parts), Counter()),
+            uncounted=_bounded(sum((part.uncounted for part in parts), Counter())),
             skipped=sum(part.skipped for part in parts),
             first_skipped=[why for part in parts for why in part.first_skipped][:SKIPPED_KEPT],
+            typed_markers=first_markers(each for part in parts for each in part.typed_markers),
         )
 
     @property
@@ -117,6 +129,16 @@ def check_groups(number: int) -> None:
             f"There are more than {MAX_GROUPS:,} groups. Group by a field with fewer values, "
             "or export the count of each document."
         )
+
+
+def first_markers(markers: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(markers))[:_MARKERS_KEPT]
+
+
+def _bounded(uncounted: Counter[Uncounted]) -> Counter[Uncounted]:
+    """The reasons quote a record's own keys, of which there can be any number."""
+    kept = Counter(dict(islice(uncounted.items(), UNCOUNTED_KEPT)))
+    return kept + Counter({_OTHER_PARTS: uncounted.total() - kept.total()})
 
 
 def _gathered(mappings: Iterable[Mapping[str, Part]]) -> dict[str, list[Part]]:

@@ -13,6 +13,9 @@ from tokcore.errors import TokcoreError
 FieldPath = tuple[str, ...]
 """The keys that lead to a value. Users write it with dots: `request.messages`."""
 
+SEPARATOR = "\n"
+"""Between the texts of joined fields, or of a list."""
+
 _KINDS = {dict: "an object", list: "a list", bool: "true or false", type(None): "null"}
 
 
@@ -46,6 +49,8 @@ def document_at(
                 return Fault(f"it has no field {dotted(path)!r}")
             holder, value = value, value[key]
         value = with_messages_parsed(value, path)
+    if holder and isinstance(value, list) and value and all(type(v) is str for v in value):
+        value = SEPARATOR.join(value)
     if paired and isinstance(value, str):
         value = [{"role": "user", "content": value}]
         record = _replaced(record, path, value)

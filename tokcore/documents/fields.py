@@ -1,11 +1,13 @@
 """The fields seen in a file so far, and which of them holds the text."""
 
 import re
+from collections.abc import Iterator
 
 from tokcore.chat.readers.shapes import is_chat
 from tokcore.documents.extraction import FieldPath, dotted
 from tokcore.documents.field_names import (
     IDS,
+    MAX_DEPTH,
     NUMBER,
     PROMPTS,
     REPLIES,
@@ -37,6 +39,7 @@ class Fields:
         self._texts: dict[FieldPath, None] = {}
         self._unlabelled: dict[FieldPath, None] = {}
         self._pairs: dict[str, None] = {}
+        self._in_lists: dict[str, None] = {}
         self._lists: set[FieldPath] = set()
         self._long: set[FieldPath] = set()
         self._found: FieldPath = ()
@@ -96,14 +99,17 @@ class Fields:
         if self.lacks_text or self.lacks_reply:
             prompt, _, reply = str(self._named).rpartition("+")
             missing = reply if self.lacks_reply else prompt or self._named
-            raise self._ask(f"{self._name} has no field {missing!r}.")
+            raise self.no_such_field(str(missing))
+
+    def no_such_field(self, name: str) -> FieldError:
+        return self._ask(f"{self._name} has no field {name!r}.")
 
     def which_field(self) -> FieldError:
         return self._ask(f"Which field of {self._name} holds the text?")
 
     def text_choices(self) -> list[str]:
         """Each field that holds text, after any prompt that can be counted with its reply."""
-        return [*self._pairs, *map(dotted, self._texts)]
+        return [*self._pairs, *map(dotted, self._texts), *self._in_lists]
 
     def group_choices(self) -> list[str]:
         return [dotted(path) for path in self._paths if path not in self._lists]
@@ -125,6 +131,8 @@ class Fields:
         self._paths[path] = None
         if isinstance(value, list | dict):
             self._lists.add(path)
+            if not is_chat(value) and len(self._in_lists) < _MAX_FIELDS:
+                self._in_lists |= dict.fromkeys(_texts_within(dotted(path), value))
         elif len(str(value)) > _LONGEST_LABEL:
             self._long.add(path)
         if self._holds_text(path, value):
@@ -174,3 +182,15 @@ class Fields:
             fields = quoted_names([dotted(path) for path in self._paths])
             return FieldError(f"{self._name} has no field that holds text, only {fields}.")
         return FieldError(f"{question} Give the field: {quoted_names(choices)}.", choices)
+
+
+def _texts_within(name: str, value: object, depth: int = 0) -> Iterator[str]:
+    """The fields that lead to texts in a list's first item, such as `turns[].text`."""
+    if isinstance(value, str):
+        yield name.removesuffix("[]")
+    elif isinstance(value, list) and value and depth <= MAX_DEPTH:
+        yield from _texts_within(f"{name}[]", value[0], depth + 1)
+    elif isinstance(value, dict) and depth <= MAX_DEPTH:
+        for key, item in value.items():
+            if not is_label(str(key)):
+                yield from _texts_within(f"{name}.{key}", item, depth + 1)

@@ -33,6 +33,7 @@ from tokcore.documents.field_names import (
     request_path,
 )
 from tokcore.documents.fields import Fields
+from tokcore.documents.selection import Selection, steps_of
 from tokcore.documents.shard import Fault, Format, Reading
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
@@ -40,7 +41,7 @@ from tokcore.util.text import well_formed
 Meaning = tuple[str | Request | Fault, Reading, str | None, str | None, str | None]
 """The document, how it was read, and the record's id, model and group."""
 
-BY_FILE, BY_FOLDER = "file", "folder"
+BY_FILE, BY_FOLDER, BY_MODEL = "file", "folder", "model"
 _MAX_LAYOUTS = 4096
 _REQUEST_KEYS = {*map(fold, TELLING_KEYS), "system", "instructions", "tools", "functions"}
 
@@ -70,6 +71,8 @@ class Interpreter:
     def __init__(self, name: str, format: Format, field: str | None, by: str | None) -> None:
         self.fields = Fields(name, format == "csv", field)
         self._name, self._format, self._field, self._by = name, format, field, by
+        is_path = field is not None and not set(field).isdisjoint("+.[")
+        self._selection = Selection(field, by) if field and is_path else None
         self._bare = Reading(name, format)
         self._layouts: dict[Hashable, _Layout] = {}
         self._observed: set[Hashable] = set()
@@ -86,6 +89,8 @@ class Interpreter:
                 self.fields.has_bare_texts = True
                 return record, self._bare, None, None, self._own_group
             return document_at(record, ()), self._bare, None, None, self._own_group
+        if self._selection:
+            record = self._selection.apply(record)
         shape = self._kind(record)
         layout = self._layouts.get(shape) or self._lay_out(record, shape)
         if layout.plain_key is not None:
@@ -103,10 +108,17 @@ class Interpreter:
                 each and well_formed(each) for each in (own_id, model or document.model)
             )
         group = _label(record, layout.groups) if layout.groups else self._own_group
+        if self._by == BY_MODEL:
+            group = group or model
         return document, reading, own_id, model, group
 
     def observe(self, record: Any) -> None:
         """Note a record's fields without reading it."""
+        if self._selection and isinstance(record, dict):
+            record = self._selection.apply(record)
+        self._observe(record)
+
+    def _observe(self, record: Any) -> None:
         self._has_records = True
         if not isinstance(record, dict):
             self.fields.add(record)
@@ -114,7 +126,13 @@ class Interpreter:
             if len(self._observed) < _MAX_LAYOUTS:
                 self._observed.add(shape)
             self.fields.add(record)
-            self._has_group = self._has_group or bool(FieldIndex(record).find(self._by or ""))
+            # A Batch result takes the group of its input.
+            self._has_group = (
+                self._has_group
+                or bool(FieldIndex(record).find(self._by or ""))
+                or (self._has_requests and self._by == BY_MODEL)
+                or ("custom_id" in record and not record.keys().isdisjoint(("response", "result")))
+            )
 
     def needs_more(self, skip_bad: bool) -> bool:
         """Whether records that are not yet observed could answer `check`, or change a guess."""
@@ -123,10 +141,12 @@ class Interpreter:
             # Otherwise the records so far are bad ones, and stop the run in any order.
             return skip_bad or (is_csv and self._field is None)
         may_change = skip_bad and fields.is_open and not is_csv
-        return may_change or fields.lacks_reply or not self._has_group
+        return may_change or fields.lacks_reply or bool(self._unseen()) or not self._has_group
 
     def check(self) -> None:
         """Raise if the records so far leave the text unclear, or lack a field that was named."""
+        if unseen := self._unseen():
+            raise self.fields.no_such_field(unseen[0])
         self.fields.check()
         self._check_guess()
         if not self._has_group and self._has_records:
@@ -140,9 +160,12 @@ class Interpreter:
         if self._has_requests or (holds_strings and self.fields.is_open):
             return True
         named = [self._field or "", self._by or ""]
-        parts = [part for name in named for part in name.replace("+", ".").split(".")]
+        parts = [part for name in named for part in steps_of(name.replace("+", "."))]
         wanted = {*map(fold, named + parts), *REPLIES, *IDS, *MODELS, *_REQUEST_KEYS}
         return not wanted.union(() if self._field else USUAL).isdisjoint(map(fold, names))
+
+    def _unseen(self) -> list[str]:
+        return self._selection.unseen if self._selection and self._observed else []
 
     def _kind(self, record: dict[str, Any]) -> Hashable:
         """Its shape, and where it holds a request, which may be inside a JSON string."""
@@ -154,11 +177,11 @@ class Interpreter:
     def _csv_shape(self, row: dict[str, str]) -> Hashable:
         """Cells are all strings; which of them are numbers matters only for a guess."""
         if not self.fields.is_open:
-            return len(row)
+            return tuple(row) if self._selection else len(row)
         return tuple(not NUMBER.fullmatch(cell) for cell in row.values())
 
     def _lay_out(self, record: dict[str, Any], shape: Hashable) -> _Layout:
-        self.observe(record)
+        self._observe(record)
         self._check_guess()
         index = FieldIndex(record)
         text, named_reply = self.fields.text_and_reply(index)

@@ -4,23 +4,33 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from tokcore.chat.request import Request
+from tokcore.documents.batches import BatchJoin
 from tokcore.documents.content import UNDECODABLE
 from tokcore.documents.fields import Fields
 from tokcore.documents.files import File, Texts, Upload
-from tokcore.documents.interpreter import Interpreter
+from tokcore.documents.interpreter import Interpreter, Meaning
 from tokcore.documents.records import is_one_document, open_records
-from tokcore.documents.shard import NO_LABEL, BadRecord, Fault, Format, NoDocuments, Records, Shard
+from tokcore.documents.shard import (
+    NO_LABEL,
+    BadRecord,
+    Fault,
+    Format,
+    NoDocuments,
+    Record,
+    Records,
+    Shard,
+)
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
 
 if TYPE_CHECKING:
-    from tokcore.chat.request import Request
     from tokcore.report import Progress
 
 SHARD_CHARACTERS = 2**20
@@ -30,6 +40,9 @@ _SAMPLE_RECORDS = 100
 _NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")
 _MAX_MODELS = 200
 _LONGEST_MODEL = 200
+
+_Source = tuple[Iterator[Record], Callable[[Any], Meaning], Callable[[], float]]
+"""Records, what reads them, and the share of the corpus that has been read."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,10 @@ class Corpus:
         sizes = [file.size for file in self.files if file.size is not None]
         return sum(sizes) if len(sizes) == len(self.files) else None
 
+    @property
+    def can_reread(self) -> bool:
+        return all(map(_can_reread, self.files))
+
     def digest(self) -> str:
         """A cache key for a corpus that is in memory."""
         options = (self.field, self.encoding, self.format, self.skip_bad, self.max_characters)
@@ -83,19 +100,25 @@ class Corpus:
 
     def shards(self, by: str | None = None, characters: int | None = None) -> Iterator[Shard]:
         """The documents in order, about `characters` at a time, grouped by a field or by file."""
-        shard, weight, total, bytes_before = Shard(), 0, 0, 0
+        shard, weight, total, held = Shard(), 0, 0, 0
         shard_characters = characters or SHARD_CHARACTERS
-        size, any_document, first_skipped = self.size, False, ""
+        any_document, first_skipped = False, ""
         models: set[str] = set()
-        for file in self.files:
-            with self.records(file) as records:
-                interpreter = self.survey(file, records, by)
-                for number, record in records.rows:
-                    document, reading, own_id, model, group = interpreter.interpret(record)
+        batches = BatchJoin(in_memory=all(isinstance(f, Upload | Texts) for f in self.files))
+        with closing(batches), closing(self._sources(by, batches)) as sources:
+            for rows, interpret, done in sources:
+                for number, record in rows:
+                    document, reading, own_id, model, group = meaning = interpret(record)
                     if type(document) is str and well_formed(document) is document:
                         length = len(document)
                     else:
                         document, length = _checked(document)
+                        if isinstance(document, Request) and document.batch and interpret != _same:
+                            held = self._within_limit(held + length)
+                            if not (line := batches.add(document, (number, meaning))):
+                                continue
+                            number, (document, reading, own_id, model, group) = line
+                            length = _checked(document)[1]
                     if isinstance(document, Fault):
                         message = f"{reading.place(number)}: {document.reason}."
                         if not self.skip_bad:
@@ -114,18 +137,31 @@ class Corpus:
                     weight += length + _RECORD_WEIGHT
                     if weight >= shard_characters:
                         total = self._within_limit(total + weight)
-                        shard.done = (bytes_before + records.bytes_read()) / size if size else 0.0
+                        shard.done = done()
                         yield shard
                         shard, weight = Shard(), 0
                         if not characters and total >= _LATER_SHARDS * SHARD_CHARACTERS:
                             shard_characters = _LATER_SHARDS * SHARD_CHARACTERS
-                interpreter.check()
-            bytes_before += file.size or 0
         if not (any_document or self.may_be_empty):
             raise NoDocuments(f"There are no documents in {self.name}. {first_skipped}".strip())
         if weight:
             shard.done = 1.0
             yield shard
+
+    def _sources(self, by: str | None, batches: BatchJoin) -> Generator[_Source, None, None]:
+        """Each file, and then the Batch lines that found no other half."""
+        size, before = self.size, 0
+
+        def done() -> float:
+            return (before + records.bytes_read()) / size if size else 0.0
+
+        for file in self.files:
+            with self.records(file) as records:
+                interpreter = self.survey(file, records, by)
+                yield records.rows, interpreter.interpret, done
+                interpreter.check()
+            before += file.size or 0
+        yield batches.unmatched(), _same, lambda: 1.0
 
     def records(self, file: File | Texts) -> AbstractContextManager[Records]:
         if isinstance(file, Texts):
@@ -175,6 +211,10 @@ class Corpus:
                 "here. The `tokcore` command has no limit."
             )
         return characters
+
+
+def _same(meaning: Meaning) -> Meaning:
+    return meaning
 
 
 def _sha256(file: File | Texts) -> str:

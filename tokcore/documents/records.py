@@ -10,12 +10,13 @@ from tokcore.chat.readers.shapes import is_chat
 from tokcore.documents.content import MAX_RECORD_CHARACTERS, Content, lines_of, record_too_large
 from tokcore.documents.csv_records import csv_records, separator_of_text
 from tokcore.documents.extraction import dotted
-from tokcore.documents.field_names import USUAL, leaves
+from tokcore.documents.field_names import USUAL, leaves, request_path
 from tokcore.documents.fields import Fields
 from tokcore.documents.file_kinds import format_by_name
 from tokcore.documents.files import File, LocalFile
 from tokcore.documents.json_records import json_items, json_lines, parse_line
 from tokcore.documents.parquet_records import ParquetReader
+from tokcore.documents.selection import steps_of
 from tokcore.documents.shard import Fault, Format, Record, Records
 from tokcore.errors import TokcoreError, refusing
 
@@ -122,13 +123,19 @@ def _inner_list(record: object, field: str | None) -> list[Any] | None:
         for key, value in record.items()
         if isinstance(value, list) and value and isinstance(value[0], str | dict)
     }
-    wanted = (field.casefold(),) if field else USUAL
+    if field is None and request_path(record):
+        return None
+    wanted = field.casefold().split("+") if field else USUAL
     for path, value in leaves(record):
         named = dotted(path).casefold() in wanted or path[-1].casefold() in wanted
         if is_chat(value) or (named and isinstance(value, str)):
             return None
     if field in lists:
         return lists[field]
+    if field and (key := next(iter(steps_of(field)), None)) in lists:
+        # The field starts at the list, so each item stays in one; an index picks from the whole.
+        is_indexed = any(step.lstrip("-").isdecimal() for step in steps_of(field)[1:2])
+        return None if is_indexed or "+" in field else [{key: [item]} for item in lists[key]]
     return next(iter(lists.values())) if len(lists) == 1 else None
 
 

@@ -15,12 +15,12 @@ from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.settings import settings_of
 from tokcore.util.wording import counted
 from tokcore.vocabulary import integrity
+from tokcore.vocabulary.entropy import renyi_efficiency
 from tokcore.vocabulary.probe_texts import EVERYDAY
 from tokcore.vocabulary.quoting import hex_bytes, quoted
 
 Status = Literal["ok", "warning", "failed", "skipped"]
 
-RENYI_ORDER = 2.5
 CANNOT_SPLIT = "It cannot split text yet."
 _EXAMPLES = 8
 _ROUND_TRIP_LINES = 2_000
@@ -198,11 +198,9 @@ def _change(text: str, decoded: str) -> str:
 
 
 def _renyi(tokenizer: Tokenizer, text: str) -> _Finding:
-    counts = np.bincount(tokenizer.encode_batch([text]).ids) if text else np.empty(0)
-    if not counts.any() or tokenizer.vocab_size < 2:
+    counts = np.bincount(tokenizer.encode_batch([text]).ids) if text else np.empty(0, np.int64)
+    if (value := renyi_efficiency(counts, tokenizer.vocab_size)) is None:
         return _Finding("skipped", "It needs a text.")
-    entropy = np.log(((counts / counts.sum()) ** RENYI_ORDER).sum()) / (1 - RENYI_ORDER)
-    value = abs(float(entropy / np.log(tokenizer.vocab_size)))
     tokens = counted(int(counts.sum()), "token")
     summary = f"{value:.3f} on {tokens}, where 1 is even use of the whole vocabulary."
     return _Finding("ok", summary, value=value)

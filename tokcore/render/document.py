@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -40,6 +40,10 @@ class Facts:
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Sequence[Cell]]) -> Table:
+        return cls(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,15 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from tokcore.chat.readers.values import as_time, fields, first, label, parsed, snake_fields
+from tokcore.chat.readers.values import as_time, fields, first, items, label, parsed, snake_fields
 from tokcore.tokenizer.pipeline import Json
 
 _TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
 _PARAMETERS = ("model_parameters", "modelParameters", "optional_params")
 _MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|/|\?|$)")
+_HOUR = 3600
+_BATCH_KEYS = ({"custom_id"}, {"key", "request"}, {"key", "response"}, {"record_id", "model_input"})
+_FAILURES = ("errored", "expired", "canceled", "failure", "ERROR")
 _LANGFUSE_KEYS = frozenset(("traceId", "trace_id", "projectId", "usageDetails", "usage_details"))
 
 
@@ -65,11 +68,34 @@ def details(record: Json, body: Json, response: Json) -> dict[str, Any]:
         "provider": label(outer, "custom_llm_provider", "provider"),
         "time": next(filter(None, times), None),
         "id": label(outer, "custom_id", "id", "request_id", "key") or label(answer, "id"),
-        "batch": "custom_id" in outer or {"key", "request"} <= outer.keys(),
+        "batch": any(outer.keys() >= keys for keys in _BATCH_KEYS),
+        "failed": _has_failed(outer),
+        "cache_seconds": _cache_seconds(asked),
         "service_tier": tier if isinstance(tier, str) else label(fields(tier), "type"),
         "usage": fields(usage) or None,
     }
     return found if found["usage"] else found | _usage_beside(outer)
+
+
+def _cache_seconds(body: Json) -> int:
+    """OpenAI takes it for the request; Anthropic on a tool, system block or recent message."""
+    if body.get("prompt_cache_retention") == "24h":
+        return 24 * _HOUR
+    said = [fields(each).get("content") for each in items(body.get("messages"))[-3:]]
+    lists = [each for each in (body.get("system"), body.get("tools"), *said) if type(each) is list]
+    blocks = [body, *(block for each in lists for block in each if isinstance(block, dict))]
+    marks = (block.get("cache_control") or block.get("cachePoint") for block in blocks)
+    return _HOUR * any(fields(mark).get("ttl") == "1h" for mark in marks if mark)
+
+
+def _has_failed(outer: Json) -> bool:
+    answer = fields(first(outer, "response", "result"))
+    return any(
+        holder.get("error")
+        or str(holder.get("status_code"))[:1] in ("4", "5")
+        or any(holder.get(key) in _FAILURES for key in ("type", "status", "level"))
+        for holder in (outer, answer, fields(answer.get("body")))
+    )
 
 
 def _usage_beside(outer: Json) -> dict[str, Any]:

@@ -1,21 +1,20 @@
 """The layout of a corpus report."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain
 
-from tokcore.catalog import full_title, title
+from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.report import (
     CorpusCount,
     CorpusReport,
     CostlyWord,
-    DocumentCounts,
-    GroupCount,
     LongDocument,
 )
-from tokcore.render.document import Block, Bullets, Cell, Chart, Document, Heading, Paragraph, Table
-from tokcore.render.reports import corpus_figures as figures
+from tokcore.render.document import Block, Bullets, Cell, Document, Heading, Paragraph, Table
+from tokcore.render.reports import corpus_bill, model_table
+from tokcore.render.reports.corpus_caching import caching
+from tokcore.render.reports.corpus_figures import figures
+from tokcore.render.reports.corpus_ranking import groups, ranking
 from tokcore.render.reports.corpus_sentences import (
     chat_notes,
     headline,
@@ -23,56 +22,54 @@ from tokcore.render.reports.corpus_sentences import (
     overflow_note,
     warnings,
 )
-from tokcore.util.wording import percent
 
 _LONGEST_LISTED = 10
 _WORDS_LISTED = 10
 
 
 def document(report: CorpusReport) -> Document:
-    blocks = [*overview(report), *details(report)]
+    blocks = [*overview(report), *figures(report)]
+    for section in (
+        *(corpus_bill.bill, corpus_bill.parts, caching, corpus_bill.days, models),
+        *(ranking, groups, longest, lengths, cost, words, reading),
+    ):
+        blocks += section(report)
     return Document(f"Token count of {report.corpus}", blocks)
 
 
 def overview(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(headline(report), "lead")
+    yield from cautions(report)
+
+
+def cautions(report: CorpusReport) -> Iterator[Block]:
     for warning in warnings(report):
         yield Paragraph(warning, "warning")
     if report.first_skipped:
         yield Bullets(report.first_skipped)
-    yield from _logged(report)
-    if len(report.counts) > 1:
-        yield Chart("Tokens in all", partial(figures.totals, report))
-    yield Table(
-        ["Tokenizer", "Tokens", _cost_title(report), "Overflowing", "Loss", "Vocabulary used"],
-        [
-            [
-                full_title(count.tokenizer),
-                count.tokens,
-                format_money(count.cost),
-                count.overflowing_documents,
-                _loss(count),
-                count.vocabulary_used
-                and f"{count.vocabulary_used:,} ({count.vocabulary_share:.1%})",
-            ]
-            for count in report.counts
-        ],
-    )
+
+
+def reading(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(how_it_was_read(report), "note")
 
 
-def details(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
-    """What the reader asked for comes first: the groups, and the documents that overflow."""
-    if report.by is not None:
-        yield from _groups(report)
-    lengths, longest = _lengths(report), _longest(report, overflowing_listed)
-    yield from chain(longest, lengths) if _any_overflow(report) else chain(lengths, longest)
-    yield from _cost(report)
-    yield from _words(report.counts)
+def models(report: CorpusReport) -> Iterator[Block]:
+    if not report.models:
+        return
+    subject = "this log" if report.chats or report.logged else "this corpus"
+    yield Heading("On all current models")
+    yield model_table.lead(report.models, subject)
+    yield from model_table.chart(report.models, subject)
+    yield model_table.table(report.models)
+    note = (
+        "Each model is priced on its own tokenizer's count, with no cache or batch discount and no "
+        "hidden reasoning. The share of the window is that of the longest document."
+    )
+    yield Paragraph(" ".join([note, *report.model_notes]), "note")
 
 
 def listed_part(report: CorpusReport, overflowing_listed: int) -> CorpusReport:
-    """The report without the words and documents that `details` does not list."""
+    """The report without the words and documents that its sections do not list."""
     counts = tuple(
         count.model_copy(
             update={
@@ -82,8 +79,8 @@ def listed_part(report: CorpusReport, overflowing_listed: int) -> CorpusReport:
         )
         for count in report.counts
     )
-    groups = tuple(group.model_copy(update={"costliest_words": ()}) for group in report.groups)
-    return report.model_copy(update={"counts": counts, "groups": groups, "frequencies": None})
+    rows = tuple(group.model_copy(update={"costliest_words": ()}) for group in report.groups)
+    return report.model_copy(update={"counts": counts, "groups": rows, "frequencies": None})
 
 
 def _listed_documents(
@@ -92,7 +89,7 @@ def _listed_documents(
     if count.overflowing_documents:
         return count.longest[: min(count.overflowing_documents, overflowing_listed)]
     # Where nothing overflows, the tokenizers' lists are much the same.
-    is_listed = count is report.counts[0] and not _any_overflow(report)
+    is_listed = count is report.counts[0] and not any_overflow(report)
     return count.longest[:_LONGEST_LISTED] if is_listed else ()
 
 
@@ -100,7 +97,7 @@ def _listed_words(count: CorpusCount, tokenizers: int) -> tuple[CostlyWord, ...]
     return count.costliest_words[: max(_WORDS_LISTED // tokenizers, 3)]
 
 
-def _any_overflow(report: CorpusReport) -> bool:
+def any_overflow(report: CorpusReport) -> bool:
     return any(count.overflowing_documents for count in report.counts)
 
 
@@ -108,24 +105,8 @@ def _cost_title(report: CorpusReport) -> str:
     return "Cost on one model" if report.logged else "Cost"
 
 
-def _logged(report: CorpusReport) -> Iterator[Block]:
-    if not report.logged:
-        return
-    yield Table(
-        ["Model in the log", "Cost", "Requests", "Tokens", "Window", "Overflowing", "Priced as"],
-        [
-            [
-                *(row.model, format_money(row.cost), row.documents, row.tokens),
-                *(row.window, row.overflowing_documents, row.price.label if row.price else None),
-            ]
-            for row in report.logged
-        ],
-    )
-
-
-def _lengths(report: CorpusReport) -> Iterator[Block]:
+def lengths(report: CorpusReport) -> Iterator[Block]:
     yield Heading("Length and overflow")
-    yield Chart("Documents by their length in tokens", partial(figures.lengths, report))
     yield Table(
         ["Tokenizer", "Median", "95th", "99th", "Longest", "Window", "Overflowing", "Tokens cut"],
         [
@@ -140,7 +121,7 @@ def _lengths(report: CorpusReport) -> Iterator[Block]:
         yield Paragraph(" ".join(notes), "note")
 
 
-def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
+def longest(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
     for count in report.counts:
         over = count.overflowing_documents or 0
         listed = _listed_documents(report, count, overflowing_listed)
@@ -157,13 +138,13 @@ def _longest(report: CorpusReport, overflowing_listed: int) -> Iterator[Block]:
             yield Heading(f"Over {count.window:,} tokens with {title(count.tokenizer)}")
         else:
             yield Heading(f"Longest with {title(count.tokenizer)}")
-        yield _table(columns)
+        yield Table.of(columns)
         if over > len(listed):
             shown = f"These are the {len(listed)} longest of {over:,}"
             yield Paragraph(f"{shown}; the export has the count of every document.", "note")
 
 
-def _cost(report: CorpusReport) -> Iterator[Block]:
+def cost(report: CorpusReport) -> Iterator[Block]:
     yield Heading(_cost_title(report))
     counts, replies = report.counts, any(count.reply_tokens for count in report.counts)
     columns: dict[str, Sequence[Cell]] = {
@@ -176,7 +157,7 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     if replies:
         columns["Output"] = [count.reply_tokens for count in counts]
         columns["Per million out"] = [format_money(count.price.output_price) for count in counts]
-    yield _table(columns)
+    yield Table.of(columns)
     notes = ["Each document is sent once, whole, with no cache or batch discount."]
     if replies:
         notes.append("The reply to each request is priced as output.")
@@ -187,36 +168,8 @@ def _cost(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(" ".join([*notes, *chat_notes(report)]), "note")
 
 
-def _groups(report: CorpusReport) -> Iterator[Block]:
-    yield Heading(f"By {report.by}")
-    yield Chart("Tokens in the largest groups", partial(figures.groups, report))
-    groups = report.groups
-    columns: dict[str, Sequence[Cell]] = {
-        "Group": [count.group for count in groups],
-        "Tokenizer": [title(count.tokenizer) for count in groups],
-        "Documents": [count.documents for count in groups],
-        "Tokens": [count.tokens for count in groups],
-        "Cost as logged": list(map(_logged_cost, groups)),
-        _cost_title(report): [format_money(count.cost) for count in groups],
-        "Median": [count.median for count in groups],
-        "95th": [count.p95 for count in groups],
-        "99th": [count.p99 for count in groups],
-        "Overflowing": [count.overflowing_documents for count in groups],
-        "Tokens cut": [count.cut_tokens for count in groups],
-        "Loss": [_loss(count) for count in groups],
-        "Vocabulary used": [count.vocabulary_used for count in groups],
-    }
-    if not report.logged:
-        del columns["Cost as logged"]
-    yield _table(columns)
-
-
-def _logged_cost(count: GroupCount) -> str:
-    in_part = count.logged_cost is None and count.least_logged_cost is not None
-    return "at least " * in_part + format_money(count.least_logged_cost)
-
-
-def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
+def words(report: CorpusReport) -> Iterator[Block]:
+    counts = report.counts
     rows: list[list[Cell]] = [
         [
             title(count.tokenizer),
@@ -229,17 +182,9 @@ def _words(counts: Sequence[CorpusCount]) -> Iterator[Block]:
         for word in _listed_words(count, len(counts))
     ]
     if rows:
-        yield Heading("Costliest words")
+        yield Heading("Most expensive words")
         yield Table(["Tokenizer", "Word", "Tokens each", "Uses", "Tokens in all"], rows)
         note = "Words of three or more tokens; ␣ marks a token that starts with a space."
         if not all(count.words_exact for count in counts):
-            note += " Rare words were forgotten on the way, so uses are lower bounds."
+            note += " Rare words were dropped to limit memory, so uses are lower bounds."
         yield Paragraph(note, "note")
-
-
-def _table(columns: dict[str, Sequence[Cell]]) -> Table:
-    return Table(list(columns), list(zip(*columns.values(), strict=True)))
-
-
-def _loss(count: DocumentCounts) -> str:
-    return percent(count.loss, 2 if count.loss else 0) + " (lossy)" * count.lossy

@@ -1,14 +1,17 @@
 """What a corpus report says in words."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.report import CorpusCount, CorpusReport
+from tokcore.documents.shard import NO_LABEL
 from tokcore.render.reports.caveats import caveat_notes
-from tokcore.util.wording import counted, listed
+from tokcore.render.reports.corpus_caching import money_saved
+from tokcore.util.wording import counted, listed, rough_percent
 
-_MODELS_NAMED = 5
+_MODELS_NAMED, _UNCOUNTED_NAMED = 5, 4
 _FORMATS = {
     "lines": "plain text, a document a line",
     "files": "plain text, a document a file",
@@ -19,28 +22,48 @@ _FORMATS = {
 }
 
 
+class KeyFigure(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+
+
 def headline(report: CorpusReport) -> str:
-    """The answer for the first tokenizer, and which of the others needs the fewest tokens."""
-    noun = "request" if report.logged or report.chats == report.documents else "document"
-    # A count that is small because text was lost is no answer.
-    sound = [count for count in report.counts if not count.lossy]
-    first = (sound or report.counts)[0]
+    """A log's bill, the first tokenizer's count, and which tokenizer needs the fewest tokens."""
+    first = _leading(report)
     about = "about " if first.chat_counting == "estimate" else ""
-    verb = "takes" if report.documents == 1 else "take"
+    one, subject = report.documents == 1, counted(report.documents, _noun(report))
     tokens = f"{about}{counted(first.tokens, 'token')} with {title(first.tokenizer)}"
-    sentence = f"{counted(report.documents, noun)} {verb} {tokens}"
-    if first.cost is not None and not report.logged:
-        sentence += f", which is {_cost(first)}{_input_alone(report)}"
-    sentence += _overflow(report, first) + "."
     if report.logged:
-        sentence += _logged_cost(report, first)
-    alike = [
-        c for c in sound if (c.chat_counting == "content") == (first.chat_counting == "content")
-    ]
-    fewest = min(alike, key=lambda count: count.tokens, default=first)
-    if first.tokens and (saving := 1 - fewest.tokens / first.tokens) >= 0.01:
+        sentence = f"{_bill(report, subject)} {'It takes' if one else 'They take'} {tokens}"
+    else:
+        sentence = f"{subject} {'takes' if one else 'take'} {tokens}"
+        if first.cost is not None:
+            sentence += f", which is {_cost(first)}{_input_alone(report)}"
+    sentence += _overflow(report, first) + "."
+    fewest = next((count for count in report.counts if count.rank == 1), first)
+    if first.rank and first.tokens and (saving := 1 - fewest.tokens / first.tokens) >= 0.01:
         sentence += f" {title(fewest.tokenizer)} needs {saving:.0%} fewer tokens."
     return sentence
+
+
+def key_figures(report: CorpusReport) -> Iterator[KeyFigure]:
+    first = _leading(report)
+    if report.logged:
+        prefix, basis = _basis(report)
+        money = format_money(report.logged_cost)
+        yield KeyFigure("Cost", "≥ " * (prefix == "at least ") + money, basis)
+    else:
+        yield KeyFigure("Cost", format_money(first.cost), first.price.model or "")
+    median = f"median {counted(first.median, 'token')}"
+    yield KeyFigure(f"{_noun(report).capitalize()}s", f"{report.documents:,}", median)
+    yield KeyFigure("Tokens", f"{first.tokens:,}", title(first.tokenizer))
+    over, cost, window = _overflowing(report, first)
+    detail = f"costing {format_money(cost)}" if over and cost is not None else window
+    yield KeyFigure("Overflowing", "unknown" if over is None else f"{over:,}", detail)
+    if found := report.caching:
+        saving = f"saves {money_saved(found.saving)}" if found.saving else "of input tokens"
+        yield KeyFigure("Cacheable", rough_percent(found.reusable_share), saving)
 
 
 def warnings(report: CorpusReport) -> Iterator[str]:
@@ -62,9 +85,16 @@ def warnings(report: CorpusReport) -> Iterator[str]:
         if row.why_unknown:
             unknown.setdefault(row.why_unknown, []).append(row.model)
     for why, models in unknown.items():
-        yield f"The cost of {listed(models, _MODELS_NAMED)} is unknown: {why}."
-    for what, chats in report.uncounted.items():
-        yield f"Not counted, in {counted(chats, 'request')}: {what}."
+        requests = sum(row.unpriced for row in report.logged if row.why_unknown == why)
+        to = f" to {listed(models, _MODELS_NAMED)}" * (models != [NO_LABEL])
+        yield f"The cost of {counted(requests, 'request')}{to} is unknown: {why}."
+    if missing := _uncounted(report, unsent=False):
+        yield f"Not counted: {missing}."
+    if report.typed_markers and report.markers == "text":
+        yield (
+            f"The text holds {listed(report.typed_markers)}. A marker is counted as plain text. "
+            "For rendered chats, count markers as special tokens (--markers special)."
+        )
     if report.skipped:
         first = f", the first {len(report.first_skipped)} of them" * (
             report.skipped > len(report.first_skipped)
@@ -80,7 +110,12 @@ def how_it_was_read(report: CorpusReport) -> str:
         for source in report.sources
     ]
     size = f"{counted(report.documents, 'document')} of {counted(report.characters, 'character')}"
-    return f"{size} in all, read as {'; '.join(ways)}.{_left_out(report)}"
+    text = f"{size} in all, read as {'; '.join(ways)}.{_left_out(report)}"
+    if unsent := _uncounted(report, unsent=True):
+        text += f" Not sent to the model, and so not counted: {unsent}."
+    if report.typed_markers and report.markers == "special":
+        text += f" A marker such as {report.typed_markers[0]} is counted as one token."
+    return text
 
 
 def overflowing(report: CorpusReport) -> Iterator[str]:
@@ -117,6 +152,15 @@ def chat_notes(report: CorpusReport) -> Iterator[str]:
             yield f"With {name}, chat framing adds an estimated {framing}."
 
 
+def _uncounted(report: CorpusReport, unsent: bool) -> str:
+    found = [each for each in report.uncounted.items() if (each[0] in report.unsent) == unsent]
+    found.sort(key=lambda each: -each[1])
+    parts = [f"{what} (in {counted(chats, 'request')})" for what, chats in found]
+    more = len(parts) - _UNCOUNTED_NAMED
+    rest = [f"and {more:,} more, which the JSON report lists"] * (more > 0)
+    return "; ".join(parts[:_UNCOUNTED_NAMED] + rest)
+
+
 def _left_out(report: CorpusReport) -> str:
     parts = [
         counted(number, "binary file")
@@ -127,23 +171,36 @@ def _left_out(report: CorpusReport) -> str:
     return f" Left out: {listed(parts)}." if parts else ""
 
 
-def _logged_cost(report: CorpusReport, first: CorpusCount) -> str:
-    """The cost on the models that the log names, and then on the one that was chosen."""
-    priced = [row for row in report.logged if row.cost is not None]
-    cost = format_money(sum(row.cost or 0 for row in priced)) + _input_alone(report)
-    only = report.logged[0].model if len(report.logged) == 1 else None
-    sentence = (
-        f" On {f'{only}, as logged' if only else 'the models that the log names'}, the cost is"
-    )
-    if not priced:
-        sentence += " unknown."
-    elif others := report.documents - sum(row.documents for row in priced):
-        sentence += f" {cost}, not counting {counted(others, 'request')} of unknown cost."
-    else:
-        sentence += f" {cost}."
-    if first.cost is not None and format_money(first.cost) != format_money(report.logged_cost):
-        sentence += f" It would be {_cost(first)}{' alone' * bool(first.price.model)}."
-    return sentence
+def _leading(report: CorpusReport) -> CorpusCount:
+    """A count that is small because text was lost is no answer."""
+    return next((count for count in report.counts if not count.lossy), report.counts[0])
+
+
+def _noun(report: CorpusReport) -> str:
+    return "request" if report.logged or report.chats == report.documents else "document"
+
+
+def _basis(report: CorpusReport) -> tuple[str, str]:
+    """The words before a log's cost, and what the cost rests on."""
+    billed = sum(row.billed_documents for row in report.logged)
+    if not (estimated := sum(row.estimated_documents for row in report.logged)):
+        return "", "as billed" * bool(billed)
+    prefix = "at least " if any(row.at_least for row in report.logged) else "about "
+    return prefix, f"{billed:,} billed, {estimated:,} estimated" if billed else "estimated"
+
+
+def _bill(report: CorpusReport, subject: str) -> str:
+    if report.logged_cost is None:
+        return f"The cost of {subject} is unknown."
+    prefix, basis = _basis(report)
+    sentence = f"{subject} cost {prefix}{format_money(report.logged_cost)}"
+    if basis == "estimated":
+        sentence += _input_alone(report)
+    elif basis:
+        sentence += f" ({basis})" if prefix else f" {basis}"
+    if unpriced := report.unpriced_documents:
+        sentence += f", not counting {unpriced:,} of unknown cost"
+    return f"{sentence}."
 
 
 def _cost(count: CorpusCount) -> str:
@@ -156,13 +213,27 @@ def _input_alone(report: CorpusReport) -> str:
     return " for the input alone" if is_log and not report.counts[0].reply_tokens else ""
 
 
+def _overflowing(report: CorpusReport, count: CorpusCount) -> tuple[int | None, float | None, str]:
+    """How many overflow, their cost, and the window. A log's requests have their own models'."""
+    rows = [row for row in report.logged if row.overflowing_documents is not None]
+    if not rows:
+        window = f"the window of {count.window:,}" if count.window else ""
+        return count.overflowing_documents, None if report.logged else count.overflow_cost, window
+    windows = {row.window for row in rows}
+    window = f"the window of {rows[0].window:,}" if len(windows) == 1 else "their model's window"
+    over = [row for row in rows if row.overflowing_documents]
+    costs = [row.overflow_cost for row in over if row.overflow_cost is not None]
+    number = sum(row.overflowing_documents or 0 for row in over)
+    return number, sum(costs) if len(costs) == len(over) else None, window
+
+
 def _overflow(report: CorpusReport, count: CorpusCount) -> str:
-    if count.overflowing_documents is None:
+    over, cost, window = _overflowing(report, count)
+    if over is None:
         return ""
-    over, window = count.overflowing_documents, f"the window of {count.window:,}"
-    windows = {row.window for row in report.logged}
-    if any(windows) and windows != {count.window}:
-        over = sum(row.overflowing_documents or 0 for row in report.logged)
-        window = "the window of the model named"
-        window += ", where that is known" * (None in windows)
-    return f"; {f'{over:,}' if over else 'none'} {'overflow' if over > 1 else 'overflows'} {window}"
+    if over < 2:
+        window = window.replace("their", "its")
+    text = f"; {f'{over:,}' if over else 'none'} {'overflow' if over > 1 else 'overflows'} {window}"
+    measured = [row.overflowing_documents is not None for row in report.logged]
+    text += ", where that is known" * (any(measured) and not all(measured))
+    return text + (f", at a cost of {format_money(cost)}" if over and cost else "")

@@ -12,6 +12,9 @@ class CorpusState(PageState):
     window: str | None = None
     by: str | None = None
     models: dict[str, ModelChoice] = Field({})
+    special_markers: bool = False
+    excerpts: bool = False
+    all_models: bool = False
     report: CorpusReport | None = None
     """A link carries this, and never the corpus."""
     counted_here: bool = False

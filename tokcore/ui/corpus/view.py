@@ -1,88 +1,67 @@
-"""Counting on the page, and showing the report."""
+"""Showing a corpus report: key figures and charts first, then the tables."""
 
-import io
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
 from tokcore.corpus import CorpusReport
-from tokcore.corpus.counting import tally_corpus
-from tokcore.corpus.export import DocumentWriter, csv_from_parquet
-from tokcore.corpus.summary import CountedCorpus
 from tokcore.corpus.totals import LONGEST_KEPT
-from tokcore.documents import BadRecord, Corpus
-from tokcore.documents.interpreter import BY_FILE
-from tokcore.render.reports.corpus import details, listed_part, overview
-from tokcore.report import Progress
-from tokcore.tokenizer import TokenCounter
+from tokcore.render.document import Block, Paragraph
+from tokcore.render.reports import corpus as sections
+from tokcore.render.reports import corpus_bill, corpus_ranking
+from tokcore.render.reports.corpus_caching import caching, without_excerpts
+from tokcore.render.reports.corpus_figures import figures
+from tokcore.render.reports.corpus_sentences import headline, key_figures
 from tokcore.ui.corpus.state import CorpusState
-from tokcore.ui.glossary import help_for
-from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.state import bind, shown
-from tokcore.ui.widgets.corpus_upload import with_advice
-from tokcore.ui.widgets.document import download, downloads, show
-from tokcore.ui.widgets.messages import notice
+from tokcore.ui.widgets.document import download, downloads, show, show_metric
+from tokcore.ui.widgets.messages import notice, plain
 
-_WINDOWS = ("512", "2K", "4K", "8K", "16K", "32K", "128K", "1M")
-
-
-def choose_window_and_group(state: CorpusState, corpus: Corpus) -> None:
-    groups = _group_choices(corpus)
-    if state.by not in groups:
-        state.by = None
-    with st.container(horizontal=True):
-        st.selectbox(
-            "Window",
-            list(dict.fromkeys([*_WINDOWS, *filter(None, [state.window])])),
-            index=None,
-            placeholder="Each model's own",
-            accept_new_options=True,
-            help=f"{help_for('context window')} 8K is 8,192 tokens; you can type any number.",
-            width=170,
-            **bind(state, "window"),
-        )
-        if groups:
-            st.selectbox(
-                "Group by", groups, None, placeholder="No groups", width=170, **bind(state, "by")
-            )
+Download = tuple[str, Callable[[], bytes], str]
+"""A button's label, what makes its file, and the file's name."""
 
 
-@cached(entries=2)
-def _group_choices(corpus: Corpus) -> list[str]:
-    labels = [name for name in corpus.fields().label_choices() if name != corpus.field]
-    return list(dict.fromkeys(labels + [BY_FILE] * (len(corpus.files) > 1)))
-
-
-@cached(entries=2)
-def count(
-    corpus: Corpus, tokenizers: Sequence[TokenCounter], by: str | None, progress: Progress
-) -> tuple[CountedCorpus, bytes]:
-    """The count, and each document's as Parquet, so that an export needs no second pass."""
-    file, names = io.BytesIO(), [tokenizer.name for tokenizer in tokenizers]
-    try:
-        with DocumentWriter(file, "parquet", names, by is not None) as writer:
-            counted = tally_corpus(corpus, tokenizers, by, writer=writer, progress=progress)
-    except BadRecord as error:
-        raise with_advice(error) from None
-    return counted, file.getvalue()
-
-
-def show_report(state: CorpusState, report: CorpusReport, documents: bytes | None = None) -> None:
+def show_report(state: CorpusState, report: CorpusReport, is_own: bool) -> CorpusReport:
+    """Returns the report as shown: a visitor's own prompts are quoted only on request."""
+    if is_own and not state.excerpts:
+        report = without_excerpts(report)
     # The page is drawn from the part that a link holds, so the two cannot differ.
-    listed = listed_part(report, LONGEST_KEPT)
-    shown().add_result(state, "report", listed)
-    show(overview(listed))
-    if documents is not None and report.frequencies:
-        files: list[tuple[str, Callable[[], bytes], str]] = [
-            ("Each document (CSV)", partial(csv_from_parquet, documents), "documents.csv"),
-            ("Each document (Parquet)", lambda: documents, "documents.parquet"),
-            ("Token frequencies", report.frequencies.to_bytes, "frequencies.json"),
-        ]
+    listed = sections.listed_part(report, LONGEST_KEPT)
+    with st.container(key="corpus-report"):
+        show([Paragraph(headline(listed), "lead")])
+        with st.container(horizontal=True, key="corpus-figures"):
+            for label, value, detail in key_figures(listed):
+                options = {"delta_color": "off", "delta_arrow": "off"}
+                show_metric(label, value, plain(detail) or None, border=True, **options)
+        show(sections.cautions(listed))
+        if is_own and listed.typed_markers:
+            st.toggle("Markers are special tokens", **bind(state, "special_markers"))
+        _side_by_side([chart] for chart in figures(listed))
+        if sections.any_overflow(listed):
+            show(sections.longest(listed, LONGEST_KEPT))
+        show(corpus_ranking.groups(listed))
+        show(caching(listed))
+        if is_own and listed.caching and listed.caching.breaks:
+            help = "Up to 90 characters of two prompts. A link holds them only while this is on."
+            st.toggle(
+                "Show the text where the requests differ", help=help, **bind(state, "excerpts")
+            )
+        show(corpus_bill.bill(listed))
+        _side_by_side([corpus_bill.parts(listed), corpus_bill.days(listed)])
+        show(corpus_ranking.ranking(listed))
+        _side_by_side([sections.lengths(listed), sections.cost(listed)])
+        longest = () if sections.any_overflow(listed) else sections.longest(listed, LONGEST_KEPT)
+        _side_by_side([longest, sections.words(listed)])
+    return report
+
+
+def show_end(state: CorpusState, report: CorpusReport, files: Sequence[Download] = ()) -> None:
+    shown().add_result(state, "report", sections.listed_part(report, LONGEST_KEPT))
+    show(sections.reading(report))
+    if files:
         with st.container(horizontal=True):
             for label, content, name in files:
                 download(label, content, name, "application/octet-stream")
-    show(details(listed, LONGEST_KEPT))
     with shown().unrecorded():
         notice("Download this report", "caption")
     downloads(report, "corpus-report")
@@ -91,4 +70,16 @@ def show_report(state: CorpusState, report: CorpusReport, documents: bytes | Non
 def show_shared(state: CorpusState, report: CorpusReport) -> None:
     notice(f"A shared report on {report.corpus}. The corpus itself was not shared.", "note")
     st.button("Count a corpus of your own", on_click=setattr, args=(state, "report", None))
-    show_report(state, report)
+    show_report(state, report, is_own=False)
+    show(sections.models(report))
+    show_end(state, report)
+
+
+def _side_by_side(parts: Iterable[Iterable[Block]]) -> None:
+    """Two to a row; one that is left over takes the whole width."""
+    filled = [blocks for blocks in map(list, parts) if blocks]
+    for start in range(0, len(filled), 2):
+        row = filled[start : start + 2]
+        for column, blocks in zip(st.columns(len(row), gap="large"), row, strict=True):
+            with column:
+                show(blocks)

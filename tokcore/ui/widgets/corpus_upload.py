@@ -29,6 +29,11 @@ _FORMATS = (
     "Plain text, Markdown, source code, JSON Lines with a text or chat messages, a JSON array, "
     "CSV or Parquet, also as gzip or zstd. The files stay in memory and are never part of a link."
 )
+_FIELD_HELP = (
+    "Choose a field, or type one. Dots enter objects and lists: `body.text`, `turns[].text` for "
+    "every item, `choices.0.text` for the first. `+` joins fields: `title+abstract+body`, or "
+    "`instruction+input+output` for a prompt and its reply."
+)
 
 
 class CorpusFiles(PageState):
@@ -115,9 +120,10 @@ def _ask(state: CorpusFiles) -> Corpus | None:
                 "Text field",
                 list(dict.fromkeys([*look.choices, *filter(None, [state.field])])),
                 index=None,
-                placeholder=look.field or "Choose the field",
+                placeholder=look.field or "Choose or type, as in title+body",
                 # A field may first appear after the records that the choices come from.
                 accept_new_options=True,
+                help=_FIELD_HELP,
                 width=280,
                 **bind(state, "field"),
             )
