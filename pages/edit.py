@@ -2,6 +2,7 @@ import streamlit as st
 
 from tokcore.ui.edit.focus import STEPS_KEY, keep_focus
 from tokcore.ui.edit.forms import next_step
+from tokcore.ui.edit.model_panel import show_model
 from tokcore.ui.edit.session import edit_session
 from tokcore.ui.edit.state import EditState
 from tokcore.ui.edit.views import preview, redo_button, show_applied, show_details, show_effect
@@ -38,7 +39,7 @@ with st.container():
     if proposal and proposal.way_out and not trial:
         proposal.way_out()
 
-effect, picture, details = st.container(), st.container(), st.container()
+effect, model, picture, details = (st.container() for _ in range(4))
 before, after = (editor, trial) if trial else (editor.unedited(), editor)
 with effect:
     if after.changes:
@@ -46,6 +47,8 @@ with effect:
 with details:
     if after.changes:
         show_details(text, before, after, state.listing)
+with model:
+    show_model(state, editor, trial)
 with picture:
     if proposal and proposal.picture:
         proposal.picture(trial.changes[-1].size_after if trial else None)

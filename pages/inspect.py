@@ -1,7 +1,9 @@
 import streamlit as st
 
+from tokcore.inspection.report import with_candidates
 from tokcore.ui.inspection import view
 from tokcore.ui.inspection.state import InspectState
+from tokcore.ui.inspection.under_trained import show_under_trained
 from tokcore.ui.shell.state import page_state
 from tokcore.ui.widgets.document import downloads
 from tokcore.ui.widgets.messages import notice
@@ -22,5 +24,6 @@ if tokenizer := pick_tokenizer(state, "tokenizer", must_split=False):
         view.show_health(report)
     view.show_search(state, tokenizer, report)
     view.show_explanation(state, tokenizer)
+    report = with_candidates(report, show_under_trained(state, tokenizer))
     view.show_details(report)
     downloads(report, f"{tokenizer.name}-inspection")

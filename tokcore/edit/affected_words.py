@@ -50,8 +50,7 @@ def _affected_words(
         return []
     draft, intermediate = model.draft, set(pieces)
     fragments = {text.strip().casefold() for text in _texts(pieces[:_MAX_PIECES], model)} - {""}
-    codes = scripts_of(code_points("".join(_texts(list(added), model))))
-    scripts = sorted({SCRIPTS[code] for code in codes.tolist()} & _LANGUAGES.keys())
+    scripts = _listed_scripts("".join(_texts(list(added), model)))
 
     def is_affected(text: str) -> bool:
         for word in converter.words(text):
@@ -71,6 +70,18 @@ def _affected_words(
             forms = dict.fromkeys([word, word.capitalize()])
             found += [form for form in forms if is_affected(space + form)][:1]
     return list(dict.fromkeys(found))
+
+
+def may_be_common(text: str) -> bool:
+    """Whether a common word contains this text. True where no word list covers its script."""
+    fragment = text.strip().casefold()
+    indexes = [_common_words(script)[1] for script in _listed_scripts(fragment)]
+    return not indexes or any(True for index in indexes for _ in index.containing(fragment))
+
+
+def _listed_scripts(text: str) -> list[str]:
+    codes = scripts_of(code_points(text))
+    return sorted({SCRIPTS[code] for code in codes.tolist()} & _LANGUAGES.keys())
 
 
 def _texts(spellings: Sequence[str], model: MutableModel) -> list[str]:

@@ -88,10 +88,10 @@ class Editor(History):
     ) -> Change:
         """Delete the candidates that Inspect lists, or the `limit` likeliest of them.
 
-        Those that other tokens are merged from stay, and so do single characters.
+        Those that common words are merged from stay, and so do single characters.
         """
         candidates = find_under_trained(self.source, self.open_weights(weights), progress)
-        return self.apply(under_trained.step_for(candidates, limit))
+        return self.apply(under_trained.step_for(self.version, candidates, limit))
 
     def delete_inappropriate_merges(self, vocab: Vocab) -> Change:
         """Delete the merges whose parts or result are not in that vocabulary."""

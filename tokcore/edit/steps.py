@@ -105,7 +105,10 @@ class DeleteUnderTrained(_Strict):
     weights: str
     """The name of the model that the candidates were found in."""
     tokens: tuple[str, ...]
-    """The candidates, as stored."""
+    """The candidates to delete, as stored."""
+    kept_pieces: NonNegativeInt = 0
+    """How many others were kept because common words are merged from them."""
+    kept_characters: NonNegativeInt = 0
 
 
 class Trim(_Strict):

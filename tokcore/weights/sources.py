@@ -46,29 +46,35 @@ def open_public_model(name: str) -> ModelFiles:
 
 def own_model(tokenizer: Tokenizer) -> str | Path:
     """The folder or Hub id that the tokenizer was loaded from."""
-    folder, address = tokenizer.source.folder, own_address(tokenizer)
+    folder, hub_id = tokenizer.source.folder, own_hub_id(tokenizer)
     # A folder that stands in for a built-in name may hold the tokenizer alone.
-    if folder and (not address or any(folder.glob("*.safetensors"))):
+    if folder and (not hub_id or any(folder.glob("*.safetensors"))):
         return folder
-    if address:
-        return f"{address.name}@{address.revision}" if address.revision else address.name
+    if hub_id:
+        origin = tokenizer.source.origin
+        # The commit is that of the repository that the tokenizer's files came from.
+        pinned = origin and origin.revision and not _is_borrowed(tokenizer)
+        return f"{hub_id}@{origin.revision}" if origin and pinned else hub_id
     raise TokcoreError(
         f"{tokenizer.name} was not loaded from a model's folder or repository. Name the model "
         "with --weights (in Python, weights=)."
     )
 
 
-def own_address(tokenizer: Tokenizer) -> HubAddress | None:
-    origin, family = tokenizer.source.origin, family_of(tokenizer)
-    if origin is None:
+def own_hub_id(tokenizer: Tokenizer) -> str | None:
+    if (origin := tokenizer.source.origin) is None:
         return None
-    if family and family_named(tokenizer.name) is not family:
-        # Loaded by a model's name: the family's repository has its tokenizer but not its weights.
-        return hub_address_of(tokenizer.name)
-    address = _address_of(origin.name)
+    borrowed = _is_borrowed(tokenizer)
+    address = hub_address_of(tokenizer.name) if borrowed else _address_of(origin.name)
     if address and "." in address.path:
         address = replace(address, path=address.path.rpartition("/")[0])
-    return address and replace(address, revision=origin.revision)
+    return address.name if address else None
+
+
+def _is_borrowed(tokenizer: Tokenizer) -> bool:
+    """Loaded by a model's name: the family's repository has its tokenizer but not its weights."""
+    family = family_of(tokenizer)
+    return family is not None and family_named(tokenizer.name) is not family
 
 
 def _address_of(name: str) -> HubAddress | None:

@@ -113,8 +113,9 @@ def _score(
             return _Scores(norms, inputs.tensor.name, None, 0.0)
     if centre is None:
         # The direction that unused rows are pushed in is also that of the table's mean.
+        # Trained rows lie close to it too, so only the nearest are listed.
         distances = outputs.distances_from(outputs.mean())
-        return _Scores(distances, outputs.tensor.name, "all tokens", None)
+        return _Scores(distances, outputs.tensor.name, "all tokens", None, 0.1)
     # This indicator leaves the widest gap between trained and untrained rows.
     return _Scores(outputs.distances_from(centre), outputs.tensor.name, reference, spread, 0.5)
 

@@ -12,6 +12,7 @@ from tokcore.edit import Editor
 from tokcore.edit.marks import scripts_with_marks
 from tokcore.edit.steps import LATEST_REVISION, read_recipe
 from tokcore.ui.edit import corpus_forms
+from tokcore.ui.edit.model_panel import under_trained_form
 from tokcore.ui.edit.proposal import Proposal, choose, token_lines
 from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import EditState
@@ -36,6 +37,7 @@ _DELETIONS = {
     "script": "A script",
     "pattern": "Tokens that match a pattern",
     "rarest": "The rarest tokens",
+    "under_trained": "Tokens that the model barely learned",
     "overlap": "What another tokenizer also has",
     "merges": "Merges outside another vocabulary",
 }
@@ -146,6 +148,8 @@ def _delete(session: EditSession, editor: Editor) -> Proposal | None:
             )
             pattern = state.pattern
             return Proposal(pattern, lambda t, _: t.delete_pattern(pattern)) if pattern else None
+        case "under_trained":
+            return under_trained_form(state, editor.source)
         case "rarest":
             return corpus_forms.rarest(session, editor)
     if (other := pick_tokenizer(state, "other", "Other tokenizer", must_split=False)) is None:

@@ -12,7 +12,9 @@ from tokcore.ui.shell.state import AttachedFile, TextState, TokenizerRef
 MAX_STEPS = 100
 
 Action = Literal["add", "extend", "delete", "trim", "marks", "recipe"]
-Deletion = Literal["tokens", "containing", "script", "pattern", "rarest", "overlap", "merges"]
+Deletion = Literal[
+    "tokens", "containing", "script", "pattern", "rarest", "overlap", "merges", "under_trained"
+]
 
 
 class EditState(TextState):
@@ -51,6 +53,9 @@ class EditState(TextState):
     curve: SizeCurve | None = None
 
     recipe: list[AttachedFile] = Field([])
+    weights: str = Field("", max_length=200)
+    """A model's Hub id; empty for the tokenizer's own."""
+    weights_config: list[AttachedFile] = Field([])
     listing: Listing = Listing()
 
     @model_validator(mode="before")

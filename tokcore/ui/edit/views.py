@@ -16,6 +16,7 @@ from tokcore.tokenizer.saving import zip_files
 from tokcore.ui.compare.sample import aligned
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.compare.view import compared, show_removed, show_verdict
+from tokcore.ui.edit.model_panel import recipe_file
 from tokcore.ui.edit.proposal import Proposal
 from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import MAX_STEPS
@@ -46,7 +47,7 @@ def show_applied(session: EditSession, editor: Editor) -> None:
                 f"{name}.zip",
                 "application/zip",
             )
-            download("Recipe", editor.recipe().to_json, f"{name}-recipe.json", "application/json")
+            download("Recipe", editor.recipe().to_json, recipe_file(editor), "application/json")
             compare = st.button("Open in Compare", icon=":material/difference:")
             go_back = partial(session.go_back, editor)
             st.button("Undo", icon=":material/undo:", on_click=go_back, args=(previous,))

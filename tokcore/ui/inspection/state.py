@@ -9,4 +9,6 @@ class InspectState(TextState):
     tokenizer: TokenizerRef = "llama3"
     word: str = "Unbelievably"
     query: str = ""
+    weights: str = Field("", max_length=200)
+    """The Hub id of the model to find under-trained tokens in."""
     script: str | None = Field(None, max_length=80)

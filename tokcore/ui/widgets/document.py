@@ -142,12 +142,16 @@ def download(
     st.download_button(
         escape(label),
         content,
-        file_name=re.sub(r"[^\w.]+", "-", name).strip("-.")[-120:],
+        file_name=file_name(name),
         mime=mime,
         key=key,
         on_click="ignore",
         icon=":material/download:",
     )
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"[^\w.]+", "-", name).strip("-.")[-120:]
 
 
 def _long_table(table: Table) -> None:
