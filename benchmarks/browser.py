@@ -219,7 +219,9 @@ class Visitor:
         return self.idle()
 
     def upload_tokenizer(self, picker: str, *paths: str | Path) -> Self:
-        self._widget("[class*=st-key-picker-]", picker).get_by_test_id("stPopoverButton").click()
+        box = self._widget("[class*=st-key-picker-]", picker)
+        if not box.locator("[class*=st-key-drop-zone-]").count():
+            box.get_by_test_id("stPopoverButton").click()
         return self.idle().upload(f"{picker}: files", *paths)
 
     def token_counts(self, key: str = "") -> dict[str, int]:

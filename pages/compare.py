@@ -14,11 +14,11 @@ state = page_state(CompareState)
 
 left, middle, right = st.columns([4, 1, 4])
 with left:
-    base = pick_tokenizer(state, "base", "Base", must_split=False)
+    base = pick_tokenizer(state, "base", "Base", must_split=False, droppable=True)
 with middle:
     view.swap_button(state)
 with right:
-    other = pick_tokenizer(state, "other", "Other", must_split=False)
+    other = pick_tokenizer(state, "other", "Other", must_split=False, droppable=True)
 
 # The verdict depends on the text, which is asked for further down.
 vocabularies = st.container()

@@ -34,7 +34,7 @@ def pair(hub, tmp_path):
 
 def test_two_uploads_from_a_deep_link_on_a_cold_server(start_server, visit, pair, tmp_path):
     app = visit(start_server({"HF_ENDPOINT": "http://127.0.0.1:0"})).open("/compare")
-    assert "Rebuilt: Llama 4 is another vocabulary" in app.text()
+    assert "Rebuilt: Llama 4 is a different vocabulary" in app.text()
     assert sizes(app)[:2] == [128_256, 202_048]
 
     app.upload_tokenizer("Base", pair[0]).upload_tokenizer("Other", pair[1])
@@ -46,6 +46,7 @@ def test_two_uploads_from_a_deep_link_on_a_cold_server(start_server, visit, pair
     click_bar(app, "decile-removed", 0, 1)
     rows = list(csv.DictReader(downloaded(app, "321 tokens (CSV)").splitlines()))
     assert {int(row["id"]) * 10 // 50_257 for row in rows} == {1}
+    app.click("More charts")
     click_bar(app, "preset-kept-removed", 0, 4)
     assert "235 tokens (CSV)" in app.text()
     assert "1 token (CSV)" in app.type("Search", "~").text()
@@ -82,8 +83,8 @@ def test_a_broken_trim_and_a_corpus_on_a_phone(visit, pair, tmp_path):
     (tmp_path / "corpus.txt").write_text("She gazed at it\n")
     app = visit(width=390, dark=True).open("/compare")
     app.upload_tokenizer("Base", pair[0]).upload_tokenizer("Other", tmp_path / "trim.json")
-    assert "Broken: trim.json keeps 50,256" in app.text()
-    assert "merges whose tokens are gone: Ġg + azed" in app.text()
+    assert "Broken: trim.json cannot replace gpt2.json" in app.text()
+    assert "merges that use a missing token: ␣g + azed" in app.text()
     app.upload("Weight by a corpus or saved frequencies instead", tmp_path / "corpus.txt")
     assert "25.0% of the tokens in corpus.txt" in app.text()
     main = app.page.get_by_test_id("stMain")

@@ -25,14 +25,14 @@ def test_both_jobs_from_a_deep_link_to_a_cold_server(start_server, visit, hub, t
     assert all(figure in app.text() for figure in ("50,257", "49,152", "36,961", "12,191"))
 
     app.go("Analyze").type("Text", TEXT)
-    counts = app.choose("Tokenizers", "vocab.json").choose("Tokenizers", "smol.zip").token_counts()
+    counts = app.choose("Tokenizers", "vocab.json").choose("Tokenizers", "smol").token_counts()
     assert counts["vocab.json"] == reference_count(gpt2)
-    assert counts["smol.zip"] == reference_count(smol)
+    assert counts["smol"] == reference_count(smol)
 
     stranger = visit(server).open()
     stranger.page.get_by_role("combobox").first.fill("smol")
     expect(stranger.page.get_by_role("option", name="SmolLM2")).to_be_visible()
-    expect(stranger.page.get_by_role("option", name="smol.zip")).to_have_count(0)
+    expect(stranger.page.get_by_role("option", name="smol", exact=True)).to_have_count(0)
     assert "Straßenbahn" not in app.page.url + server.log()
 
 
@@ -61,7 +61,7 @@ def test_what_was_inferred_is_said_and_can_be_changed(app, tmp_path):
     assert app.token_counts()["vocab.txt"] == 1
     assert "vocab.txt loses part of the text" in app.text()
 
-    app.click("Upload").click("Remove vocab.txt")
+    app.click("Upload").click("Remove")
     assert "vocab.txt" not in app.token_counts()
 
 

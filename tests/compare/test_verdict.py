@@ -144,10 +144,10 @@ def test_clean_trim(spec, compare, without, assert_proved, kind, token):
     [
         ("bpe", "~", True, "1 byte: 0x7E"),
         ("bpe", "<end>", True, "1 special token: <end>"),
-        ("bpe", "Ġcat", False, "merges whose tokens are gone"),
+        ("bpe", "Ġcat", False, "merges that use a missing token"),
         ("wordpiece", "[SEP]", True, "1 post-processor token: [SEP]"),
         ("wordpiece", "[UNK]", True, "the unknown token [UNK]"),
-        ("unigram", "<pad>", False, "the unknown token <unk>; ▁the has that role"),
+        ("unigram", "<pad>", False, "the unknown token <unk>; ▁the is used in its place"),
     ],
 )
 def test_broken(spec, compare, without, kind, token, mend, problem):
@@ -221,3 +221,27 @@ def test_an_inexact_conversion_is_not_called_identical(mistral_data):
     report = compare_tokenizers(model, from_spec("nearest", model.to_spec(exact=False)))
     assert report.verdict.kind == "same_vocabulary"
     assert "user-defined" in report.render()
+
+
+def test_a_trim_without_the_space_token_is_broken(spec, compare, without):
+    report = compare("unigram", without(spec("unigram"), {"▁"}))
+    assert report.verdict.kind == "broken"
+    assert "the token for a space (▁)" in report.verdict.headline
+
+
+def test_another_model_that_started_from_the_same_tokens_is_rebuilt(model_copy):
+    assert compare_tokenizers("llama3", model_copy("qwen3")).verdict.kind == "rebuilt"
+
+
+def test_no_chart_is_flat_or_has_one_bar(spec, compare, without):
+    assert not compare("bpe", spec("bpe"), ["the cat"]).figures()
+    trimmed = compare("bpe", without(spec("bpe"), {"Ġcat"}))
+    assert [title for title in trimmed.figures() if "decile" in title] == []
+    assert "Latin" in trimmed.figures()["Kept and removed by script"].data[0].y
+
+
+@pytest.mark.parametrize("name", ["claude-3", "claude-sonnet-4-5"])
+def test_claude_is_refused_with_the_reason_on_any_python(cli, name):
+    for arguments in (["compare", "llama3", name], ["inspect", name]):
+        done = cli(*arguments)
+        assert (done.exit_code, "does not publish" in " ".join(done.stderr.split())) == (2, True)

@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from tokcore import formats
-from tokcore.catalog.families import FAMILIES, family_of_model
+from tokcore.catalog.families import FAMILIES, family_named, family_of_model
 from tokcore.catalog.hub_download import DeniedError
 from tokcore.catalog.local import name_of, read_files, read_folder
 from tokcore.catalog.named_sources import files_named, hub_address_of
@@ -51,16 +51,32 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
     `options` answer what the files leave open; see `LoadOptions`. A string may carry them too,
     as in `vocab.txt?lowercase=false`, and may list files with commas between them.
     """
+    require_vocabulary(source)
     return with_vocabulary(load_counter(source, revision=revision, **options))
 
 
 def with_vocabulary(counter: TokenCounter) -> Tokenizer:
     if not isinstance(counter, Tokenizer):
-        raise TokcoreError(
-            f"{title(counter.name)} can only be counted: its vocabulary is not public, so there "
-            "are no tokens or ids to show, compare or edit."
-        )
+        raise no_vocabulary(counter.name)
     return counter
+
+
+def require_vocabulary(source: Source) -> None:
+    """Checked before loading, which on Python 3.11 would ask for an upgrade that cannot help."""
+    if isinstance(source, str) and is_count_only(source) and not exists(source):
+        raise no_vocabulary(source)
+
+
+def is_count_only(name: str) -> bool:
+    family = family_named(name) or family_of_model(name)
+    return bool(family and family.ctok)
+
+
+def no_vocabulary(name: str) -> TokcoreError:
+    return TokcoreError(
+        f"{title(name)} can only be counted, because Anthropic does not publish its vocabulary. "
+        "There are no tokens or ids to compare, inspect or edit."
+    )
 
 
 def load_counter(source: Source, *, revision: str | None = None, **options: object) -> TokenCounter:

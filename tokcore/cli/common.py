@@ -78,8 +78,10 @@ def read_text(path: Path | None, encoding: str | None = None, text: str | None =
 
 
 def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
-    from tokcore.catalog.loading import with_vocabulary
+    from tokcore.catalog.loading import require_vocabulary, with_vocabulary
 
+    for source in sources or ():
+        require_vocabulary(source)
     return list(map(with_vocabulary, load_counters(sources)))
 
 

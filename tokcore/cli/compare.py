@@ -27,16 +27,31 @@ class FailOn(StrEnum):
     CHANGED = "changed"
 
 
+class AllowedStage(StrEnum):
+    NORMALIZER = "normalizer"
+    PRE_TOKENIZER = "pre_tokenizer"
+    MODEL = "model"
+    POST_PROCESSOR = "post_processor"
+    DECODER = "decoder"
+    TRUNCATION = "truncation"
+    PADDING = "padding"
+    CHAT_TEMPLATE = "chat_template"
+
+
 def command(
     base: Annotated[str | None, typer.Argument(metavar="BASE", help=SOURCE_HELP)] = None,
-    other: Annotated[str | None, typer.Argument(metavar="OTHER", help="What became of it.")] = None,
+    other: Annotated[
+        str | None, typer.Argument(metavar="OTHER", help="The tokenizer that may replace it.")
+    ] = None,
     tokenizers: Annotated[
         list[str] | None,
         typer.Option("--tokenizer", "-t", metavar="SOURCE", help="Twice, for BASE and OTHER."),
     ] = None,
     presets: Annotated[
         list[str] | None,
-        typer.Option("--preset", help="A further preset, such as script:Han. Repeatable."),
+        typer.Option(
+            "--preset", help="Another group of tokens to report on, such as script:Han. Repeatable."
+        ),
     ] = None,
     texts: Annotated[
         list[str] | None, typer.Option("--text", help="A text to split with both. Repeatable.")
@@ -46,16 +61,21 @@ def command(
     ] = None,
     frequencies: Annotated[
         Path | None,
-        typer.Option(help="Weight survival by a corpus, or by frequencies from `tokcore count`."),
+        typer.Option(help="Weight kept tokens by a corpus, or by `tokcore count` frequencies."),
     ] = None,
     examples: Annotated[int, typer.Option(min=0, help="Removed and new tokens to quote.")] = 10,
     id_map: Annotated[
         Path | None,
-        typer.Option(help="Save old ids against new: .json or .csv."),
+        typer.Option(help="Save a map from old ids to new ids: .json or .csv."),
         Output(ID_MAP_SUFFIXES),
     ] = None,
     fail_on: Annotated[
-        FailOn | None, typer.Option(help="Exit with 1 if OTHER is broken, or not identical.")
+        FailOn | None,
+        typer.Option(help="Exit with 1 if OTHER is broken, or if it is not identical."),
+    ] = None,
+    allow: Annotated[
+        list[AllowedStage] | None,
+        typer.Option(help="A stage that may differ under --fail-on changed. Repeatable."),
     ] = None,
     encoding: EncodingOption = None,
     output: OutputOption = None,
@@ -78,9 +98,8 @@ def command(
 
         save_id_map(comparison.matching, id_map)
     emit(report, as_json, output)
-    kind = report.verdict.kind
-    if (fail_on == FailOn.BROKEN and kind == "broken") or (
-        fail_on == FailOn.CHANGED and kind != "identical"
+    if (fail_on == FailOn.BROKEN and report.verdict.kind == "broken") or (
+        fail_on == FailOn.CHANGED and report.differs_beyond(allow or ())
     ):
         warn(report.verdict.headline)
         raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""Where two splits of one text part, and where they meet again."""
+"""The spans of a text that two tokenizers split differently."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -24,13 +24,11 @@ class _Side:
     tokenizer: Tokenizer
     split: Split
     bounds: Rows
-    """Stretch n has the tokens from `bounds[n]` up to `bounds[n + 1]`."""
+    """Span n has the tokens from `bounds[n]` up to `bounds[n + 1]`."""
 
-    def ids(self, stretches: Rows) -> list[tuple[int, ...]]:
+    def ids(self, spans: Rows) -> list[tuple[int, ...]]:
         ids = self.split.ids.tolist()
-        pairs = zip(
-            self.bounds[stretches].tolist(), self.bounds[stretches + 1].tolist(), strict=True
-        )
+        pairs = zip(self.bounds[spans].tolist(), self.bounds[spans + 1].tolist(), strict=True)
         return [tuple(ids[first:last]) for first, last in pairs]
 
     def tokens(self, ids: tuple[int, ...]) -> tuple[str, ...]:
@@ -39,7 +37,7 @@ class _Side:
 
 
 class Alignment:
-    """The text in stretches that end wherever both tokenizers cut it."""
+    """The text, divided into spans at every offset where both tokenizers cut it."""
 
     def __init__(self, base: Tokenizer, other: Tokenizer, splits: tuple[Split, Split]) -> None:
         length = len(splits[0].text)
@@ -59,17 +57,17 @@ class Alignment:
         )
 
     def __len__(self) -> int:
-        """The number of stretches that are split differently."""
+        """The number of spans that are split differently."""
         return len(self._differing)
 
     @property
     def spans(self) -> list[tuple[int, int]]:
-        """Those stretches, in characters."""
+        """Those spans, as character offsets."""
         starts, ends = self._edges[self._differing], self._edges[self._differing + 1]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
     def differences(self, most: int) -> list[Difference]:
-        """The commonest first."""
+        """The most frequent first."""
         pairs = zip(self._base.ids(self._differing), self._other.ids(self._differing), strict=True)
         return [
             Difference(self._base.tokens(ours), self._other.tokens(theirs), times)
@@ -78,7 +76,7 @@ class Alignment:
 
 
 def _cuts(split: Split) -> Rows:
-    """The ends of tokens, except inside a character that the next token goes on with."""
+    """The ends of tokens, except inside a character that continues in the next token."""
     return np.extract(
         np.append(split.starts[1:] >= split.ends[:-1], True)[: len(split)], split.ends
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from tokcore.catalog import Source, load
@@ -11,8 +12,9 @@ from tokcore.compare.losses import losses_of
 from tokcore.compare.pipeline_diff import pipeline_diff
 from tokcore.compare.proof import find_proof, shortened
 from tokcore.compare.report import ComparisonReport, Proof, WeightedSurvival
-from tokcore.compare.splits import BothSplits, OtherRefuses, split_both
-from tokcore.compare.token_pairs import match
+from tokcore.compare.sections import ProfileDiff, VocabularyDiff
+from tokcore.compare.splits import BothSplits, OtherCannotEncode, split_both
+from tokcore.compare.token_pairs import Matching, match
 from tokcore.compare.verdict import Evidence, judge
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import Tokenizer
@@ -36,8 +38,8 @@ def compare_tokenizers(
 ) -> ComparisonReport:
     """How `other` differs from `base`, and whether it can replace it.
 
-    `texts` are split by both. `presets` adds to the usual ones, as in `script:Han`. Survival is
-    weighted by use in `frequencies` (saved ones, or a corpus to count), or else in the texts.
+    `texts` are split by both. `presets` adds to the usual ones, as in `script:Han`. Kept tokens
+    are weighted by use in `frequencies` (saved ones, or a corpus to count), or else in the texts.
     """
     return Comparison(load(base), load(other)).report(texts, presets, examples, frequencies)
 
@@ -53,6 +55,7 @@ class Comparison:
             self._losses = losses_of(self.matching)
             self._components = profile.component_diff(self.matching)
         self._ids = profile.id_diff(self.matching)
+        self._groups = lru_cache(maxsize=1)(partial(_groups, self.matching))
 
     def report(
         self,
@@ -63,8 +66,7 @@ class Comparison:
     ) -> ComparisonReport:
         if examples < 0:
             raise TokcoreError(f"The number of examples must be 0 or more, not {examples}.")
-        groups = profile.profile_diff(self.matching, _listed(presets, "presets"), examples)
-        vocabulary = profile.vocabulary_diff(self.matching, examples)
+        groups, vocabulary = self._groups(tuple(_listed(presets, "presets")), examples)
         samples = list(map(well_formed, _listed(texts, "texts")))
         proof, refusal = self._searched
         splits, losses = None, self._losses
@@ -78,7 +80,7 @@ class Comparison:
             losses = losses.model_copy(update=on_texts)
             proof = proof or shortened(splits)
         cautions = []
-        if isinstance(refusal, OtherRefuses) and self.other.can_split:
+        if isinstance(refusal, OtherCannotEncode) and self.other.can_split:
             losses = losses.model_copy(update={"refusal": str(refusal)})
         elif refusal and not splits:
             cautions.append(f"Splits were not compared. {refusal}")
@@ -116,7 +118,7 @@ class Comparison:
     def usage_in(
         self, corpus: TokenFrequencies | CorpusSource, progress: Progress | None = None
     ) -> WeightedSurvival:
-        """Survival weighted by saved frequencies, or by a corpus that is counted now."""
+        """The share kept, weighted by saved frequencies, or by a corpus that is counted now."""
         from tokcore.corpus import token_frequencies
 
         counted = token_frequencies(corpus, [self.base], progress=progress)
@@ -126,6 +128,13 @@ class Comparison:
         if splits is None:
             return None
         return profile.usage_diff(self.matching, splits.uses_by_id(), "the sample text")
+
+
+def _groups(
+    matching: Matching, presets: tuple[str, ...], examples: int
+) -> tuple[ProfileDiff, VocabularyDiff]:
+    groups = profile.profile_diff(matching, presets, examples)
+    return groups, profile.vocabulary_diff(matching, examples)
 
 
 def _listed(strings: Iterable[str], name: str) -> list[str]:

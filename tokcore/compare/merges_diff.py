@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from tokcore.algorithms.bpe import merged
 from tokcore.compare.report import SettingChange, StageDiff
 from tokcore.compare.sections import presence
 from tokcore.compare.token_pairs import Matching
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import Rows
-from tokcore.vocabulary.merge_order import merges_follow_ids, stores_merges
+from tokcore.vocabulary.merge_order import merge_ranks, merges_follow_ids, stores_merges
 from tokcore.vocabulary.merge_table import MergeTable, merge_table
 from tokcore.vocabulary.quoting import legible_merge
 
@@ -56,8 +57,13 @@ def merges_diff(matching: Matching) -> StageDiff:
     if not (stores_merges(matching.base) and stores_merges(matching.other)):
         # Ranks and scores order tokens. They do not order the merges that make one token, and
         # imply no merges for added tokens.
-        removed = removed[_ordinary(matching.base, base)[removed]]
+        ordinary = _ordinary(matching.base, base)
+        removed, shared = removed[ordinary[removed]], shared[ordinary[shared]]
         introduced = introduced[_ordinary(matching.other, other)[introduced]]
+        if matching.related and stores_merges(matching.other):
+            removed = _not_redundant(removed, base, matching.other)
+        elif matching.related and stores_merges(matching.base):
+            introduced = _not_redundant(introduced, other, matching.base)
         results = other.rows[places[shared], 2]
         first_place = np.full(matching.other.vocab_size, len(other))
         np.minimum.at(first_place, results, places[shared])
@@ -67,8 +73,8 @@ def merges_diff(matching: Matching) -> StageDiff:
     return StageDiff(
         stage="merges",
         status="changed",
-        summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} introduced, "
-        f"{len(shared):,} shared in {'another' if len(reordered) else 'the same'} order)",
+        summary=f"{sizes} ({len(removed):,} removed, {len(introduced):,} new, "
+        f"{len(shared):,} shared in {'a different' if len(reordered) else 'the same'} order)",
         changes=[
             *(_change(matching.base, base.pair(n), n, -1) for n in removed[:_EXAMPLES].tolist()),
             *(
@@ -102,6 +108,20 @@ def _ordinary(tokenizer: Tokenizer, table: MergeTable) -> Mask:
     is_added = np.append(tokenizer.vocabulary.kinds != Kind.NORMAL, False)
     ordinary: Mask = ~is_added[table.rows].any(axis=1)
     return ordinary
+
+
+def _not_redundant(places: Rows, implied: MergeTable, storing: Tokenizer) -> Rows:
+    """Without the implied merges whose result the stored merges also make.
+
+    Ranks imply every way to join a token, but BPE uses one of them, and only that one is stored.
+    """
+    results, rank_of = implied.rows[places, 2], merge_ranks(storing)
+    made = [
+        row
+        for row in np.unique(results).tolist()
+        if len(merged(implied.spellings[row], rank_of)) == 1
+    ]
+    return np.extract(~np.isin(results, made), places)
 
 
 def _change(

@@ -76,9 +76,9 @@ def _settings(matching: Matching) -> list[dict[str, list[StepSettings]]]:
 
 def _merges_make_every_word(matching: Matching) -> bool:
     """Then `ignore_merges`, which takes a word whole if it is a token, changes nothing."""
-    if matching.lost.any() or matching.gained.any():
+    if not matching.related:
         return False
-    rows = np.flatnonzero(matching.base.vocabulary.kinds == Kind.NORMAL)
+    rows = np.flatnonzero(matching.kept & (matching.base.vocabulary.kinds == Kind.NORMAL))
     try:
         return not split_both(matching, texts_of(matching.base, rows)).differs.any()
     except TokcoreError:
@@ -169,7 +169,7 @@ def _scores_diff(matching: Matching) -> StageDiff:
     return StageDiff(
         stage="scores",
         status="changed" if len(rows) else "identical",
-        summary=f"{len(rows):,} of {counted(int(matching.kept.sum()), 'shared token')} rescored",
+        summary=f"changed for {len(rows):,} of {counted(int(matching.kept.sum()), 'shared token')}",
         changes=[
             SettingChange(
                 name=legible_token(matching.base, spellings[row]),

@@ -1,4 +1,4 @@
-"""What became of the vocabulary: as a set, by group, and id by id."""
+"""How the vocabulary changed: as a set, by group, and by id."""
 
 import heapq
 from collections.abc import Sequence

@@ -47,20 +47,25 @@ def problems_of(components: ComponentDiff, losses: Losses) -> list[str]:
         problems.append(f"It lacks the token for a space ({losses.space_token}).")
     if losses.unk_token:
         successor = components.other_unk_token
-        role = f"; {successor} has that role" if successor not in (None, losses.unk_token) else ""
+        role = (
+            f"; {successor} is used in its place"
+            if successor not in (None, losses.unk_token)
+            else ""
+        )
         problems.append(f"It lacks the unknown token {losses.unk_token}{role}.")
     if losses.dangling_merges:
         examples = listed(losses.dangling_examples, 3, losses.dangling_merges)
-        problems.append(f"It has merges whose tokens are gone: {examples}.")
+        problems.append(f"It has merges that use a missing token: {examples}.")
     problems += [f"A stored id is out of date: {fault}." for fault in losses.stale_ids]
     if losses.refusal:
         problems.append(losses.refusal)
     if losses.loses_more_text and losses.base_on_texts and losses.other_on_texts:
         before, after = losses.base_on_texts, losses.other_on_texts
         problems.append(
-            f"It loses {percent(after.share)} of the sample text, where the base loses "
-            f"{percent(before.share)}: {counted(after.unknown_tokens, 'unknown token')}, "
-            f"{counted(after.dropped_characters, 'dropped character')}."
+            f"It loses {percent(after.share)} of the sample text "
+            f"({counted(after.unknown_tokens, 'unknown token')}, "
+            f"{counted(after.dropped_characters, 'dropped character')}). "
+            f"The base loses {percent(before.share)}."
         )
     return problems
 
@@ -94,6 +99,12 @@ def _sentence(matching: Matching, diff: StageDiff) -> str:
         case "normalizer", "only in base" if is_gguf(matching.other):
             lost = diff.summary.removesuffix(" → none")
             return f"The normalizer ({lost}) is missing: llama.cpp does not apply it."
+        case "truncation" | "padding", "only in base":
+            return f"The base stores {name} settings, and this tokenizer does not."
+        case "truncation" | "padding", "only in other":
+            return f"It stores {name} settings, and the base does not."
+        case "model", _:
+            return f"The model's settings differ: {diff.summary}."
     return f"The {name} {'differ' if name.endswith('s') else 'differs'}: {diff.summary}."
 
 
@@ -123,19 +134,22 @@ def _pre_tokenizer(matching: Matching) -> str:
     if _is_approximated(matching):
         return f"The pre-tokenizer differs: llama.cpp only approximates the pattern {ours}."
     if reason := _why_no_pre_tokenizer(other):
-        return f"The pre-tokenizer is missing. {reason}".strip()
+        return f"The pre-tokenizer is missing{reason}"
     if ours and theirs:
         return f"The pre-tokenizer differs: it splits by the pattern {theirs} instead of {ours}."
     if split_patterns(base.pipeline) != split_patterns(other.pipeline):
-        return "The pre-tokenizer differs: it splits by another pattern."
+        return "The pre-tokenizer differs: it splits by a different pattern."
     return ""
 
 
 def _why_no_pre_tokenizer(tokenizer: Tokenizer) -> str:
+    """The end of the sentence that says so, or nothing if it has a pre-tokenizer."""
     for choice in tokenizer.choices:
         if choice.option == "pattern" and not tokenizer.source.options.pattern:
-            return choice.reason if is_gguf(tokenizer) or not tokenizer.can_split else ""
-    return "" if steps(tokenizer.pipeline.pre_tokenizer) else "Text is not cut into words."
+            if not tokenizer.can_split:
+                return f" or unknown. {choice.reason}"
+            return ": the file names none, so llama.cpp uses its default." * is_gguf(tokenizer)
+    return "" if steps(tokenizer.pipeline.pre_tokenizer) else ", so text is not cut into words."
 
 
 def _is_approximated(matching: Matching) -> bool:

@@ -1,5 +1,6 @@
 """The comparison of two tokenizers: trimbed's six sections, then the verdict and its evidence."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
@@ -141,6 +142,13 @@ class ComparisonReport(Report):
     proof: Proof | None
     """Null where none was found, or where one of the two cannot split."""
     usage: WeightedSurvival | None
+
+    def differs_beyond(self, stages: Collection[str] = ()) -> bool:
+        """Whether the two differ in anything but these stages of the pipeline."""
+        if self.verdict.kind != "same_vocabulary":
+            return self.verdict.kind != "identical"
+        changed = {diff.stage for diff in self.pipeline if diff.differs}
+        return not (changed and changed <= set(stages))
 
     def model_post_init(self, context: Any, /) -> None:
         losses = self.losses

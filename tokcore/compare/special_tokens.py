@@ -47,7 +47,7 @@ def _framing(tokenizer: Tokenizer, by_config: bool) -> Framing:
 
 
 def roles_of(matching: Matching) -> tuple[dict[str, str], dict[str, str]]:
-    """A side that names roles, and no EOS among them, is given an empty one."""
+    """If the other names roles but no EOS, its EOS is empty, so that the loss is reported."""
     ours, theirs = token_roles(matching.base.config), token_roles(matching.other.config)
     if theirs or is_gguf(matching.other):
         theirs.setdefault("eos_token", "")
@@ -69,7 +69,12 @@ def retyped(matching: Matching) -> list[SettingChange]:
 
 
 def demoted_tokens(matching: Matching) -> list[str]:
-    return [change.name for change in retyped(matching) if change.base == "special"]
+    """Includes those that only llama.cpp restores: other readers of the file do not."""
+    base, other = matching.base, matching.other
+    stored_as_ordinary = set(other.contents.made_special) - set(base.contents.made_special)
+    special = (token["content"] for token in base.pipeline.added_tokens if token.get("special"))
+    restored = [token for token in special if token in stored_as_ordinary]
+    return [*restored, *(change.name for change in retyped(matching) if change.base == "special")]
 
 
 def kinds_diff(matching: Matching) -> StageDiff:
@@ -77,6 +82,6 @@ def kinds_diff(matching: Matching) -> StageDiff:
     return StageDiff(
         stage="token_kinds",
         status="changed" if changes else "absent",
-        summary=f"{counted(len(changes), 'shared token')} of another kind",
+        summary=f"{counted(len(changes), 'shared token')} of a different kind",
         changes=changes[:_EXAMPLES],
     )

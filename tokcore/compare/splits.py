@@ -22,7 +22,7 @@ _QUOTED_TEXTS = 5
 _QUOTED_CHARACTERS = 60
 
 
-class OtherRefuses(TokcoreError):
+class OtherCannotEncode(TokcoreError):
     """The base encodes the texts, and the other cannot."""
 
 
@@ -35,7 +35,7 @@ class BothSplits:
 
     @lazy
     def differs(self) -> Mask:
-        """For each text, whether its tokens differ. Renumbering is no difference."""
+        """For each text, whether its tokens differ. New ids alone are not a difference."""
         base, other = self.base.batch, self.other.batch
         translated = self.matching.new_ids[self.matching.base.vocabulary.rows_of(base.ids)]
         return runs_differ(translated, base.lengths, other.ids, other.lengths)
@@ -68,7 +68,7 @@ def split_both(matching: Matching, texts: Sequence[str]) -> BothSplits:
     try:
         return BothSplits(matching, texts, base, SubsetEncoding(matching.other, texts))
     except TokcoreError as error:
-        raise OtherRefuses(str(error)) from error
+        raise OtherCannotEncode(str(error)) from error
 
 
 def runs_differ(

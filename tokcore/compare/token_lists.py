@@ -18,7 +18,7 @@ ALL = "all"
 
 
 def tokens_with_fate(matching: Matching, fate: Fate, group: str = ALL) -> tuple[Tokenizer, Rows]:
-    """Whose tokens they are, and their rows. A group is such as `script LATIN` or `decile 3`."""
+    """The tokenizer that holds them, and their rows. Groups: `script LATIN`, `decile 3`."""
     if fate == "introduced":
         owner, mask = matching.other, matching.introduced
     else:
@@ -36,4 +36,4 @@ def _members(tokenizer: Tokenizer, group: str) -> Mask:
             return select_preset(tokenizer, name)
         case ["decile", number] if number.isdecimal():
             return np.equal(deciles_of(tokenizer), int(number) - 1)
-    raise TokcoreError(f"{group!r} is no group of tokens.")
+    raise TokcoreError(f"{group!r} is not a group of tokens.")

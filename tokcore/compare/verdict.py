@@ -37,7 +37,7 @@ class Evidence:
             return []
         changes = changes_of(self.matching, self.pipeline)
         if not (changes or self.removed or self.introduced) and self.splits_differ:
-            return ["The stages are equal, but their libraries split some text differently."]
+            return ["The settings are equal, but the two libraries split some text differently."]
         return changes
 
 
@@ -76,23 +76,21 @@ def _headline(kind: VerdictKind, evidence: Evidence, problems: Sequence[str]) ->
     added = f" and adds {evidence.introduced:,}" if evidence.introduced else ""
     match kind:
         case "identical":
-            return f"Identical: {other} has the tokens, ids and pipeline of {base}."
+            return f"Identical: {other} has the same tokens, ids and pipeline as {base}."
         case "same_vocabulary":
-            return (
-                f"{other} has the vocabulary of {base}, but is not the same. {evidence.changes[0]}"
-            )
+            return f"{other} has the same tokens as {base}, but differs. {evidence.changes[0]}"
         case "extended":
-            return f"Same ids, with additions: {other} keeps every id of {base}{added}."
+            return f"Extended: {other} keeps every id of {base}{added}."
         case "trimmed":
-            return f"A clean trim: {other} keeps {kept}, in order, and loses nothing structural."
+            return f"A clean trim: {other} keeps {kept}, in the same order."
         case "trimmed_and_extended":
             return f"A trim with additions: {other} keeps {kept}{added}."
         case "broken":
             return f"Broken: {other} cannot replace {base}. {_worst(evidence, problems)}"
     if related:
         ids = f"{evidence.ids.moved:,} have new ids" if evidence.ids.moved else "No id has moved"
-        return f"Rebuilt: {other} keeps {kept}{added}. {ids}, and nothing structural is lost."
-    return f"Rebuilt: {other} is another model's tokenizer. It has {kept}{added}."
+        return f"Rebuilt: {other} keeps {kept}{added}. {ids}."
+    return f"Rebuilt: {other} is a different vocabulary. It has {kept}{added}."
 
 
 def _worst(evidence: Evidence, problems: Sequence[str]) -> str:
@@ -112,7 +110,7 @@ def _cautions(kind: VerdictKind, evidence: Evidence) -> list[str]:
         examples = listed(losses.character_examples, 8, losses.characters)
         cautions.append(
             f"It has no token for {counted(losses.characters, 'character')} that the base has "
-            f"({examples}); text with them may be lost."
+            f"({examples}). They may be lost from a text."
         )
     return cautions
 
@@ -122,8 +120,8 @@ def _embeddings(evidence: Evidence) -> str:
     new = f"{counted(evidence.introduced, 'new row')}"
     if not evidence.matching.related:
         return (
-            f"Existing embeddings do not fit. The id map carries over {vocabulary.shared:,} rows; "
-            f"with {new} and other splits, the model needs retraining."
+            f"Existing embeddings do not fit. The id map carries over {vocabulary.shared:,} rows, "
+            "but text is split differently, so the model needs retraining."
         )
     if ids.moved:
         action = "must be rearranged with the id map"
@@ -139,16 +137,14 @@ def _stored_ids(evidence: Evidence) -> str:
     ids = evidence.ids
     if not ids.moved and not evidence.removed:
         same = not evidence.introduced and not evidence.changes
-        return "Stored ids stay valid" + ("." if same else ", but new text may get other ids.")
+        return "Stored ids stay valid" + ("." if same else ", but new text may get different ids.")
     if not evidence.removed:
         return f"Stored ids must be converted with the id map: {ids.moved:,} have moved."
     removed = counted(evidence.removed, "removed token")
     if not ids.moved:
-        reuse = (
-            f" ({ids.reassigned:,} of their ids now mean other tokens)" if ids.reassigned else ""
-        )
-        return f"Stored ids stay valid, except those of {removed}{reuse}."
+        reuse = f" Reused for different tokens: {counted(ids.reassigned, 'id')}."
+        return f"Stored ids stay valid, except those of {removed}." + reuse * bool(ids.reassigned)
     return (
-        f"Stored ids are not valid: {ids.reassigned:,} now mean other tokens. Encode the text "
-        f"again, since the id map has nothing for {removed}."
+        f"Stored ids are not valid: {ids.reassigned:,} now mean different tokens. Encode the text "
+        f"again, because the id map cannot convert the {removed}."
     )

@@ -97,6 +97,12 @@ class GgufTokens:
             for token in sorted(is_special, key=self.id_of.__getitem__)
         ]
 
+    @property
+    def made_special(self) -> list[str]:
+        """Tokens that llama.cpp makes special by name, although the file does not."""
+        named = sorted(self._control_by_name() & self.id_of.keys(), key=self.id_of.__getitem__)
+        return [token for token in named if self.types[self.id_of[token]] not in (UNKNOWN, CONTROL)]
+
     def _control_by_name(self) -> set[str]:
         names = set(_ALWAYS_CONTROL.split())
         for role, usual in _CONTROL_UNLESS_STATED.items():

@@ -26,7 +26,7 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
     metadata = read_metadata(selection.main.name, selection.main.data)
     tokens = GgufTokens(selection.main.name, metadata)
     contents = _by_vocabulary_type(tokens, options)
-    contents.format = "GGUF"
+    contents.format, contents.made_special = "GGUF", tokens.made_special
     roles = {
         f"{role}_token": token
         for key, role in _ROLES.items()

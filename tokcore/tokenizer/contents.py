@@ -27,6 +27,8 @@ class Contents(ABC):
     chat_templates: Mapping[str, str] = {}
     merges_follow_ids = False
     """True where BPE stores no merges: any two tokens join, the lowest resulting id first."""
+    made_special: Sequence[str] = ()
+    """Tokens that the file stores as ordinary, and that its library makes special by name."""
     published_as: str | None = None
     """The built-in name of a rank file that is exactly its maker's."""
 

@@ -7,9 +7,10 @@ from tokcore.catalog import full_title, title
 from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport, Proof, VerdictKind, WeightedSurvival
 from tokcore.compare.sections import GroupDiff, ProfileDiff
-from tokcore.render.document import Block, Chart, Document, Facts
-from tokcore.render.reports import comparison_figures as figures
+from tokcore.render.document import Document, Facts
+from tokcore.render.reports.comparison_charts import group_charts, usage_chart
 from tokcore.util.wording import counted, listed, percent
+from tokcore.vocabulary.group_titles import group_title
 from tokcore.vocabulary.quoting import bracketed, legible, quoted, spelt_out
 
 Line = tuple[str, str]
@@ -34,8 +35,9 @@ def document(report: ComparisonReport) -> Document:
         *_profile_lines(report),
         *text_lines(report),
     ]
-    heading = f"{title(report.base)} against {title(report.other)}"
-    return Document(heading, [Facts(lines), *_charts(report)])
+    heading = f"{title(report.other)} compared with {title(report.base)}"
+    charts = [chart.block for chart in group_charts(report)]
+    return Document(heading, [Facts(lines), *charts, *usage_chart(report)])
 
 
 def verdict_lines(report: ComparisonReport) -> list[Line]:
@@ -56,7 +58,9 @@ def _proof(proof: Proof) -> str:
     base, other = (bracketed(list(map(spelt_out, s.tokens))) for s in (proof.base, proof.other))
     if base == other:
         base, other = (f"{base} (ids {side.ids})" for side in (proof.base, proof.other))
-    return f"{quoted(spelt_out(proof.text))} is {base} in the base, and {other} in the other"
+    return (
+        f"{quoted(spelt_out(proof.text))} splits as {base} in the base, but as {other} in the other"
+    )
 
 
 def vocabulary_lines(report: ComparisonReport) -> list[Line]:
@@ -72,10 +76,14 @@ def vocabulary_lines(report: ComparisonReport) -> list[Line]:
         (
             "vocabulary",
             f"{sets.base_size:,} → {sets.other_size:,} ({sets.shared:,} shared, {sets.removed:,} "
-            f"removed = {percent(sets.removed_fraction)}, {sets.introduced:,} introduced)",
+            f"removed = {percent(sets.removed_fraction)}, {sets.introduced:,} new)",
         ),
         ("relation", ", ".join(relation)),
-        ("ids", f"{ids.unchanged:,} unchanged, {ids.moved:,} moved, {ids.reassigned:,} reassigned"),
+        (
+            "ids",
+            f"{ids.unchanged:,} tokens keep their id and {ids.moved:,} have a new one; "
+            f"{ids.reassigned:,} old ids now mean a different token",
+        ),
     ]
 
 
@@ -125,7 +133,10 @@ def _profile_lines(report: ComparisonReport) -> list[Line]:
         ("categories kept", _survival(profile.categories, len(profile.categories))),
         ("removed by decile", f"{deciles} (lowest ids first)" if report.vocabulary.removed else ""),
         ("first removed", ", ".join(removed)),
-        ("new by script", listed([f"{group.name} {group.tokens:,}" for group in new], 6)),
+        (
+            "new by script",
+            listed([f"{group_title(group.name)} {group.tokens:,}" for group in new], 6),
+        ),
         ("new tokens", " ".join(introduced)),
     ]
     return [(label, value) for label, value in lines if value]
@@ -133,12 +144,15 @@ def _profile_lines(report: ComparisonReport) -> list[Line]:
 
 def _preset_lines(profile: ProfileDiff) -> list[Line]:
     cut = [preset for preset in profile.presets if preset.removed]
-    whole = [preset.name for preset in profile.presets if not preset.removed]
-    return [("presets whole", ", ".join(whole)), ("presets cut", _survival(cut, len(cut)))]
+    whole = [group_title(preset.name) for preset in profile.presets if not preset.removed]
+    return [("kept in full", ", ".join(whole)), ("kept in part", _survival(cut, len(cut)))]
 
 
 def _survival(groups: Sequence[GroupDiff], shown: int = 6) -> str:
-    shares = [f"{g.name} {g.kept:,}/{g.base_tokens:,} ({percent(g.kept_fraction)})" for g in groups]
+    shares = [
+        f"{group_title(g.name)} {g.kept:,}/{g.base_tokens:,} ({percent(g.kept_fraction)})"
+        for g in groups
+    ]
     return listed(shares, shown)
 
 
@@ -148,7 +162,7 @@ def text_lines(report: ComparisonReport) -> list[Line]:
         lines.append(
             (
                 "encoding",
-                f"{encoding.identical:,} of {counted(encoding.checked, 'text')} split alike; "
+                f"{encoding.identical:,} of {counted(encoding.checked, 'text')} split the same; "
                 f"{encoding.base_tokens:,} → {encoding.other_tokens:,} tokens "
                 f"({encoding.length_ratio:.3f}×)",
             )
@@ -167,19 +181,4 @@ def text_lines(report: ComparisonReport) -> list[Line]:
 
 def _by_use(usage: WeightedSurvival) -> str:
     overall = percent(usage.overall.kept_fraction)
-    return f"{overall} of the tokens in {usage.source}: {_survival(usage.scripts)}"
-
-
-def _charts(report: ComparisonReport) -> list[Block]:
-    profile, usage, new = report.profile, report.usage, report.introduced_by_script
-    charts: list[Block] = [
-        Chart("Survival by script", lambda: figures.survival(profile.scripts, None)),
-        Chart("Removed tokens by decile of the base's ids", lambda: figures.deciles(profile)),
-        Chart("Survival by category", lambda: figures.survival(profile.categories)),
-        Chart("Survival by preset", lambda: figures.survival(profile.presets, None)),
-    ]
-    if new:
-        charts.append(Chart("Introduced by script", lambda: figures.group_sizes(new, None)))
-    if usage and usage.scripts:
-        charts.append(Chart("Survival weighted by use", lambda: figures.by_use(profile, usage)))
-    return charts
+    return f"{overall} of the tokens in {usage.source} are kept: {_survival(usage.scripts)}"

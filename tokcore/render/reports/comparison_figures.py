@@ -1,4 +1,4 @@
-"""The figures of a comparison. Each bar's `customdata` opens with its group's name."""
+"""The figures of a comparison. Each bar's `customdata` starts with its group's fixed name."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from tokcore.compare.token_pairs import Matching
 from tokcore.render import charts
 from tokcore.util.wording import percent
 from tokcore.vocabulary.categories import TokenGroup
+from tokcore.vocabulary.group_titles import group_title
 from tokcore.vocabulary.token_text import readable
 
 if TYPE_CHECKING:
@@ -24,12 +25,12 @@ _SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.25}
 
 
 def _bars(name: str, groups: Sequence[str], sizes: Sequence[float], **style: Any) -> dict[str, Any]:
-    placed = {"y": charts.labels(groups), "x": list(sizes), "orientation": "h"}
+    placed = {"y": charts.labels(map(group_title, groups)), "x": list(sizes), "orientation": "h"}
     return {"type": "bar", "name": name, **placed, **style}
 
 
 def _rows_figure(traces: list[dict[str, Any]], names: Sequence[str], **layout: Any) -> Figure:
-    axis = charts.category_axis(names, top_down=True)
+    axis = charts.category_axis(list(map(group_title, names)), top_down=True)
     return charts.figure(traces, height=charts.bar_height(len(names)), yaxis=axis, **layout)
 
 
@@ -81,6 +82,9 @@ def deciles(profile: ProfileDiff, height: int = 320) -> Figure:
         "y": removed,
         "customdata": [[name] for name in names],
         "marker": {"color": charts.BAD},
+        "text": [f"{count:,}" for count in removed],
+        "textposition": "outside",
+        "cliponaxis": False,
         "hovertemplate": "Decile %{x}: %{y:,} removed<extra></extra>",
     }
     most = max(*removed, 4)
@@ -89,8 +93,9 @@ def deciles(profile: ProfileDiff, height: int = 320) -> Figure:
     return charts.figure(
         [bars],
         height=height,
-        xaxis=charts.category_axis(names) | {"title": "Decile of the base's ids, lowest first"},
-        yaxis={"title": "Removed tokens", "range": [0, 1.05 * most], **whole},
+        xaxis=charts.category_axis(names)
+        | {"title": "Decile: a tenth of the base's ids, lowest first"},
+        yaxis={"title": "Removed tokens", "range": [0, 1.12 * most], **whole},
     )
 
 
@@ -117,8 +122,8 @@ def by_use(profile: ProfileDiff, usage: WeightedSurvival) -> Figure:
     names = [group.name for group in used]
     listed = {group.name: group.kept_fraction for group in profile.scripts}
     series = (
-        ("Of the vocabulary", [listed.get(name, 0.0) for name in names], charts.MUTED),
-        ("Weighted by use", [group.kept_fraction for group in used], charts.ACCENT),
+        ("Vocabulary entries", [listed.get(name, 0.0) for name in names], charts.MUTED),
+        ("Tokens in the text", [group.kept_fraction for group in used], charts.ACCENT),
     )
     traces = [
         _bars(

@@ -1,4 +1,4 @@
-"""Both tokenizers on the visitor's text, and survival weighted by use."""
+"""Both tokenizers on the visitor's text, and the removed tokens weighted by use."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from tokcore.compare.alignment import Alignment
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.report import ComparisonReport, Losses, WeightedSurvival
 from tokcore.compare.sections import EncodingDiff
-from tokcore.render.document import Cell, Chart, Paragraph, Table
-from tokcore.render.reports import comparison_figures as figures
+from tokcore.render.document import Cell, Paragraph, Table
+from tokcore.render.reports.comparison_charts import usage_chart
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.state import CompareState, CorpusUsage
 from tokcore.ui.compare.view import comparison_of
@@ -47,7 +47,9 @@ def show_splits_aligned(comparison: Comparison, report: ComparisonReport, text: 
     base, other = comparison.base, comparison.other
     if report.encoding is None:
         notice(
-            "The two cannot both split text." if text else "Enter a text to see both splits.",
+            "One of the two cannot split this text."
+            if text
+            else "Enter a text to see both splits.",
             "caption",
         )
         return
@@ -55,17 +57,17 @@ def show_splits_aligned(comparison: Comparison, report: ComparisonReport, text: 
     notice(_in_a_sentence(report.encoding, report.losses, len(spans)), "plain")
     show_tokens([Pane(each, text, highlights=spans) for each in (base, other)], "compare", 280)
     if spans:
-        with st.expander("The differences, commonest first"):
+        with st.expander("Differences, most frequent first"):
             show([differences])
 
 
 def _in_a_sentence(encoding: EncodingDiff, losses: Losses, places: int) -> str:
     if not places:
-        return f"Both cut it into the same {counted(encoding.base_tokens, 'token')}."
+        return f"Both split it into the same {counted(encoding.base_tokens, 'token')}."
     is_lossy = any(loss and loss.lossy for loss in (losses.base_on_texts, losses.other_on_texts))
     change = "but text is lost" if is_lossy else f"{encoding.length_ratio - 1:+.1%}"
     return (
-        f"They differ in {counted(places, 'place')}, marked below: "
+        f"The splits differ in {counted(places, 'place')}, marked below: "
         f"{encoding.base_tokens:,} tokens become {encoding.other_tokens:,} ({change})."
     )
 
@@ -80,7 +82,7 @@ def _usage_in(
 def weigh_by_use(
     state: CompareState, comparison: Comparison, report: ComparisonReport
 ) -> ComparisonReport:
-    """Show survival by use. Gives the report with a corpus's weights, where there is one."""
+    """Show how often the removed tokens are used. Returns the report, weighted by any corpus."""
     base, other = comparison.base, comparison.other
 
     def forget() -> None:
@@ -93,19 +95,28 @@ def weigh_by_use(
             with progress("Counting") as counting:
                 usage = _usage_in(base, other, corpus, progress=counting)
             state.corpus_usage = CorpusUsage(digests=(base.digest, other.digest), usage=usage)
-    if state.corpus_usage and state.corpus_usage.digests == (base.digest, other.digest):
-        report = report.model_copy(update={"usage": state.corpus_usage.usage})
-        shown().add_result(state, "corpus_usage", state.corpus_usage)
+    kept = state.corpus_usage
+    if kept and kept.digests == (base.digest, other.digest):
+        report = report.model_copy(update={"usage": kept.usage})
+        shown().add_result(state, "corpus_usage", kept)
     with answer:
         if report.usage and report.usage.scripts:
-            _show_usage(report, report.usage)
+            _show_usage(report, report.usage, bool(kept and report.usage is kept.usage))
     return report
 
 
-def _show_usage(report: ComparisonReport, usage: WeightedSurvival) -> None:
+def _show_usage(report: ComparisonReport, usage: WeightedSurvival, by_corpus: bool) -> None:
+    removed, used = report.vocabulary.removed_fraction, 1 - usage.overall.kept_fraction
     sentence = (
-        f"The other lacks {percent(report.vocabulary.removed_fraction)} of the base's vocabulary. "
-        f"That is {percent(1 - usage.overall.kept_fraction)} of the tokens in {usage.source}."
+        f"The removed tokens are {percent(removed)} of the base's vocabulary, "
+        f"and {percent(used)} of the tokens in {usage.source}."
     )
-    chart = Chart("Survival weighted by use", lambda: figures.by_use(report.profile, usage))
-    show([Paragraph(sentence), chart])
+    show([Paragraph(sentence)])
+    if not (chart := usage_chart(report)):
+        return
+    opened = st.expander("By script", by_corpus, key=f"usage-{by_corpus}", on_change="rerun")
+    if opened.open:
+        with opened:
+            show(chart)
+    else:
+        shown().add_blocks(*chart)

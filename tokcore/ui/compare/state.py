@@ -16,7 +16,7 @@ class Listing(PageState):
     query: str = ""
     all_scripts: bool = False
     below: int = Field(0, ge=0, le=2)
-    """The row of charts that was clicked last, under which the table stands."""
+    """0 if the table follows the first charts; more if it follows the further ones."""
 
 
 class CorpusUsage(PageState):

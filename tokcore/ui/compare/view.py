@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import streamlit as st
 
+from tokcore.catalog.loading import with_vocabulary
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport
 from tokcore.render.document import Facts, Table
 from tokcore.render.reports import comparison as layout
+from tokcore.render.reports.comparison_charts import group_charts
 from tokcore.render.reports.id_map import id_map_csv, id_map_json
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState, Listing
 from tokcore.ui.shell.caching import cached
+from tokcore.ui.shell.deep_links import wait_for_example
+from tokcore.ui.shell.loading import public_loading
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import download, downloads, heading, show, show_metric
 from tokcore.ui.widgets.messages import notice
@@ -32,8 +36,17 @@ def _report(base: Tokenizer, other: Tokenizer, text: str) -> ComparisonReport:
     return comparison_of(base, other).report([text] if text else [])
 
 
+def prepare_example() -> None:
+    """Work out the pair that the page opens with. It needs no visitor, so it can run early."""
+    fields = CompareState.model_fields
+    loads = [public_loading(fields[side].default) for side in ("base", "other")]
+    report = comparison_of(*(with_vocabulary(load.result()) for load in loads)).report()
+    next(group_charts(report)).draw()
+
+
 def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, ComparisonReport]:
     with st.container(), st.spinner("Comparing…"):
+        wait_for_example()
         return comparison_of(base, other), _report(base, other, text)
 
 
@@ -42,7 +55,7 @@ def show_removed(
 ) -> None:
     """The sizes and the first two charts, for a page that has made one from the other."""
     show_sizes(report)
-    show_groups(comparison.matching, report, listing, key, rows=1)
+    show_groups(comparison.matching, report, listing, key, more=False)
 
 
 def swap_button(state: CompareState) -> None:
@@ -67,7 +80,7 @@ def show_sizes(report: ComparisonReport) -> None:
         "Other": sets.other_size,
         "Shared": sets.shared,
         f"Removed ({percent(sets.removed_fraction)})": sets.removed,
-        "Introduced": sets.introduced,
+        "New": sets.introduced,
     }
     with st.container(horizontal=True, gap="medium"):
         for label, size in sizes.items():
@@ -89,8 +102,8 @@ def show_pipeline(report: ComparisonReport) -> None:
     with st.container():
         show([Facts([(label.capitalize(), text) for label, text in lines])])
         if changes:
-            with st.expander("The settings that differ, with examples of merges and scores"):
-                show([Table(["Stage", "What", "Base", "Other"], changes)])
+            with st.expander("Settings that differ"):
+                show([Table(["Stage", "Setting", "Base", "Other"], changes)])
 
 
 def _cut(setting: str) -> str:

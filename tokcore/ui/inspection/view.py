@@ -10,10 +10,10 @@ from tokcore.inspection.tracing import Tracer
 from tokcore.render.document import Chart, Heading
 from tokcore.render.reports import explanation
 from tokcore.render.reports import inspection as layout
+from tokcore.render.reports.comparison_charts import of_all
 from tokcore.render.reports.comparison_figures import group_sizes
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
-from tokcore.ui.compare.groups import of_all
 from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.state import bind

@@ -11,6 +11,7 @@ from itertools import count
 from tokcore.catalog import title
 from tokcore.catalog.families import FAMILIES
 from tokcore.catalog.loading import with_vocabulary
+from tokcore.catalog.models import model_ids
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.ui.shell.loading import offered, public_loading
@@ -26,6 +27,8 @@ class TokenizerRegistry:
     def __init__(self) -> None:
         self._own: dict[str, TokenCounter] = {}
         self._removed: set[str] = set()
+        self._renamed: dict[str | None, str] = {}
+        """So that an edit's next result replaces its earlier one under the new name."""
         self.typed: dict[str, None] = {}
         """The Hub ids that this visitor has loaded, in order."""
 
@@ -37,17 +40,32 @@ class TokenizerRegistry:
 
     def add(self, tokenizer: TokenCounter, replace: str | None = None) -> str:
         """Register a tokenizer under a name of its own, or in place of `replace`; give its ref."""
-        if replace in self._own:
+        if (replace := self._renamed.get(replace, replace)) in self._own:
             return self._put(replace, tokenizer)
-        # A name that could be a Hub id must not stand in for that repository.
-        name = " ".join(tokenizer.name.replace("/", " ").split()) or "tokenizer"
-        taken = {*offered(), *map(title, offered())}
+        name, taken = _as_ref(tokenizer.name), built_in_names()
         for ref in (name if number == 1 else f"{name} ({number})" for number in count(1)):
             if ref in self._own and self._own[ref].digest == tokenizer.digest:
                 return ref
             if ref not in self._own and ref not in taken:
                 break
         return self._put(ref, tokenizer)
+
+    def rename(self, ref: str, name: str) -> str:
+        """Returns the new ref. The tokenizer keeps its position in the list."""
+        new = _as_ref(name)
+        if new == ref or ref not in self._own:
+            return ref
+        if new in self._own or new in built_in_names():
+            raise TokcoreError(f"The name {new} is already in use. Choose a different one.")
+        self._own = {
+            (new if own == ref else own): tokenizer.renamed(new) if own == ref else tokenizer
+            for own, tokenizer in self._own.items()
+        }
+        self._renamed = {old: new if now == ref else now for old, now in self._renamed.items()}
+        self._renamed[ref] = new
+        self._renamed.pop(new, None)
+        self._removed = self._removed - {new} | {ref}
+        return new
 
     def pin(self, ref: str, tokenizer: TokenCounter) -> str:
         """Keep a link's tokenizer, without changing what any ref already means to this visitor."""
@@ -112,11 +130,21 @@ class TokenizerRegistry:
         if len(own) > MAX_TOKENIZERS or size > MAX_BYTES:
             raise TokcoreError(
                 f"You can keep {MAX_TOKENIZERS} tokenizers of your own, {MAX_BYTES >> 20} MB in "
-                "all. Remove one under Upload, beside any list of tokenizers."
+                "all. Remove one in the menu beside any list of tokenizers."
             )
         self._own = own
         self._removed.discard(ref)
+        self._renamed.pop(ref, None)
         return ref
+
+
+def built_in_names() -> set[str]:
+    return {*offered(), *map(title, offered()), *model_ids()}
+
+
+def _as_ref(name: str) -> str:
+    # A name that could be a Hub id must not stand in for that repository.
+    return " ".join(name.replace("/", " ").split()) or "tokenizer"
 
 
 def registry() -> TokenizerRegistry:

@@ -16,7 +16,7 @@ from tokcore.ui.shell.memory import Sweeper, tune_allocation
 
 _FIRST_PAGE_SECONDS = 10
 _DRAWING_SECONDS = 1
-_importing = Lock()
+importing = Lock()
 
 
 @asynccontextmanager
@@ -32,12 +32,12 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 def wait_for_imports() -> None:
     """Two threads that import one package at once can see it partly initialised."""
-    with _importing:
+    with importing:
         pass
 
 
 def _warm_up() -> None:
-    with _importing:
+    with importing:
         for name in ("analyze.text", "analyze.chat", "shell.sharing", "shell.sign_in"):
             import_module(f"tokcore.ui.{name}")
     from tokcore.chat.templates.renderer import start_renderer

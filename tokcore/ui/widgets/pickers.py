@@ -8,26 +8,34 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import streamlit as st
 
 from tokcore.catalog import full_title, title
-from tokcore.catalog.loading import with_vocabulary
+from tokcore.catalog.loading import is_count_only, no_vocabulary, with_vocabulary
 from tokcore.render.palette import colours_for
 from tokcore.tokenizer import TokenCounter, Tokenizer
 from tokcore.ui.shell.default_tokenizers import Defaults
 from tokcore.ui.shell.loading import forget_failures
+from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import PageState, bind, per_visitor, shown, widget_key
 from tokcore.ui.widgets.messages import guard, notice, plain
 from tokcore.ui.widgets.picker_loading import load_chosen
 from tokcore.ui.widgets.picker_options import labels_of, options_with, tidied
 from tokcore.ui.widgets.tokenizer_choices import show_choices
-from tokcore.ui.widgets.tokenizer_upload import receive_upload, upload_button
+from tokcore.ui.widgets.tokenizer_upload import drop_zone, receive_upload, rename_menu, upload_menu
 
 MAX_CHOSEN = 8
 _PLACEHOLDER = "Search by model or maker, or type a Hub id"
 
 
 def pick_tokenizer(
-    state: PageState, name: str, label: str = "Tokenizer", must_split: bool = True
+    state: PageState,
+    name: str,
+    label: str = "Tokenizer",
+    must_split: bool = True,
+    droppable: bool = False,
 ) -> Tokenizer | None:
-    """A picker for a `TokenizerRef` field. None while it loads, or once it has shown why not."""
+    """A picker for a `TokenizerRef` field. None while it loads, or after showing an error.
+
+    If `droppable`, files go into a drop zone below it, not into a menu.
+    """
 
     def chosen() -> list[str]:
         return [ref] if (ref := getattr(state, name)) else []
@@ -47,8 +55,14 @@ def pick_tokenizer(
             **bind(state, name),
         )
 
-    loaded = _pick(widget_key(state, name), label, draw, chosen, choose)
+    def to_load() -> list[str]:
+        return [ref for ref in chosen() if ref in registry() or not is_count_only(ref)]
+
+    key = widget_key(state, name)
+    loaded = _pick(key, label, draw, chosen, choose, to_load=to_load, droppable=droppable)
     with guard():
+        if chosen() != to_load():
+            raise no_vocabulary(chosen()[0])
         for tokenizer in map(with_vocabulary, loaded):
             return tokenizer if tokenizer.can_split or not must_split else None
     if chosen():
@@ -157,19 +171,29 @@ def _pick(
     chosen: Callable[[], list[str]],
     choose: Callable[[list[str]], None],
     defaults: Collection[str] = (),
+    to_load: Callable[[], list[str]] | None = None,
+    droppable: bool = False,
 ) -> list[TokenCounter]:
+    def forget(gone: str) -> None:
+        choose([ref for ref in chosen() if ref != gone])
+
     # One container whatever is said in it, so that what follows keeps its place on the page.
     with st.container(key=f"picker-{key}", gap="xsmall"):
         row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+        if droppable:
+            drop_zone(key, label)
         with st.container():
-            if uploaded := receive_upload(key):
+            if uploaded := receive_upload(key, chosen()):
                 choose([*chosen(), uploaded])
         if (tidy := list(map(tidied, chosen()))) != chosen():
             choose(tidy)
         with row:
             draw()
-            upload_button(key, label, lambda gone: choose([r for r in chosen() if r != gone]))
-        ready = load_chosen(key, chosen(), defaults)
+            if droppable:
+                rename_menu(key, forget)
+            else:
+                upload_menu(key, label, forget)
+        ready = load_chosen(key, (to_load or chosen)(), defaults)
         tokenizers = [each for each in ready if isinstance(each, Tokenizer)]
         show_choices(
             key, tokenizers, lambda old, new: choose([new if r == old else r for r in chosen()])

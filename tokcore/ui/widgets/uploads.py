@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -74,7 +75,7 @@ def upload_files(
     then: Callable[[], object] | None = None,
     stands_alone: Callable[[Upload], bool] = lambda file: False,
 ) -> list[Upload]:
-    """Keep uploads in a `list[AttachedFile]` field. A file replaces an earlier one of its name.
+    """Keep uploads in a `list[AttachedFile]` field. Different files of one name are numbered.
 
     A file that `stands_alone` replaces all earlier ones, and any later upload replaces it.
     """
@@ -90,11 +91,10 @@ def upload_files(
             then()
 
     def receive(new: list[Upload]) -> None:
-        names = {file.name for file in new}
         earlier = getattr(state, name) if multiple else []
         if earlier and any(map(stands_alone, [*new, *earlier])):
             earlier = []
-        keep([file for file in earlier if file.name not in names] + new)
+        keep(with_files(earlier, new))
 
     take_files(label, key, receive, multiple, help)
     if key in refused:
@@ -108,6 +108,17 @@ def upload_files(
     if files:
         _list_files(files, key, keep)
     return files
+
+
+def with_files(earlier: list[Upload], new: list[Upload]) -> list[Upload]:
+    """A second `data.csv` becomes `data (2).csv`, unless its content is the same."""
+    files = {file.name: file for file in earlier}
+    for file in new:
+        stem, dot, suffixes = file.name.partition(".")
+        numbered = (f"{stem} ({number}){dot}{suffixes}" for number in count(2))
+        name = next(n for n in chain([file.name], numbered) if files.get(n, file).data == file.data)
+        files[name] = Upload(name, file.data)
+    return list(files.values())
 
 
 def _list_files(files: list[Upload], key: str, keep: Callable[[list[Upload]], None]) -> None:
