@@ -1,5 +1,6 @@
 """The fast route gives the reference's ids, or leaves the tokenizer or the text to it."""
 
+import copy
 import multiprocessing
 import sys
 from functools import cache
@@ -124,15 +125,22 @@ def bits(least, most):
     added=st.dictionaries(bits(1, 3), st.sets(st.sampled_from(FLAGS), max_size=1), max_size=3),
     texts=st.lists(bits(0, 8), max_size=8),
     special=st.booleans(),
+    route=st.sampled_from(["fast", "fast", "subset", "whole"]),
+    ignore_merges=st.booleans(),
 )
-def test_any_added_tokens(name, added, texts, special):
+def test_any_added_tokens(name, added, texts, special, route, ignore_merges):
     spec = small_spec(name)
+    spec["model"]["ignore_merges"] = ignore_merges and name in small_models.BYTE_LEVEL
     for content, flags in added.items():
         plain = added_token(content, 0, special=False) | {"normalized": False}
         spec["added_tokens"].append(plain | dict.fromkeys(flags, True))
     texts = [*texts, *(text + content + text[::-1] for text in texts for content in added)]
-    with mock.patch.object(cutting, "PART_CHARACTERS", 1):
-        found = ids_of(fast(spec), texts, "special" if special else "text")
+    with (
+        mock.patch.object(cutting, "PART_CHARACTERS", 1),
+        mock.patch.object(spec_engine, "_LARGE_VOCABULARY", 0 if route == "subset" else 10**6),
+    ):
+        ours = fast(spec) if route == "fast" else from_spec(name, copy.deepcopy(spec))
+        found = ids_of(ours, texts, "special" if special else "text")
     assert found == library_ids(spec, special)(texts)
 
 

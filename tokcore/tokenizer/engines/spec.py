@@ -22,6 +22,7 @@ from tokcore.tokenizer.engines.tokenizers_library import (
     bpe_subset,
     build_library,
     encode_with,
+    finding_markers,
     hidden_name,
     spans_with,
     with_hidden,
@@ -87,18 +88,19 @@ class SpecEngine(Engine):
 
     @lazy
     def _for_markers(self) -> Any:
+        if not self._hidden:
+            return finding_markers(self._for_text)
         library = build_library(self._spec, self._spec["model"], self._pipeline.added_tokens)
         library.encode_special_tokens = False
         return library
 
     def _library_for(self, texts: Sequence[str], special: bool) -> Any:
-        if special:
-            return self._for_markers
         if self._subsets_left > 0 and sum(map(len, texts)) <= _SUBSET_CHARACTERS:
             self._subsets_left -= 1
-            if all(unicodedata.is_normalized("NFC", text) for text in texts):
-                return bpe_subset(self._spec, self._pipeline, texts) or self._for_text
-        return self._for_text
+            in_nfc = all(unicodedata.is_normalized("NFC", text) for text in texts)
+            if in_nfc and (subset := bpe_subset(self._spec, self._pipeline, texts, special)):
+                return subset
+        return self._for_markers if special else self._for_text
 
     def start_fast_route(self) -> None:
         self.fast_route.start_now()

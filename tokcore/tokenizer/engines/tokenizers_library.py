@@ -34,6 +34,14 @@ def build_library(spec: Json, model: Json | None, added: Sequence[Json] = ()) ->
     return library
 
 
+def finding_markers(library: Any) -> Any:
+    """A library that reads special tokens as such. It shares the model, which is slow to build."""
+    twin = tokenizers.Tokenizer(library.model)
+    twin.normalizer, twin.pre_tokenizer = library.normalizer, library.pre_tokenizer
+    twin.add_tokens([token for _, token in sorted(library.get_added_tokens_decoder().items())])
+    return twin
+
+
 def hidden_name(token: str) -> str:
     return _UNTYPEABLE + token
 
@@ -51,7 +59,7 @@ def with_hidden(model: Json, hidden: Collection[str]) -> Json:
     }
 
 
-def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str]) -> Any | None:
+def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str], special: bool) -> Any | None:
     """A library with only the tokens that these texts can use, which is built far sooner.
 
     The texts must be in NFC, and the pipeline one that spells them or only marks their spaces.
@@ -69,8 +77,9 @@ def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str]) -> Any | No
         for token in pipeline.added_tokens
         if unicodedata.normalize("NFC", token["content"]).replace(" ", "▁") in seen
     ]
-    # The library would give new ids to added tokens that the model lacks.
-    if not all(token["content"] in vocab for token in added):
+    # The library would renumber the added tokens that the model lacks, so they join the model.
+    outside = [token for token in added if token["content"] not in vocab]
+    if any(_model_may_reach(token, model, special) for token in outside):
         return None
     kept = set(compress(vocab, OccurrenceFilter(pipeline, words).may_occur(list(vocab)).tolist()))
     always = [*BYTE_FALLBACK, pipeline.unk_token, *(token["content"] for token in added)]
@@ -80,8 +89,16 @@ def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str]) -> Any | No
     merges = list(compress(pairs, map(not_, map(unused.__contains__, map("".join, pairs)))))
     parts = (part for merge in merges for part in merge)
     kept.update(filter(vocab.__contains__, parts))
-    subset = {"vocab": {token: vocab[token] for token in kept}, "merges": merges}
-    return build_library(spec, model | subset, added)
+    ids = {token: vocab[token] for token in kept} | {t["content"]: t["id"] for t in outside}
+    library = build_library(spec, model | {"vocab": ids, "merges": merges}, added)
+    library.encode_special_tokens = not special
+    return library
+
+
+def _model_may_reach(token: Json, model: Json, special: bool) -> bool:
+    """Whether BPE could give an added token that no merge makes, once it is in the vocabulary."""
+    is_looked_up = model.get("ignore_merges") and (not special or token.get("single_word"))
+    return bool(is_looked_up or len(token["content"]) == 1 or token["content"] in BYTE_FALLBACK)
 
 
 def normalised_alone(normalizer: Any, character: str) -> str:
