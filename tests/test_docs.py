@@ -1,5 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import ast
+import json
 import re
 from pathlib import Path
 
@@ -24,6 +26,20 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
             exec(compile(example, page.name, "exec"), names)
     except UnreachableError as error:
         pytest.skip(f"needs the network or ../shared/data: {error}")
+
+
+def test_the_example_notebook_runs_and_shows_its_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cells = json.loads((ROOT / "examples/tour.ipynb").read_text("utf-8"))["cells"]
+    names, shown = {}, []
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        *statements, last = ast.parse("".join(cell["source"])).body
+        exec(compile(ast.Module(statements, []), cell["id"], "exec"), names)
+        shown.append(eval(compile(ast.Expression(last.value), cell["id"], "eval"), names))
+    split, report, premiums, figure, groups, counts, saved = shown
+    assert "␣paid" in split._repr_html_() and "Hindi" in report._repr_html_()
+    assert [len(each) for each in (premiums, groups, counts)] == [6, 6, 2]
+    assert "Hindi" in figure.data[0].y and "Hindi" in saved.read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -96,6 +96,22 @@ def test_a_split_has_a_row_for_each_token():
     ]
 
 
+def test_an_edit_lists_its_tokens_as_they_read():
+    frame = tokcore.Editor("llama3").delete_tokens(["室"]).to_frame()
+    assert frame.to_numpy().tolist() == [[1, "室", "å®¤", "Removed"]]
+
+
+def test_a_frame_or_a_column_is_a_corpus():
+    frame = pd.DataFrame({"id": [1, 2], "text": ["hello world", "hello"], "team": ["a", "b"]})
+    groups = tokcore.count_corpus(frame, "llama3", by="team").to_frame("groups")
+    assert groups[["group", "tokens"]].to_numpy().tolist() == [["a", 2], ["b", 1]]
+    assert tokcore.count_corpus(frame.text, "llama3").counts[0].tokens == 3
+    built = tokcore.build_vocab(frame, "word", 10, segmenter="spaces")
+    assert built.vocabulary.spellings[5:] == ["hello", "world"]
+    with pytest.raises(TokcoreError, match="item 2: it is null"):
+        tokcore.count_corpus(pd.Series(["a", None]), "llama3")
+
+
 def test_save_and_the_output_option_write_csv(reports, cli, tmp_path):
     saved = pd.read_csv(reports["split"].save(tmp_path / "x.CSV"))
     assert saved.piece[0] == "'="

@@ -55,7 +55,7 @@ def test_a_stale_end_of_text_id_is_a_warning(seven):
     assert report.ok
     assert (
         report.reasons[0]
-        == "The config's eos_token_id is 50,256, which is past its own vocab_size."
+        == "The config's eos_token_id is 50,256, which is beyond its vocab_size."
     )
 
 

@@ -17,9 +17,10 @@ def command(
     tokenizer: common.TokenizersOption = None,
     config: Annotated[Path | None, typer.Option(help="The same as the argument.")] = None,
     sample: Annotated[
-        Path | None, typer.Option(help="A corpus file to check the style on; - for standard input.")
+        Path | None,
+        typer.Option(help="A corpus file to test the splitting on; - for standard input."),
     ] = None,
-    text: Annotated[str | None, typer.Option(help="The sample, in place of a file.")] = None,
+    text: Annotated[str | None, typer.Option(help="Sample text, instead of a file.")] = None,
     field: Annotated[str | None, typer.Option(help="The sample's field or column.")] = None,
     mode: Annotated[
         Literal["char", "word"] | None, typer.Option(help="Open a vocab.txt in this mode.")

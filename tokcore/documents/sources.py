@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from math import isnan
 from typing import Any
 
 from tokcore.documents.files import (
@@ -26,12 +27,16 @@ def find_sources(
     source: FileSource | Texts | Iterable[FileSource | Texts], always_paths: bool, lister: Lister
 ) -> tuple[File | Texts, ...]:
     if isinstance(source, _SOURCES):
-        items, always_paths = [source], True
+        items: list[Any] = [source]
+        always_paths = True
     elif is_frame(source):
         items = frame_records(source)
+    elif hasattr(source, "dtype") and isinstance(source, Iterable):
+        # A column of pandas or NumPy usually holds the texts, with NaN for a missing one.
+        items = [None if isinstance(item, float) and isnan(item) else item for item in source]
+        always_paths = False
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        # A column of pandas or NumPy usually holds the texts themselves.
-        items, always_paths = list(source), always_paths and not hasattr(source, "dtype")
+        items = list(source)
     else:
         raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
     if not items:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokcore.util.tables import Column, Columns
+from tokcore.vocabulary.quoting import legible
 
 if TYPE_CHECKING:
     from tokcore.edit.reports import Change
@@ -29,14 +30,15 @@ def step_columns(changes: Sequence[Change]) -> Columns:
 
 
 def token_columns(changes: Sequence[Change]) -> Columns:
-    """One row for each token that a step affects, spelt as stored."""
-    groups = [
-        (number, effect, tokens)
+    """One row for each token that a step affects: as it reads, and as it is stored."""
+    rows = [
+        (number, legible(token, change.byte_level), token, effect)
         for number, change in enumerate(changes, 1)
         for effect, tokens in change.groups()
+        for token in tokens
     ]
+    kinds = {"step": int, "token": str, "stored": str, "effect": str}
     return {
-        "step": Column(int, [number for number, _, tokens in groups for _ in tokens]),
-        "token": Column(str, [token for _, _, tokens in groups for token in tokens]),
-        "effect": Column(str, [effect for _, effect, tokens in groups for _ in tokens]),
+        name: Column(kind, [row[index] for row in rows])
+        for index, (name, kind) in enumerate(kinds.items())
     }

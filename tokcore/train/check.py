@@ -14,6 +14,7 @@ from tokcore.train.model_config import ConfigSource, ModelConfig, read_config
 from tokcore.train.style_check import StyleCheck
 from tokcore.util.text import check_text
 from tokcore.util.wording import counted
+from tokcore.vocabulary.quoting import legible_token
 from tokcore.weights.configs import USUAL_PADDING
 from tokcore.weights.files import FolderFiles
 from tokcore.weights.id_conflicts import id_conflicts
@@ -30,7 +31,7 @@ def check_model(
 ) -> CheckReport:
     """Check that every id fits the config's `vocab_size`, and matches its folder's tokenizer.
 
-    With a `sample` of text, check too that it is cut the way that the vocabulary was built.
+    With a `sample` of text, check too that it is split the way that the vocabulary was built.
     """
     if config is None and sample is None:
         raise TokcoreError("Give a model config, a sample of text, or both.")
@@ -55,7 +56,7 @@ def check_model(
 def _texts(sample: str | Sequence[str]) -> list[str]:
     texts = [sample] if isinstance(sample, str | os.PathLike) else list(sample)
     if not all(isinstance(text, str) for text in texts):
-        raise TokcoreError("The sample is a text or a list of texts; read a file before giving it.")
+        raise TokcoreError("The sample must be a string or a list of strings, not a path.")
     if not check_text("".join(texts), "The sample").strip():
         raise TokcoreError("The sample is empty.")
     return texts
@@ -77,12 +78,12 @@ def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
             reason += f" The config is padded by {counted(spare, 'row')}, which is fine."
         if spare > max(USUAL_PADDING, rows // 100) and not against_own:
             reason += (
-                " That is more than usual: for a trained model, be sure it is this tokenizer's."
+                " That is more than usual, so check that the model was trained with this tokenizer."
             )
         yield Finding(topic="ids", status="passed", reason=reason)
     for key, token_id in model.token_ids:
         if token_id >= rows or tokenizer.vocabulary.rows_of([min(token_id, needed)])[0] < 0:
-            fault = "past its own vocab_size" if token_id >= rows else "no token of this tokenizer"
+            fault = "beyond its vocab_size" if token_id >= rows else "not an id of this tokenizer"
             reason = f"The config's {key} is {token_id:,}, which is {fault}."
             yield Finding(topic="ids", status="warning", reason=reason)
 
@@ -117,10 +118,11 @@ def _overflow(tokenizer: Tokenizer, model: ModelConfig, needed: int) -> str:
     beyond = np.flatnonzero(vocabulary.ids >= model.vocab_size)
     if len(beyond):
         what = "1 token has an id" if len(beyond) == 1 else f"{len(beyond):,} tokens have ids"
-        what += f" from {vocabulary.ids[beyond[0]]:,} ({vocabulary.spellings[beyond[0]]!r}) up"
+        first = legible_token(tokenizer, vocabulary.spellings[beyond[0]])
+        what += f" of {vocabulary.ids[beyond[0]]:,} ({first!r}) or more"
     else:
         what = f"The post-processor adds the id {needed - 1:,}"
     return (
-        f"{what}, past the config's vocab_size of {model.vocab_size:,}, so the embedding lookup "
+        f"{what}. The config's vocab_size is {model.vocab_size:,}, so the embedding lookup "
         f"would fail. Set vocab_size to at least {needed:,}, or use the model's own vocabulary."
     )

@@ -62,7 +62,9 @@ def _open(source: object, encoding: str | None) -> tuple[str, object]:
     else:
         return "the config", source.to_dict() if hasattr(source, "to_dict") else source
     if len(data) > MAX_CONFIG_BYTES:
-        raise TokcoreError(f"{name} is over {MAX_CONFIG_BYTES >> 20} MB, so it is no model config.")
+        raise TokcoreError(
+            f"{name} is over {MAX_CONFIG_BYTES >> 20} MB, so it cannot be a model config."
+        )
     return name, parse_json(data, name, encoding)
 
 
