@@ -1,4 +1,5 @@
 from .analysis import analyze as analyze
+from .analysis import compare_models as compare_models
 from .catalog import load as load
 from .catalog import load_counter as load_counter
 from .chat.report import count_chat as count_chat

@@ -37,8 +37,8 @@ def test_counts_are_the_published_ones_in_the_order_given(tokenizer):
 
 def test_the_reason_names_where_the_gap_is(tokenizer, flores):
     pair = [tokenizer("gpt2"), tokenizer("o200k_base")]
-    assert "on Devanagari letters" in analyze(flores("hin_Deva")[0], pair).counts[0].reason
-    assert "on white space" in analyze("a\n" + "        b\n" * 9, pair).counts[0].reason
+    assert "for Devanagari characters" in analyze(flores("hin_Deva")[0], pair).counts[0].reason
+    assert "for white space" in analyze("a\n" + "        b\n" * 9, pair).counts[0].reason
 
 
 @given(TEXTS)

@@ -44,7 +44,7 @@ def test_bert_does_not_win_for_generating_code(tokenizer):
     assert "changes case and white space" in reading.summary
     writing = analyze(CODE, pair, "generation").recommendation
     assert writing.tokenizer == "gpt2"
-    assert "cannot give back case and white space" in writing.caveats[0]
+    assert "it changes case and white space" in writing.caveats[0]
 
 
 def test_none_fits_when_all_lose_the_text(english_bert, hindi):
@@ -99,7 +99,7 @@ def test_context_and_latency_count_the_reply(lineup, hindi):
         assert (found["llama4"], found["llama3"]) == ("met", "missed")
     late = analyze(hindi, lineup, reply_tokens=51, **limits).recommendation
     assert late.summary == (
-        "None fits. The closest is Llama 4, which misses the context and latency."
+        "None fits. The closest is Llama 4, which is over the context limit and latency limit."
     )
 
 
@@ -143,7 +143,7 @@ def test_the_money_shown_beside_a_total_adds_up_to_it(tokenizer):
 
 def test_the_advice_names_a_cheaper_model_than_the_chosen_ones(lineup, hindi):
     advice = analyze(hindi, lineup, budget=100).recommendation
-    assert f"cost less, down to {advice.alternatives[0].price.label}" in advice.summary
+    assert f"costs less: {advice.alternatives[0].price.label}" in advice.summary
 
 
 @pytest.mark.parametrize(
@@ -161,3 +161,16 @@ def test_advice_on_an_overflow_names_the_part_that_is_too_long(words, reply, adv
     models = {"llama3": ModelChoice(window=1000)}
     report = analyze(" the" * (words - 1), ["llama3"], reply_tokens=reply, models=models)
     assert re.match(advice, report.recommendation.caveats[0])
+
+
+def test_one_candidate_is_described_and_not_recommended():
+    summary = analyze("the cat sat", ["llama3"]).recommendation.summary
+    assert summary == "Llama 3 needs 3 tokens. Add another tokenizer to compare it with."
+
+
+def test_only_whoever_trains_the_model_is_told_to_change_the_vocabulary():
+    text = "".join(f" {word} ACME_WIDGET_FACTORY" for word in ("one", "red", "old", "big", "new"))
+    for use_case in "inference", "generation", "training":
+        shown = analyze(text, ["llama3", "llama4"], use_case).render()
+        assert ("vocabulary" in shown) == (use_case == "training")
+        assert ("Shorten repeated" in shown) != (use_case == "training")

@@ -108,7 +108,7 @@ def test_chinese_is_cut_into_words_for_the_list(flores):
 def test_a_language_without_a_list_is_unknown(flores):
     found = profile(" ".join(flores("swh_Latn")[:5]))
     assert found.word_shares is None
-    assert "unknown" in found.summary
+    assert "no frequency list for Swahili" in found.summary
 
 
 def test_known_languages_are_named_beside_a_larger_unknown_one(flores):

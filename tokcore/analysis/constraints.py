@@ -1,16 +1,17 @@
 """Whether a tokenizer and its model can serve a use case within its limits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from tokcore.analysis.cost import in_window, total_cost
 from tokcore.analysis.needs import Needs
 from tokcore.analysis.phrases import changes
 from tokcore.analysis.report import Alternative, Candidate, ConstraintCheck, TokenCount
+from tokcore.catalog.current_models import default_models
+from tokcore.catalog.families import family_of
 from tokcore.catalog.prices import Price
+from tokcore.tokenizer import TokenCounter
 from tokcore.util.wording import rough_percent
-
-_ALTERNATIVES_EACH = 3
 
 
 def judge(count: TokenCount, price: Price, needs: Needs) -> Candidate:
@@ -18,7 +19,7 @@ def judge(count: TokenCount, price: Price, needs: Needs) -> Candidate:
     checks = []
     if needs.context is not None:
         checks.append(_check("context", needs.context, in_window(count, needs)))
-    # Once a model is being chosen, one that cannot hold the request is no choice.
+    # Once a model is being chosen, its window must hold the request.
     choosing_model = needs.context is not None or needs.budget is not None
     if price.window and choosing_model and needs.use_case != "training":
         checks.append(_check("model window", price.window, in_window(count, needs)))
@@ -35,29 +36,21 @@ def ruled_out(count: TokenCount, needs: Needs) -> str | None:
         return f"it loses {rough_percent(count.loss)} of the characters"
     if needs.use_case == "generation" and not count.round_trips:
         lost = changes(count.normalisation or ["other"])
-        return f"it cannot give back {lost}, so a model could not write this text"
+        return f"it changes {lost}, so a model could not write this text exactly"
     return None if count.tokens else "it gives no tokens"
 
 
 def alternatives(
-    count: TokenCount, chosen: Price, offered: Sequence[Price], needs: Needs
-) -> list[Alternative]:
-    """The same provider's other text models that fit, spread over their range of prices."""
-    fitting = [
-        Alternative(tokenizer=count.tokenizer, price=price, total_cost=cost)
-        for price in offered
-        if price.provider == chosen.provider
-        and price.model != chosen.model
-        and price.output_rates
-        and price.window
-        and price.current
-        and (cost := total_cost(count.tokens, price, needs)) is not None
-        and judge(count, price, needs).fits
-    ]
-    fitting.sort(key=lambda each: each.total_cost)
-    last = len(fitting) - 1
-    spread = {round(last * step / (_ALTERNATIVES_EACH - 1)) for step in range(_ALTERNATIVES_EACH)}
-    return [each for place, each in enumerate(fitting) if place in spread]
+    tokenizer: TokenCounter, count: TokenCount, chosen: Price, needs: Needs
+) -> Iterator[Alternative]:
+    """The other models in the table of models that use this tokenizer, and that fit."""
+    family = family_of(tokenizer)
+    for model in default_models():
+        price = model.price
+        if family and model.family is family and price.key != chosen.key:
+            cost = total_cost(count.tokens, price, needs)
+            if cost is not None and judge(count, price, needs).fits:
+                yield Alternative(tokenizer=count.tokenizer, price=price, total_cost=cost)
 
 
 def _check(

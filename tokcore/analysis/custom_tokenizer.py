@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from tokcore.analysis.needs import Needs
 from tokcore.analysis.phrases import rule_names
 from tokcore.analysis.report import CustomTokenizer, CustomTrial
 from tokcore.catalog import title
@@ -19,13 +20,16 @@ NEAR_BEST = 0.02
 """A smaller vocabulary is preferred while it takes at most this much more than the best."""
 
 
-def untrained(text: str) -> CustomTokenizer:
+def untrained(text: str, needs: Needs) -> CustomTokenizer:
     if len(text) < FEWEST_CHARACTERS:
-        return _too_little(f"this one has {len(text):,}")
-    return CustomTokenizer(
-        status="not run",
-        summary="Whether a custom tokenizer would help is not measured until you ask for training.",
-    )
+        custom = _too_little(f"This text has {len(text):,}")
+    else:
+        summary = "A custom tokenizer has not been tested. Train one to see whether it would help."
+        custom = CustomTokenizer(status="not run", summary=summary)
+    if needs.use_case == "training":
+        return custom
+    summary = "A custom tokenizer helps only if you train the model. To test one, set the use case "
+    return custom.model_copy(update={"summary": f"{summary}to training."})
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def judge_custom(trained: Trained, rivals: Sequence[Tokenizer], width: int) -> C
     """Compare the candidates with the best of `rivals` on the same held-out text."""
     if not trained.tokens or not trained.held_out:
         distinct = trained.distinct_characters
-        return _too_little(f"without its repeated passages this one has {distinct:,}")
+        return _too_little(f"Without its repeated passages, this text has {distinct:,}")
     trials = [
         CustomTrial(
             split_digits=digits,
@@ -104,25 +108,25 @@ def judge_custom(trained: Trained, rivals: Sequence[Tokenizer], width: int) -> C
 def _too_little(found: str) -> CustomTokenizer:
     return CustomTokenizer(
         status="too little text",
-        summary="To train a custom tokenizer and test it on unseen text takes at least "
-        f"{FEWEST_CHARACTERS:,} characters, and a million for a firm answer; {found}.",
+        summary=f"Testing a custom tokenizer needs at least {FEWEST_CHARACTERS:,} characters, "
+        f"and a million for a reliable answer. {found}.",
     )
 
 
 def _verdict(best: CustomTrial, baseline: str | None, saving: float | None) -> str:
-    entries = f"{best.size:,} entries"
+    entries = f"a vocabulary of {best.size:,}"
     if baseline is None or saving is None:
-        return f"A custom tokenizer would help: one of {entries} keeps the text, as none here does."
+        return f"A custom tokenizer with {entries} would help: the others all lose or change text."
     direction = "fewer" if saving >= 0 else "more"
     change = f"{rough_percent(abs(saving))} {direction} tokens than {title(baseline)}"
     if saving >= WORTHWHILE_SAVING:
         return (
             f"A custom tokenizer would help, if you train the model too: with {entries} "
-            f"it takes {change} on held-out text."
+            f"it needs {change} on held-out text."
         )
     return (
-        f"A custom tokenizer trained on this much text would not help: at its best size, "
-        f"{entries}, it takes {change} on held-out text."
+        f"A custom tokenizer trained on this much text would not help: at best, with "
+        f"{entries}, it needs {change} on held-out text."
     )
 
 
@@ -130,14 +134,13 @@ def _rules(best: CustomTrial, trials: Sequence[CustomTrial]) -> str:
     def otherwise(split_digits: bool, join_spaces: bool) -> str:
         other = min(trial.tokens for trial in trials if trial.rules == (split_digits, join_spaces))
         change = other / min(trial.tokens for trial in trials) - 1
-        if not change:
-            return "makes no difference"
-        return f"takes {rough_percent(change)} more tokens"
+        return f"needs {rough_percent(change)} more tokens" if change else "makes no difference"
 
-    digits = ["keep up to three digits together", "split numbers into single digits"]
-    spaces = ["keep each space apart", "let spaces join the next word and each other"]
+    digits = ["keeping up to three digits together", "splitting numbers into single digits"]
+    spaces = ["keeping each space separate", "joining spaces to the next word"]
+    split, join = best.rules
     return (
-        f"The best rules {digits[best.split_digits]} (the other way "
-        f"{otherwise(not best.split_digits, best.join_spaces)}) and {spaces[best.join_spaces]} "
-        f"(the other way {otherwise(best.split_digits, not best.join_spaces)})."
+        f"The best rules are {digits[split]} and {spaces[join]}. "
+        f"{digits[not split].capitalize()} {otherwise(not split, join)}, and "
+        f"{spaces[not join]} {otherwise(split, not join)}."
     )

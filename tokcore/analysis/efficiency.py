@@ -63,7 +63,7 @@ def analyze(
     with CancellableThreads() as pool:
         counted = pool.map(lambda tokenizer: tokenizer.examine(text, markers), loaded)
         measured = measure(text, loaded, counted, markers, english, None if train else progress)
-    custom = untrained(text)
+    custom = untrained(text, needs)
     if train:
         trained = train_candidates(text, progress)
         custom = judge_custom(trained, rivals(loaded, measured, needs), needs.embedding_width)
@@ -73,7 +73,7 @@ def analyze(
 def rivals(
     tokenizers: Sequence[TokenCounter], measured: Measurements, needs: Needs
 ) -> list[Tokenizer]:
-    """Those that a custom tokenizer has to beat."""
+    """The tokenizers that a custom one has to beat."""
     pairs = zip(tokenizers, measured.counts, strict=True)
     return [
         each for each, count in pairs if isinstance(each, Tokenizer) and not ruled_out(count, needs)
@@ -89,13 +89,13 @@ def conclude(
 ) -> AnalysisReport:
     """Add the cost and the recommendation, which are quick to work out again for other needs."""
     cost = estimate_cost(measured.counts, prices, needs)
-    empty = not measured.profile.characters
     return AnalysisReport(
         needs=needs,
         profile=measured.profile,
         counts=measured.counts,
         inefficiencies=measured.inefficiencies,
         rewrites=measured.rewrites,
+        tool_results=tuple(measured.tool_results),
         cost=cost,
-        recommendation=recommend(tokenizers, measured.counts, cost, needs, custom, empty=empty),
+        recommendation=recommend(tokenizers, measured, cost, needs, custom),
     )

@@ -119,10 +119,9 @@ def _passage_script(code: str) -> int:
 
 def _sentence(premium: Premium) -> str:
     if premium.estimated:
-        return (
-            f"{premium.language} takes an estimated {premium.premium:.1f}× the tokens of English."
-        )
+        times = f"an estimated {premium.premium:.1f}×"
+        return f"{premium.language} needs {times} as many tokens as English."
     return (
-        f"{premium.language} takes {premium.premium:.1f}× the tokens of its English version: "
+        f"{premium.language} needs {premium.premium:.1f}× as many tokens as its English version: "
         f"{premium.tokens:,} against {premium.english_tokens:,}."
     )

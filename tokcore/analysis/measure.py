@@ -11,6 +11,7 @@ from tokcore.analysis.report import Inefficiency, Profile, Rewrite, TokenCount
 from tokcore.analysis.rewrites import try_rewrites
 from tokcore.analysis.text_arrays import TextArrays
 from tokcore.analysis.token_counts import count_tokens
+from tokcore.analysis.tool_results import request_in, tool_result_rewrites
 from tokcore.analysis.waste import WasteFinder
 from tokcore.catalog import title
 from tokcore.report import Progress
@@ -24,6 +25,7 @@ class Measurements:
     counts: list[TokenCount]
     inefficiencies: list[Inefficiency]
     rewrites: list[Rewrite]
+    tool_results: list[Rewrite]
 
 
 def measure(
@@ -34,7 +36,7 @@ def measure(
     english: str | None = None,
     progress: Progress | None = None,
 ) -> Measurements:
-    """`splits` may still be in the making. `english` is the text's translation, if any."""
+    """`splits` may be a lazy iterator. `english` is the text's translation, if any."""
     tell = progress or (lambda fraction, message: None)
     tell(0.0, "profiling the text")
     anatomy = TextArrays(text)
@@ -59,11 +61,13 @@ def measure(
             wastes.insert(0, taxed)
         findings += [_finding(tokenizer, split, *each) for each in wastes if each[1] > 0]
     tell(0.8, "trying rewrites")
+    request = request_in(text)
     return Measurements(
         profile,
         count_tokens(anatomy, profile, tokenizers, made.result(), premiums),
         sorted(findings, key=lambda finding: -finding.wasted),
         rewrites.result(),
+        tool_result_rewrites(request, tokenizers, markers) if request else [],
     )
 
 

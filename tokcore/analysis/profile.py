@@ -5,7 +5,13 @@ import numpy as np
 from tokcore.analysis.domains import find_domains
 from tokcore.analysis.language_detection import Languages, find_languages
 from tokcore.analysis.language_guess import name_of
-from tokcore.analysis.phrases import NAMED_SHARE, largest_first, named_shares
+from tokcore.analysis.phrases import (
+    NAMED_SHARE,
+    largest_first,
+    named_scripts,
+    named_shares,
+    script_name,
+)
 from tokcore.analysis.report import UNDETERMINED, LanguageShare, Profile, WordShares
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, NUMBER, TextArrays
 from tokcore.analysis.word_frequency import word_shares
@@ -88,25 +94,22 @@ def _summary(profile: Profile) -> str:
     size = counted(profile.characters, "character")
     if not profile.domains:
         return f"The text is {size} of white space and nothing else."
-    shares = {
-        "letters of an undetermined language" if name == "undetermined" else name: share
-        for name, share in named_shares(profile).items()
-    }
+    shares = named_shares(profile)
     if profile.words:
         size += f" in {counted(profile.words, 'word')}"
     sentences = [f"The text has {size}: {_in_words(shares)}.", _domain_sentence(profile)]
     if profile.script == "mixed":
-        sentences.append(f"Its scripts are mixed: {_in_words(profile.scripts, most=5)}.")
+        sentences.append(f"It mixes scripts: {_in_words(named_scripts(profile), most=5)}.")
     elif profile.scripts:
-        sentences.append(f"Its script is {profile.script}.")
+        sentences.append(f"Its script is {script_name(profile.script)}.")
     if profile.word_shares:
         sentences.append(_word_sentence(profile.word_shares))
     elif profile.language != "undetermined":
         sentences.append(
-            f"How common its words are is unknown: there is no usable list for {profile.language}."
+            f"Rare words are not counted: there is no frequency list for {profile.language}."
         )
     elif profile.composition["undetermined"] and profile.domain == "general":
-        sentences.append("It is too short or too unusual to tell its language.")
+        sentences.append("It is too short or too unusual to identify its language.")
     return " ".join(sentences)
 
 
@@ -120,7 +123,8 @@ def _domain_sentence(profile: Profile) -> str:
         for name, share in largest_first(profile.domains).items()
         if name not in ("general", profile.domain) and share >= NAMED_SHARE
     }
-    return f"Its domain is {profile.domain}" + (f", with {_in_words(others)}." if others else ".")
+    domain = "general text" if profile.domain == "general" else profile.domain
+    return f"Its domain is {domain}" + (f", with {_in_words(others)}." if others else ".")
 
 
 def _word_sentence(words: WordShares) -> str:

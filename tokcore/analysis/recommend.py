@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tokcore.analysis.constraints import alternatives, judge
 from tokcore.analysis.cost import in_window
+from tokcore.analysis.measure import Measurements
 from tokcore.analysis.needs import USE_CASES, Needs
 from tokcore.analysis.phrases import changes
 from tokcore.analysis.report import (
@@ -16,9 +17,17 @@ from tokcore.analysis.report import (
     Recommendation,
     TokenCount,
 )
-from tokcore.catalog.prices import format_money, offers
+from tokcore.analysis.tips import saving_tips
+from tokcore.catalog.prices import format_money
 from tokcore.tokenizer import TokenCounter
 from tokcore.util.wording import counted, listed, rough_percent
+
+_LIMITS = {
+    "context": "context limit",
+    "model window": "model's window",
+    "budget": "budget",
+    "latency": "latency limit",
+}
 
 
 @dataclass(frozen=True)
@@ -42,18 +51,16 @@ class _Entry:
 
 def recommend(
     tokenizers: Sequence[TokenCounter],
-    counts: Sequence[TokenCount],
+    measured: Measurements,
     cost: Cost,
     needs: Needs,
     custom: CustomTokenizer,
-    *,
-    empty: bool,
 ) -> Recommendation:
     entries = [
         _Entry(count, row, judge(count, row.price, needs))
-        for count, row in zip(counts, cost.rows, strict=True)
+        for count, row in zip(measured.counts, cost.rows, strict=True)
     ]
-    by_money = needs.budget is not None
+    by_money, empty = needs.budget is not None, not measured.profile.characters
 
     def score(entry: _Entry) -> float:
         return entry.dollars if by_money else entry.count.tokens
@@ -64,15 +71,18 @@ def recommend(
         alternative
         for tokenizer, entry in zip(tokenizers, entries, strict=True)
         if by_money
-        for alternative in alternatives(entry.count, entry.cost.price, offers(tokenizer), needs)
+        for alternative in alternatives(tokenizer, entry.count, entry.cost.price, needs)
     ]
     others.sort(key=lambda each: each.total_cost)
     if empty:
         summary = "There is no text, so there is nothing to recommend."
     elif best:
-        summary = _why(best, fitting[len(best) :], needs) + _normalising(best)
+        if len(entries) > 1:
+            summary = _why(best, fitting[len(best) :], needs) + _normalising(best)
+        else:
+            summary = _only_candidate(best[0], needs) + _normalising(best)
         if others and others[0].total_cost < best[0].dollars:
-            summary += f" Other models cost less, down to {_offer(others[0])}."
+            summary += f" Another model costs less: {_offer(others[0])}."
     else:
         summary = _why_none(entries, others, needs)
     return Recommendation(
@@ -81,6 +91,7 @@ def recommend(
         ranked_by="money" if by_money else "tokens",
         summary=summary,
         caveats=[] if empty else list(_caveats(entries, best, needs)),
+        tips=tuple(saving_tips(measured, (best or entries)[0].count, needs)),
         candidates=[entry.candidate for entry in entries],
         alternatives=others,
         custom=custom,
@@ -90,28 +101,38 @@ def recommend(
 def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
     first, use = best[0], USE_CASES[needs.use_case]
     tokens = counted(first.count.tokens, "token")
-    money = f"{format_money(first.cost.total_cost)} for {counted(needs.requests, 'request')}"
     if len(best) > 1:
-        level = tokens if needs.budget is None else money
+        level = tokens if needs.budget is None else _money(first, needs)
         return f"For {use}, {listed(entry.title for entry in best)} are tied at {level}."
     if needs.budget is not None:
-        rival = ""
-        if behind:
-            rival = f", against {format_money(behind[0].dollars)} for {behind[0].title}"
+        rival = f" {behind[0].title} costs {format_money(behind[0].dollars)}." if behind else ""
         return (
-            f"For {use}, use {first.with_model}: {money}, within the budget of "
-            f"{format_money(needs.budget)}{rival}."
+            f"For {use}, use {first.with_model}: {_money(first, needs)}, within the budget of "
+            f"{format_money(needs.budget)}.{rival}"
         )
-    advice = f"For {use}, use the {first.title} tokenizer: it takes {tokens}"
+    advice = f"For {use}, use the {first.title} tokenizer: it needs {tokens}"
     if not behind:
-        return f"{advice}."
+        return f"{advice}, and the others are ruled out or miss a limit."
     fewer = rough_percent(1 - first.count.tokens / behind[0].count.tokens)
     return f"{advice}, {fewer} fewer than {behind[0].title}."
 
 
+def _only_candidate(entry: _Entry, needs: Needs) -> str:
+    facts = [f"needs {counted(entry.count.tokens, 'token')}"]
+    if needs.budget is not None:
+        facts.append(f"costs {_money(entry, needs)} with {entry.cost.price.label}")
+    if entry.candidate.checks:
+        facts.append("meets your limits")
+    return f"{entry.title} {listed(facts)}. Add another tokenizer to compare it with."
+
+
+def _money(entry: _Entry, needs: Needs) -> str:
+    return f"{format_money(entry.cost.total_cost)} for {counted(needs.requests, 'request')}"
+
+
 def _normalising(best: Sequence[_Entry]) -> str:
     return "".join(
-        f" But {entry.title} changes {changes(entry.count.normalisation)} as it reads the text."
+        f" Note that {entry.title} changes {changes(entry.count.normalisation)}."
         for entry in best
         if entry.count.normalisation
     )
@@ -121,7 +142,7 @@ def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: N
     usable = [entry for entry in entries if not entry.candidate.ruled_out]
     if not usable:
         use = USE_CASES[needs.use_case]
-        return f"None fits: no tokenizer here keeps this text well enough for {use}."
+        return f"None fits: each tokenizer loses or changes too much of the text for {use}."
 
     def failed(entry: _Entry, status: str) -> list[str]:
         return [check.constraint for check in entry.candidate.checks if check.status == status]
@@ -133,9 +154,11 @@ def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: N
     closest = min(usable, key=distance)
     problems = []
     if missed := failed(closest, "missed"):
-        problems.append(f"misses the {listed(missed)}")
+        problems.append(f"is over the {listed(map(_LIMITS.__getitem__, missed))}")
     if unknown := failed(closest, "unknown"):
-        problems.append(f"cannot be checked against the {listed(unknown)}")
+        problems.append(
+            f"cannot be checked against the {listed(map(_LIMITS.__getitem__, unknown))}"
+        )
     summary = f"None fits. The closest is {closest.title}, which {listed(problems)}."
     if others:
         summary += f" Another model would fit: {_offer(others[0])}."
@@ -158,19 +181,19 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
     if needs.budget is not None:
         if unpriced := [entry.title for entry in usable if entry.cost.total_cost is None]:
             yield (
-                f"No price is known for {USE_CASES[needs.use_case]} with {listed(unpriced)}, "
-                "which cannot meet a budget until you give one."
+                f"No price for {USE_CASES[needs.use_case]} is known for {listed(unpriced)}. "
+                "Enter your own price to check it against the budget."
             )
     elif best:
         cheapest = min((e for e in entries if e.candidate.fits), key=lambda entry: entry.dollars)
         if cheapest.dollars < best[0].dollars < float("inf"):
             yield (
-                f"Tokens are not money: {cheapest.with_model} costs "
-                f"{format_money(cheapest.dollars)}, and {best[0].with_model} "
-                f"{format_money(best[0].dollars)}. Set a budget to rank by money."
+                f"The fewest tokens are not the lowest cost: {cheapest.cost.price.label} costs "
+                f"{format_money(cheapest.dollars)}, and {best[0].cost.price.label} costs "
+                f"{format_money(best[0].dollars)}. Set a budget to rank by cost."
             )
     if needs.latency is not None and not needs.tokens_per_second:
-        yield "Latency can be checked only once you give the model's tokens per second."
+        yield "To check latency, enter the model's speed in tokens per second."
 
 
 def _overflow_advice(entry: _Entry, needs: Needs) -> str:

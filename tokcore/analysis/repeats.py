@@ -1,4 +1,4 @@
-"""Runs of tokens that recur, each of which a larger vocabulary could hold as one."""
+"""Sequences of tokens that recur in a text."""
 
 from math import ceil
 
@@ -19,7 +19,7 @@ _SEEDS = 24
 
 def repeated_sequences(split: Split, layout: Mask) -> Waste:
     """Grow the most frequent pairs of tokens for as long as that saves more."""
-    # One closed place at the end also stands for the one before the start, as index -1.
+    # The extra False ends a sequence at both edges of the text, as index -1 too.
     free = np.append(~layout & ~split.unknown, False)
     pairs = split.ids[:-1].astype(np.uint64) << 32 | split.ids[1:]
     kinds, counts = np.unique(pairs[free[:-2] & free[1:-1]], return_counts=True)
@@ -34,10 +34,8 @@ def repeated_sequences(split: Split, layout: Mask) -> Waste:
     found = sorted(found, key=lambda each: -len(each[0]) * (each[1] - 1))[:MOST_SEQUENCES]
     firsts = np.concatenate([np.empty(0, np.int64), *(places for places, _ in found)])
     extra = np.repeat([n - 1 for _, n in found], [len(p) for p, _ in found]).astype(np.int64)
-    detail = (
-        f"A vocabulary with {counted(len(found), 'more token')} would hold "
-        "the most repeated sequences whole."
-    )
+    verb = "occurs" if len(found) == 1 else "each occur"
+    detail = f"{counted(len(found), 'sequence')} of tokens {verb} three or more times."
     return Waste(
         "repeated sequences", detail, split.starts[firsts], split.ends[firsts + extra], extra
     )

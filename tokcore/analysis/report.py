@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Literal
 
+from tokcore.analysis.models_report import ModelsReport
 from tokcore.analysis.needs import Needs
 from tokcore.catalog import title
 from tokcore.catalog.prices import Price
@@ -129,7 +130,7 @@ class Example(Frozen):
     occurrences: int
     wasted: int
     spans: list[Span]
-    """Its first places in the text, in characters."""
+    """Its first occurrences in the text, in characters."""
 
 
 class Inefficiency(OfTokenizer):
@@ -156,6 +157,8 @@ class Rewrite(Frozen):
 
     steps: list[str]
     savings: list[Saving]
+    tool: str | None = None
+    """If set, only this tool's results were changed, and the savings are of their tokens."""
 
 
 class CostRow(OfTokenizer):
@@ -201,7 +204,7 @@ class Candidate(OfTokenizer):
 
 
 class Alternative(OfTokenizer):
-    """Another model of the same provider that meets every constraint."""
+    """A current model that uses one of the tokenizers and meets every constraint."""
 
     price: Price
     total_cost: float
@@ -241,6 +244,8 @@ class Recommendation(Frozen):
     ranked_by: Literal["tokens", "money"]
     summary: str
     caveats: list[str]
+    tips: tuple[str, ...] = ()
+    """Ways to need fewer tokens that are open to this use case."""
     candidates: list[Candidate]
     alternatives: list[Alternative]
     custom: CustomTokenizer
@@ -256,5 +261,9 @@ class AnalysisReport(Report):
     inefficiencies: list[Inefficiency]
     """Of all the tokenizers, the most wasteful first."""
     rewrites: list[Rewrite]
+    tool_results: tuple[Rewrite, ...] = ()
+    """Where the text is a chat request: cheaper ways to write what its tools return."""
     cost: Cost
     recommendation: Recommendation
+    models: ModelsReport | None = None
+    """The table of models, in the Analyze page's downloads. See `compare_models`."""

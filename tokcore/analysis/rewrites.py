@@ -1,14 +1,16 @@
-"""Changes to a text that keep its meaning, each encoded to find what it really saves."""
+"""Changes to a text that keep its meaning, each encoded to measure its saving."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from math import gcd
 from operator import methodcaller
 
 import orjson
 
+from tokcore.analysis.json_blocks import each_json
+from tokcore.analysis.payload_formats import as_csv, as_yaml
 from tokcore.analysis.report import Rewrite, Saving
 from tokcore.analysis.text_blocks import blocks
 from tokcore.tokenizer import CountedText, Markers, TokenCounter
@@ -21,9 +23,6 @@ LEAST_CHANGE = 0.002
 
 _JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _JSON_PARTS = re.compile(rf'{_JSON_STRING}|[^\s"]++')
-_JSON_BLOCK = re.compile(
-    r"^[\[{](?:[^\n]*+\n[ \t][^\n]*+(?:\n[ \t][^\n]*+)*+\n[\]}]|[^\n]*[\]}])", re.M
-)
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _INDENT = re.compile(r"\n( +)(?=\S)")
 _YAML_LINE = re.compile(r"\n ++(?:- |[\w.-]++:(?: |\r?$))", re.MULTILINE)
@@ -36,7 +35,7 @@ _BLANK_LINES = re.compile(r"(\r?\n\r?\n)(?:\r?\n)+")
 
 def minify_json(text: str) -> str:
     """The whole text, or each block or line of it that is JSON. Values stay as they are written."""
-    return _each_json(text, lambda json: "".join(map(_without_layout, blocks(json))))
+    return each_json(text, lambda json: "".join(map(_without_layout, blocks(json))))
 
 
 def _without_layout(lines: str) -> str:
@@ -47,7 +46,7 @@ def unescape_json(text: str) -> str:
     def letters(match: re.Match[str]) -> str:
         return match[0] if match[0] == "\\\\" else str(orjson.loads(f'"{match[0]}"'))
 
-    return _each_json(text, lambda json: _ESCAPES.sub(letters, json)) if "\\u" in text else text
+    return each_json(text, lambda json: _ESCAPES.sub(letters, json)) if "\\u" in text else text
 
 
 def indent_with_tabs(text: str) -> str:
@@ -88,12 +87,17 @@ REWRITES: dict[str, Callable[[str], str]] = {
     "trim spare spaces and blank lines": trim_spaces,
     "normalise to NFC": lambda text: "".join(unicodedata.normalize("NFC", b) for b in blocks(text)),
 }
+FORMATS: dict[str, Callable[[str], str]] = {
+    "write JSON as YAML": as_yaml,
+    "write JSON as CSV": as_csv,
+}
+"""Alternatives to JSON. They are measured alone, since other rewrites could change their data."""
 
 
 def rewritten(text: str, steps: Sequence[str]) -> str:
     """The text after the steps of a `Rewrite`."""
     for step in steps:
-        text = REWRITES[step](text)
+        text = (REWRITES | FORMATS)[step](text)
     return text
 
 
@@ -103,9 +107,11 @@ def try_rewrites(
     """Those that save a token under a tokenizer that keeps the text, the best first."""
 
     def encoded(steps: list[str], changed: str) -> Rewrite:
+        def saving(tokenizer: TokenCounter, split: CountedText) -> Saving:
+            return measured_saving(tokenizer, [changed], markers, len(split), split.loss.lossy)
+
         with CancellableThreads(None if is_long else 1) as pool:
-            savings = pool.map(partial(_saving, changed, markers), tokenizers, splits)
-            return Rewrite(steps=steps, savings=list(savings))
+            return Rewrite(steps=steps, savings=list(pool.map(saving, tokenizers, splits)))
 
     is_long = len(text) > LONGEST_ITEMISED
     found: list[Rewrite] = []
@@ -121,19 +127,29 @@ def try_rewrites(
             together = changed
     if len(together) < len(text) * (1 - LEAST_CHANGE) if is_long else len(steps) > 1:
         found.append(encoded(steps, together))
-    return sorted(filter(_helps, found), key=lambda rewrite: -sum(_real_savings(rewrite)))
+    for step, convert in FORMATS.items():
+        if (changed := convert(text)) != text:
+            found.append(encoded([step], changed))
+    return best_first(found)
 
 
-def _saving(changed: str, markers: Markers, tokenizer: TokenCounter, split: CountedText) -> Saving:
-    tokens, loss = tokenizer.count_with_loss([changed], markers)
-    saved = len(split) - tokens
+def measured_saving(
+    tokenizer: TokenCounter, changed: Sequence[str], markers: Markers, before: int, lossy: bool
+) -> Saving:
+    """`before` and `lossy` describe the texts as they were."""
+    tokens, loss = tokenizer.count_with_loss(changed, markers)
     return Saving(
         tokenizer=tokenizer.name,
         tokens=tokens,
-        saved=saved,
-        share=saved / max(len(split), 1),
-        lossy=split.loss.lossy or loss.lossy,
+        saved=before - tokens,
+        share=(before - tokens) / max(before, 1),
+        lossy=lossy or loss.lossy,
     )
+
+
+def best_first(rewrites: Iterable[Rewrite]) -> list[Rewrite]:
+    """Without those that save nothing."""
+    return sorted(filter(_helps, rewrites), key=lambda rewrite: -sum(_real_savings(rewrite)))
 
 
 def _real_savings(rewrite: Rewrite) -> list[int]:
@@ -142,19 +158,3 @@ def _real_savings(rewrite: Rewrite) -> list[int]:
 
 def _helps(rewrite: Rewrite) -> bool:
     return max(_real_savings(rewrite), default=0) > 0
-
-
-def _each_json(text: str, change: Callable[[str], str]) -> str:
-    if text.lstrip().startswith(("{", "[")) and _is_json(text):
-        return change(text)
-    if "{" not in text and "[" not in text:
-        return text
-    return _JSON_BLOCK.sub(lambda match: change(match[0]) if _is_json(match[0]) else match[0], text)
-
-
-def _is_json(text: str) -> bool:
-    try:
-        orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return False
-    return True

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tokcore.analysis.phrases import changes
+from tokcore.analysis.phrases import changes, script_name
 from tokcore.analysis.report import Premium, Profile, TokenCount
 from tokcore.analysis.text_arrays import EMOJI, GROUP_NAMES, SPACE, Places, TextArrays
 from tokcore.catalog import title
 from tokcore.tokenizer import CountedText, Split, TokenCounter, Tokenizer
 from tokcore.util.wording import counted, rough_percent
 
-_COUNT_ONLY = "Only its count is known, so there is no split to explain or to search for waste."
+_COUNT_ONLY = "Its tokenizer is not public, so only the count is known."
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ def _reason(anatomy: TextArrays, own: _Spending, ranked: Sequence[_Spending]) ->
         return "There is no text to split."
     if split.loss.lossy:
         return (
-            f"Its count means little: {rough_percent(split.loss.share)} of the characters are "
-            "unknown to it or dropped"
+            f"Its count is misleading: it drops or does not know "
+            f"{rough_percent(split.loss.share)} of the characters"
             + (f", and it changes {changes(split.normalisation)}." if split.normalisation else ".")
         )
     if not len(split):
@@ -88,37 +88,38 @@ def _reason(anatomy: TextArrays, own: _Spending, ranked: Sequence[_Spending]) ->
     others = [each for each in ranked if each is not own]
     reason = _against(anatomy, own, others[0]) if others else _alone(anatomy, own)
     if split.normalisation:
-        reason += f"; it also changes {changes(split.normalisation)}"
+        reason += f". It also changes {changes(split.normalisation)}"
     return f"{reason}."
 
 
 def _alone(anatomy: TextArrays, own: _Spending) -> str:
     group = int(own.by_group.argmax())
     share = rough_percent(own.by_group[group] / len(own.split))
-    return f"{share} of its tokens go to {_group_name(group)}, {_rate(anatomy, group, own)}"
+    return f"{share} of its tokens are {_group_name(group)}, {_rate(anatomy, group, own)}"
 
 
 def _against(anatomy: TextArrays, own: _Spending, other: _Spending) -> str:
     gap, gaps = len(own.split) - len(other.split), own.by_group - other.by_group
     if not gap:
         if np.array_equal(own.split.ends, other.split.ends):
-            return f"It cuts the text at the same places as {other.title}"
-        return f"It ties with {other.title}, though it cuts the text at other places"
+            return f"It splits the text exactly like {other.title}"
+        return f"It needs as many tokens as {other.title}, but splits the text differently"
     group = int((gaps * np.sign(gap)).argmax())
     return (
-        f"It takes {counted(abs(gap), 'more token' if gap > 0 else 'fewer token')} than "
-        f"{other.title}, {'all' if np.count_nonzero(gaps) == 1 else 'chiefly'} on "
-        f"{_group_name(group)}: {own.by_group[group]:,} against {other.by_group[group]:,}"
+        f"It needs {counted(abs(gap), 'more token' if gap > 0 else 'fewer token')} than "
+        f"{other.title}, {'all' if np.count_nonzero(gaps) == 1 else 'mostly'} for "
+        f"{_group_name(group)} ({own.by_group[group]:,} against {other.by_group[group]:,})"
         + (f", {_rate(anatomy, group, own)}" if group <= EMOJI and own.by_group[group] else "")
     )
 
 
 def _group_name(group: int) -> str:
-    return f"{GROUP_NAMES[group]} letters" if group < EMOJI else GROUP_NAMES[group]
+    name = script_name(GROUP_NAMES[group])
+    return f"{name} characters" if group < EMOJI else name
 
 
 def _rate(anatomy: TextArrays, group: int, own: _Spending) -> str:
     characters, tokens = max(anatomy.group_sizes[group], 1), own.by_group[group]
     if tokens > characters:
-        return f"or {tokens / characters:.1f} tokens for each character"
-    return f"or {characters / tokens:.1f} characters to a token"
+        return f"at {tokens / characters:.1f} tokens per character"
+    return f"at {characters / tokens:.1f} characters per token"

@@ -27,10 +27,9 @@ class WasteFinder:
         starts, ends = self._anatomy.words.T
         tokens = tokens_over(split, starts, ends)
         long = np.flatnonzero(tokens >= LONG_WORD_TOKENS)
-        detail = (
-            f"Three or more tokens go to {counted(len(long), 'word')}, "
-            f"{rough_percent(len(long) / max(len(starts), 1))} of all; each could be one."
-        )
+        words = f"{counted(len(long), 'word')} ({rough_percent(len(long) / max(len(starts), 1))})"
+        verb = "takes three or more tokens" if len(long) == 1 else "take three or more tokens each"
+        detail = f"{words} {verb}."
         return Waste("long words", detail, starts[long], ends[long], tokens[long] - 1)
 
     def split_characters(self, split: Split) -> Waste:
@@ -39,9 +38,8 @@ class WasteFinder:
         outside = self._anatomy.visible[shared] & ~self._anatomy.spaced_letters[shared]
         outside &= self._anatomy.points[shared] > 127
         starts, extra = np.unique(shared[outside], return_counts=True)
-        detail = (
-            f"The vocabulary lacks {counted(len(starts), 'character')} and spells them in bytes."
-        )
+        verb = "has no token of its own and is" if len(starts) == 1 else "have no token and are"
+        detail = f"{counted(len(starts), 'character')} {verb} split into bytes."
         return Waste("split characters", detail, starts, starts + 1, extra)
 
     def white_space(self, split: Split) -> Waste:
@@ -51,7 +49,7 @@ class WasteFinder:
         ends_a_line = np.searchsorted(breaks, ends) > np.searchsorted(breaks, starts)
         wasted = last - first - ends_a_line
         some = wasted > 0
-        detail = "These tokens hold only spaces, indentation, extra line breaks or drawn rules."
+        detail = "These tokens hold only spaces, indentation, extra line breaks or lines like ---."
         return Waste("white space", detail, starts[some], ends[some], wasted[some])
 
     def layout_tokens(self, split: Split) -> Mask:
@@ -70,15 +68,15 @@ class WasteFinder:
         varies = np.isin(lengths, lengths[cuts != one_way[lengths]])
         odd = (cuts != 0) & (off_place_value | varies)
         detail = (
-            f"In {counted(int(odd.sum()), 'number')}, the cuts ignore place value or differ from "
-            "those in another number of the same length."
+            f"{counted(int(odd.sum()), 'number')} {'is' if odd.sum() == 1 else 'are'} not split at "
+            "the thousands, or not split like other numbers of the same length."
         )
         wasted = np.bitwise_count(cuts[odd]).astype(np.int64)
         return Waste("numbers", detail, starts[odd], ends[odd], wasted)
 
     @lazy
     def _content_before(self) -> NDArray[np.int32]:
-        """At each place, how many characters so far are neither white space nor formatting."""
+        """At each offset, how many characters so far are neither white space nor formatting."""
         points = self._anatomy.points
         layout = ~self._anatomy.visible | among(points, _INVISIBLE)
         tripled = np.flatnonzero((points[:-2] == points[1:-1]) & (points[:-2] == points[2:]))

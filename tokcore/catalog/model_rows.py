@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from tokcore.catalog.hub_download import DeniedError
+from tokcore.catalog.model_names import parse_model_name
 from tokcore.catalog.models import Model
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.report import Frozen
@@ -27,6 +29,11 @@ class ModelRow(Frozen):
     window: int | None
     window_share: float | None
     """Of the longest request, with its reply and the tokens that the model adds."""
+
+    @property
+    def title(self) -> str:
+        """Without a host's prefix and version, as in `meta.llama4-…-v1:0`."""
+        return parse_model_name(self.model).id or self.model
 
     @property
     def ranks(self) -> bool:
@@ -65,17 +72,23 @@ def cheapest_first(rows: Iterable[ModelRow]) -> list[ModelRow]:
 
 def unknown_notes(models: Iterable[Model], errors: Mapping[str, TokcoreError]) -> list[str]:
     """One line for each reason why models have no count. `errors` is keyed by family name."""
-    unpublished, offline, refused = [], [], dict[str, list[str]]()
+    unpublished, offline, denied, refused = [], [], [], dict[str, list[str]]()
     for model in models:
         if model.family is None:
             unpublished.append(model.price.model or model.name)
         elif isinstance(error := errors.get(model.family.name), UnreachableError):
             offline.append(model.family.title)
+        elif isinstance(error, DeniedError):
+            denied.append(model.family.title)
         elif error:
             refused.setdefault(str(error), []).append(model.family.title)
-    notes = [f"No count for {_named(titles)}: {reason}" for reason, titles in refused.items()]
+    notes = [f"No count for {_named(titles)}. {reason}" for reason, titles in refused.items()]
     if offline:
         notes.append(f"Could not download {_named(offline)}. Run tokcore fetch while online.")
+    if denied:
+        notes.append(
+            f"Could not download {_named(denied)}: not found on the Hub, or behind a login there."
+        )
     if unpublished:
         notes.append(f"No tokenizer is known for {listed(unpublished, 4)}, so there is no count.")
     return notes

@@ -15,7 +15,7 @@ from tokcore.cli.outputs import GuardedCommand, abandon_standard_output
 from tokcore.errors import EncodingError, TokcoreError
 
 COMMANDS = (
-    *("serve", "split", "chat", "analyze", "compare", "inspect", "languages"),
+    *("serve", "split", "chat", "analyze", "models", "compare", "inspect", "languages"),
     *("chunk", "truncate", "count", "edit", "build", "check", "fetch", "shares"),
 )
 

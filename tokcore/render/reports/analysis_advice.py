@@ -16,7 +16,7 @@ from tokcore.analysis.report import (
 )
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
-from tokcore.render.document import Block, Bullets, Cell, Chart, Heading, Paragraph, Table
+from tokcore.render.document import Block, Bullets, Cell, Chart, Paragraph, Table
 from tokcore.render.reports import analysis_figures as figures
 from tokcore.util.wording import counted, listed, rough_percent
 
@@ -24,36 +24,35 @@ from tokcore.util.wording import counted, listed, rough_percent
 def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
     needs, rows = report.needs, report.cost.rows
     lossy = [" (lossy)" * count.lossy for count in report.counts]
-    yield Heading("4. Cost")
     replies = f", each with a reply of {counted(needs.reply, 'token')}" if needs.reply else ""
-    yield Paragraph(f"Money is for {counted(needs.requests, 'request')} of this text{replies}.")
-    if any(row.total_cost and not mark for row, mark in zip(rows, lossy, strict=True)):
+    yield Paragraph(f"Costs are for {counted(needs.requests, 'request')} of this text{replies}.")
+    if sum(bool(row.total_cost) and not mark for row, mark in zip(rows, lossy, strict=True)) > 1:
         yield Chart(f"Cost for {USE_CASES[needs.use_case]}", lambda: figures.cost_bars(report))
     money = _money_columns(report)
     yield Table(
         ["Tokenizer and model", *money],
         [
             [
-                f"{row.title}{mark}: {row.price.label}",
+                f"{row.title}: " * (row.title != row.price.model) + row.price.label + mark,
                 *(format_money(each[n]) for each in money.values()),
             ]
             for n, (row, mark) in enumerate(zip(rows, lossy, strict=True))
         ],
     )
-    columns = ["Tokenizer", "Of 128K", "Of its own window", "Generation cost", "Speed"]
+    columns = ["Tokenizer", "Share of 128K", "Share of its window", "Generation cost", "Speed"]
     yield Table(
         columns + ["Time"] * bool(needs.tokens_per_second),
         [[row.title + mark, *_room_and_time(row)] for row, mark in zip(rows, lossy, strict=True)],
     )
-    notes = ["Generation cost and speed are relative to the tokenizer that needs fewest tokens."]
+    notes = ["Generation cost and speed are relative to the tokenizer with the fewest tokens."]
     if needs.tokens_per_second:
-        notes.append(f"Time is for one request at {needs.tokens_per_second:,g} tokens a second.")
+        notes.append(f"Time is for one request at {needs.tokens_per_second:,g} tokens per second.")
     else:
-        notes.append("Give your model's tokens per second to see the time.")
+        notes.append("To see the time per request, enter your model's tokens per second.")
     if needs.reply:
-        notes.append("A reply is given the same number of tokens under every tokenizer.")
+        notes.append("The reply is assumed to have the same length with every tokenizer.")
     if needs.use_case == "training":
-        notes.append("The list has no prices for training: give your own input price.")
+        notes.append("There are no listed prices for training, so enter your own input price.")
     if report.cost.sources:
         notes.append(f"Prices are in US dollars, from {listed(report.cost.sources)}.")
     yield Paragraph(" ".join(notes), "note")
@@ -61,7 +60,6 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
 
 def recommendation_blocks(report: AnalysisReport) -> Iterator[Block]:
     advice = report.recommendation
-    yield Heading("5. Recommendation")
     if not report.profile.characters:
         yield Paragraph(advice.summary)
         return
@@ -74,15 +72,8 @@ def recommendation_blocks(report: AnalysisReport) -> Iterator[Block]:
             ["Tokenizer", "Fits", *(name.capitalize() for name in names)],
             [_verdicts(candidate, names) for candidate in advice.candidates],
         )
-    if advice.alternatives:
-        yield Paragraph("Other models of the same providers that meet every constraint:")
-        yield Table(
-            ["Model", "Tokenizer", "Total", "Window"],
-            [
-                [each.price.label, each.title, format_money(each.total_cost), each.price.window]
-                for each in advice.alternatives
-            ],
-        )
+    if advice.tips:
+        yield Paragraph(" ".join(advice.tips))
 
 
 def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
@@ -90,10 +81,11 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
     best = custom.best
     if best is None:
         return
-    yield Chart("Held-out tokens by vocabulary size", lambda: figures.size_curve(custom))
+    if len({trial.size for trial in custom.trials if trial.rules == best.rules}) > 1:
+        yield Chart("Held-out tokens by vocabulary size", lambda: figures.size_curve(custom))
     against = f"Against {title(custom.baseline or 'the others')}"
     yield Table(
-        ["Entries", "Held-out tokens", against, "Embedding parameters", "MB"],
+        ["Vocabulary size", "Held-out tokens", against, "Embedding parameters", "MB"],
         [
             [
                 trial.size,
@@ -111,14 +103,14 @@ def custom_blocks(custom: CustomTokenizer) -> Iterator[Block]:
     yield Paragraph(
         f"Byte-level BPE ({rule_names(*best.rules)}), trained on "
         f"{custom.training_characters:,} characters and measured on the other "
-        f"{custom.held_out_characters:,}. Sizes stop where the text has nothing more to merge. "
-        "MB is the embedding table at 16 bits.",
+        f"{custom.held_out_characters:,}. The sizes end when the text has no more pairs to merge. "
+        "MB is the size of the embedding table at 16 bits.",
         "note",
     )
 
 
 def _money_columns(report: AnalysisReport) -> dict[str, list[float | None]]:
-    """A total stands only beside the parts that add up to it."""
+    """A total is shown only next to the parts that add up to it."""
     needs, rows = report.needs, report.cost.rows
     inputs, totals = [row.input_cost for row in rows], [row.total_cost for row in rows]
     if needs.reply:
@@ -134,7 +126,7 @@ def _money_columns(report: AnalysisReport) -> dict[str, list[float | None]]:
             money["Training"], ranked = totals, "Training"
     if any(row.english_cost for row in rows):
         estimated = any(each.estimated for count in report.counts for each in count.premiums)
-        name = f"{ranked} with English text" + " (estimate)" * estimated
+        name = f"{ranked} if in English" + " (estimate)" * estimated
         money[name] = [row.english_cost for row in rows]
     return money
 

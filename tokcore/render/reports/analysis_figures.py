@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from tokcore.analysis.phrases import named_shares, rule_names
-from tokcore.analysis.report import AnalysisReport, CustomTokenizer, Profile
+from tokcore.analysis.phrases import rule_names
+from tokcore.analysis.report import AnalysisReport, CustomTokenizer
 from tokcore.catalog import title
 from tokcore.catalog.prices import format_money
 from tokcore.render import charts
@@ -16,45 +17,21 @@ from tokcore.util.wording import rough_percent
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-# Dark enough for white labels. A part is told by its label, so the colours only separate.
-_PART_COLOURS = ("#4f52c9", "#0f766e", "#a1540a", "#a3356f", "#52617a", "#6d3fb5")
 _MOST_BARS = 10
 _SYMBOLS = ("circle", "square-open", "diamond-open", "x")
 
 
-def profile_shares(profile: Profile) -> Figure:
-    bars = {"Content": named_shares(profile), "Domain": profile.domains, "Script": profile.scripts}
-    if words := profile.word_shares:
-        bars["Words"] = {
-            "common": words.common,
-            "domain-specific": words.domain_specific,
-            "rare": words.rare,
-        }
-    bars = {bar: shares for bar, shares in bars.items() if shares}
-    parts = [(bar, *part) for bar, shares in bars.items() for part in shares.items()]
-    places = [place for shares in bars.values() for place in range(len(shares))]
-    stacked = {
-        "type": "bar",
-        "orientation": "h",
-        "y": [bar for bar, _, _ in parts],
-        "x": [share for _, _, share in parts],
-        "text": [f"{charts.label(name)} {rough_percent(share)}" for _, name, share in parts],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
-        "textfont": {"color": "white"},
-        "hovertemplate": "%{text}<extra></extra>",
-        "marker": {"color": [_PART_COLOURS[place % len(_PART_COLOURS)] for place in places]},
-    }
+def share_bars(shares: Mapping[str, float]) -> Figure:
+    names = [name[0].upper() + name[1:] for name in shares][:_MOST_BARS]
+    values = list(shares.values())[:_MOST_BARS]
+    labels = {"text": list(map(rough_percent, values)), "marker": {"color": charts.ACCENT}}
     return charts.figure(
-        [stacked],
+        [_bars(names, values) | labels],
         checked=False,
-        height=50 + 38 * len(bars),
-        barmode="stack",
-        showlegend=False,
-        uniformtext={"minsize": 11, "mode": "hide"},
-        xaxis={"tickformat": ".0%", "range": [0, 1]},
-        yaxis=charts.category_axis(list(bars), top_down=True),
+        height=24 + 28 * len(names),
+        minreducedheight=30,
+        xaxis={"range": [0, 1.3], "visible": False},
+        yaxis=charts.category_axis(names, top_down=True, longest=24),
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from unicodedata import category
 
 from tokcore.analysis.report import AnalysisReport, Example, Inefficiency, Rewrite, Saving
+from tokcore.analysis.rewrites import FORMATS
 from tokcore.catalog import title
-from tokcore.render.document import Block, Chart, Facts, Heading, Paragraph, Table
+from tokcore.render.document import Block, Chart, Facts, Paragraph, Table
 from tokcore.render.reports import analysis_figures as figures
 from tokcore.util.wording import counted, listed, rough_percent
 
@@ -14,23 +15,23 @@ _LONGEST_EXAMPLE = 32
 
 
 def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
-    yield Heading("3. Inefficiencies")
     if all(count.vocab_size is None for count in report.counts):
-        yield Paragraph("Finding wasted tokens needs a split. Add a tokenizer that is public.")
+        yield Paragraph("To find wasted tokens, add a tokenizer whose vocabulary is public.")
         return
     if not report.inefficiencies:
-        yield Paragraph("No tokens are wasted in any way that is looked for.")
+        yield Paragraph("No wasted tokens were found.")
         return
     worst = report.inefficiencies[0]
     yield Paragraph(
-        f"The largest waste is {worst.kind} under {worst.title}: "
-        f"{counted(worst.wasted, 'token')}, {rough_percent(worst.share)} of its count. "
+        f"The largest inefficiency is {worst.kind} with {worst.title}: "
+        f"{counted(worst.wasted, 'extra token')}, {rough_percent(worst.share)} of its count. "
         f"{worst.detail}"
     )
-    yield Chart("The largest wastes", lambda: figures.waste_bars(report))
-    note = "A token can count in several kinds, so the figures do not add up."
+    if len(report.inefficiencies) > 1:
+        yield Chart("Extra tokens by cause", lambda: figures.waste_bars(report))
+    note = "One token can have several causes, so the figures do not add up."
     if lossy := [count.title for count in report.counts if count.lossy]:
-        note += f" Under {listed(lossy)}, they leave out the text that is lost."
+        note += f" For {listed(lossy)}, lost text is not included."
     yield Paragraph(note, "note")
 
 
@@ -50,18 +51,35 @@ def finding_blocks(findings: Sequence[Inefficiency]) -> Iterator[Block]:
 
 def all_findings(findings: Sequence[Inefficiency]) -> Iterator[Block]:
     for name in dict.fromkeys(finding.tokenizer for finding in findings):
-        yield Paragraph(f"Wasted under {title(name)}:")
+        yield Paragraph(f"Extra tokens with {title(name)}:")
         yield from finding_blocks([each for each in findings if each.tokenizer == name])
 
 
 def rewrite_blocks(rewrites: Sequence[Rewrite]) -> Iterator[Block]:
+    """Of a text, or of a request's tool results."""
     if not rewrites:
         return
-    yield Paragraph("These rewrites were made and encoded. Tokens that each really saves:")
-    yield Table(
-        ["Rewrite", *(saving.title for saving in rewrites[0].savings)],
-        [[_rewrite_name(rewrite), *map(_saved, rewrite.savings)] for rewrite in rewrites],
+    best = rewrites[0]
+    top = max((each for each in best.savings if not each.lossy), key=lambda each: each.share)
+    subject = f"the results of {best.tool}" if best.tool else "the text"
+    yield Paragraph(
+        f"{_sentence_case(listed(best.steps))} to save {rough_percent(top.share)} of the tokens "
+        f"in {subject} with {top.title}.",
+        "good",
     )
+    yield Table(
+        [*["Tool"] * bool(best.tool), "Tokens saved if you…", *(s.title for s in best.savings)],
+        [
+            [*[each.tool] * bool(best.tool), _rewrite_name(each), *map(_saved, each.savings)]
+            for each in rewrites
+        ],
+    )
+    notes = ["Each rewrite was applied and counted."]
+    if best.tool:
+        notes.append("Percentages are of that tool's results, counted on their own.")
+    if any(step in FORMATS for each in rewrites for step in each.steps):
+        notes.append("YAML and CSV are listed only if they parse back to the same data.")
+    yield Paragraph(" ".join(notes), "note")
 
 
 def finding_name(finding: Inefficiency) -> str:
@@ -69,12 +87,15 @@ def finding_name(finding: Inefficiency) -> str:
 
 
 def _rewrite_name(rewrite: Rewrite) -> str:
-    steps = ", ".join(rewrite.steps)
-    return steps[0].upper() + steps[1:]
+    return _sentence_case(", ".join(rewrite.steps))
+
+
+def _sentence_case(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _example_text(example: Example) -> str:
-    """Its pieces or, where tokens part a character or its marks, the text and its token count."""
+    """Its pieces or, where tokens split a character or its marks, the text and its token count."""
     parts_marks = any(category(piece[0]).startswith("M") for piece in example.pieces)
     blank = example.text.isspace()
     whole = len(example.pieces) == example.tokens and not parts_marks and not blank
@@ -89,4 +110,8 @@ def _example_text(example: Example) -> str:
 
 
 def _saved(saving: Saving) -> str:
-    return "lossy" if saving.lossy else f"{saving.saved:,} ({rough_percent(saving.share)})"
+    if saving.lossy:
+        return "lossy"
+    if saving.saved < 0:
+        return f"none: {-saving.saved:,} more"
+    return f"{saving.saved:,} ({rough_percent(saving.share)})"

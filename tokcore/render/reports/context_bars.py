@@ -109,7 +109,8 @@ def _row(bar: ContextBar, span: float, own: str, colours: Mapping[str, str]) -> 
         track += f'<span class="end" style="left:{1 / span:.2%}"></span>'
     cost = "no price" if bar.cost is None else f"<b>{format_money(bar.cost)}</b>"
     return (
-        f'<bdi class="name">{_text(bar.count.title)}</bdi><span class="track">{track}</span>'
+        f'<bdi class="name">{_text(bar.count.title)}</bdi>'
+        f'<span class="track" style="background-size:{min(1 / span, 1):.2%}">{track}</span>'
         f'<span class="usage">{bar.usage}</span>'
         f'<span class="cost"><small>{_text(bar.priced_as or "")}</small> {cost}</span>'
     )

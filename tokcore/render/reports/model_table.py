@@ -29,16 +29,15 @@ def lead(rows: Sequence[ModelRow], subject: str, budget: float | None = None) ->
     first, last = ranked[0], ranked[-1]
     money = f"{format_money(first.cost)} for {subject}"
     if len(ranked) == 1:
-        sentence = f"{first.model} costs {money}."
+        sentence = f"{first.title} costs {money}."
     else:
         sentence = (
-            f"Of {counted(len(ranked), 'model')} that are counted and fit, {first.model} is the "
-            f"cheapest, at {money}. {last.model} is the most expensive, at "
-            f"{format_money(last.cost)}."
+            f"{first.title} is the cheapest of {counted(len(ranked), 'model')} compared, at "
+            f"{money}. {last.title} is the most expensive, at {format_money(last.cost)}."
         )
     if budget is not None:
         within = sum((row.cost or 0) <= budget for row in ranked)
-        sentence += f" Within the budget of {format_money(budget)}: {within or 'none'}."
+        sentence += f" Models within the budget of {format_money(budget)}: {within or 'none'}."
     return Paragraph(sentence, "lead")
 
 
@@ -50,12 +49,12 @@ def chart(rows: Sequence[ModelRow], subject: str, budget: float | None = None) -
 
 
 def table(rows: Sequence[ModelRow]) -> Table:
-    prices = ["Input, $ a million", "Output, $ a million"]
+    prices = ["Input $/M", "Output $/M"]
     return Table(
-        ["Model", "Provider", "Tokens", "Count", *prices, "Cost", "Share of window"],
+        ["Model", "Provider", "Tokens", "Count", *prices, "Cost", "Window used"],
         [
             [
-                *(row.model, row.provider, row.tokens, row.accuracy),
+                *(row.title, row.provider, row.tokens, row.accuracy),
                 *map(format_money, (row.input_price, row.output_price, row.cost)),
                 None if row.window_share is None else _share(row.window_share),
             ]
@@ -73,7 +72,7 @@ def cost_by_model(rows: Sequence[ModelRow], budget: float | None = None) -> Figu
         "y": positions,
         "text": [f"{'≈ ' * (r.accuracy == 'estimate')}{format_money(r.cost)}" for r in rows],
         "marker": {"color": [colours[row.tokenizer or ""] for row in rows]},
-        "hovertext": [charts.label(f"{row.model}: {row.tokens:,} tokens") for row in rows],
+        "hovertext": [charts.label(f"{row.title}: {row.tokens:,} tokens") for row in rows],
         "hoverinfo": "text",
         "cliponaxis": False,
     }
@@ -93,7 +92,7 @@ def cost_by_model(rows: Sequence[ModelRow], budget: float | None = None) -> Figu
         xaxis=axis,
         yaxis={
             "tickvals": positions,
-            "ticktext": charts.labels(charts.shortened(row.model, 28) for row in rows),
+            "ticktext": charts.labels(charts.shortened(row.title, 28) for row in rows),
             "range": [len(rows) - 0.5, -0.5],
             "zeroline": False,
         },

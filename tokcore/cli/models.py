@@ -1,0 +1,56 @@
+"""`tokcore models`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from tokcore.cli import common
+
+
+def command(
+    file: common.FileArgument = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option("--model", "-m", metavar="NAME", help="Only this model. Repeatable."),
+    ] = None,
+    text: common.TextOption = None,
+    read_as: Annotated[
+        Literal["auto", "text", "request"],
+        typer.Option("--as", help="With auto, JSON that holds chat messages is a request."),
+    ] = "auto",
+    requests: Annotated[int, typer.Option(metavar="N", help="How many times it is sent.")] = 1,
+    reply_tokens: Annotated[
+        int, typer.Option(metavar="TOKENS", help="The length of each reply.")
+    ] = 0,
+    use_case: Annotated[
+        Literal["inference", "generation"], typer.Option(help="Price a text as input or output.")
+    ] = "inference",
+    budget: Annotated[
+        float | None, typer.Option(metavar="DOLLARS", help="Count the models that cost no more.")
+    ] = None,
+    markers: Annotated[
+        Literal["text", "special"], typer.Option(help="What a typed <|endoftext|> is.")
+    ] = "text",
+    encoding: common.EncodingOption = None,
+    as_json: common.JsonOption = False,
+    output: common.OutputOption = None,
+) -> None:
+    """Count and price a text or a chat request on all current models."""
+    from tokcore.analysis.model_comparison import compare_models
+    from tokcore.analysis.tool_results import request_in
+    from tokcore.chat.readers.pasted import read_chat
+
+    content = common.read_text(file, encoding, text)
+    read = {"auto": request_in, "text": str, "request": read_chat}[read_as]
+    with common.progress("Counting") as progress:
+        report = compare_models(
+            read(content) or content,
+            model,
+            requests=requests,
+            reply_tokens=reply_tokens,
+            use_case=use_case,
+            budget=budget,
+            markers=markers,
+            progress=progress,
+        )
+    common.emit(report, as_json, output)
