@@ -9,7 +9,7 @@ state = page_state(AnalyzeState)
 mode = {"text": text, "chat": chat, "ids": ids}[state.mode]
 
 given, chosen = st.columns([3, 2], gap="medium")
-with given:
+with given.container(gap="xsmall"):
     st.segmented_control(
         "Input",
         list(MODES),

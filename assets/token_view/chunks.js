@@ -67,6 +67,7 @@ function chunkKey(split, index, { showIds, showSpaces }) {
   for (let token = facts.at(-1); token < split.length && split.starts[token] <= end; token++) {
     facts.push(split.id(token), split.starts[token], split.lengths[token]);
   }
+  facts.push(split.about.windowEnd?.token);
   for (const spans of [split.dropped, split.highlights]) {
     const [from, to] = [start, end].map((edge) => firstWhere(spans.length, (i) => spans[i] > edge));
     facts.push(from % 2, spans.subarray(from, to).join(" "));
@@ -86,6 +87,7 @@ function drawChunk(split, index, { showIds, showSpaces }) {
         line.dir = "auto";
       }
       const piece = drawPiece(split, group, position, part, showSpaces);
+      markWindow(split, group, piece, position === group.start && line);
       if (showIds) keepJoined(piece, text, position, position + part.length);
       const labelled = showIds && group.count && position === group.start;
       const fit = part.length < LONGEST_UNBROKEN ? "whole" : "";
@@ -97,6 +99,14 @@ function drawChunk(split, index, { showIds, showSpaces }) {
     }
   }
   return chunk;
+}
+
+/** Dim a piece that is past the context window. The first one gets a label, in `line`. */
+function markWindow(split, { first, count }, piece, line) {
+  const end = split.about.windowEnd?.token;
+  if (end === undefined || !count || first + count <= end) return;
+  piece.classList.add("past-window");
+  if (line && first <= end) line.append(element("span", "window-end", "window ends"));
 }
 
 // Unicode's joining types D and C. Any Arabic letter but a bare hamza joins one of these before it.

@@ -22,7 +22,7 @@ class Pane {
       "",
       element("div", "naming", part("bdi", "title"), part("span", "alias"), part("button", "copy")),
       element("div", "figures", ...figures),
-      element("div", "flags", part("span", "loss"), part("span", "changes")),
+      element("div", "flags", part("span", "loss"), part("span", "changes"), part("a", "jump")),
     );
     this.scroller = element("div", "scroller");
     this.card = element("section", "pane", header, this.scroller, part("p", "note"));
@@ -36,6 +36,11 @@ class Pane {
       onkeydown: (event) => this.press(event),
     });
     this.parts.copy.onclick = () => this.copyIds();
+    this.parts.jump.href = "#";
+    this.parts.jump.onclick = (event) => {
+      event.preventDefault();
+      this.revealWindowEnd();
+    };
   }
 
   describe(split) {
@@ -43,6 +48,7 @@ class Pane {
     const count = tokens?.toLocaleString("en") ?? "…";
     const unit = tokens === 1 ? "token" : "tokens";
     const labels = { title, alias, density, loss, changes, count, unit, note, copy: "Copy ids" };
+    labels.jump = split.about.windowEnd ? "Go to where the window ends" : "";
     for (const [name, text = ""] of Object.entries(labels)) {
       if (this.parts[name].textContent !== text) this.parts[name].textContent = text;
     }
@@ -90,6 +96,15 @@ class Pane {
       this.window.moveTo(this.window.locate());
     }
     return piece;
+  }
+
+  async revealWindowEnd() {
+    const { windowEnd, reach } = this.split.about;
+    if (!this.split.isWhole && windowEnd.position + LONGEST_CHUNK > reach) {
+      await this.view.fetchWhole(this.split);
+    }
+    this.reveal(windowEnd.position, (piece) => piece.matches(".past-window"));
+    this.view.follow(this, this.window.position);
   }
 
   press(event) {

@@ -73,9 +73,9 @@ def test_characters_stay_whole_and_loss_markers_and_markup_show(page):
     expect(pane(page, "BERT").locator(".dropped").last).to_have_text("200B")
     assert "BERT loses part of the text" in page.text()
 
-    assert "A marker is counted as plain text" in page.text()
+    assert "<|endoftext|>, counted as plain text" in page.text()
     assert 100257 not in copied_ids(page, "GPT-4")
-    assert 100257 in copied_ids(page.click("Markers are special tokens"), "GPT-4")
+    assert 100257 in copied_ids(page.click("Count as special tokens"), "GPT-4")
 
 
 def test_a_long_text_scrolls_to_its_end_with_every_id(page, tmp_path, flores, hub):
@@ -166,7 +166,7 @@ def test_ids_are_decoded_and_chats_counted(page):
 
 
 def test_only_a_table_that_is_cut_off_fades_out(visit):
-    tables = visit(width=280).open().page.locator(".report-table")
+    tables = visit(width=280).open().click("Cost").page.locator(".report-table")
     seen = tables.evaluate_all(
         "all => all.map(t => [t.scrollWidth > t.clientWidth, getComputedStyle(t).maskImage])"
     )
@@ -187,3 +187,26 @@ def test_with_no_network_and_an_empty_cache_a_pasted_text_gets_an_answer(
     assert all(name in app.text() for name in ("gpt-5", "Gemma 3", "Qwen 3"))
     main = app.page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_the_first_screen_has_the_split_the_bars_and_the_sections(page):
+    for selector in ".st-key-tokens-split", ".context-bars", ".st-key-sections":
+        expect(page.page.locator(selector)).to_be_in_viewport(ratio=1)
+    assert re.search(r"of 128,000 · fits [\d,]+ times", page.text())
+
+
+def test_the_windows_end_is_marked_and_the_chunks_download(page):
+    text = "one two three four five six. " * 400
+    page.type("Text", text).click("Custom").type("Window in tokens", "1402")
+    card = pane(page, "GPT-4")
+    card.get_by_role("link", name="Go to where the window ends").click()
+    expect(card.locator(".window-end")).to_be_in_viewport()
+    # A sentence is seven tokens.
+    expect(card.locator(".window-end + .past-window")).to_have_text(" three")
+
+    page.click("Chunks").click("Use the window, 1,402")
+    assert "the text makes 2 chunks of at most 1,402 tokens" in page.text()
+    with page.page.expect_download() as started:
+        page.click("Chunks as JSON Lines")
+    chunks = list(map(json.loads, started.value.path().read_text().splitlines()))
+    assert " ".join(each["text"] for each in chunks) == text.strip()

@@ -28,10 +28,11 @@ def test_results_are_drawn_only_through_calls_that_record_them():
     assert using == {"document.py", "sharing_dialog.py"}
 
 
-@pytest.mark.parametrize("page", PAGES)
+# Analyze's file also holds its closed sections: see test_analyze_sections.py.
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "analyze"])
 def test_the_file_has_every_chart_table_and_sentence_of_its_page(page):
     tab = Tab(page)
-    if page in ("analyze", "corpus", "languages"):
+    if page in ("corpus", "languages"):
         tab.set(tokenizers=["llama3", "llama4"])
     main, file = tab.run().main, to_html(tab.document())
     assert len(main.get("plotly_chart")) == file.count("data-chart=")

@@ -14,6 +14,7 @@ from tokcore.render.reports import chat_counts
 from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
 from tokcore.ui.analyze.context import show_context
 from tokcore.ui.analyze.markers import offer_markers
+from tokcore.ui.analyze.request_costs import show_request_costs
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.folders import read_sample
@@ -69,6 +70,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> Non
         show_context(state, list(reports), list(map(chat_counts.named_count, counted)))
         heading("Where the tokens go")
         show(chat_counts.details(counted))
+        show_request_costs(state, request, list(reports))
     _show_written(state, reports)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from tokcore.analysis.cost import total_cost
+from tokcore.catalog.model_names import parse_model_name
 from tokcore.catalog.prices import price_for
 from tokcore.render.reports.context_bars import ContextBar, bars_html, bars_table
 from tokcore.render.reports.counts import NamedCount, Window, overflow
@@ -71,4 +72,5 @@ def _bar(state: AnalyzeState, tokenizer: TokenCounter, count: NamedCount) -> Con
     price = price_for(tokenizer, state.report.models.get(tokenizer.name))
     needs = state.report.request_needs if count.parts else state.report.needs
     cost = total_cost(count.tokens - count.output_tokens, price, needs, count.output_tokens)
-    return ContextBar(count, Window(window_of(state, tokenizer)), cost, price.model or price.source)
+    priced_as = parse_model_name(price.model).id if price.model else price.source
+    return ContextBar(count, Window(window_of(state, tokenizer)), cost, priced_as)

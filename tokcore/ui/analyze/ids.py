@@ -33,7 +33,7 @@ def draw_input(state: AnalyzeState) -> None:
 
 def read_ids(text: str) -> list[int]:
     if encoded := _INPUT_IDS.search(text):
-        # A tokenizer's whole output: the masks after the ids are no ids.
+        # A tokenizer's whole output: the masks after the ids are not ids.
         text = re.split(r"""["']\w+["']\s*:|}""", text[encoded.end() :])[0]
     words = re.findall(r"[^\s,;\[\]()\ufeff]+", _WRAPPING.sub(" ", text))
     for word in words:
@@ -47,7 +47,7 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> Non
     if not ids:
         notice("Paste token ids above.", "lead")
         return
-    notice(f"{counted(len(ids), 'id')}, as each tokenizer reads them.", "lead")
+    notice(f"{counted(len(ids), 'id')}, decoded by each tokenizer.", "lead")
     for tokenizer in tokenizers:
         with st.container(gap="xsmall"), guard():
             st.markdown(f"**{plain(title(tokenizer.name))}**")

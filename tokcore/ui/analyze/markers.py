@@ -1,4 +1,4 @@
-"""The note and the switch for a marker, such as <|endoftext|>, that is typed in the input."""
+"""The note and the switch for a special token, such as <|endoftext|>, typed in the input."""
 
 from collections.abc import Sequence
 
@@ -19,5 +19,5 @@ def offer_markers(state: AnalyzeState, text: str, tokenizers: Sequence[TokenCoun
         return
     counted = "one token by each tokenizer that has it" if state.special_markers else "plain text"
     with st.container(horizontal=True, vertical_alignment="center", key="beside-markers"):
-        notice(f"The text holds {listed(markers, _NAMED)}. A marker is counted as {counted}.")
-        st.toggle("Markers are special tokens", **bind(state, "special_markers"))
+        notice(f"The text contains {listed(markers, _NAMED)}, counted as {counted}.")
+        st.toggle("Count as special tokens", **bind(state, "special_markers"))

@@ -1,27 +1,33 @@
-"""A text's splits, then whatever takes longer."""
+"""A text's splits and context bars, then the section that is open."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
 from tokcore.catalog import title
+from tokcore.errors import TokcoreError
 from tokcore.render.reports.counts import NamedCount, headline
 from tokcore.tokenizer import TokenCounter
-from tokcore.ui.analyze.context import show_context
-from tokcore.ui.analyze.efficiency import show_report
+from tokcore.ui.analyze.context import show_context, window_of
 from tokcore.ui.analyze.markers import offer_markers
+from tokcore.ui.analyze.sections import show_sections
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.state import bind
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import examine_all
-from tokcore.ui.widgets.text_input import text_input, wait_for_pause
+from tokcore.ui.widgets.text_input import text_input
 from tokcore.ui.widgets.token_view import panes_for, show_tokens
+
+# With these, the context bars and the sections' menu fit a window 900 pixels high.
+_INPUT_PIXELS, _SPLIT_PIXELS = 112, 284
 
 
 def draw_input(state: AnalyzeState) -> None:
-    text_input(state, hide_label=True)
+    text_input(state, height=_INPUT_PIXELS, hide_label=True)
 
 
 def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> None:
@@ -43,13 +49,23 @@ def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> Non
             st.toggle("Ids", **bind(state, "show_ids"))
             st.toggle("White space", **bind(state, "show_spaces"))
         offer_markers(state, state.text, tokenizers)
-    show_tokens(panes, "split", show_ids=state.show_ids, show_spaces=state.show_spaces)
+    panes = [replace(pane, fitting=_fitting(state, pane.tokenizer)) for pane in panes]
+    show_tokens(
+        panes, "split", _SPLIT_PIXELS, show_ids=state.show_ids, show_spaces=state.show_spaces
+    )
     if not panes:
         return
     if any(pane.is_counting for pane in panes):
         examine_all(tokenizers, state.text, state.markers)
         st.rerun()
-    wait_for_pause()
-    splitting = [pane.tokenizer for pane in panes]
-    show_context(state, splitting, counts)
-    show_report(state.text, splitting, state.report, state.markers)
+    counting = [pane.tokenizer for pane in panes]
+    show_context(state, counting, counts)
+    show_sections(state, counting, [pane.split for pane in panes if pane.split is not None])
+
+
+def _fitting(state: AnalyzeState, tokenizer: TokenCounter) -> int | None:
+    # The context bars report a model that cannot be found.
+    with suppress(TokcoreError):
+        if window := window_of(state, tokenizer):
+            return max(window - tokenizer.framing_length, 0)
+    return None

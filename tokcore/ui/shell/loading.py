@@ -17,7 +17,7 @@ from tokcore.catalog.names import operators_tokenizers, supplied_files
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer import TokenCounter
 
-MAX_KEPT = 16
+MAX_KEPT = 24
 MAX_LOADING = 16
 RETRY_SECONDS = 300
 

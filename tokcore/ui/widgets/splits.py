@@ -7,12 +7,11 @@ from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, wait
 from typing import cast
 
-from streamlit.runtime.scriptrunner import StopException
-
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import CountedText, Markers, Split, TokenCounter, Tokenizer
 from tokcore.ui.shell.caching import Recent, fingerprint
 from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.widgets.background import was_cancelled
 from tokcore.ui.widgets.messages import progress
 from tokcore.util.cancellation import CancellableThreads
 
@@ -42,7 +41,7 @@ class _LongSplits:
             for waiting in list(self._futures.values()):
                 waiting.cancel()
             self._key, self._futures, self.fractions = key, {}, {}
-        self._futures = {d: f for d, f in self._futures.items() if not _was_cancelled(f)}
+        self._futures = {d: f for d, f in self._futures.items() if not was_cancelled(f)}
         futures = {
             each.digest: self._futures.get(each.digest)
             or self._pool.submit(_examined, each, text, markers, self.fractions)
@@ -51,11 +50,6 @@ class _LongSplits:
         }
         self._futures = dict(list((self._futures | futures).items())[-_KEPT_LONG:]) | futures
         return [futures[each.digest] for each in tokenizers]
-
-
-def _was_cancelled(future: Future[CountedText]) -> bool:
-    """As happens while a tab reloads."""
-    return future.done() and (future.cancelled() or isinstance(future.exception(), StopException))
 
 
 def examine_all(

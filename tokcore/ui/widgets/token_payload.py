@@ -27,7 +27,12 @@ class Payload:
         self._astral: list[NDArray[np.intp]] = []
 
     def describe(
-        self, tokenizer: Tokenizer, split: Split, highlights: Sequence[tuple[int, int]], reach: int
+        self,
+        tokenizer: Tokenizer,
+        split: Split,
+        highlights: Sequence[tuple[int, int]],
+        reach: int,
+        fitting: int | None = None,
     ) -> dict[str, Any]:
         """Add a split up to the character `reach`, and give the header entries that find it."""
         sent = slice(np.searchsorted(split.starts, reach, "right"))
@@ -40,7 +45,11 @@ class Payload:
         ids, entries = distinct_ids(split.ids[sent])
         token_bytes = tokenizer.bytes_of(ids.tolist())
         starts = units(split.starts[sent])
+        window = None
+        if fitting is not None and fitting < len(split):
+            window = {"token": fitting, "position": int(units(split.starts[fitting])[0])}
         return {
+            "windowEnd": window,
             "text": text,
             "tokens": len(split),
             "reach": int(units(reach)[0]),

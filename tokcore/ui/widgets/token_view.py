@@ -43,6 +43,8 @@ class Pane:
     highlights: Sequence[tuple[int, int]] = ()
     """Spans of characters to light up and scroll to."""
     is_counting: bool = False
+    fitting: int | None = None
+    """How many of the tokens fit the context window. The rest are dimmed, after a mark."""
 
 
 def show_tokens(
@@ -81,7 +83,9 @@ def _describe(pane: Pane, payload: Payload, wanted: int | None, show_ids: bool) 
         )
     first = min(pane.highlights, default=(0, 0))[0] + _FIRST_CHARACTERS
     reach = length if length <= MAX_EDITED_CHARACTERS or length == wanted else first
-    return payload.describe(tokenizer, split, pane.highlights, reach) | _summary(split)
+    return payload.describe(tokenizer, split, pane.highlights, reach, pane.fitting) | _summary(
+        split
+    )
 
 
 def _count_only(counter: TokenCounter) -> str:
@@ -122,6 +126,9 @@ def _pane_blocks(pane: Pane, split: CountedText, show_ids: bool) -> list[Block]:
     ids = split.ids[:_TOKENS_IN_A_FILE].tolist()
     label = "Split" if len(ids) == len(split) else f"First {len(ids):,} tokens"
     rows = [header, (label, "│".join(map(show_bytes, pane.tokenizer.bytes_of(ids))))]
+    if pane.fitting is not None and pane.fitting < len(split):
+        end = int(split.starts[pane.fitting])
+        rows.append(("The window ends", f"at character {end:,}, before: {pane.text[end:][:80]}"))
     return [Facts([*rows, ("Ids", " ".join(map(str, ids)))] if show_ids else rows)]
 
 

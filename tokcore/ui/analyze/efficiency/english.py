@@ -33,5 +33,5 @@ def ask_english(text: str, options: ReportOptions) -> None:
     if text == read_sample("hindi"):
         st.button("Use the sample's English version", on_click=use_sample)
     elif options.english:
-        notice("The text has changed since this version was given, so it is not used.", "caption")
-        st.button("It still says the same", on_click=tie_to_text)
+        notice("The text has changed, so this English version is not used.", "caption")
+        st.button("Use it anyway", on_click=tie_to_text)

@@ -1,4 +1,4 @@
-"""The inefficiencies of one tokenizer, lit up in its split."""
+"""The inefficiencies of one tokenizer, highlighted in its split."""
 
 from __future__ import annotations
 
@@ -8,12 +8,16 @@ from functools import partial
 import streamlit as st
 
 from tokcore.analysis.report import AnalysisReport, Rewrite
-from tokcore.analysis.rewrites import rewritten
+from tokcore.analysis.rewrites import FORMATS, rewritten
 from tokcore.catalog import title
-from tokcore.render.reports.analysis_waste import finding_blocks, finding_name, rewrite_blocks
-from tokcore.tokenizer import Split, Tokenizer
+from tokcore.render.reports.analysis_waste import (
+    finding_blocks,
+    finding_name,
+    rewrite_blocks,
+)
+from tokcore.tokenizer import CountedText, TokenCounter
+from tokcore.ui.analyze.choice import choose_one
 from tokcore.ui.analyze.efficiency.state import ReportOptions
-from tokcore.ui.shell.state import show_in_widget, shown
 from tokcore.ui.widgets.document import download, show
 from tokcore.ui.widgets.messages import notice, plain
 from tokcore.ui.widgets.token_view import Pane, show_tokens
@@ -21,19 +25,21 @@ from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 def show_findings(
     report: AnalysisReport,
-    tokenizers: Sequence[Tokenizer],
-    splits: Sequence[Split],
+    tokenizers: Sequence[TokenCounter],
+    splits: Sequence[CountedText],
     options: ReportOptions,
 ) -> None:
     if not report.inefficiencies:
         return
     wasteful = {finding.tokenizer for finding in report.inefficiencies}
     names = {each.name: plain(title(each.name)) for each in tokenizers if each.name in wasteful}
-    name = _choose("Look at", names, options, "lit_tokenizer", report.inefficiencies[0].tokenizer)
+    name = choose_one(
+        "Examples for", names, options, "lit_tokenizer", report.inefficiencies[0].tokenizer
+    )
     own = [finding for finding in report.inefficiencies if finding.tokenizer == name]
     show(finding_blocks(own))
     kinds: dict[str, str] = {finding.kind: finding_name(finding) for finding in own}
-    kind = _choose("Light up the examples of", kinds, options, "lit_kind", own[0].kind)
+    kind = choose_one("Highlight", kinds, options, "lit_kind", own[0].kind)
     finding = next(each for each in own if each.kind == kind)
     notice(finding.detail, "caption")
     place = [tokenizer.name for tokenizer in tokenizers].index(name)
@@ -43,26 +49,14 @@ def show_findings(
 
 
 def show_rewrites(text: str, rewrites: Sequence[Rewrite]) -> None:
+    """With a download of the best rewrite, and of each other format."""
     if not rewrites:
         return
     show(rewrite_blocks(rewrites))
-    best = partial(rewritten, text, rewrites[0].steps)
-    download("Text after the top row's rewrite", best, "rewritten.txt", "text/plain", "rewritten")
-
-
-def _choose(
-    label: str, labels: dict[str, str], options: ReportOptions, field: str, default: str
-) -> str:
-    """Until the visitor chooses, and when their choice is gone, this follows the worst finding."""
-    key, wanted = f"report-{field}", getattr(options, field)
-    chosen: str = wanted if wanted in labels else default
-    shown().add_part(options, field, chosen)
-    st.pills(
-        label,
-        list(labels),
-        format_func=labels.__getitem__,
-        required=True,
-        **show_in_widget(key, chosen),
-        on_change=lambda: setattr(options, field, st.session_state[key]),
-    )
-    return chosen
+    with st.container(horizontal=True):
+        for position, rewrite in enumerate(rewrites):
+            if not position or rewrite.steps[0] in FORMATS:
+                label = f"Text with {rewrite.steps[0].removeprefix('write ')}"
+                label = label if rewrite.steps[0] in FORMATS else "Text after the best rewrite"
+                content = partial(rewritten, text, rewrite.steps)
+                download(label, content, "rewritten.txt", "text/plain", f"rewritten-{position}")

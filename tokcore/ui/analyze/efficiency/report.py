@@ -1,134 +1,101 @@
-"""The five sections on a page, with the inputs that belong to each."""
+"""Each of the report's five sections on the page, with the inputs that belong to it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import streamlit as st
 
-from tokcore.analysis.custom_tokenizer import judge_custom, train_candidates, untrained
-from tokcore.analysis.efficiency import conclude, rivals
-from tokcore.analysis.measure import Measurements, measure
-from tokcore.analysis.report import Alternative, AnalysisReport, CustomTokenizer
-from tokcore.catalog.prices import ModelChoice, prices_for
+from tokcore.analysis.report import AnalysisReport
+from tokcore.render.document import Block, Chart
 from tokcore.render.reports import analysis as layout
 from tokcore.render.reports import analysis_advice as advice
-from tokcore.render.reports.analysis_waste import waste_blocks
-from tokcore.report import Progress
-from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
+from tokcore.render.reports.analysis_waste import rewrite_blocks, waste_blocks
 from tokcore.ui.analyze.efficiency.controls import ask_needs, ask_number
-from tokcore.ui.analyze.efficiency.english import ask_english
 from tokcore.ui.analyze.efficiency.findings import show_findings, show_rewrites
 from tokcore.ui.analyze.efficiency.state import ReportOptions, mark_of
+from tokcore.ui.analyze.efficiency.text_analysis import TextAnalysis
 from tokcore.ui.glossary import help_for
-from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import shown
-from tokcore.ui.widgets.document import downloads, heading, show
-from tokcore.ui.widgets.messages import guard, plain, progress
+from tokcore.ui.widgets.document import show
+from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.model_picker import Choices, pick_models
-from tokcore.ui.widgets.splits import examine_all, split_text
 
 
-def draw_report(
-    text: str, tokenizers: Sequence[TokenCounter], options: ReportOptions, markers: Markers
-) -> None:
-    heading("Efficiency report", major=True, anchor="report")
-    ask_needs(options)
-    choices = pick_models(tokenizers, options.models, "report", partial(_keep_models, options))
-    shown().add_part(options, "models", choices)
-    with guard():
-        prices, needs = prices_for(tokenizers, choices), options.needs
-        with progress("Analyzing") as tell:
-            english = options.english_for(text)
-            measured = _measured(text, tokenizers, markers, english, progress=tell)
-        report = conclude(tokenizers, measured, prices, needs, untrained(text))
-        with st.container(key="report-lead"):
-            show(layout.lead_blocks(report))
-        with st.container(key="report-english"):
-            if any(count.premiums for count in report.counts):
-                ask_english(text, options)
-        download_row = st.container()
-        _draw_sections(report, text, tokenizers, options, markers)
-        custom = _draw_custom(text, rivals(tokenizers, measured, needs), options)
-        with download_row:
-            whole = partial(conclude, tokenizers, measured, prices, needs, custom)
-            downloads(whole, "efficiency-report", key="efficiency")
+def draw_section(section: str, analysis: TextAnalysis, options: ReportOptions) -> None:
+    if section in ("cost", "recommendation"):
+        ask_needs(options)
+        pick_models(analysis.tokenizers, options.models, "report", partial(_keep_models, options))
+    if not analysis.measuring.is_ready("Analyzing"):
+        return
+    report = analysis.report()
+    match section:
+        case "profile":
+            _draw_profile(report)
+        case "counts":
+            _draw_premium(report)
+            show([*layout.count_blocks(report), *layout.premium_blocks(report)])
+        case "inefficiencies":
+            _draw_inefficiencies(report, analysis, options)
+        case "cost":
+            _show_beside_chart(advice.cost_blocks(report))
+        case _:
+            show(advice.recommendation_blocks(report))
+            _draw_premium(report)
+            with st.container(key="report-custom"):
+                _draw_custom(report, analysis, options)
 
 
 def _keep_models(options: ReportOptions, choices: Choices) -> None:
     options.models = options.models | choices
 
 
-def _draw_sections(
-    report: AnalysisReport,
-    text: str,
-    tokenizers: Sequence[TokenCounter],
-    options: ReportOptions,
-    markers: Markers,
+def _draw_profile(report: AnalysisReport) -> None:
+    summary, *charts = layout.profile_blocks(report)
+    show([summary])
+    columns = st.columns(3 if len(charts) == 3 else 2)
+    for position, chart in enumerate(charts):
+        with columns[position % len(columns)]:
+            show([chart], key=f"profile-{position}")
+
+
+def _draw_premium(report: AnalysisReport) -> None:
+    for sentences in layout.premium_summary(report):
+        notice(sentences)
+
+
+def _draw_inefficiencies(
+    report: AnalysisReport, analysis: TextAnalysis, options: ReportOptions
 ) -> None:
-    # A container a section keeps the later ones in place when an earlier one grows.
-    with st.container(key="report-profile"):
-        show(layout.profile_blocks(report))
-    with st.container(key="report-counts"):
-        show([*layout.count_blocks(report), *layout.premium_blocks(report)])
-    with st.container(key="report-inefficiencies"):
+    with st.container():
+        show(rewrite_blocks(report.tool_results))
+        show_rewrites(analysis.text, report.rewrites)
+    overview, examples = st.columns(2, gap="large")
+    with overview:
         show(waste_blocks(report))
-        splitting = [each for each in tokenizers if isinstance(each, Tokenizer)]
-        splits = [split_text(tokenizer, text, markers) for tokenizer in splitting]
-        show_findings(report, splitting, splits, options)
-        show_rewrites(text, report.rewrites)
-    with st.container(key="report-cost"):
-        show(advice.cost_blocks(report))
-    with st.container(key="report-recommendation"):
-        show(advice.recommendation_blocks(report))
-        _offer_alternatives(report.recommendation.alternatives, options)
+    with examples:
+        show_findings(report, analysis.tokenizers, analysis.splits, options)
 
 
-def _offer_alternatives(alternatives: Sequence[Alternative], options: ReportOptions) -> None:
-    def use(other: Alternative) -> None:
-        _keep_models(options, {other.tokenizer: ModelChoice(model=other.price.key)})
-
-    with st.container(horizontal=True, gap="xsmall"):
-        for place, other in enumerate(alternatives):
-            label = f"Use {plain(other.price.model or '')}"
-            st.button(label, key=f"report-use-{place}", size="small", on_click=use, args=(other,))
+def _show_beside_chart(blocks: Iterable[Block]) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    for block in blocks:
+        with right if isinstance(block, Chart) else left:
+            show([block])
 
 
-def _draw_custom(
-    text: str, to_beat: Sequence[Tokenizer], options: ReportOptions
-) -> CustomTokenizer:
-    custom = untrained(text)
-    with st.container(key="report-custom"), guard():
-        if custom.status == "not run":
-            mark = mark_of(text)
-            asked = options.trained_on == mark
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                about = help_for("embedding width")
-                ask_number("Embedding width", options, "embedding_width", 1, 256, about=about)
-                st.button(
-                    "Stop or clear training" if asked else "Train custom tokenizers",
-                    on_click=partial(setattr, options, "trained_on", "" if asked else mark),
-                )
-            if asked:
-                shown().add(options, "trained_on")
-                with progress("Training") as tell:
-                    trials = _trained(text, progress=tell)
-                custom = judge_custom(trials, to_beat, options.embedding_width)
+def _draw_custom(report: AnalysisReport, analysis: TextAnalysis, options: ReportOptions) -> None:
+    custom, training = report.recommendation.custom, analysis.training
+    if training or (custom.status == "not run" and options.use_case == "training"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            about = help_for("embedding width")
+            ask_number("Embedding width", options, "embedding_width", 1, 256, about=about)
+            st.button(
+                "Stop or clear training" if training else "Train custom tokenizers",
+                on_click=setattr,
+                args=(options, "trained_on", "" if training else mark_of(analysis.text)),
+            )
+    if not training:
         show(advice.custom_blocks(custom))
-    return custom
-
-
-@cached(entries=2)
-def _measured(
-    text: str,
-    tokenizers: Sequence[TokenCounter],
-    markers: Markers,
-    english: str,
-    progress: Progress,
-) -> Measurements:
-    splits = [future.result() for future in examine_all(tokenizers, text, markers)]
-    return measure(splits[0].text, tokenizers, splits, markers, english, progress)
-
-
-_trained = cached(entries=1)(train_candidates)
+    elif training.is_ready("Training"):
+        show(advice.custom_blocks(analysis.report(with_training=True).recommendation.custom))

@@ -39,7 +39,7 @@ class ReportOptions(Needs, PageState):
 
     def english_for(self, text: str) -> str:
         """Empty if the English version was given for another text."""
-        return self.english if self.english_of == mark_of(text) else ""
+        return self.english if self.english and self.english_of == mark_of(text) else ""
 
 
 def mark_of(text: str) -> str:
