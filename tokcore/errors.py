@@ -1,11 +1,13 @@
-"""What tokcore raises when it refuses."""
+"""The errors that tokcore raises for bad input."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tokcore.error_causes import cause_of
+
 
 class TokcoreError(Exception):
-    """A refusal, with a message for the user."""
+    """An error whose message is written for the user."""
 
 
 class EncodingError(TokcoreError):
@@ -18,21 +20,13 @@ class UnreachableError(TokcoreError):
 
 @contextmanager
 def refusing(message: str) -> Iterator[None]:
-    """Turn whatever an outside library raises into a refusal that opens with `message`."""
+    """Turn any other exception into a `TokcoreError` that gives `message`, then the cause."""
     try:
         yield
     except TokcoreError:
         raise
     except BaseException as error:
-        # A Rust panic is no Exception, and each extension module has its own class for it.
+        # A Rust panic is not an Exception, and each extension module has its own class for it.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        raise TokcoreError(f"{message} ({_cause(error)}).") from error
-
-
-def _cause(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
-    if isinstance(error, KeyError):
-        return f"{error} is missing"
-    return str(error).strip().partition("\n")[0].rstrip(".")[:200] or type(error).__name__
+        raise TokcoreError(f"{message} ({cause_of(error)}).") from error

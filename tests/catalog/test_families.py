@@ -137,7 +137,7 @@ def test_googles_file_must_have_its_published_hash(site):
     with pytest.raises(UnreachableError, match=r"put gemma3\.model in a folder"):
         load("gemini-2.5-pro")
     site.routes["/gemma3.model"] = 200, {}, b"<html>Sign in</html>"
-    with pytest.raises(TokcoreError, match="published hash"):
+    with pytest.raises(TokcoreError, match="published checksum"):
         load("gemma3")
 
 

@@ -61,7 +61,7 @@ def test_visitors_cannot_name_paths_or_other_sites(site, tmp_path, monkeypatch):
     (tmp_path / "me" / "model" / "vocab.txt").write_bytes(VOCAB)
     monkeypatch.chdir(tmp_path)
     for name in (str(tmp_path / "me/model"), "./me/model", "http://127.0.0.1:0/a/b", "a/b@../../c"):
-        with pytest.raises(TokcoreError, match="no known tokenizer"):
+        with pytest.raises(TokcoreError, match="not a known tokenizer"):
             load_public(name)
     assert site.requests == []
     with pytest.raises(TokcoreError, match="not found on the Hub"):

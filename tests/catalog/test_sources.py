@@ -13,7 +13,7 @@ def test_openai_files_are_downloaded_once_and_checked(site, shared_data):
     with pytest.raises(UnreachableError, match=r"tokcore fetch.*TOKCORE_TOKENIZERS"):
         load("r50k_base")
     site.routes["/r50k_base.tiktoken"] = 200, {}, data[:-100]
-    with pytest.raises(TokcoreError, match="published hash"):
+    with pytest.raises(TokcoreError, match="published checksum"):
         load("r50k_base")
     site.routes["/r50k_base.tiktoken"] = 200, {}, data
     assert load("r50k_base").vocab_size == 50_257
@@ -75,10 +75,10 @@ def test_a_model_is_priced_as_itself_or_not_at_all(tokenizer):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("grok-4", "not public, so no exact count"),
+        ("grok-4", "not public, so it cannot be counted"),
         ("lama3", "did you mean llama3"),
         ("./missing.json", "no such file"),
-        ("x" * 5000, "no known tokenizer"),
+        ("x" * 5000, "not a known tokenizer"),
         ([], "A source is"),
         (None, "A source is"),
     ],

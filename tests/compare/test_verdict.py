@@ -191,8 +191,8 @@ def test_shuffled_ids_are_rebuilt_though_every_split_is_alike(spec, compare):
 
 def test_bad_arguments_are_refused(spec, compare):
     for arguments, message in [
-        (([], ["emoji"]), "no preset"),
-        (([], ["script:Klingon"]), "no Unicode script"),
+        (([], ["emoji"]), "not a preset"),
+        (([], ["script:Klingon"]), "not a Unicode script"),
         (([], [], -1), "0 or more"),
         (([b"bytes"],), "list of strings"),
     ]:

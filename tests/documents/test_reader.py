@@ -161,7 +161,7 @@ def test_a_binary_file_among_whole_files_can_be_skipped():
     files = [Upload("a.py", b"pass\n"), Upload("b.so", b"\x7fELF" + bytes(60))]
     (shard,) = open_corpus(files, format="files", skip_bad=True).shards()
     assert shard.documents == ["pass\n"]
-    assert shard.skipped[0].startswith("b.so: it holds NUL bytes")
+    assert shard.skipped[0].startswith("b.so: it contains NUL bytes")
 
 
 def test_a_tab_separated_file_may_hold_bare_quotation_marks():
@@ -198,7 +198,7 @@ def test_undecodable_bytes_cost_only_their_record_when_skipping():
     ("data", "message"),
     [
         ('[\n"a",\n"b"\n"c"]', r"item 3 \(line 4\).*comma"),
-        ('["a", "b', r"item 2.*unterminated string"),
+        ('["a", "b', r"item 2.*a closing quote is missing"),
         ('["a"', "never closed"),
         ("[" * 100_000, "nested too deeply"),
         ("[]", "no documents"),

@@ -78,7 +78,7 @@ def test_bad_input_writes_nothing(cli, source, tmp_path, arguments, message):
     [
         ({"op": "nope"}, "for step 1, the op 'nope' is not one of 'delete_tokens'"),
         ({"tokens": ["a"]}, "for step 1, the op is missing"),
-        ({"op": "delete_pattern"}, "for pattern in step 1, field required"),
+        ({"op": "delete_pattern"}, "for pattern in step 1, a value is required"),
     ],
 )
 def test_a_faulty_recipe_names_the_step(cli, source, tmp_path, step, message):

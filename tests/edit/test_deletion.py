@@ -138,8 +138,11 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
         (lambda e: e.delete_tokens([5]), "is a string"),
         (lambda e: e.delete_tokens("\ud800"), "surrogate|valid string"),
         (lambda e: e.delete_k_least_frequent_tokens(29_745), "at most 29,744"),
-        (lambda e: e.delete_k_least_frequent_tokens(-1), "for k, input should be greater"),
-        (lambda e: e.delete_k_least_frequent_tokens(1.5), "for k, input should be a valid integer"),
+        (lambda e: e.delete_k_least_frequent_tokens(-1), "for k, the value must be greater"),
+        (
+            lambda e: e.delete_k_least_frequent_tokens(1.5),
+            "for k, the value must be a valid integer",
+        ),
         (lambda e: e.delete_k_least_frequent_tokens(1, exclude=["zzzzq"]), "no token 'zzzzq'"),
         (lambda e: e.delete_unwanted_tokens([""]), "No token contains"),
         (lambda e: e.delete_pattern("("), r"The pattern '\(' failed \(missing"),

@@ -57,7 +57,7 @@ def test_an_old_links_preview_learns_as_it_did():
 def test_gemma_keeps_one_digit_a_token(model_copy):
     change = Editor(model_copy("gemma3")).extend_from_corpus(NUMBERS, 50)
     assert change.added and not regex.search(r"\d", "".join(change.added))
-    assert "one digit a token" in change.render()
+    assert "one digit per token" in change.render()
 
 
 def test_dropped_characters_stand_beside_the_saving(sized):
@@ -140,7 +140,7 @@ def test_a_word_with_marks_stays_whole(before_and_after):
 
 
 @pytest.mark.parametrize(
-    ("script", "message"), [("Hindi", "no Unicode script"), ("Ogham", "no combining marks")]
+    ("script", "message"), [("Hindi", "not a Unicode script"), ("Ogham", "no combining marks")]
 )
 def test_a_script_without_marks_is_refused(small, script, message):
     with pytest.raises(TokcoreError, match=message):

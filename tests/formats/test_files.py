@@ -100,7 +100,7 @@ def test_a_bare_rank_file_is_examined_but_asks_how_to_split(small_files, tmp_pat
     assert bare.vocab_size == 258
     with pytest.raises(TokcoreError, match="Choose a split pattern"):
         bare.encode("the")
-    with pytest.raises(TokcoreError, match="no known pattern"):
+    with pytest.raises(TokcoreError, match="not a known pattern"):
         load(bare, pattern="cl100")
     with pytest.warns(UserWarning, match="its own format"):
         load(bare, pattern=r"\w+|\W").save(tmp_path)

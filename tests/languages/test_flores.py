@@ -56,7 +56,7 @@ def test_the_fetch_command(served, cli):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda archive: archive.write_bytes(b"other bytes"), "published hash"),
+        (lambda archive: archive.write_bytes(b"other bytes"), "published checksum"),
         (lambda archive: archive.unlink(), "could not be downloaded"),
     ],
 )

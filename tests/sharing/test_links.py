@@ -138,7 +138,7 @@ def test_every_cut_and_every_changed_character_is_refused(store, length):
         ("z1." + inline.seal(zlib.compress(bytes(5_000_000), 9)), "altered"),
         ("z1." + inline.encode(Bundle(b"[" * 100_000, {})), "altered"),
         (pinned(origin="llama3"), "not the one that was shared"),
-        (pinned(origin="llama3", options={"revision": "x"}), "no option"),
+        (pinned(origin="llama3", options={"revision": "x"}), "not an option"),
         (pinned(files={"vocab.txt": "0" * 64}), "altered"),
     ],
     ids=lambda value: value[:20],
@@ -153,7 +153,7 @@ def test_a_link_cannot_name_a_path_or_an_address(store, uploaded, tmp_path, monk
     uploaded.save(folder)
     monkeypatch.chdir(tmp_path)
     for origin in (str(folder), "secret", "../secret", folder.as_uri(), "http://127.0.0.1:0/a/b"):
-        with pytest.raises(TokcoreError, match="no known tokenizer"):
+        with pytest.raises(TokcoreError, match="not a known tokenizer"):
             read_link(pinned(origin=origin))
 
 

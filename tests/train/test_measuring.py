@@ -65,7 +65,7 @@ def test_the_guide():
 @pytest.mark.parametrize(
     ("corpus", "arguments", "message"),
     [
-        (["山"], {"mode": "chars"}, "for mode, input should be 'char', 'word'"),
+        (["山"], {"mode": "chars"}, "for mode, the value must be 'char', 'word'"),
         (["山"], {"size": 5}, "from 6 to"),
         (["山"], {"size": 10.5}, "whole number"),
         (["山"], {"size": 10**12}, "to 1,000,000"),

@@ -137,7 +137,7 @@ def test_a_full_registry_refuses_and_evicts_nothing(monkeypatch):
 
 def test_a_ref_is_never_read_as_a_path(tmp_path):
     (tmp_path / "vocab.txt").write_bytes(vocabulary("cat"))
-    with pytest.raises(TokcoreError, match="no known tokenizer"):
+    with pytest.raises(TokcoreError, match="not a known tokenizer"):
         registry().get(str(tmp_path / "vocab.txt"))
 
 

@@ -87,7 +87,7 @@ def test_nohup_still_works(tmp_path):
 
 def test_a_folder_gets_all_files_or_none(tmp_path):
     write_folder(tmp_path, {"taken": b"1"})
-    with pytest.raises(TokcoreError, match="already holds another taken"):
+    with pytest.raises(TokcoreError, match="already contains a different taken"):
         write_folder(tmp_path, {"a": b"", "taken": b"2"})
     # `a` has moved in by the time that `taken` proves to be no folder.
     with pytest.raises(TokcoreError, match="cannot be written"):

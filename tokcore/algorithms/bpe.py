@@ -19,7 +19,7 @@ _CANDIDATES = 5
 
 @dataclass(frozen=True)
 class MergeStep:
-    """Where training stands after some number of merges."""
+    """The state of training after some number of merges."""
 
     merges: tuple[Pair, ...]
     vocab_size: int

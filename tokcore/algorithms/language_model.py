@@ -1,4 +1,4 @@
-"""What a model does with ids, at the smallest scale that shows it."""
+"""Toy embeddings and next-token prediction, for the Learn page."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Every way to cut a token into two others, as array work over the whole vocabulary."""
+"""Every way to split a token into two other tokens, for a whole vocabulary at once."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _CODE_POINT_BITS = 21
 
 
 def token_splits(tokens: Sequence[str]) -> Numbers:
-    """The places of left part, right part and whole among distinct tokens; longest left first."""
+    """Rows of indices (left part, right part, whole token), with the longest left part first."""
     lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
     points, ends = code_points("".join(tokens)), np.cumsum(lengths)
     lefts = _tokens_so_far(points, ends - lengths, lengths)
@@ -25,7 +25,7 @@ def token_splits(tokens: Sequence[str]) -> Numbers:
 
 
 def _tokens_so_far(points: NDArray[np.uint32], starts: Numbers, lengths: Numbers) -> Numbers:
-    """For each character, the token that its own token has spelt up to there, or -1.
+    """For each prefix of each token, the index of the token equal to that prefix, or -1.
 
     All tokens walk down a trie together, one character a round.
     """

@@ -8,7 +8,7 @@ UNKNOWN_PENALTY = 10.0
 """An unknown character scores this much below the vocabulary's lowest score."""
 
 _Path = tuple[float, int, int]
-"""A total score, the offset where its last piece starts, and which path to there it extends."""
+"""A total score, the offset of the last piece, and the index of the path that it extends."""
 
 
 class ScoredSplit(NamedTuple):

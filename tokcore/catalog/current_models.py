@@ -16,7 +16,7 @@ from tokcore.errors import TokcoreError
 # Parts of an id that are not the product's name: versions, dates, sizes and release stages.
 _NOT_A_NAME = re.compile(r"[vkm]?\d+|[ae]?[\d.]+[bte]|preview|latest|exp|instruct|it|fp8|maas")
 _VERSION = re.compile(r"(?<![\d.])\d(?![\d.x]*[bte]\b|\d)")
-# Editions for one trade, medium or serving speed. They would crowd out the general models.
+# Variants for one domain, modality or serving speed. They would crowd out the general models.
 _SPECIALISED = re.compile(
     r"\b(healthcare|law|cyber|rosalind|research|robotics|live|omni|banana|vision|multimodal|ocr"
     r"|genie|code|codex|build|agent|reasoning|highspeed|flashx|fast|contributor)\b"
@@ -87,7 +87,7 @@ def _release(row: Row, family: Family | None) -> _Release:
 
 
 def _newest(releases: Iterable[_Release]) -> Iterator[Row]:
-    """One row a line. A line that has not reached its brand's newest major version has ended."""
+    """One row per product line, except lines that stopped before the newest major version."""
     oldest_first = sorted(
         (each for each in releases if each.version),
         key=lambda each: (each.version, -each.row["input_rates"][0][1]),

@@ -13,7 +13,7 @@ _TIMEOUT_SECONDS = 10
 def download(url: str, sha256: str, file_name: str) -> Path:
     """The file in the cache, downloaded unless it is already there and whole."""
     path = cache_folder() / "downloads" / file_name
-    with refusing(f"{file_name} cannot be kept in the cache; set TOKCORE_HOME to another folder"):
+    with refusing(f"{file_name} cannot be cached; set TOKCORE_HOME to another folder"):
         if path.exists():
             with path.open("rb") as stream:
                 if hashlib.file_digest(stream, "sha256").hexdigest() == sha256:
@@ -29,6 +29,7 @@ def download(url: str, sha256: str, file_name: str) -> Path:
             raise UnreachableError(f"{file_name} could not be downloaded from {url}.") from error
         except ValueError as error:
             raise TokcoreError(
-                f"The download of {file_name} does not have its published hash, and was not kept."
+                f"The download of {file_name} does not match its published checksum, so it was "
+                "discarded."
             ) from error
     return path

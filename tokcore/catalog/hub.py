@@ -1,4 +1,4 @@
-"""A tokenizer's files from the Hugging Face Hub: from which cache, and with or without a token."""
+"""Fetches a tokenizer's files from the Hugging Face Hub, choosing the cache and access token."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

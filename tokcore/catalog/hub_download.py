@@ -56,7 +56,7 @@ def download(address: HubAddress, cache: HubCache) -> CachedRevision:
 
 
 def _size(api: Any, address: HubAddress, commit: str, path: str) -> int:
-    """Checks the limit before any download, and reports a 429 that a download would wait out."""
+    """Checks the size limit first. Also reports a 429, on which a download would just wait."""
     url = _url(address, commit, path)
     size = api.get_hf_file_metadata(url=url, timeout=TIMEOUT_SECONDS).size
     if is_gguf(path):

@@ -1,4 +1,4 @@
-"""Which files of a Hub repository make its tokenizer: never weights, never code."""
+"""Selects a Hub repository's tokenizer files, and never its weights or code."""
 
 import re
 from pathlib import PurePosixPath
@@ -36,5 +36,5 @@ def choose_files(address: HubAddress, paths: list[str]) -> dict[str, str]:
             # Byte-level classes, such as ByT5's, have no vocabulary file.
             names = [CONFIG_FILE, *for_class]
     if not names:
-        raise TokcoreError(f"{address.name} has no tokenizer files; try the model that it is from.")
+        raise TokcoreError(f"{address.name} has no tokenizer files; try its base model.")
     return {name: inside[name] for name in [*names, *beside][:_MAX_FILES]}

@@ -1,4 +1,4 @@
-"""From any source to a Tokenizer."""
+"""Loads a Tokenizer from any kind of source."""
 
 import os
 import re
@@ -48,7 +48,7 @@ def load(source: Source, *, revision: str | None = None, **options: object) -> T
 
     A tokenizer of `transformers`, `tokenizers` or `tiktoken` is a source too.
 
-    `options` answer what the files leave open; see `LoadOptions`. A string may carry them too,
+    `options` give settings that the files lack; see `LoadOptions`. A string may carry them too,
     as in `vocab.txt?lowercase=false`, and may list files with commas between them.
     """
     require_vocabulary(source)
@@ -118,7 +118,7 @@ def load_counters(sources: Source | Iterable[Source]) -> list[TokenCounter]:
 
 
 def with_distinct_names(tokenizers: Iterable[AnyCounter]) -> list[AnyCounter]:
-    """Reports tell tokenizers apart by name and title, so a second `x` becomes `x (2)`."""
+    """Reports identify tokenizers by name and title, so a second `x` becomes `x (2)`."""
     named: dict[str, AnyCounter] = {}
     for tokenizer in tokenizers:
         numbered = (f"{tokenizer.name} ({number})" for number in count(2))

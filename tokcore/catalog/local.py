@@ -13,11 +13,11 @@ from tokcore.tokenizer.saving import BUILD_FILE, SPEC_FILE, TEMPLATE_FOLDER
 
 _SUBFOLDERS = ("tokenizer", "original")
 _GGUF_ADD_ON = re.compile(r"mmproj|projector|imatrix|lora|adapter", re.IGNORECASE)
-"""Files beside a model that have no tokenizer. Of a repository, only the names are known."""
+"""GGUF files without a tokenizer, by name, since a Hub listing shows only names."""
 
 
 def name_of(path: Path) -> str:
-    """Many files are called tokenizer.json, so those go by their folder too."""
+    """Many files are called tokenizer.json, so their name includes their folder."""
     path = path.resolve() if path.name in ("", "..") else path
     usual = path.name in USUAL_NAMES and path.parent.name
     return f"{path.parent.name}/{path.name}" if usual else path.name

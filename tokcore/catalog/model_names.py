@@ -1,4 +1,4 @@
-"""Model names as APIs, gateways and logs write them, taken apart."""
+"""Parses model names as APIs, gateways and logs write them."""
 
 import re
 from dataclasses import dataclass
@@ -86,7 +86,7 @@ class ModelName:
 
 
 def parse_model_name(name: str) -> ModelName:
-    """Any string parses. Whether it is a known model is for the families and prices to say."""
+    """Accepts any string, without checking that it names a known model."""
     name = _METHOD.sub("", name.strip().lower()[:MAX_LENGTH])
     host, hosted_as = _split_host(re.sub("^litellm(_proxy)?/", "", name))
     segments = [each for each in hosted_as.split("/")[:-1] if not _ROUTING.fullmatch(each)]

@@ -1,4 +1,4 @@
-"""The files behind a name: the operator's, a package's, a maker's download or the Hub's."""
+"""Finds a named tokenizer's files: in TOKCORE_TOKENIZERS, a package, a download or the Hub."""
 
 import difflib
 import os
@@ -121,9 +121,9 @@ def _published_file(family: Family) -> Path:
 def _unknown(name: str) -> TokcoreError:
     if _API_ONLY.match(parse_model_name(name).key):
         return TokcoreError(
-            f"The tokenizer of {name[:200]} is not known or not public, so no exact count can be "
-            "had; its provider's API can count for you."
+            f"The tokenizer of {name[:200]} is unknown or not public, so it cannot be counted "
+            "here. Its provider's API can count tokens."
         )
     close = difflib.get_close_matches(name[:100].lower(), offered_names(), n=1)
     hint = f"did you mean {close[0]}?" if close else "try llama3, gpt-4o or an id like owner/name."
-    return TokcoreError(f"{name[:200]!r} is no known tokenizer, model or Hub id; {hint}")
+    return TokcoreError(f"{name[:200]!r} is not a known tokenizer, model or Hub id; {hint}")

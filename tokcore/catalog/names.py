@@ -21,7 +21,7 @@ def full_title(name: str) -> str:
 
 
 def offered_names() -> list[str]:
-    """The built-in names, then the operator's tokenizers that stand for none of them."""
+    """The built-in names, then the other tokenizers in TOKCORE_TOKENIZERS."""
     own = [name for name in operators_tokenizers() if not _family_supplied_by(name)]
     return [*FAMILIES, *own]
 

@@ -18,7 +18,7 @@ def parse_choices(
 ) -> dict[str, ModelChoice]:
     """Read `[TOKENIZER=][PROVIDER/]MODEL` and `[TOKENIZER=]INPUT[/OUTPUT]`.
 
-    Without a tokenizer, a model goes to those that it uses and a price goes to all.
+    Without TOKENIZER, a model applies to the tokenizer that it uses, and a price to all.
     """
     fields: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     for typed in models:
@@ -50,6 +50,6 @@ def _own_price(typed: str) -> ModelChoice:
         )
     except ValueError:
         raise TokcoreError(
-            f"{typed!r} is not a price: give dollars for a million tokens, "
+            f"{typed!r} is not a price: give dollars per million tokens, "
             "as INPUT or INPUT/OUTPUT, such as 2.5/10."
         ) from None

@@ -47,7 +47,7 @@ class ModelChoice(Frozen):
 
     @property
     def has_both_prices(self) -> bool:
-        """Then no default model is assumed. One price alone leaves the model's other one."""
+        """If so, no default model is assumed. With one price, the model supplies the other."""
         return self.input_price is not None and self.output_price is not None
 
 
@@ -62,7 +62,7 @@ class Price(Frozen):
     current: bool = True
     """False if it is deprecated, or if the list took its price from another provider."""
     input_rates: Rates = ()
-    """Dollars a million tokens, each for requests with more input tokens than its threshold."""
+    """Dollars per million tokens. Each applies to requests longer than its threshold."""
     output_rates: Rates = ()
     cache_read_rates: Rates = ()
     cache_write_rates: Rates = ()
@@ -85,7 +85,7 @@ class Price(Frozen):
 
     @property
     def input_price(self) -> float | None:
-        """Dollars a million input tokens, in a short request."""
+        """Dollars per million input tokens, in a short request."""
         return self.input_rates[0][1] if self.input_rates else None
 
     @property
@@ -141,7 +141,7 @@ def price_with(tokenizer: TokenCounter, model: str) -> Price | None:
 
 
 def price_for(tokenizer: TokenCounter, choice: ModelChoice | None = None) -> Price:
-    """The chosen or default model's terms, with the user's own figures laid over them."""
+    """The chosen or default model's terms, overridden by the user's own figures."""
     choice = choice or ModelChoice()
     price = _chosen(tokenizer, choice.model) if choice.model else _default(tokenizer)
     changes: dict[str, object] = {"window": choice.window or price.window or _stated(tokenizer)}

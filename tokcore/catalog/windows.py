@@ -15,5 +15,7 @@ def parse_window(window: int | str | None) -> int | None:
         return None
     typed = _WINDOW.fullmatch(str(window).strip())
     if not typed or not (number := int(re.sub(r"\D", "", typed[1]))):
-        raise TokcoreError(f"A window is a number of tokens, such as 8192 or 8K, not {window!r}.")
+        raise TokcoreError(
+            f"The window must be a number of tokens, such as 8192 or 8K, not {window!r}."
+        )
     return number * {"": 1, "k": 2**10, "m": 2**20}[typed[2].lower()]

@@ -61,7 +61,7 @@ class Boundaries:
         return found.start() if found else len(self.text)
 
     def headings_around(self, offset: int) -> tuple[int, int]:
-        """The last heading at or before `offset`, and the next; else the text's own ends."""
+        """The offsets of the headings around `offset`, or else of the text's ends."""
         index = bisect_right(self._headings, offset)
         before = self._headings[index - 1] if index else 0
         return before, self._headings[index] if index < len(self._headings) else len(self.text)

@@ -1,4 +1,4 @@
-"""How many tokens a size leaves for text, and exact counts against it."""
+"""The tokens that a chunk size leaves for text, after the model's special tokens."""
 
 from numbers import Integral
 
@@ -7,7 +7,7 @@ from tokcore.errors import TokcoreError
 
 
 class Budget:
-    """`tokens` is the size less what the model adds to every text, such as [CLS] and [SEP]."""
+    """`tokens` is the size minus the tokens added to every text, such as [CLS] and [SEP]."""
 
     def __init__(self, tokenizer: Source, size: int) -> None:
         self.tokenizer = load(tokenizer)

@@ -55,7 +55,7 @@ class _Chunker:
     def chunks(self) -> Iterator[Chunk]:
         start = fresh = self.boundaries.skip_spaces(0)
         while fresh < len(self.text):
-            # An overlap gives way where it leaves no room for new text.
+            # Drop the overlap if it leaves no room for new text.
             found = self._longest(start, fresh) or self._longest(fresh, fresh)
             if found is None:
                 raise TokcoreError(
@@ -67,7 +67,7 @@ class _Chunker:
             start = self._overlap_start(found) if self.overlap else fresh
 
     def _longest(self, start: int, fresh: int) -> Chunk | None:
-        """The best chunk from `start` that holds the character at `fresh`."""
+        """The best chunk from `start` that includes the character at offset `fresh`."""
         # Only a grapheme that is too large by itself is split.
         least = grapheme_end(self.text, fresh + 1)
         # One token more, since the chunk alone may need one fewer than it does in context.
@@ -88,7 +88,7 @@ class _Chunker:
             return limit
         heading, next_heading = self.boundaries.headings_around(limit)
         if heading > fresh:
-            # A section that must be cut anyway is no reason to leave much of a chunk empty.
+            # If the next section is too long for one chunk anyway, fill this chunk with its start.
             section_fits = self._advance(heading, self.budget.tokens + 1) >= next_heading - 2
             if section_fits or heading - start >= _FULL_ENOUGH * (limit - start):
                 return heading

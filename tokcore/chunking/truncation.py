@@ -12,18 +12,18 @@ Keep = Literal["start", "end", "both"]
 
 GAP = "\n...\n"
 _CHARACTERS_PER_TOKEN = 6
-"""A first guess at how much text to split. It doubles until that is too much to fit."""
+"""A first guess at how much text to split. It is doubled until the text overflows."""
 _MARGIN = 4
-"""Tokens beyond the cut that are split too, so that the last ones before it are as in context."""
+"""Extra tokens to split beyond the cut, so that the last kept tokens have their context."""
 
 
 def truncate(text: str, tokenizer: Source, size: int, keep: Keep = "start", gap: str = GAP) -> str:
     """As much as fits `size` tokens, the model's own special tokens included.
 
-    With `keep="both"`, `gap` stands for the middle, where there is room for it.
+    With `keep="both"`, `gap` replaces the middle, if there is room for it.
     """
     if keep not in ("start", "end", "both"):
-        raise TokcoreError(f"keep is 'start', 'end' or 'both', not {keep!r}.")
+        raise TokcoreError(f"keep must be 'start', 'end' or 'both', not {keep!r}.")
     text, budget = checked_text(text), Budget(tokenizer, size)
     kept = _longest(text, budget, budget.tokens, from_end=keep == "end")
     if keep != "both" or len(kept) == len(text):

@@ -20,21 +20,24 @@ def command(
         Literal["inference", "generation", "training"],
         typer.Option(help="The text is inference input, generation output or training data."),
     ] = "inference",
-    context: Annotated[int | None, _option("TOKENS", "The most one request may take.")] = None,
+    context: Annotated[int | None, _option("TOKENS", "Maximum tokens in one request.")] = None,
     budget: Annotated[
-        float | None, _option("DOLLARS", "The most all requests may cost; ranks by money.")
+        float | None,
+        _option("DOLLARS", "Budget for all requests. Tokenizers are then ranked by cost."),
     ] = None,
-    latency: Annotated[float | None, _option("SECONDS", "The most one request may take.")] = None,
-    requests: Annotated[int, _option("N", "How many times the text is used.")] = 1000,
-    reply_tokens: Annotated[int, _option("TOKENS", "The length of each reply to it.")] = 0,
-    tokens_per_second: Annotated[float | None, _option("N", "Your model's speed.")] = None,
+    latency: Annotated[float | None, _option("SECONDS", "Maximum time for one request.")] = None,
+    requests: Annotated[int, _option("N", "Number of requests that send this text.")] = 1000,
+    reply_tokens: Annotated[int, _option("TOKENS", "Tokens in each reply.")] = 0,
+    tokens_per_second: Annotated[
+        float | None, _option("N", "Your model's speed, in tokens per second.")
+    ] = None,
     model: Annotated[
         list[str] | None,
         _option("[TOKENIZER=]MODEL", "The model to price, such as openai/gpt-4o-mini. Repeatable."),
     ] = None,
     price: Annotated[
         list[str] | None,
-        _option("[TOKENIZER=]IN/OUT", "Your own dollars for a million tokens. Repeatable."),
+        _option("[TOKENIZER=]IN/OUT", "Your own price, in dollars per million tokens. Repeatable."),
     ] = None,
     english: Annotated[
         Path | None, _option("FILE", "The text's English version, to measure its premium.")
@@ -42,9 +45,14 @@ def command(
     train: Annotated[
         bool, typer.Option("--train", help="Try custom tokenizers on held-out text.")
     ] = False,
-    embedding_width: Annotated[int, _option("N", "Of the model for a custom tokenizer.")] = 4096,
+    embedding_width: Annotated[
+        int, _option("N", "The model's hidden size, to estimate what a custom tokenizer costs.")
+    ] = 4096,
     markers: Annotated[
-        Literal["text", "special"], typer.Option(help="What a typed <|endoftext|> is.")
+        Literal["text", "special"],
+        typer.Option(
+            help="Count <|endoftext|> and the like in the input as text or as special tokens."
+        ),
     ] = "text",
     encoding: common.EncodingOption = None,
     as_json: common.JsonOption = False,

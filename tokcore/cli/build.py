@@ -75,7 +75,7 @@ def command(
         bool | None,
         typer.Option(
             "--byte-level/--char-level",
-            help="What is merged.",
+            help="Whether BPE starts from bytes or from characters.",
             show_default="byte-level",
             rich_help_panel=_BPE,
         ),

@@ -13,7 +13,9 @@ def command(
     tokenizer: common.TokenizerOption,
     size: common.SizeOption,
     file: common.FileArgument = None,
-    overlap: Annotated[int, typer.Option(help="Most tokens repeated from the chunk before.")] = 0,
+    overlap: Annotated[
+        int, typer.Option(help="Maximum tokens repeated from the previous chunk.")
+    ] = 0,
     text: common.TextOption = None,
     encoding: common.EncodingOption = None,
     output: Annotated[

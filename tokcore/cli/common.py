@@ -30,7 +30,10 @@ TokenizerOption = Annotated[
     str, typer.Option("--tokenizer", "-t", metavar="SOURCE", help=SOURCE_HELP)
 ]
 SizeOption = Annotated[
-    int, typer.Option("--size", help="Most tokens, the model's own special tokens included.")
+    int,
+    typer.Option(
+        "--size", help="Maximum tokens, including the special tokens that the model adds."
+    ),
 ]
 FileArgument = Annotated[
     Path | None, typer.Argument(help="A text file; standard input if left out or -.")
@@ -38,7 +41,8 @@ FileArgument = Annotated[
 TextOption = Annotated[str | None, typer.Option("--text", help="The text, in place of a file.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 EncodingOption = Annotated[
-    str | None, typer.Option("--encoding", help="Of a file that is not UTF-8 and has no BOM.")
+    str | None,
+    typer.Option("--encoding", help="The input's encoding, if it is not UTF-8 and has no BOM."),
 ]
 OutputOption = Annotated[
     Path | None,
@@ -86,7 +90,7 @@ def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:
 
 
 def load_counters(sources: Sequence[str] | None) -> list[TokenCounter]:
-    """Those named, or else those of the default line-up that can be reached."""
+    """The named tokenizers, or else the default ones that can be loaded."""
     from concurrent.futures import ThreadPoolExecutor
 
     from tokcore.catalog import DEFAULT_LINEUP, load_counter
@@ -112,7 +116,7 @@ def emit(report: Report, as_json: bool = False, output: Path | None = None) -> N
 
 
 def emit_bytes(data: bytes, output: Path | None) -> None:
-    """A result that is no report goes to the file, or else to standard output."""
+    """Write a result other than a report to the file, or else to standard output."""
     if output:
         write_file(output, data)
     else:

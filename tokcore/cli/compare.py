@@ -45,7 +45,9 @@ def command(
     ] = None,
     tokenizers: Annotated[
         list[str] | None,
-        typer.Option("--tokenizer", "-t", metavar="SOURCE", help="Twice, for BASE and OTHER."),
+        typer.Option(
+            "--tokenizer", "-t", metavar="SOURCE", help="Give it twice, instead of BASE and OTHER."
+        ),
     ] = None,
     presets: Annotated[
         list[str] | None,
@@ -63,7 +65,9 @@ def command(
         Path | None,
         typer.Option(help="Weight kept tokens by a corpus, or by `tokcore count` frequencies."),
     ] = None,
-    examples: Annotated[int, typer.Option(min=0, help="Removed and new tokens to quote.")] = 10,
+    examples: Annotated[
+        int, typer.Option(min=0, help="How many removed and new tokens to list.")
+    ] = 10,
     id_map: Annotated[
         Path | None,
         typer.Option(help="Save a map from old ids to new ids: .json or .csv."),

@@ -24,10 +24,11 @@ FieldOption = Annotated[
 ]
 FormatOption = Annotated[
     Format | None,
-    typer.Option("--format", help="Else by name and content. `files` is a document a file."),
+    typer.Option("--format", help="Detected by default. `files` reads each file as one document."),
 ]
 SkipBadOption = Annotated[
-    bool, typer.Option("--skip-bad", help="Skip and count bad records, and do not stop at one.")
+    bool,
+    typer.Option("--skip-bad", help="Skip bad records and report how many, instead of stopping."),
 ]
 
 
@@ -45,13 +46,17 @@ def command(
     field: FieldOption = None,
     by: Annotated[str | None, _option("Group by this field, `file` or `folder`.", "FIELD")] = None,
     window: Annotated[
-        str | None, _option("Such as 8192 or 8K; else each model's own.", "TOKENS")
+        str | None,
+        _option("Context window, such as 8192 or 8K. Default: each model's own.", "TOKENS"),
     ] = None,
     model: Annotated[
         list[str] | None, _option("Price as this model. Repeatable.", "[TOKENIZER=]MODEL")
     ] = None,
     price: Annotated[
-        list[str] | None, _option("Dollars a million tokens. Repeatable.", "[TOKENIZER=]IN[/OUT]")
+        list[str] | None,
+        _option(
+            "Your own price, in dollars per million tokens. Repeatable.", "[TOKENIZER=]IN[/OUT]"
+        ),
     ] = None,
     all_models: Annotated[
         bool, typer.Option("--all-models", help="Also price it on every current model.")
@@ -67,7 +72,7 @@ def command(
         Output(JSON_SUFFIXES),
     ] = None,
     scheduler: Annotated[str | None, _option("Count on this dask cluster.", "ADDRESS")] = None,
-    cores: Annotated[int | None, _option("Shards counted at once; else one a core.")] = None,
+    cores: Annotated[int | None, _option("Shards to count at once. Default: one per core.")] = None,
     format: FormatOption = None,
     encoding: common.EncodingOption = None,
     skip_bad: SkipBadOption = False,
@@ -82,7 +87,8 @@ def command(
         Literal["overflow"] | None, _option("Exit with 1 and name the documents that overflow.")
     ] = None,
     total: Annotated[
-        bool, typer.Option("--total", help="Print only the number of tokens, a line a tokenizer.")
+        bool,
+        typer.Option("--total", help="Print only the number of tokens, one line per tokenizer."),
     ] = False,
     output: common.OutputOption = None,
     as_json: common.JsonOption = False,

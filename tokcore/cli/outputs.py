@@ -73,7 +73,7 @@ class GuardedCommand(TyperCommand):
                 finally:
                     sys.stdout.flush()
         except BrokenPipeError:
-            # The reader has left, as `head` does. Typer would exit with 1, "a check failed".
+            # The pipe was closed, as by `head`. Typer would exit with 1, "a check failed".
             abandon_standard_output()
             sys.exit(_BROKEN_PIPE_STATUS)
 
@@ -103,7 +103,7 @@ def _files_of(inputs: Sequence[str]) -> Iterator[str | int]:
     for name in inputs:
         if name != "-":
             yield name
-            # It may be a built-in name or a mistake, which is for the command to say.
+            # It may be a built-in name or a mistake; the command checks which.
             with suppress(TokcoreError):
                 yield from (file.name for file in find_files(name))
 

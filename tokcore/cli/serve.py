@@ -66,7 +66,7 @@ def command(
 
 
 def streamlit_flags(host: str, port: int, public_url: str | None) -> list[str]:
-    """Flags outrank the environment and every config file. The rest is in the app's own."""
+    """Flags override the environment and all config files. Other settings are in config.toml."""
     public_host = host_of(public_url or "")
     # Only known names are answered, or a web page could reach this server by rebinding its own.
     names = ["localhost", "127.0.0.1", "::1", public_host]
@@ -133,5 +133,5 @@ def _welcome(host: str, local_url: str, public_url: str | None, as_json: bool) -
 
 
 def _has_display() -> bool:
-    """Without one, a text browser would take over the terminal."""
+    """Without a display, opening a browser would start a text browser in the terminal."""
     return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))

@@ -41,7 +41,7 @@ def list_shares(as_json: JsonOption = False) -> None:
 def delete(
     shares: Annotated[list[str], typer.Argument(help="Ids or links.")], as_json: JsonOption = False
 ) -> None:
-    """Delete shares for good. Their links stop working."""
+    """Delete shares permanently. Their links stop working."""
     from tokcore.sharing.links import stored_id
     from tokcore.sharing.store import Store
 

@@ -13,9 +13,13 @@ def command(
     text: common.TextOption = None,
     markers: Annotated[
         Literal["text", "special"],
-        typer.Option(help="What a typed marker such as <|endoftext|> counts as."),
+        typer.Option(
+            help="Count <|endoftext|> and the like in the input as text or as special tokens."
+        ),
     ] = "text",
-    ids: Annotated[bool, typer.Option("--ids", help="Print only ids, a line a tokenizer.")] = False,
+    ids: Annotated[
+        bool, typer.Option("--ids", help="Print only ids, one line per tokenizer.")
+    ] = False,
     encoding: common.EncodingOption = None,
     as_json: common.JsonOption = False,
     output: common.OutputOption = None,

@@ -21,15 +21,15 @@ MAX_RECORD_CHARACTERS = 64 * 2**20
 _BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
 
 UNDECODABLE = "\udc00\udc00"
-"""Takes the place of bytes that are not text, so that only their record is lost."""
+"""Replaces bytes that are not text, so that only their record is lost."""
 codecs.register_error("tokcore-mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
 
 
 class _Rewound(io.RawIOBase):
-    """A file with the bytes that were taken to recognise it put back; pipes cannot seek."""
+    """A file that replays the bytes read to detect its format, since pipes cannot seek."""
 
     def __init__(self, file: BinaryIO) -> None:
-        # `read` would wait on a slow pipe for all that is asked, and hear no Ctrl+C meanwhile.
+        # `read` would wait on a slow pipe for all that is asked, and ignore Ctrl+C meanwhile.
         self._read_some = getattr(file, "read1", file.read)
         self._unread, self.position = b"", 0
         self.head = self._unread = self.read(16)
@@ -102,8 +102,8 @@ class Content:
         while block := self._next(blocks):
             if encoding is None and line == 1 and block.count("\0", 0, 256) > len(block[:256]) / 8:
                 raise EncodingError(
-                    f"{self.name} holds NUL bytes, so it is binary or UTF-16 without a byte-order "
-                    "mark: if it is text, give its encoding, such as utf-16le."
+                    f"{self.name} contains NUL bytes, so it is binary or UTF-16 without a "
+                    "byte-order mark. If it is text, give its encoding, such as utf-16le."
                 )
             if not lenient and UNDECODABLE in block:
                 line += block.count("\n", 0, block.index(UNDECODABLE))

@@ -48,7 +48,7 @@ def csv_records(
     separator: str | None = None,
     tabular: bool = False,
 ) -> Iterator[Record]:
-    """A dict for each row under the header. `wanted` is a column that helps to find that.
+    """A dict for each row under the header. `wanted` is a column name in that header.
 
     With `tabular`, several columns are expected, so a single cell above them is a title.
     """
@@ -74,8 +74,8 @@ def csv_records(
         elif isinstance(cells, Fault):
             yield line, cells
         elif len(cells) > len(names) and filled(cells[len(names) :]):
-            reason = f"it has {len(cells)} cells and the header {len(names)}"
-            yield line, Fault(f"{reason}; a text that holds {layout.separator!r} needs quotes")
+            reason = f"it has {len(cells)} cells, but the header has {len(names)}"
+            yield line, Fault(f"{reason}; a text that contains {layout.separator!r} needs quotes")
         else:
             yield line, dict(zip(names, cells, strict=False))
 

@@ -1,4 +1,4 @@
-"""CSV with a space after each separator: that one space is no part of a text, and any other is."""
+"""CSV with a space after each separator. That space is padding; any further space is text."""
 
 import re
 from collections.abc import Iterable, Iterator

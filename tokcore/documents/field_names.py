@@ -66,7 +66,7 @@ class FieldIndex:
         self._folded = {fold(dotted(path)): path for path in starts}
 
     def find(self, name: str) -> FieldPath:
-        """The path of a value that is no object; empty if there is none."""
+        """The path of a value that is not an object; empty if there is none."""
         path = self.branch(name)
         return path if path in self.values else ()
 

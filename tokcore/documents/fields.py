@@ -29,7 +29,7 @@ _HEADER_LIKE = re.compile(r"[A-Za-z_][\w.-]{0,30}|\w{1,4}")
 class Fields:
     """The text is the field that was `named`, else each record's own `text` or `messages`.
 
-    A file that has neither gets a guess: its one field that holds text and is no label.
+    A file that has neither gets a guess: its only text field that is not a label.
     """
 
     def __init__(self, name: str, from_csv: bool = False, named: str | None = None) -> None:
@@ -65,7 +65,7 @@ class Fields:
 
     @property
     def is_open(self) -> bool:
-        """Whether nothing has settled the text field, so that it would have to be guessed."""
+        """Whether the text field is still unknown, and would have to be guessed."""
         return self._named is None and not self._found and not self.has_bare_texts
 
     @property
@@ -115,7 +115,7 @@ class Fields:
         return [dotted(path) for path in self._paths if path not in self._lists]
 
     def label_choices(self) -> list[str]:
-        """Those worth grouping by: neither the records' ids nor their texts."""
+        """The fields worth grouping by: neither the records' ids nor their texts."""
         names = {fold(dotted(path)) for path in self._paths}
         own_id = next((name for name in IDS if name in names), None)
         return [

@@ -55,7 +55,7 @@ class LocalFile:
     name: str
     size: int | None
     in_repository: bool = False
-    """Then it is one document, unless it holds records with a `text` or `messages` field."""
+    """If so, it is one document, unless it holds records with a `text` or `messages` field."""
 
     def open(self) -> AbstractContextManager[BinaryIO]:
         return Path(self.name).open("rb")

@@ -207,7 +207,7 @@ class Interpreter:
         return layout
 
     def _check_guess(self) -> None:
-        """Records that were counted by a guessed field must not outlive the guess."""
+        """Raise if records were counted by a guessed field, and the guess has since changed."""
         if self._guess and not self.fields.is_guessing:
             raise self.fields.which_field()
 

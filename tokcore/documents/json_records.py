@@ -14,6 +14,7 @@ from tokcore.documents.content import (
     whole_lines,
 )
 from tokcore.documents.shard import Fault, Record
+from tokcore.error_causes import json_problem
 from tokcore.errors import TokcoreError
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -31,7 +32,7 @@ def parse_line(line: str) -> Any:
     try:
         return json.loads(line.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
-        return Fault(f"it is not valid JSON ({_reason(error)} at column {error.colno})")
+        return Fault(f"it is not valid JSON ({json_problem(error)} at column {error.colno})")
     except (RecursionError, ValueError):
         return Fault("it is nested too deeply or holds too long a number")
 
@@ -58,7 +59,7 @@ def json_items(blocks: Iterable[str], name: str) -> Iterator[Record]:
             raise scanner.error("a comma is missing" if found else "the array is never closed")
         yield scanner.item + 1, scanner.value()
     if scanner.peek():
-        raise scanner.error("more follows the end of the array")
+        raise scanner.error("more text follows the end of the array")
 
 
 class _Scanner:
@@ -88,12 +89,12 @@ class _Scanner:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                # Only an error at the window's edge can be mended by reading on.
+                # Only an error at the window's edge can be fixed by reading further.
                 cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
                 if not (cut and self._extend()):
                     self._at = error.pos
                     there = self._text[self._at : self._at + 12].partition("\n")[0]
-                    raise self.error(_reason(error) + f" at {there!r}" * bool(there)) from None
+                    raise self.error(json_problem(error) + f" at {there!r}" * bool(there)) from None
             except (RecursionError, ValueError):
                 raise self.error("it is nested too deeply or holds too long a number") from None
             else:
@@ -124,7 +125,3 @@ class _Scanner:
             self._line += self._text.count("\n", 0, self._at)
             self._text, self._at = "".join([self._text[self._at :], *more]), 0
         return bool(more)
-
-
-def _reason(error: json.JSONDecodeError) -> str:
-    return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")

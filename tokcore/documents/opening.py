@@ -1,4 +1,4 @@
-"""From what a caller gave to a Corpus."""
+"""Opens paths, texts or records as a Corpus."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

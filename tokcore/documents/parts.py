@@ -26,14 +26,14 @@ _HEAD_BYTES = 2**20
 
 @dataclass(frozen=True)
 class FilePart:
-    """Whole lines of a file, with all that it takes to read them in another process."""
+    """Whole lines of a file, with everything needed to read them in another process."""
 
     corpus: Corpus
     """The options, and this part's file alone."""
     by: str | None
     is_json: bool
     interpreter: Interpreter
-    """As the file's first records left it."""
+    """Its state after reading the file's first records."""
     path: Path
     start: int
     size: int

@@ -18,7 +18,7 @@ _ROOTED = re.compile(r"(\.{1,2}|~|[A-Za-z]:)[/\\]\w|/[\w.-]+/\w")
 
 
 def are_paths(strings: Sequence[str]) -> bool:
-    """True makes a missing path an error; False would take the names for the corpus."""
+    """If they are paths, a missing one is an error. If not, the strings are counted as texts."""
     names = [string.strip() for string in strings[:_LOOKED_AT]]
     found, missing = [], []
     for name in names:

@@ -34,7 +34,9 @@ if TYPE_CHECKING:
     from tokcore.report import Progress
 
 SHARD_CHARACTERS = 2**20
-_LATER_SHARDS = 4  # Times as large, which is quicker; small first ones show progress soon.
+_LATER_SHARDS = (
+    4  # Later shards are this many times larger, for speed. Small first ones show progress sooner.
+)
 _RECORD_WEIGHT = 16  # In characters, so that a shard of empty or bad records ends too.
 _SAMPLE_RECORDS = 100
 _NOT_TEXT = Fault("it holds bytes that are not text in the file's encoding")

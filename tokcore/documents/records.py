@@ -97,7 +97,7 @@ def text_lines(blocks: Iterable[str], name: str, first_line: int = 1) -> Iterato
 
 
 def _kind_of_json(head: str, named: Format | None) -> Format:
-    """People give either kind either suffix, so the first line decides."""
+    """JSON or JSON Lines, by the first line: the file extension is often wrong."""
     first, _, rest = head.lstrip().partition("\n")
     value = parse_line(first)
     if first.startswith("["):
@@ -115,7 +115,7 @@ def _unwrap(rows: Iterator[Record], field: str | None) -> Iterator[Record]:
 
 
 def _inner_list(record: object, field: str | None) -> list[Any] | None:
-    """The one list of documents in an object that is no document itself."""
+    """The one list of documents in an object that is not itself a document."""
     if not isinstance(record, dict):
         return None
     lists = {

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tokcore.chat.request import Request
 
 Format = Literal["lines", "files", "jsonl", "json", "csv", "parquet"]
-"""`lines` is plain text with a document a line, `files` with a document a file."""
+"""`lines` is plain text with one document per line; `files` has one document per file."""
 
 Record = tuple[int, Any]
 """A line, item or row number, from 1, and what was found there."""
@@ -89,7 +89,7 @@ class Shard:
     models: list[str] = field(default_factory=list)
     """The model that each record names."""
     skipped: list[str] = field(default_factory=list)
-    """A message for each bad record that was passed over."""
+    """A message for each bad record that was skipped."""
     done: float = 0.0
     """The share of the corpus that has been read, or 0 where its size is unknown."""
 

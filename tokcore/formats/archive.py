@@ -32,10 +32,12 @@ def _path(entry: zipfile.ZipInfo) -> str:
 def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # `zipfile` cannot bound what the other methods expand to.
-        raise NotImplementedError("only deflate is read; zip it again with the usual method")
+        raise NotImplementedError(
+            "its compression method is not supported; zip it again with deflate, the default"
+        )
     with archive.open(entry) as stream:
         if entry.filename.lower().endswith(".gguf"):
             return read_header(entry.filename, stream)
         limits.check_size(entry.filename, entry.file_size)
-        # With a size, a false header cannot make it expand any further.
+        # Reading a fixed size keeps a false header from expanding it further.
         return stream.read(entry.file_size)

@@ -1,4 +1,4 @@
-"""tokcore.json: how a vocabulary was built, and what it takes to split text the same way."""
+"""tokcore.json: how a vocabulary was built, and the settings needed to split text the same way."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

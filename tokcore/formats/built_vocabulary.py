@@ -64,7 +64,7 @@ def _open_list(
     options: LoadOptions,
     record: BuildRecord | None,
 ) -> Contents:
-    """The user's options come before the record's."""
+    """The user's options override those in tokcore.json."""
     stored = record or BuildRecord("char")
     mode = options.mode or stored.mode
     if stored.lowercase is not None:
@@ -91,15 +91,15 @@ def _open_list(
     style = record.mode if record else vocabulary_style(tokens)
     if style in ("char", "word") and style != mode:
         kind, harm = {
-            "char": ("characters", "most words of two or more will be unknown or cut up"),
-            "word": ("words", "none of those with two or more characters can be emitted"),
+            "char": ("characters", "most words of two or more characters will be unknown or split"),
+            "word": ("words", "words of two or more characters are never used"),
         }[style]
         contents.notes.append(f"The vocabulary holds Chinese {kind}: in {mode} mode, {harm}.")
     return contents
 
 
 def mode_stages(mode: str, lowercase: bool, *, keep_marks: bool = True) -> Json:
-    """The normalizer and pre-tokenizer of a mode that uses a vocab.txt, less any segmenter."""
+    """The normalizer and pre-tokenizer of a mode that uses a vocab.txt, without a segmenter."""
     bert = {"type": "BertPreTokenizer"}
     digits = {"type": "Digits", "individual_digits": True}
     normalizer: Json = {

@@ -1,4 +1,4 @@
-"""The configs and chat templates that lie beside a tokenizer."""
+"""The configs and chat templates in a tokenizer's folder."""
 
 import json
 import re
@@ -39,7 +39,7 @@ class Companions:
     """With special tokens as plain strings."""
     chat_templates: dict[str, str] = field(default_factory=dict)
     declared: list[Json] = field(default_factory=list)
-    """Added tokens that the configs give ids."""
+    """The added tokens whose ids the configs state."""
 
     @property
     def special_tokens(self) -> list[str]:
@@ -62,7 +62,7 @@ class Companions:
 
 def read_companions(files: Sequence[File]) -> Companions:
     found = {file.path: read_config(file) for file in files}
-    with refusing(f"{', '.join(found)} cannot be understood"):
+    with refusing(f"{', '.join(found)} cannot be read as a config"):
         config = found.get(SPECIALS_FILE, {}) | found.get(CONFIG_FILE, {})
         config |= _sentence_limit(found)
         declared = [

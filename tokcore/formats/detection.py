@@ -1,4 +1,4 @@
-"""One file of a tokenizer: its text, its JSON, and what its content shows it to be."""
+"""Detects a tokenizer file's format from its content."""
 
 import re
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _FIRST_PIECE = re.compile(rb"\n[^\n]\n|\n\n\n.{1,3}\x15", re.DOTALL)
 
 
 class Form(Enum):
-    """In the order in which they are preferred."""
+    """The file formats, in order of preference."""
 
     SPEC = "tokenizer.json"
     TEKKEN = "tekken.json"
@@ -51,7 +51,7 @@ class File:
 
     @property
     def folder(self) -> str:
-        """Empty, or with its closing slash."""
+        """Empty, or with a trailing slash."""
         return self.path.removesuffix(self.name)
 
     @property
@@ -85,7 +85,7 @@ class File:
             raise TokcoreError(f"{self.name} {cause}; get the file again.") from None
 
     def form(self) -> Form:
-        """Raises with the cause where the file is no part of a tokenizer."""
+        """The file's format. Raises an error with the reason if it is not a tokenizer file."""
         if self.data.startswith(b"GGUF"):
             return Form.GGUF
         if _FIRST_PIECE.match(self.data) and b"\x15" in self.data[:300]:

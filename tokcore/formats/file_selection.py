@@ -1,4 +1,4 @@
-"""Which of several files make the tokenizer."""
+"""Selects a tokenizer's files from a folder, zip or upload."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ USUAL_NAMES = (
     "merges.txt",
     "vocab.bpe",
 )
-"""In the order in which they are preferred."""
+"""In order of preference."""
 
 CLASS_FILES = (
     *("config.json", "source.spm", "target.spm", "spm.model", "spm_char.model"),
@@ -32,7 +32,7 @@ CLASS_FILES = (
     *("byte_maps.json", "emoji.json", "normalizer.json"),
     *("word_pronunciation.json", "word_shape.json"),
 )
-"""What transformers' classes read besides, in a folder without a tokenizer.json."""
+"""Further files that transformers' classes read in a folder without a tokenizer.json."""
 
 _UNRELATED = {
     *(".bin", ".ckpt", ".h5", ".msgpack", ".npy", ".npz", ".onnx", ".ot", ".pkl", ".pt", ".pth"),

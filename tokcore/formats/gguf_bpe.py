@@ -14,7 +14,7 @@ from tokcore.tokenizer.patterns import (
     split_step,
 )
 from tokcore.tokenizer.pipeline import Json
-from tokcore.tokenizer.spelling import BYTE_FALLBACK
+from tokcore.tokenizer.spelling import BYTE_FALLBACK, show_bytes, unspell_bytes
 
 
 def read_bpe(tokens: GgufTokens, options: LoadOptions) -> Contents:
@@ -64,7 +64,8 @@ def _merges(tokens: GgufTokens) -> tuple[list[list[str]], str | None]:
             if left + right in known:
                 merges.append([left, right])
             else:
-                refusal = f"A merge makes {left + right!r}, which the vocabulary lacks."
+                made = show_bytes(unspell_bytes(left + right)) if "Ġ" in known else left + right
+                refusal = f"A merge makes '{made}', which the vocabulary lacks."
     return merges, refusal
 
 

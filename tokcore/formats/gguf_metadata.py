@@ -18,11 +18,11 @@ _READ_AHEAD_BYTES = 2**20
 
 
 class _Header(bytes):
-    """Known to end where its metadata does, so that it is not gone through again."""
+    """Bytes that are known to end with the metadata, so that they need not be scanned again."""
 
 
 def read_header(name: str, stream: IO[bytes]) -> bytes:
-    """A file's bytes up to the end of its metadata; all of a small file that is no GGUF."""
+    """A file's bytes up to the end of its metadata; all of a small file that is not GGUF."""
     parser = _Parser(name, stream)
     parser.fill(4)
     if parser.data.startswith(b"GGUF"):
@@ -57,7 +57,9 @@ class _Parser:
             version = self._take(4)
             self._order = ">" if version[0] == 0 else "<"
             if struct.unpack(f"{self._order}I", version)[0] not in (2, 3):
-                raise TokcoreError(f"{self._name} is a GGUF version other than 2 or 3.")
+                raise TokcoreError(
+                    f"{self._name} has an unsupported GGUF version; only 2 and 3 can be read."
+                )
             _tensors, entries = self._numbers("Q", 2)
             limits.check(self._name, entries, _MAX_ENTRIES, "metadata entries")
             keys = (self._strings(1)[0] for _ in range(entries))

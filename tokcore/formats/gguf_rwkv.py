@@ -32,4 +32,4 @@ class RwkvContents(SpecContents):
         return LongestMatchEngine(self._ids_by_bytes, self.pipeline.added_tokens)
 
     def why_spec_is_inexact(self) -> str | None:
-        return "tokenizers has no model that matches bytes longest first."
+        return "the tokenizers library has no model that matches the longest run of bytes."

@@ -32,7 +32,7 @@ class GgufPieceContents(PieceContents):
 
     def why_spec_is_inexact(self) -> str | None:
         if not all(token["special"] for token in self.pipeline.added_tokens):
-            return "tokenizers has nothing that works like its user-defined pieces."
+            return "the tokenizers library has no equivalent of its user-defined pieces."
         return super().why_spec_is_inexact()
 
 

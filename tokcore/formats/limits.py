@@ -1,4 +1,4 @@
-"""How large a tokenizer may be. Each limit is checked before the work that it guards."""
+"""Size limits for tokenizers. Each limit is checked before the work that it guards."""
 
 from collections.abc import Iterable
 

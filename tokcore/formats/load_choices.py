@@ -1,4 +1,4 @@
-"""What files leave open: the user's answer, else what the content shows, else a question."""
+"""Settings that the files do not specify: given by the user, inferred, or asked for."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ def pattern_choice(
     shown: tuple[str, str] | None,
     unknown: str = "the file does not say how text is cut into words",
 ) -> Choice:
-    """`shown` is a pattern's name, and what shows it."""
+    """`shown` is the inferred pattern's name, and the evidence for it."""
     names = tuple(PATTERNS)
     pattern, reason = (options.pattern, "you chose it") if options.pattern else shown or ("", "")
     if pattern:
@@ -32,7 +32,7 @@ def lowercase_choice(options: LoadOptions, configured: object, tokens: Collectio
         lowercase, reason = configured, "the config says so"
     elif cased := [t for t in tokens if t.lower() != t.upper() and not _MARKER.fullmatch(t)]:
         lowercase = sum(token != token.lower() for token in cased) < _CAPITALS_SHARE * len(cased)
-        reason = f"the vocabulary has {'next to no capitals' if lowercase else 'capitals'}"
+        reason = f"the vocabulary has {'almost no capitals' if lowercase else 'capitals'}"
     else:
         # Cased letters are unknown either way; but lower-casing also takes kana and Hangul apart.
         lowercase = unicodedata.is_normalized("NFD", "".join(tokens))

@@ -97,7 +97,8 @@ def _parse(file: File) -> dict[bytes, int]:
                 raise ValueError(line)
         except ValueError:
             raise TokcoreError(
-                f"{file.name} is cut off or damaged: line {number:,} is not a new token and rank."
+                f"{file.name} is cut off or damaged: line {number:,} is not a token and its rank, "
+                "or repeats one."
             ) from None
         ranks[token] = rank
         used.add(rank)
@@ -119,7 +120,7 @@ class RankContents(Contents):
         *,
         settled: bool = False,
     ) -> None:
-        """`settled` where the pattern is the maker's own, and so no question for the user."""
+        """With `settled`, the pattern is the maker's own and the user is not asked about it."""
         self._parse = parse
         self._pattern = resolve_pattern(str(pattern.value)) if pattern.value else ""
         self.choices = [] if settled else [pattern]

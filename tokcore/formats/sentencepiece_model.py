@@ -74,10 +74,12 @@ class PieceContents(Contents):
         )
 
     def _declared(self, companions: Companions) -> list[Json]:
-        """The config's added tokens, unless it numbers the model's own in another way."""
+        """The config's added tokens, unless its ids for the model's tokens are different."""
         id_of = {spelling: token_id for token_id, spelling in enumerate(self._spellings)}
         if any(id_of.get(t["content"], t["id"]) != t["id"] for t in companions.declared):
-            self.notes = ["The config numbers the tokens differently; these are the .model's ids."]
+            self.notes = [
+                "The config gives the tokens different ids; those of the .model file are used."
+            ]
             return []
         return companions.added_tokens(id_of, ())
 

@@ -15,8 +15,8 @@ from tokcore.tokenizer.pipeline import Json
 
 _NORMAL, _USER_DEFINED, _UNUSED = 1, 4, 5
 _MODEL_TYPES = {1: "Unigram", 2: "BPE", 3: "WordLevel", 4: "BPE"}
-_NO_SUCH_PIECES = "tokenizers has nothing that works like its user-defined or unused pieces."
-_NO_ORDER = "its merges have no order that gives the same ids in tokenizers."
+_NO_SUCH_PIECES = "the tokenizers library has no equivalent of its user-defined or unused pieces."
+_NO_ORDER = "no order of merges gives the same ids in the tokenizers library."
 
 
 def _replace(old: str, new: str, kind: str = "String") -> Json:
@@ -56,7 +56,7 @@ def stages(model: Any, unk_token: str, unk_id: int) -> Json:
 
 
 def merges(model: Any) -> list[tuple[str, str]]:
-    """By score. Among equals the longer comes first, as merging from the left makes it."""
+    """Ordered by score. On a tie the longer comes first, to match merging from the left."""
     pieces = [piece for piece in model.pieces if piece.type == _NORMAL]
     ordered = sorted(pieces, key=lambda piece: (-piece.score, -len(piece.piece)))
     return merges_among([piece.piece for piece in ordered])
@@ -92,9 +92,9 @@ def why_merging_differs(model: Any) -> str | None:
     if model.trainer_spec.model_type == model.trainer_spec.UNIGRAM:
         return "sentencepiece and tokenizers break ties between equally likely splits differently."
     if model.trainer_spec.model_type != model.trainer_spec.BPE:
-        return "tokenizers has no model that works like its word or character model."
+        return "the tokenizers library has no equivalent of its word or character model."
     if settings.precompiled_charsmap or settings.remove_extra_whitespaces:
-        return "tokenizers applies SentencePiece's normalisation differently."
+        return "the tokenizers library applies SentencePiece's normalisation differently."
     if any(piece.type == _UNUSED for piece in model.pieces):
         return _NO_SUCH_PIECES
     merged = [piece for piece in model.pieces if piece.type == _NORMAL and len(piece.piece) > 1]

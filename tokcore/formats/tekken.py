@@ -43,7 +43,7 @@ def read(selection: Selection, companions: Companions, options: LoadOptions) -> 
     limits.check(name, size, limits.MAX_TOKENS, "tokens")
     limits.check(name, offset, limits.MAX_ADDED_TOKENS, "added tokens")
     if not 0 <= offset < size <= offset + len(stored["vocab"]):
-        raise TokcoreError(f"{name} does not hold the {size:,} tokens that it states.")
+        raise TokcoreError(f"{name} says that it has {size:,} tokens, but has a different number.")
     ranks = {
         binascii.a2b_base64(entry["token_bytes"]): offset + rank
         for rank, entry in enumerate(stored["vocab"][: size - offset])

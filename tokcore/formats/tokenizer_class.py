@@ -41,7 +41,7 @@ def is_bert_class(name: object) -> bool:
 def class_folder(
     files: Sequence[File], selection: Selection | None, options: LoadOptions
 ) -> ClassFolder | None:
-    """None where the vocabulary's own reader decides the ids. `selection` is what that found."""
+    """The folder to read with a transformers class; None if `selection`'s reader suffices."""
     if selection and (selection.form not in _FORMS or _overrides_class(selection.form, options)):
         return None
     prefix = selection.main.folder if selection else _config_folder(files)

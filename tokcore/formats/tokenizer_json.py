@@ -66,7 +66,7 @@ def framing(before: Sequence[Json], after: Sequence[Json] = ()) -> Json | None:
 
 
 class SpecContents(Contents):
-    """Faults that `tokenizers` would refuse are let in, so that Inspect can show them."""
+    """Accepts faulty files that `tokenizers` rejects, so that Inspect can show the faults."""
 
     format = "tokenizer.json"
 
@@ -89,7 +89,7 @@ class SpecContents(Contents):
         else:
             self._spellings, self._ids = list(vocab), np.array(list(vocab.values()))
         if self._ids.dtype.kind != "i" or self._ids.ndim != 1 or self._ids.min() < 0:
-            raise TokcoreError(f"{name} has an id that is not a whole number from 0 up.")
+            raise TokcoreError(f"{name} has an id that is negative or not a whole number.")
         limits.check_tokens(name, self._spellings, [int(self._ids.max())])
         limits.check_tokens(name, (token["content"] for token in added))
         spec["added_tokens"] = self._with_real_ids(added)
@@ -110,7 +110,7 @@ class SpecContents(Contents):
             self._parsed, self._spellings, self._ids = None, [], np.arange(0)
 
     def _with_real_ids(self, added: list[Json]) -> list[Json]:
-        """`tokenizers` ignores an added token's stored id: it looks it up, or counts on."""
+        """`tokenizers` ignores an added token's stored id: it uses the model's or the next."""
         tokens = {token["content"]: token for token in added if token["content"]}
         rows = compress(count(), map(tokens.__contains__, self._spellings))
         ids = {self._spellings[row]: int(self._ids[row]) for row in rows}
@@ -161,10 +161,10 @@ def _implied_type(model: Json) -> str:
 
 
 def _check_stages(pipeline: Pipeline) -> None:
-    """Touch what every feature reads, so that a malformed stage is refused on loading."""
+    """Read each stage once, so that a malformed one fails on loading and not later."""
     for step in pipeline.input_steps + steps(pipeline.decoder) + steps(pipeline.post_processor):
         if not isinstance(step, dict):
-            raise TypeError("a stage is not an object")
+            raise ValueError("a pipeline stage is not a JSON object")
     for token in (pipeline.unk_token or "", pipeline.space_mark, *pipeline.post_processor_tokens):
         token.encode()
     pipeline.frame([])

@@ -117,4 +117,6 @@ class ClassContents(Contents):
         return f"{self.pipeline.model_type} splits text with Python code of its own."
 
     def to_spec(self) -> Json:
-        raise TokcoreError(f"There is no tokenizer.json like it: {self.why_spec_is_inexact()}")
+        raise TokcoreError(
+            f"It cannot be written as a tokenizer.json: {self.why_spec_is_inexact()}"
+        )

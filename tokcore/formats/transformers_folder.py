@@ -99,7 +99,7 @@ class ClassReader:
         try:
             contents = self._read_alone()
         except TokcoreError:
-            # Our own readers do not know every class's files, so their complaint may mislead.
+            # Our own readers do not know every class's files, so their error may be misleading.
             is_pieces = self._selection and self._selection.form == Form.PIECES
             if isinstance(error.__cause__, ImportError) or (self._vocabularies and not is_pieces):
                 raise error from None

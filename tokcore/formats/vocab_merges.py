@@ -18,7 +18,7 @@ from tokcore.tokenizer.patterns import (
     resolve_pattern,
 )
 from tokcore.tokenizer.pipeline import Json
-from tokcore.tokenizer.spelling import BYTE_ALPHABET, unspell_bytes
+from tokcore.tokenizer.spelling import BYTE_ALPHABET, show_bytes, unspell_bytes
 
 _WORD_END = "</w>"
 _MARKER = re.compile(r"<[^<>]+>|\[[A-Z_]+\]")
@@ -67,7 +67,9 @@ def _read_merges(file: File) -> list[list[str]]:
             continue
         merges.append(line.strip(" ").split(" "))
         if len(merges[-1]) != 2:
-            raise TokcoreError(f"{file.name} is cut off or damaged: line {number:,} is no merge.")
+            raise TokcoreError(
+                f"{file.name} is cut off or damaged: line {number:,} is not a merge."
+            )
     return merges
 
 
@@ -79,13 +81,16 @@ def _check_match(selection: Selection, merged: list[str], unmerged: set[str]) ->
         selection.main.json,
     )
     if stray := next((token for token in merged if token not in vocab), None):
-        raise TokcoreError(f"{names}: a merge makes {stray!r}, which the vocabulary lacks.")
+        shown = show_bytes(unspell_bytes(stray)) if "Ġ" in vocab else stray
+        raise TokcoreError(f"{names}: a merge makes '{shown}', which the vocabulary lacks.")
     joined = (t for t in unmerged if len(t.removeprefix("##").removesuffix(_WORD_END)) > 1)
     stranded = sum(
         any(t[:cut] in vocab and t[cut:] in vocab for cut in range(len(t))) for t in joined
     )
     if stranded > _MAX_UNMERGED:
-        raise TokcoreError(f"{names}: no merge makes {stranded:,} tokens. Is it cut off?")
+        raise TokcoreError(
+            f"{names}: {stranded:,} tokens have no merge. The merges file may be cut off."
+        )
 
 
 def _level_choice(options: LoadOptions, vocab: Json) -> Choice:
@@ -113,7 +118,7 @@ def _byte_level(
         if "smollm" in fitting and len(merged) > _ENOUGH_TO_SHOW_DIGITS:
             shown = "smollm", "its tokens fit GPT-2's pattern and never join a digit"
         elif "gpt2" in fitting:
-            shown = "gpt2", "its tokens fit this format's usual one"
+            shown = "gpt2", "its tokens fit the usual pattern for this format"
     choice = pattern_choice(options, shown)
     # Qwen's files come here when the user chooses a pattern, and keep their normalizer.
     is_qwen = str(config.get("tokenizer_class")).startswith("Qwen2")
@@ -130,7 +135,7 @@ def _byte_level(
 
 
 def _character_level(vocab: Json, merged: list[str], prefix: str, suffix: str | None) -> Json:
-    """How words are marked shows how text was cut into them."""
+    """Infers the pre-tokenizer from the way that the tokens mark word boundaries."""
     if "▁" in vocab:
         metaspace = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always"}
         return {"pre_tokenizer": metaspace, "decoder": metaspace}

@@ -67,7 +67,7 @@ class WordPieceContents(SpecContents):
             lines = [line for line, token in enumerate(tokens) if token == repeated[0]]
             self.notes.append(
                 f"Duplicate tokens: {len(repeated):,}. {repeated[0]!r} has the ids "
-                f"{', '.join(map(str, lines[:5]))}, of which only the last is emitted."
+                f"{', '.join(map(str, lines[:5]))}, and only the last is used."
             )
         if "" in vocab:
             self.notes.append(f"Line {tokens.index('') + 1:,} is empty, and still takes an id.")

@@ -10,7 +10,7 @@ from tokcore.render.document import Cell, Table
 
 UNKNOWN = "unknown"
 
-# What would move the cursor, reorder the line or hide. Joiners stay: words and emoji need them.
+# Characters that are invisible, or move the cursor or text. Words and emoji need their joiners.
 _HIDDEN = re.compile(
     r"[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
     r"\ud800-\udfff\ufeff\ufff9-\ufffb]"

@@ -1,4 +1,4 @@
-"""What every format loads into."""
+"""The Tokenizer that every format loads into, with its pipeline, vocabulary and splits."""
 
 from tokcore.tokenizer.counter import CountedText, Markers, TokenCounter
 from tokcore.tokenizer.engine import Batch

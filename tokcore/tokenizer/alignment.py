@@ -10,13 +10,13 @@ _MAX_GAP = 200
 
 @lru_cache(maxsize=2**16)
 def _folded(text: str) -> str:
-    """Without what normalizers change: case, accents, compatibility forms and white space."""
+    """The text without case, accents, compatibility forms or white space."""
     decomposed = unicodedata.normalize("NFKD", text).casefold()
     return "".join(c for c in decomposed if not (c.isspace() or unicodedata.combining(c)))
 
 
 def align(text: str, tokens: Sequence[str | None]) -> list[tuple[int, int]]:
-    """Each token's start and end. None is an unknown token, which takes what the others leave."""
+    """Each token's start and end. None is an unknown token, which covers the unmatched text."""
     parts = list(map(_folded, text))
     folded = "".join(parts)
     sources = [offset for offset, part in enumerate(parts) for _ in part]
@@ -34,7 +34,7 @@ def align(text: str, tokens: Sequence[str | None]) -> list[tuple[int, int]]:
     for token in tokens:
         wanted = None if token is None else _folded(token)
         if wanted == "" and not waiting:
-            # A space or a mark of its own.
+            # The token is only a space or a word marker.
             width = int(end < len(text) and not parts[end])
             offsets.append((end, end + width))
             end += width

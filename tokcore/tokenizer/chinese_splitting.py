@@ -1,4 +1,4 @@
-"""Whether Chinese is taken a character or a word at a time: by a pipeline, and by a vocabulary."""
+"""Whether a pipeline, or a vocabulary, splits Chinese into characters or into words."""
 
 from collections.abc import Iterable
 from typing import Literal

@@ -126,7 +126,7 @@ def _frame_length(version: str) -> int:
 
 
 def _terms(text: str) -> Iterator[tuple[int, str]]:
-    """Texts, each with a sign, whose counts add up to this text's.
+    """Parts of the text, each with a sign, whose signed counts sum to the text's count.
 
     The start and end of a text are counted differently from its middle. So each part runs on into
     the next, and that overlap's own count is subtracted, which cancels both edges.

@@ -1,4 +1,4 @@
-"""What can count tokens. A Tokenizer also has ids and offsets; Claude's counter has neither."""
+"""The interface for counting tokens. A Tokenizer adds ids and offsets; Claude has neither."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tokcore.report import Progress
 
 Markers = Literal["text", "special"]
-"""What a typed marker such as `<|endoftext|>` is: plain text, or its special token."""
+"""Whether `<|endoftext|>` and the like in the input are plain text or special tokens."""
 
 
 class CountedText(ABC):
@@ -51,7 +51,7 @@ class TokenCounter(ABC):
     """What the user should know about how the files were read."""
 
     caveat: ClassVar[str | None] = None
-    """What to label its counts with, where they are not the maker's own."""
+    """A label for its counts, if they do not come from the maker's own tokenizer."""
 
     @property
     def name(self) -> str:
@@ -90,13 +90,13 @@ class TokenCounter(ABC):
 
     @abstractmethod
     def count_with_loss(self, texts: Iterable[str], markers: Markers = "text") -> tuple[int, Loss]:
-        """The tokens of many texts together, and what is lost of the texts."""
+        """The total token count and loss of many texts."""
 
     @abstractmethod
     def examine(
         self, text: str, markers: Markers = "text", progress: Progress | None = None
     ) -> CountedText:
-        """The most that this kind can say of one text. Only a slow kind reports progress."""
+        """A text's count, as a full `Split` if there are tokens. Slow counters report progress."""
 
     def markers_in(self, text: str) -> list[str]:
         """The special tokens that are typed in a text."""
@@ -104,7 +104,7 @@ class TokenCounter(ABC):
 
 
 def checked_texts(texts: Iterable[str]) -> list[str]:
-    # Iterating any of these gives strings or numbers that are not its texts.
+    # These are iterable too, but their items are not texts.
     if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
         raise TokcoreError(f"Expected a list of texts, not one {type(texts).__name__}.")
     listed = list(texts)

@@ -22,7 +22,7 @@ TEXT_GAP = " "
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """The ids of many texts, end to end. Iterating gives each text's."""
+    """The ids of many texts, concatenated. Iterating gives each text's."""
 
     ids: Ids
     lengths: Offsets
@@ -102,10 +102,10 @@ class Spans(NamedTuple):
 
 
 class Engine(ABC):
-    """Texts are well formed. With `special`, a typed marker is its special token."""
+    """Texts are well formed. With `special`, special tokens in a text are recognised."""
 
     lossless = False
-    """Whether every text comes back whole, so that there is no loss to look for."""
+    """Whether every text round-trips, so that loss need not be measured."""
     keeps_characters = False
     """Whether no character is ever unknown or dropped, though it may be normalised."""
     fast_route: "FastRoute | None" = None
@@ -132,7 +132,7 @@ class Engine(ABC):
         return [self.spans(text, False) for text in texts]
 
     def spelt_characters(self, points: Ids, ids: Ids, kept: int) -> int | None:
-        """How many of a text's `kept` characters are in known tokens, if the ids alone tell."""
+        """How many `kept` characters are in known tokens; None if that needs offsets."""
         return None
 
     def joined_spans(self, texts: Sequence[str], batch: Batch) -> Spans:

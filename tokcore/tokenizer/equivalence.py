@@ -1,4 +1,4 @@
-"""One form for stages that are written differently and do the same."""
+"""A canonical form for pipeline stages, so that equivalent ones compare equal."""
 
 from dataclasses import replace
 

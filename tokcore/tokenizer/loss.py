@@ -1,4 +1,4 @@
-"""What a tokenizer loses or changes of a text."""
+"""The characters of a text that a tokenizer loses or changes."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
@@ -42,7 +42,7 @@ class Loss:
 
 
 class Measurement(NamedTuple):
-    """Encoded texts, with what was lost of them."""
+    """Encoded texts and their loss."""
 
     batch: Batch
     loss: Loss

@@ -2,8 +2,8 @@
 
 from tokcore.tokenizer.pipeline import Json
 
-# The accents that Latin and Greek share, less U+0338, which makes ≠ of =. After a Cyrillic letter
-# they make another letter, such as й. Variation selectors only choose a glyph.
+# The accents that Latin and Greek share, except U+0338, which turns = into ≠. After a Cyrillic
+# letter they form a different letter, such as й. Variation selectors only choose a glyph.
 ACCENTS = "(?<![\u0400-\u052f])[\u0300-\u0337\u0339-\u036f]|[\ufe00-\ufe0f]"
 
 ACCENT_STEP: Json = {"type": "Replace", "pattern": {"Regex": ACCENTS}, "content": ""}

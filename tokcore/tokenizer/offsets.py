@@ -26,7 +26,7 @@ def characters_begun(data: bytes) -> NDArray[np.int32]:
 def spans_from_lengths(
     text: str, ids: Ids, lengths: Offsets, missing_bytes: Collection[int] = ()
 ) -> Spans | None:
-    """For tokens that spell the text byte for byte, but for `missing_bytes`; else None."""
+    """Offsets from token lengths. None unless the tokens, with `missing_bytes`, spell the text."""
     data = text.encode()
     token_lengths = lengths.take(ids)
     ends = np.cumsum(token_lengths)
@@ -44,7 +44,7 @@ def spans_from_lengths(
 
 
 def mended(text: str, spans: Spans) -> Spans:
-    """In order, and over the marks that a normalizer stripped from a letter or folded into it."""
+    """Spans put in order, and extended over marks that the normalizer stripped or combined."""
     ids, starts, ends = spans
     starts = np.minimum.accumulate(starts[::-1])[::-1]
     ends = np.maximum.accumulate(ends)

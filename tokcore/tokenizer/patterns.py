@@ -113,7 +113,7 @@ def resolve_pattern(name_or_pattern: str) -> str:
     name = _ALIASES.get(name_or_pattern.lower(), name_or_pattern.lower())
     if name not in PATTERNS and regex.fullmatch(r"[\w-]*", name):
         raise TokcoreError(
-            f"{name_or_pattern!r} is no known pattern; "
+            f"{name_or_pattern!r} is not a known pattern; "
             f"use one of {', '.join(PATTERNS)}, or a regular expression."
         )
     return PATTERNS.get(name, name_or_pattern)

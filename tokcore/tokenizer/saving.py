@@ -107,7 +107,7 @@ def _readable(config: Json) -> bytes:
 
 
 def zip_files(files: Mapping[str, bytes]) -> bytes:
-    """The same files give the same zip."""
+    """A reproducible zip: the same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():

@@ -26,7 +26,7 @@ _MAX_FREQUENCY = 10**12
 
 # Other characters that Python calls white space are control codes to BERT, which joins across them.
 _SPACED_WORDS = re.compile(r"[^ \t\r\n]+")
-# thulac loses the end of a line of 50,000 characters, and its time grows with a line's square.
+# thulac loses the end of a line of 50,000 characters, and takes quadratic time in a line.
 _THULAC_LINES = re.compile(r"[^\n]{1,2000}(?:[。！？]|$)|[^\n]{1,2000}", re.MULTILINE)
 
 
@@ -34,11 +34,11 @@ def segmenter_named(name: object) -> SegmenterName:
     for known in SEGMENTERS:
         if name == known:
             return known
-    raise TokcoreError(f"The segmenter is one of {', '.join(SEGMENTERS)}, not {name!r}.")
+    raise TokcoreError(f"The segmenter must be one of {', '.join(SEGMENTERS)}, not {name!r}.")
 
 
 def checked_dictionary(entries: Iterable[object]) -> tuple[DictionaryEntry, ...]:
-    """From words, or words with their frequencies. Of a repeated word the last entry counts."""
+    """From words, or words with their frequencies. If a word repeats, its last entry wins."""
     frequencies: dict[str, int | None] = {}
     for number, entry in enumerate(entries, 1):
         match (entry, None) if isinstance(entry, str) else entry:

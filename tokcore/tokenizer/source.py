@@ -1,4 +1,4 @@
-"""The files that a tokenizer is read from, and what the user says about them."""
+"""The files that a tokenizer is read from, and the options for reading them."""
 
 import hashlib
 import re
@@ -18,7 +18,7 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 @dataclass(frozen=True)
 class LoadOptions:
-    """Answers to what the files leave open. None leaves it to their content."""
+    """Settings that the files may not specify. None means to infer it from their content."""
 
     pattern: str | None = None
     """How text is cut before merging: a known pattern's name, or a regular expression."""
@@ -37,26 +37,26 @@ class LoadOptions:
 
     def _parse(self, name: str, value: object) -> object:
         if name not in asdict(self):
-            raise TokcoreError(f"{name!r} is no option; use one of {', '.join(asdict(self))}.")
+            raise TokcoreError(f"{name!r} is not an option; use one of {', '.join(asdict(self))}.")
         if value is None:
             return None
         if name in ("lowercase", "byte_level"):
             if str(value).lower() not in _TRUTHS:
-                raise TokcoreError(f"The option {name} is true or false, not {value!r}.")
+                raise TokcoreError(f"The option {name} must be true or false, not {value!r}.")
             return _TRUTHS[str(value).lower()]
         if name == "mode" and value not in ("char", "word"):
-            raise TokcoreError(f"The option mode is char or word, not {value!r}.")
+            raise TokcoreError(f"The option mode must be char or word, not {value!r}.")
         return str(value)
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Something that the files left open, and what was used for it."""
+    """A setting that the files do not specify, and the value that was used."""
 
     option: str
     """The field of LoadOptions that changes it."""
     value: str | bool | None
-    """None where the content shows nothing, so that the user must say."""
+    """None if it cannot be inferred, so that the user must choose."""
     reason: str
     alternatives: tuple[str | bool, ...]
 
@@ -71,7 +71,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class SourceFiles:
-    """All that it takes to load the same tokenizer again, in any process."""
+    """Everything needed to load the same tokenizer again, in any process."""
 
     name: str
     files: Mapping[str, bytes] = field(repr=False)
@@ -82,7 +82,7 @@ class SourceFiles:
 
     @lazy
     def digest(self) -> str:
-        """Links and saved frequencies pin this, so its recipe must never change.
+        """Links and saved frequencies pin this, so its formula must never change.
 
         sentence-transformers' config is left out: it describes the model and changes no id.
         """

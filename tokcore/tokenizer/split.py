@@ -27,7 +27,7 @@ _KINDS_OF_CHANGE = {
 class Split(CountedText):
     """Token n covers `text[starts[n]:ends[n]]`; tokens that share a character each cover it.
 
-    Starts and ends never go back. A character that no token covers is in `dropped` or `skipped`.
+    Starts and ends never decrease. A character that no token covers is in `dropped` or `skipped`.
     """
 
     ids: Ids
@@ -91,7 +91,7 @@ class Split(CountedText):
 
     @lazy
     def _start_changes_spaces(self) -> bool:
-        """Decoding all of a long text takes seconds, and its start mostly has the answer."""
+        """Decoding all of a long text takes seconds, and its start usually decides this."""
         if self._lossless or len(self) <= _START_TOKENS:
             return False
         before = _WHITE_SPACE.findall(self.text, 0, int(self.ends[_START_TOKENS - 1]))
@@ -128,7 +128,7 @@ class Split(CountedText):
 
 
 def distinct_ids(ids: Ids) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """The ids that occur, and each token's place among them. Faster than sorting the tokens."""
+    """The ids that occur, and each token's index among them. Faster than sorting the tokens."""
     seen = np.zeros(int(ids.max(initial=0)) + 1, dtype=np.bool_)
     seen[ids] = True
     distinct = np.flatnonzero(seen)

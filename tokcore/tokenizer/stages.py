@@ -20,7 +20,7 @@ _TEXTS_A_SECOND = 5_000
 
 
 class Prepared(NamedTuple):
-    """A text on its way to the model. Each list opens with what went into the stage."""
+    """A text on its way to the model. Each list starts with the stage's input."""
 
     normalised: list[str]
     """After each step of the normalizer."""
@@ -34,7 +34,7 @@ class Prepared(NamedTuple):
 
 
 def cutting_steps(pipeline: Pipeline) -> list[Json]:
-    """The pre-tokenizer's steps, less a word segmenter, which only the engine can run."""
+    """The pre-tokenizer's steps, except a word segmenter, which only the engine can run."""
     return [step for step in steps(pipeline.pre_tokenizer) if step.get("type") != SEGMENTER_STEP]
 
 

@@ -51,12 +51,12 @@ class Tokenizer(TokenCounter):
 
     @property
     def can_split(self) -> bool:
-        """False where the files do not say how; the vocabulary can still be examined."""
+        """False if the files do not say how to split. The vocabulary can still be examined."""
         return self.contents.refusal is None
 
     @property
     def lossless(self) -> bool:
-        """Whether every text is known to come back whole, so that there is no loss to measure."""
+        """Whether every text is known to round-trip, so that loss need not be measured."""
         return self._engine.lossless
 
     @property
@@ -65,7 +65,7 @@ class Tokenizer(TokenCounter):
         return self._engine.keeps_characters
 
     def expect_much_text(self) -> None:
-        """Set up the fast engine for the next text, without waiting for enough to repay that."""
+        """Set up the fast engine at the next call, instead of after a large amount of text."""
         self._engine.start_fast_route()
 
     @property
@@ -127,7 +127,7 @@ class Tokenizer(TokenCounter):
             return Split(text, spans, self.contents.meter)
 
     def measure(self, texts: Iterable[str], markers: Markers = "text") -> Measurement:
-        """The ids of many texts, and what they lose of them."""
+        """The ids of many texts, and their loss."""
         with refusing(f"{self.name} cannot encode this text"):
             checked = checked_texts(texts)
             batch = self._engine.encode_batch(checked, _is_special(markers))
@@ -172,7 +172,7 @@ class Tokenizer(TokenCounter):
             return self.contents.refusal or self.contents.why_spec_is_inexact()
 
     def to_spec(self, *, exact: bool = True) -> Json:
-        """As a tokenizer.json to change at will; without `exact`, the nearest one."""
+        """A copy as tokenizer.json. Without `exact`, the closest one if none is exact."""
         if reason := self.why_spec_is_inexact if exact else self.contents.refusal:
             raise TokcoreError(f"{self.name} has no exact tokenizer.json: {reason}")
         with refusing(f"{self.name} cannot be converted"):
@@ -210,5 +210,5 @@ class Tokenizer(TokenCounter):
 
 def _is_special(markers: str) -> bool:
     if markers not in ("text", "special"):
-        raise TokcoreError(f"markers is 'text' or 'special', not {markers!r}.")
+        raise TokcoreError(f"markers must be 'text' or 'special', not {markers!r}.")
     return markers == "special"

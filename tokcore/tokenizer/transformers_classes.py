@@ -58,7 +58,7 @@ class _Rebuilt:
     pre_tokenizer: Sequence[Json]
     normalizer: Sequence[Json] = ()
     frame: Sequence[str | None] | None = None
-    """The tokens around a text, which is None, if the class replaces the post-processor."""
+    """If the class replaces the post-processor: its tokens, with None in the text's position."""
     extra_tokens: Sequence[str] = ()
 
 

@@ -30,7 +30,7 @@ class Vocabulary:
     """False for an added token that the model's own vocabulary lacks."""
 
     def __init__(self, spellings: Sequence[str], ids: ArrayLike, pipeline: Pipeline) -> None:
-        """From the model's own tokens; the pipeline brings the added ones."""
+        """From the model's own tokens. The added tokens come from the pipeline."""
         self._pipeline = pipeline
         added = {token["content"]: token for token in pipeline.added_tokens}
         outside = sorted(added.keys() - set(filter(added.__contains__, spellings)))
@@ -64,7 +64,7 @@ class Vocabulary:
 
     @property
     def keys(self) -> list[bytes]:
-        """What makes two tokens the same in any two vocabularies: kind, word start and bytes."""
+        """Each token's identity across vocabularies: its kind, word start and bytes."""
         return self._bytes_and_keys[1]
 
     @lazy

@@ -1,4 +1,4 @@
-"""Building many objects without the cycle collector going through them again and again."""
+"""Pauses the garbage collector while many objects are built, which is much faster."""
 
 import gc
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where tokcore keeps things. Folders are made by whoever first writes to them."""
+"""The cache and data folders. Neither is created until something is written there."""
 
 import os
 from pathlib import Path

@@ -1,7 +1,7 @@
 """Keeps a command from writing over a file that it reads.
 
 Python reports every `open` to an audit hook, so no reader has to declare its files. Files are
-compared by device and inode, which sees through links and other spellings of a path.
+compared by device and inode, so links and other paths to the same file match.
 """
 
 import os
@@ -61,7 +61,7 @@ def guarding_inputs(outputs: Iterable[AnyPath] = ()) -> Iterator[None]:
 
 
 def refuse_if_in_use(output: AnyPath) -> None:
-    """The writer's check, which also covers outputs that a command did not declare."""
+    """Called before every write, so it also covers outputs that a command did not declare."""
     for guard in _active:
         from tokcore.util.home import cache_folder
 

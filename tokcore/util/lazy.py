@@ -30,7 +30,7 @@ class lazy(Generic[Value]):
 
 
 class _Lock:
-    """A copy of its owner gets a new one."""
+    """A lock that is replaced by a new one when its owner is copied or pickled."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()

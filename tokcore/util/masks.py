@@ -1,4 +1,4 @@
-"""Between a mask over characters and the spans that it covers."""
+"""Converts between a mask over characters and the spans that it covers."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ Mask = NDArray[np.bool_]
 
 
 def runs(mask: Mask) -> NDArray[np.int64]:
-    """Rows of (start, end), one for each stretch that is true."""
+    """Rows of (start, end), one for each run of true values."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
 
 
@@ -18,7 +18,7 @@ def covered(starts: NDArray[np.int64], ends: NDArray[np.int64], length: int) -> 
 
 
 def run_offsets(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Every offset in these runs, end to end."""
+    """The offsets in these runs, concatenated."""
     offsets = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     offsets += np.arange(len(offsets))
     return offsets

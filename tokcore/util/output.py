@@ -1,4 +1,4 @@
-"""The one writer: files and folders appear whole or not at all, and never replace an input."""
+"""Atomic writes of files and folders, which never replace an input. All output goes here."""
 
 import os
 import secrets
@@ -21,7 +21,7 @@ _unfinished: set[Path] = set()
 
 
 def check_writable(path: AnyPath, *, folder: bool = False) -> None:
-    """Raise the error that writing would, so that it comes before long work."""
+    """Check before long work that the path can be written."""
     with refusing(f"{path} cannot be written"):
         target = Path(path).resolve()
         if target.exists() and not (target.is_dir() if folder else target.is_file()):
@@ -44,7 +44,7 @@ def write_file(path: AnyPath, data: bytes) -> Path:
 
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
-    """An open file that takes the place of `path` if the block succeeds."""
+    """An open file that replaces `path` if the block succeeds."""
     with staged_file(path) as draft, draft.open("wb") as file:
         yield file
 
@@ -76,13 +76,15 @@ def write_folder(folder: AnyPath, files: Mapping[str, bytes]) -> Path:
 
 
 def files_to_add(folder: AnyPath, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Those that `folder` lacks. A file of the same name with other content is an error."""
+    """The files that `folder` lacks. Raises if it has a different file of the same name."""
     target = Path(folder)
     with refusing(f"{folder} cannot be written"):
         present = {name for name in files if os.path.lexists(target / name)}
         for name in sorted(present):
             if (target / name).read_bytes() != files[name]:
-                raise TokcoreError(f"{target} already holds another {name}; choose a new folder.")
+                raise TokcoreError(
+                    f"{target} already contains a different {name}; choose a new folder."
+                )
     return {name: data for name, data in files.items() if name not in present}
 
 
@@ -102,7 +104,9 @@ def staged_folder(folder: AnyPath) -> Iterator[Path]:
             draft.rename(target)
             return
         if taken := [name for name in names if os.path.lexists(target / name)]:
-            raise TokcoreError(f"{folder} already holds another {taken[0]}; choose a new folder.")
+            raise TokcoreError(
+                f"{folder} already contains a different {taken[0]}; choose a new folder."
+            )
         with _removed_on_failure({target / name for name in names}):
             for name in names:
                 (target / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,8 @@
-"""Text that a spreadsheet shows and never runs."""
+"""Escapes text that a spreadsheet would run as a formula."""
 
 import re
 
-# Some spreadsheets split on a semicolon or a tab whatever the quotes, and trim before they look.
+# Some spreadsheets split on a semicolon or tab even inside quotes, and ignore leading spaces.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=['\t\r\n])""")
 
 

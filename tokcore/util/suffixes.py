@@ -1,4 +1,4 @@
-"""Which format an output's name asks for."""
+"""Chooses an output's format from its file extension."""
 
 import os
 from collections.abc import Sequence

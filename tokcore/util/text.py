@@ -1,4 +1,4 @@
-"""Users' text: from bytes, within its limit, as arrays."""
+"""Decoding users' text, checking its size, and converting it to code points."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def wrong_encoding(name: str, encoding: str | None) -> EncodingError:
 
 
 def check_text(text: str, name: str = "The text") -> str:
-    """Refuse a text past the limit for a single text; a corpus has no such limit."""
+    """Raise if a single text is over the size limit. A corpus has no such limit."""
     if len(text) > MAX_TEXT_BYTES or len(text.encode(errors="surrogatepass")) > MAX_TEXT_BYTES:
         raise text_too_large(name)
     return text
@@ -52,7 +52,7 @@ def text_too_large(name: str) -> TokcoreError:
 
 
 def well_formed(text: str) -> str:
-    """Read half a surrogate pair, as cut JSON logs hold, as U+FFFD, the way tiktoken does."""
+    """Replace lone surrogates, which truncated JSON logs contain, with U+FFFD as tiktoken does."""
     if text.isascii():
         return text
     try:

@@ -49,11 +49,11 @@ def characters(code_points: NDArray[np.integer]) -> str:
 
 
 class CharacterTable:
-    """A small number for each character, worked out once, when the character is first seen."""
+    """Maps each character to a small number, computed when the character is first seen."""
 
     def __init__(self, classify: Callable[[str], Sequence[int] | NDArray[np.uint8]]) -> None:
         self._classify = classify
-        # Each value plus one, so that the pages of unseen characters take no memory.
+        # Stores value + 1, so that zero means unseen and untouched memory pages cost nothing.
         self._table = np.zeros(CODE_POINTS, dtype=np.uint8)
 
     def __call__(self, code_points: NDArray[np.integer]) -> NDArray[np.uint8]:

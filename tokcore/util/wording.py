@@ -8,7 +8,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    """Never rounded to none or to all."""
+    """A share between 0 and 1 is never rounded to 0% or 100%."""
     least = 10.0 ** -(decimals + 2)
     if 0 < share < least / 2:
         return f"<{least:.{decimals}%}"
@@ -16,7 +16,7 @@ def percent(share: float, decimals: int = 1) -> str:
 
 
 def rough_percent(share: float) -> str:
-    """Whole numbers, but for shares near none or all."""
+    """A whole percentage, with one decimal near 0% and 100%."""
     near_an_end = 0 < abs(share) < 0.0995 or 0.99 < share < 1
     return percent(share, 1 if near_an_end else 0)
 

@@ -1,4 +1,4 @@
-"""A process for work that could hang, crash or eat the memory of this one."""
+"""A process for work that could hang, crash or exhaust memory."""
 
 import contextlib
 import os

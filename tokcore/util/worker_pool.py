@@ -10,7 +10,7 @@ from tokcore.util.worker import MEMORY_BYTES, Worker
 
 Result = TypeVar("Result")
 
-# Most calls end sooner than another process would start.
+# Most calls finish faster than a new process starts, so a caller waits briefly first.
 _SECONDS_TO_WAIT = 0.5
 
 _pools: WeakSet["WorkerPool"] = WeakSet()
@@ -26,7 +26,7 @@ class WorkerPool:
         self._prepare = prepare
         self._memory_bytes = memory_bytes
         self._idle: list[tuple[Worker, float]] = []
-        """Each with the time of its last use; the latest is last."""
+        """Idle workers with the time of their last use, oldest first."""
         self._busy = 0
         self._changed = threading.Condition()
         with _pools_lock:

@@ -31,7 +31,7 @@ _ESCAPED_BYTES = range(0xDC80, 0xDD00)
 
 
 class Ascii(IntFlag):
-    """The classes of character that presets are made of."""
+    """The character classes that define the presets."""
 
     LETTER = 1
     DIGIT = 2
@@ -83,14 +83,14 @@ class Labels:
 
 
 class Traits:
-    """Further columns for a vocabulary, one row for each token. Get them from `traits_of`."""
+    """Properties of a vocabulary's tokens, one row for each. Get them from `traits_of`."""
 
     is_text: Mask
-    """False for a byte-fallback token, and for bytes that are no text by themselves."""
+    """False for a byte-fallback token, and for bytes that are not valid UTF-8 on their own."""
     lengths: NDArray[np.int32]
     """In characters; a stray byte counts as one."""
     solid_lengths: NDArray[np.int32]
-    """The same without white space."""
+    """In characters, without white space."""
     has_inner_space: Mask
     ascii_classes: NDArray[np.uint8]
     """The `Ascii` flags of all its characters."""
@@ -122,7 +122,7 @@ class Traits:
 
 
 class _TraitsBatch:
-    """The columns for some of the tokens. Arrays over all characters at once would be large."""
+    """The traits of one batch of tokens. Batches limit the size of the character arrays."""
 
     def __init__(self, token_bytes: Sequence[bytes]) -> None:
         points, self._starts = _end_to_end(token_bytes)
@@ -155,7 +155,7 @@ class _TraitsBatch:
     def _script_codes(
         self, points: NDArray[np.uint32], categories: NDArray[np.uint8]
     ) -> NDArray[np.uint8]:
-        """A letter that scripts share, such as ー, takes the script of the token's others."""
+        """A letter that scripts share, such as ー, takes the script of the letters around it."""
         scripts, letters = scripts_of(points), categories == _LETTER
         telling = (letters | (categories == _MARK)) & (scripts != _COMMON) & (scripts != _INHERITED)
         lowest = np.minimum.reduceat(np.where(telling, scripts, _NO_SCRIPT), self._starts)
@@ -169,7 +169,7 @@ class _TraitsBatch:
     def _majority(
         self, points: NDArray[np.uint32], categories: NDArray[np.uint8], real: Mask
     ) -> NDArray[np.uint8]:
-        """The space that starts a word has no vote. A tie goes to the earlier in CATEGORIES."""
+        """Each token's commonest category, ignoring a leading space. Ties follow CATEGORIES."""
         voting = real.copy()
         voting[self._starts[(points[self._starts] == ord(" ")) & (self.lengths > 1)]] = False
         codes = np.full(len(self._starts), _OTHER, dtype=np.uint8)
@@ -182,7 +182,7 @@ class _TraitsBatch:
 
 
 def _end_to_end(tokens: Sequence[bytes]) -> tuple[NDArray[np.uint32], Rows]:
-    """All characters, with a line break after each token so that none is empty; and the starts."""
+    """The tokens' characters, each token ending in a line break, and the tokens' offsets."""
     joined = b"\n".join([*tokens, b""])
     points = code_points(joined.decode(errors="surrogateescape"))
     # Tokens may hold line breaks too. The nth among the bytes is the nth among the characters.

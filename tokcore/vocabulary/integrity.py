@@ -20,7 +20,7 @@ def covered_bytes(tokenizer: Tokenizer) -> set[int]:
 
 
 def missing_bytes(tokenizer: Tokenizer) -> list[int]:
-    """Empty too where the tokenizer does not work with bytes."""
+    """The bytes without a token. Empty if the tokenizer does not use byte tokens."""
     if not (tokenizer.pipeline.byte_level or tokenizer.pipeline.byte_fallback):
         return []
     return sorted(set(range(256)) - covered_bytes(tokenizer))

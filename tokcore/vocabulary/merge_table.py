@@ -1,4 +1,4 @@
-"""A tokenizer's merges as rows of its vocabulary, so that work on them is array work."""
+"""A tokenizer's merges as rows of its vocabulary, for array operations."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class MergeTable:
     rows: NDArray[np.signedinteger]
     """For each merge in order: left, right and result, with -1 for a token that is missing."""
     dangling: dict[int, tuple[str, str]] = field(default_factory=dict)
-    """Those with a missing token, by their place."""
+    """The merges that have a missing token, by index."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -45,7 +45,7 @@ def merge_table(tokenizer: Tokenizer) -> MergeTable:
 
 
 def remember_merges(tokenizer: Tokenizer, table: MergeTable) -> None:
-    """Whoever wrote the tokenizer from a table spares its readers the look-up."""
+    """Cache the table that a tokenizer was built from, so that it is not computed again."""
     _known[tokenizer.contents] = table
 
 

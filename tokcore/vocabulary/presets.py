@@ -100,7 +100,7 @@ def select_preset(tokenizer: Tokenizer, name: str) -> Mask:
     if colon and family == "script":
         return traits_of(tokenizer).scripts.mask(script_group(name.partition(":")[2]))
     if colon or family not in _SELECTORS:
-        raise TokcoreError(f"{name!r} is no preset; use {', '.join(PRESETS)} or script:NAME.")
+        raise TokcoreError(f"{name!r} is not a preset; use {', '.join(PRESETS)} or script:NAME.")
     return _SELECTORS[family](tokenizer)
 
 
@@ -109,6 +109,7 @@ def script_group(name: str) -> str:
     group = _GROUP_NAMED.get(name.strip().lower()) or script_named(name)
     if group is None:
         raise TokcoreError(
-            f"{name!r} is no Unicode script; use a name such as Latin, Cyrillic, Han or Hiragana."
+            f"{name!r} is not a Unicode script; use a name such as Latin, Cyrillic, Han or "
+            "Hiragana."
         )
     return group

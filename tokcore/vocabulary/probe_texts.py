@@ -1,4 +1,4 @@
-"""Short texts that bring out what a tokenizer does."""
+"""Short test texts that reveal how a tokenizer behaves."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

@@ -1,4 +1,4 @@
-"""Phrases that comparisons, health checks and edits share."""
+"""Formats tokens and texts for the messages of comparisons, health checks and edits."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ def quoted(text: str) -> str:
 
 
 def legible(spelling: str, byte_level: bool) -> str:
-    """A token for a list that spaces separate. `Ġå¿ĥ` is `␣心`; other spellings are readable."""
+    """A token in readable form: byte-level `Ġå¿ĥ` becomes `␣心`. Other spellings are unchanged."""
     return show_bytes(unspell_bytes(spelling)).replace(" ", "␣") if byte_level else spelling
 
 

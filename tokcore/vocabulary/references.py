@@ -36,7 +36,7 @@ def _post_processor_slots(processor: Json) -> Iterator[Slot]:
 
 
 def configured_tokens(config: Mapping[str, Any]) -> Iterator[str]:
-    """The spellings that a config gives a role, such as `pad_token`."""
+    """The tokens that a config assigns to a role, such as `pad_token`."""
     roles = []
     for key, value in config.items():
         if key.endswith("_token"):
@@ -49,7 +49,7 @@ def configured_tokens(config: Mapping[str, Any]) -> Iterator[str]:
 def renumber(
     pipeline: Pipeline, config: Json, by_name: Mapping[str, int], by_id: Mapping[int, int]
 ) -> None:
-    """Rewrite ids in place, so pass copies. A spelling wins over an id, which fixes a stale id."""
+    """Rewrite ids in place, so pass copies. Tokens are looked up by spelling first, then by id."""
     for holder, key, spelling in id_slots(pipeline, config):
         holder[key] = by_name.get(spelling or "", by_id.get(holder[key], holder[key]))
     if isinstance(listed := config.get("added_tokens_decoder"), dict):

@@ -99,7 +99,7 @@ def _model_of(tokenizer: Tokenizer, needed: Mask) -> Json:
     spellings = [tokenizer.vocabulary.spellings[row] for row in np.flatnonzero(needed).tolist()]
     if scores is not None:
         vocab = list(map(list, zip(spellings, scores[needed].tolist(), strict=True)))
-        # The lowest score sets that of an unknown character, so an empty token carries it.
+        # An unknown character's score depends on the lowest score, so an empty token keeps it.
         vocab.append(["", float(np.nanmin(scores))])
         unk_id = None if pipeline.unk_token is None else spellings.index(pipeline.unk_token)
         return {"vocab": vocab, "unk_id": unk_id}

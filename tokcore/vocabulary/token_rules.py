@@ -18,17 +18,17 @@ from tokcore.util.unicode import CATEGORIES, SCRIPTS, categories_of, scripts_of
 Rule = Literal["single_digits", "numbers_apart", "punctuation_apart", "one_script", "space_first"]
 
 RULE_DESCRIPTIONS: dict[Rule, str] = {
-    "single_digits": "one digit a token",
+    "single_digits": "one digit per token",
     "numbers_apart": "no letters with numbers",
     "punctuation_apart": "no letters with punctuation",
-    "one_script": "one script a token",
-    "space_first": "no white space but a leading space",
+    "one_script": "one script per token",
+    "space_first": "white space only at the start",
 }
 
 _EXCEPTIONS = 0.001
-"""A rule holds if no larger share of the tokens breaks it."""
+"""A rule holds if at most this share of the tokens break it."""
 _AT_THE_LENGTH_LIMIT = 10
-"""A length limit shows as at least this many tokens of the greatest length."""
+"""If at least this many tokens have the greatest length, that length is taken as a limit."""
 _LETTER, _MARK, _NUMBER, _PUNCTUATION, _SYMBOL, _SPACE = map(
     CATEGORIES.index, ("letter", "mark", "number", "punctuation", "symbol", "whitespace")
 )
@@ -59,7 +59,7 @@ class TokenRules:
         return cls(tuple(rules), int(lengths.max()) if is_limit else None)
 
     def forbidden(self, pairs: Sequence[str]) -> Mask:
-        """For each string of two characters, whether no token may hold it."""
+        """For each string of two characters, whether the rules forbid it inside a token."""
         points = code_points("".join(pairs))
         broken = _broken_by(points[::2], points[1::2])
         forbidden = np.zeros(len(pairs), np.bool_)

@@ -31,7 +31,7 @@ def bytes_at(tokenizer: Tokenizer, rows: Sequence[int]) -> list[bytes]:
 
 
 def readable(tokenizer: Tokenizer, rows: Sequence[int]) -> list[str]:
-    """Tokens as their text, but as stored where the spelling says more."""
+    """Tokens as text, or as stored where the text would lose information."""
     vocabulary, as_stored = tokenizer.vocabulary, tokenizer.pipeline.implies_word_starts
     return [
         vocabulary.spellings[row]

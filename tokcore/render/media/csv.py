@@ -1,4 +1,4 @@
-"""A table as CSV that a spreadsheet opens as it is and never runs."""
+"""A table as CSV, with formulas escaped so that a spreadsheet shows them as text."""
 
 from __future__ import annotations
 

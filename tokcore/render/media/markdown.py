@@ -1,4 +1,4 @@
-"""A document as GitHub-flavoured Markdown, and text that stays text in any Markdown."""
+"""A document as GitHub-flavoured Markdown, and escaping of users' text for Markdown."""
 
 from __future__ import annotations
 

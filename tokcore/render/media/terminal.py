@@ -1,4 +1,4 @@
-"""A document as plain, aligned text. Nothing in it can steer the terminal."""
+"""A document as plain, aligned text. Control characters are escaped."""
 
 from __future__ import annotations
 

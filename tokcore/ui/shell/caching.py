@@ -1,4 +1,4 @@
-"""Remembering results between runs: bounded, keyed on whole digests, and private to a visitor."""
+"""Caches of results between runs: bounded, keyed on digests, and private to a visitor."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ _public: dict[str, Recent[object]] = {}
 
 
 def cached(entries: int = 2) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
-    """Keep a function's last results. A `progress` keyword is no part of the key.
+    """Keep a function's last results. A `progress` keyword is not part of the key.
 
     Visitors share a result only when nothing of theirs went into it.
     """

@@ -29,7 +29,7 @@ class Defaults:
         self.missing: list[str] = []
 
     def settle(self, chosen: Sequence[str]) -> list[str]:
-        """`chosen`, with a spare in place of each default that failed, while spares last."""
+        """`chosen`, with each failed default replaced by a fallback, if one is left."""
         spares = (ref for ref in _SPARES if ref not in chosen and not _has_failed(ref))
         settled = []
         for ref in chosen:

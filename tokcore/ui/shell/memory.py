@@ -1,4 +1,4 @@
-"""Gives back the memory and the processes of visitors who have left."""
+"""Frees the memory and the processes of visitors who have left."""
 
 import asyncio
 import ctypes
@@ -47,7 +47,7 @@ class Sweeper:
         # Streamlit drops an expired session, with its uploads, only when another disconnects.
         for session_id in self._tabs.expire(now, self._server.is_active_session):
             self._server.close_session(session_id)
-            # The second finds what the session's last threads still held during the first.
+            # A second collection frees what the session's last threads still held in the first.
             self._collections_due = 2
         close_idle_workers(RECONNECT_SECONDS)
         interval = _COLLECT_SECONDS if self._collections_due else _ROUTINE_COLLECT_SECONDS

@@ -1,4 +1,4 @@
-"""A visitor's own tokenizers: uploaded, edited, built, or brought by a link."""
+"""A visitor's tokenizers: public ones, and those uploaded, edited, built or opened from a link."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ MAX_BYTES = 600 * 2**20
 
 
 class TokenizerRegistry:
-    """Gives the tokenizer for a ref. Its name is the ref, so names on a page are distinct."""
+    """Looks up a tokenizer by ref: its name in the pickers, which is unique for a visitor."""
 
     def __init__(self) -> None:
         self._own: dict[str, TokenCounter] = {}
@@ -116,7 +116,7 @@ class TokenizerRegistry:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Undo what a block registered if it is refused."""
+        """Undo the block's registrations if it raises an error."""
         before = dict(self._own), set(self._removed)
         try:
             yield

@@ -34,7 +34,7 @@ def share_button() -> None:
 
 @st.fragment
 def _share_fragment(header_drawn: Event) -> None:
-    """A click in a fragment waits for the page's run to end, where any other would cancel it."""
+    """A fragment, so that a click waits for the page's run to end instead of cancelling it."""
     if st.button("Share", icon=":material/share:", type="primary", key="share"):
         st.session_state[OPEN_DIALOG] = True
     # Drawn at each run until it is dismissed, or a page that reruns by itself would close it.
@@ -76,7 +76,7 @@ def _open(code: str, arrival: _Arrival) -> None:
 
 
 def _offer_deletion(code: str, arrival: _Arrival) -> None:
-    """It takes a click, since chat and mail programs open links to preview them."""
+    """Deleting needs a click, since chat and mail programs open links to preview them."""
     from tokcore.sharing.links import delete_link
 
     question = st.empty()

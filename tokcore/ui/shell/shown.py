@@ -39,7 +39,7 @@ class Shown:
         self._fields.setdefault(id(state), (state, {}))[1][name] = value
 
     def add_corpus(self, name: str) -> None:
-        """A corpus never travels, so there is no link until `add_result` stands in for it."""
+        """A link never holds a corpus, so sharing fails until `add_result` records its result."""
         self._corpus_without_result = name
 
     def add_result(self, state: BaseModel, name: str, value: object) -> None:
@@ -48,7 +48,7 @@ class Shown:
         self._corpus_without_result = ""
 
     def refuse_link(self, reason: str) -> None:
-        """No link could show the receiver this page."""
+        """Record why no link can reproduce this page."""
         self._refusal = self._refusal or reason
 
     @property
@@ -56,8 +56,8 @@ class Shown:
         if self._refusal or not self._corpus_without_result:
             return self._refusal
         return (
-            f"The page has no result for {self._corpus_without_result} yet, and a link never "
-            "holds a corpus. Share once it shows one, or remove the corpus."
+            f"The page has no result for {self._corpus_without_result} yet, and a link never holds "
+            "a corpus. Wait for the result, or remove the corpus."
         )
 
     def part_of(self, state: Model) -> tuple[Model, dict[str, Any]]:
@@ -72,7 +72,7 @@ class Shown:
         return state.model_copy(update=values), include
 
     def values(self) -> Iterator[tuple[str, Any]]:
-        """Each field that was shown, also of states that are no page's, such as an uploader's."""
+        """Each field that was shown, including those of other states, such as an uploader's."""
         for _, values in self._fields.values():
             yield from values.items()
 

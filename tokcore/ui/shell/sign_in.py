@@ -60,7 +60,7 @@ def _secrets() -> Mapping[str, Any]:
 
 def _refuse_everyone() -> NoReturn:
     """A typing mistake in the secrets must not switch sign-in off."""
-    notice("This server's secrets.toml cannot be read; its operator has to mend it.", "bad")
+    notice("This server's secrets.toml cannot be read; ask its operator to fix it.", "bad")
     st.stop()
 
 

@@ -1,4 +1,4 @@
-"""Any page's state as plain data, with the tokenizers and files that it refers to, and back."""
+"""Converts a page's state, with its tokenizers and files, to a snapshot and back."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def take_snapshot() -> Snapshot:
 
 
 def restore(snapshot: Snapshot) -> None:
-    """Show a snapshot; or refuse it, and change nothing."""
+    """Load a snapshot into its page. On an error, nothing changes."""
     if snapshot.page not in PAGES:
         raise TokcoreError("The link is for a page that this version of tokcore does not have.")
     with registry().transaction():

@@ -99,7 +99,7 @@ class Visit:
     states: dict[str, PageState] = field(default_factory=dict)
     latest_text: TextState | None = None
     seconds_to_paint: float = 1.0
-    """What slow work leaves to the browser first. On arrival it still fetches its widgets."""
+    """How long to let the browser paint before slow work starts."""
 
     def adopt(self, page: str, state: PageState) -> None:
         self.states[page] = state
@@ -158,7 +158,7 @@ def bind(state: PageState, name: str, then: Callable[[], object] | None = None) 
     shown().add(state, name)
 
     def write() -> None:
-        # A value that the field refuses is put back by the next run.
+        # If the value is invalid, the next run restores the old one.
         with suppress(ValidationError):
             setattr(state, name, st.session_state[key])
         if then:

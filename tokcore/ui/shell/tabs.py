@@ -10,9 +10,9 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 RELOAD_SECONDS = 20
-"""Every tab has this long to come back."""
+"""How long a disconnected tab's work is kept."""
 RECONNECT_SECONDS, MAX_RECONNECTING = 60, 4
-"""The few that left last have longer, which covers a dropped connection."""
+"""The last few tabs to disconnect are kept longer, which covers a dropped connection."""
 MAX_RELOADING = 32
 
 
@@ -77,7 +77,7 @@ class Tabs:
 
 
 def _to_drop(gone: list[tuple[float, Tab]]) -> list[Tab]:
-    """Of tabs with the seconds since they left: those over the limit, and one that is overdue."""
+    """The disconnected tabs to free now: any beyond the limit, and one that has expired."""
     latest_first = sorted(gone, key=lambda pair: pair[0])
     overdue = [
         tab

@@ -21,7 +21,7 @@ importing = Lock()
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # Serving a file or a keystroke takes the GIL back many times; each wait is one interval.
+    # A short switch interval: serving a request reacquires the GIL many times.
     sys.setswitchinterval(0.0005)
     tune_allocation()
     Thread(target=_warm_up, daemon=True).start()

@@ -1,4 +1,4 @@
-"""Uploading a corpus, with the questions that its files leave open."""
+"""The corpus uploader, which asks for the text field and encoding when they are unclear."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class CorpusFiles(PageState):
 
 @dataclass(frozen=True)
 class _Look:
-    """What the start of a corpus shows."""
+    """What reading the start of a corpus found."""
 
     choices: tuple[str, ...] = ()
     field: str | None = None
@@ -88,7 +88,7 @@ def corpus_upload(
             then()
 
     also = " Token frequencies that were saved from a count work too." * frequencies
-    # One container whatever is asked in it, so that what follows keeps its place.
+    # A single container, so that later elements keep their positions when a question appears.
     with st.container():
         files = upload_files(state, "files", label, help=_FORMATS + also, then=forget_answers)
         if files:
@@ -97,7 +97,7 @@ def corpus_upload(
                 if saved := _saved_frequencies(files):
                     if frequencies:
                         return saved
-                    raise TokcoreError(f"{files[0].name} holds token frequencies, not texts.")
+                    raise TokcoreError(f"{files[0].name} contains token frequencies, not text.")
                 return _ask(state)
     return None
 
@@ -128,7 +128,7 @@ def _ask(state: CorpusFiles) -> Corpus | None:
                 **bind(state, "field"),
             )
         if plain and not look.field:
-            st.toggle("A document a file, not a line", **bind(state, "whole_files"))
+            st.toggle("One document per file, not per line", **bind(state, "whole_files"))
         st.toggle("Skip bad records", **bind(state, "skip_bad"))
     if isinstance(look.error, FieldError) and look.error.choices:
         notice(str(look.error), "note")

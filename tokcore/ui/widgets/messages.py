@@ -1,4 +1,4 @@
-"""Telling the visitor something, without letting their text become markup."""
+"""Notices, errors and progress bars. Users' text in them is never rendered as markup."""
 
 import html
 import re
@@ -46,7 +46,7 @@ def guard() -> Iterator[None]:
 
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    """A callback that draws a bar once work is slow. Drawing is where a rerun can stop the work."""
+    """A callback that draws a bar once work is slow. A rerun can stop the work at each draw."""
     slot = st.empty()
     next_draw = time.monotonic() + _QUIET_SECONDS
 

@@ -17,8 +17,8 @@ from tokcore.ui.widgets.messages import plain
 Choices = dict[str, ModelChoice]
 
 _OWN_FIGURES: dict[str, tuple[str, dict[str, Any]]] = {
-    "input_price": ("Input, $ a million", {"min_value": 0.0, "max_value": 1e6, "format": "%g"}),
-    "output_price": ("Output, $ a million", {"min_value": 0.0, "max_value": 1e6, "format": "%g"}),
+    "input_price": ("Input, $ per million", {"min_value": 0.0, "max_value": 1e6, "format": "%g"}),
+    "output_price": ("Output, $ per million", {"min_value": 0.0, "max_value": 1e6, "format": "%g"}),
     "window": ("Window, tokens", {"min_value": 1, "max_value": 10**8, "step": 1024}),
 }
 
@@ -52,7 +52,7 @@ def pick_models(
     if not box.open:
         return chosen
     with box:
-        st.caption("A tokenizer serves many models. Choose one, or type your own figures over it.")
+        st.caption("Many models share a tokenizer. Choose one, or enter your own prices.")
         for tokenizer in tokenizers:
             choice = chosen.get(tokenizer.name, ModelChoice())
             _draw_row(tokenizer, choice, partial(bind, tokenizer.name))
@@ -62,7 +62,7 @@ def pick_models(
 def _draw_row(
     tokenizer: TokenCounter, choice: ModelChoice, bind: Callable[[str, object], dict[str, Any]]
 ) -> None:
-    # Which models use an uploaded tokenizer is for its owner to say.
+    # Any model may be chosen for an upload, since its models are unknown.
     listed = offers(tokenizer) or (() if tokenizer.source.origin else all_offers())
     labels = {str(price.key): _label(price) for price in listed}
     if choice.model and choice.model not in labels:

@@ -16,7 +16,7 @@ from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.messages import notice
 
-# How long after a load began a run still waits for it: alone, or once another is ready.
+# How long a run waits for a load: when no tokenizer is ready yet, and when one is.
 _WAIT_ALONE_SECONDS = 4.0
 _WAIT_BESIDE_SECONDS = 0.3
 _POLL_SECONDS = 0.25

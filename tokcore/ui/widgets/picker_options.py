@@ -1,4 +1,4 @@
-"""What a tokenizer picker lists, and what becomes of a name typed into it."""
+"""A tokenizer picker's options, and the resolution of names typed into it."""
 
 from collections.abc import Sequence
 

@@ -44,7 +44,7 @@ class _TextFile(PageState):
     file: Upload | None = None
     encoding: str | None = None
     text: str | None = None
-    """As it was last read. Once the visitor has edited that, the file is left alone."""
+    """The page's text since the upload. When it changes, the file and its error are dropped."""
 
 
 def follow_typing() -> None:
@@ -53,7 +53,7 @@ def follow_typing() -> None:
 
 
 def wait_for_pause() -> None:
-    """After a keystroke, let the browser paint before slow work. The next one ends the run here."""
+    """After a keystroke, let the browser paint before slow work. More typing ends the run."""
     time.sleep(visit().seconds_to_paint)
     visit().seconds_to_paint = 0
 
@@ -155,7 +155,7 @@ def _draw_tools(state: TextState, upload: _TextFile) -> None:
         state.text, upload.file = text, None
 
     def receive(files: list[Upload]) -> None:
-        upload.file, upload.encoding, upload.text = files[0], None, None
+        upload.file, upload.encoding, upload.text = files[0], None, state.text
         st.session_state["upload-text"] = False
 
     for title, name in SAMPLES.items():
