@@ -21,6 +21,8 @@ PEERS = {
         "semchunk==4.1.1 semantic-text-splitter==0.33.1 tokenizers<0.24", sys.executable
     ),
     "trimbed": Peer("trimbed==0.0.4", ">=3.12,<3.14"),
+    # Apart from the plain one, whose start PyTorch would slow.
+    "trimbed-model": Peer("trimbed[model]==0.0.4", ">=3.12,<3.14"),
     "TokenizerChanger": Peer("TokenizerChanger==1.1.1", sys.executable),
 }
 

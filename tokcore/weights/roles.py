@@ -18,7 +18,7 @@ Role = Literal["input", "output", "bias", "other"]
 
 _INPUTS = (
     "embed_tokens|word_embeddings?|wte|shared|token_embeddings?|tok_embeddings|tokens_embed"
-    "|embed_in|text_token_embedding|text_embed_tokens|embed_text_tokens"
+    "|embed_in|input_embedding|text_token_embedding|text_embed_tokens|embed_text_tokens"
 )
 _OUTPUTS = (
     "(text_|generator_)?lm_head(.decoder|.out_proj|.linear)?|predictions(.decoder)?|embed_out"
