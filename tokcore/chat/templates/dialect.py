@@ -120,6 +120,9 @@ def dialect_of(template: str, tokens: tuple[tuple[str, str], ...], has_tools: bo
     # A template that prints an object with Python's quotes expects a string.
     ranks = [(_MARK in text, f"'{_MARK}'" not in text) for text in texts]
     best = ranks.index(max(ranks))
+    # Where either form gives the same text, a string is kept as it was sent, with its own spacing.
+    unparsed = ways.index(replace(ways[best], parsed_arguments=False))
+    best = unparsed if texts[unparsed] == texts[best] else best
     dialect = with_roles(replace(ways[best], writes_calls=ranks[best][0]), ["tool"])
     (text,) = written([(dialect, calling[:1])], tools | {"documents": _DOCUMENTS})
     (bare,) = written([(dialect, calling[:1])], {"tools": [_FUNCTION]})

@@ -5,6 +5,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tokcore.chat.encoder import BREAK
 from tokcore.chat.segments import Segment
 
 _SHORT = 16
@@ -92,9 +93,9 @@ class Locator:
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:
-    return any(
-        c.isalnum() or c in ("_", "|") for c in (text[start - 1 : start], text[end : end + 1])
-    )
+    before = "" if text.endswith(BREAK, 0, start) else text[start - 1 : start]
+    after = "" if text.startswith(BREAK, end) else text[end : end + 1]
+    return any(c.isalnum() or c in ("_", "|") for c in (before, after))
 
 
 def _forms(text: str) -> Iterator[str]:

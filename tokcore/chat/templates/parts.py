@@ -1,6 +1,6 @@
 """What to look for in a template's text, and what to do about a part that is not there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from tokcore.chat.encoder import unmarked
 from tokcore.chat.framings.writer import EARLIER_REASONING
@@ -30,8 +30,12 @@ def message_parts(shaped: Json, kind: PartKind, name: str, dialect: Dialect) -> 
         yield Wanted(Segment(kind, name, text), f"{role} messages", lines, dialect.writes(role))
     for call in shaped.get("tool_calls", ()):
         arguments, likely = call["function"]["arguments"], dialect.writes_calls
-        yield Wanted(Segment(kind, name, call["function"]["name"]), _CALLS, likely=likely)
         leaves = tuple(data_leaves(arguments))
+        if likely and call["function"]["name"] == "code_interpreter" and leaves[:1] == ("code",):
+            # Llama writes the code alone.
+            yield Wanted(Segment(kind, name, "\n".join(leaves[1:])), _CALLS, leaves[1:])
+            continue
+        yield Wanted(Segment(kind, name, call["function"]["name"]), _CALLS, likely=likely)
         yield Wanted(Segment(kind, name, as_text(arguments)), _CALLS, leaves, likely)
 
 
@@ -59,8 +63,15 @@ def locate_parts(
                     continue
             later.append((wanted, locator.cursor))
     absent = []
+    sent = "\n".join(w.segment.text for w in (*beside, *messages)) if later else ""
+
+    def is_written(leaf: str) -> bool:
+        """A text that repeats may have been claimed for another part. Counting settles it."""
+        leaf = leaf.strip()
+        return leaf in text and text.count(leaf) >= sent.count(leaf)
+
     for wanted, offset in later:
-        if not (rest := _claim_the_rest(locator, wanted, offset)):
+        if not (rest := _claim_the_rest(locator, wanted, offset, is_written)):
             continue
         if wanted.what is _NAME:
             framed.uncounted.append(_NAME_LEFT_OUT)
@@ -79,7 +90,9 @@ def _is_findable(wanted: Wanted) -> bool:
     return wanted.likely or len(wanted.segment.text) > 40
 
 
-def _claim_the_rest(locator: Locator, wanted: Wanted, offset: int) -> str:
+def _claim_the_rest(
+    locator: Locator, wanted: Wanted, offset: int, is_written: Callable[[str], bool]
+) -> str:
     """Looks for a part that was not found whole. Returns the text of it that is missing."""
     segment = wanted.segment
     if not wanted.likely:
@@ -91,4 +104,7 @@ def _claim_the_rest(locator: Locator, wanted: Wanted, offset: int) -> str:
         return ""
     leaves = [leaf for leaf in wanted.leaves if leaf.strip()] or [segment.text]
     lost = [leaf for leaf in leaves if not locator.claim(segment._replace(text=leaf), offset, end)]
+    lost = [leaf for leaf in lost if not is_written(leaf)]
+    if wanted.what is _CALLS and len(lost) < len(leaves) and not holds_text(lost):
+        return ""  # The call is there, in a notation without keys.
     return segment.text if len(lost) == len(leaves) else "\n".join(lost)
