@@ -12,14 +12,20 @@ from tokcore.ui.widgets.text_input import text_input
 
 state = page_state(InspectState)
 
-if tokenizer := pick_tokenizer(state, "tokenizer", must_split=False):
+left, right = st.columns(2, gap="medium")
+with left:
+    tokenizer = pick_tokenizer(state, "tokenizer", must_split=False)
+
+if tokenizer:
+    with right:
+        base = view.pick_base(state, tokenizer)
     # The checks depend on the text, which is asked for below them.
     findings = st.container()
     # Not in an expander: the text may come from another page, and a link holds it.
-    notice("The checks of round trips and Rényi efficiency use this text.", "caption")
+    notice("The round-trip and Rényi efficiency checks use this text.", "caption")
     text = text_input(state, "Sample text", height=110)
     with findings:
-        report = view.inspected(tokenizer, text)
+        report = view.inspected(tokenizer, base, text)
         view.show_summary(report)
         view.show_health(report)
     view.show_search(state, tokenizer, report)

@@ -40,7 +40,7 @@ def test_faults_are_found_with_examples(spec, loaded, without):
     )
     assert checks["duplicate_ids"].examples == ["5 is both % and QX"]
     assert checks["id_gaps"].examples == ["338 to 399"]
-    assert [e.replace(" + ", "") for e in checks["dangling_merges"].examples] == ["Ġcat"]
+    assert [e.replace(" + ", "") for e in checks["dangling_merges"].examples] == ["␣cat"]
     assert "max_length=128" in checks["stored_limits"].examples[0]
     assert (checks["encodes"].status, checks["round_trips"].status) == ("failed", "skipped")
 
@@ -168,3 +168,9 @@ def test_a_rank_file_without_a_pattern_is_not_called_faultless():
     report = inspect_tokenizer(SourceFiles("bare", {"bare.tiktoken": b"".join(lines[:6000])}))
     assert "only its files were checked" in report.headline
     assert report.render().count("Choose a split pattern") == 1
+
+
+def test_an_explanation_shows_bytes_as_text(spec, loaded):
+    text = explain_split(loaded(spec("bpe")), "é кошка").render()
+    assert r"\xc3 │ \xa9" in text
+    assert not {"Ã", "Ð", "Ġ"} & set(text)

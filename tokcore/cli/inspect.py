@@ -38,7 +38,7 @@ def command(
         str | None, typer.Option(help="Find tokens by text, id or range of ids (10-20).")
     ] = None,
     script: Annotated[str | None, typer.Option(help="Find tokens of a script.")] = None,
-    limit: Annotated[int, typer.Option(min=0, help="Tokens to list of those found.")] = 50,
+    limit: Annotated[int, typer.Option(min=0, help="How many of the found tokens to list.")] = 50,
     explain: Annotated[
         str | None, typer.Option(help="Trace a word or phrase through the pipeline.")
     ] = None,
@@ -48,12 +48,20 @@ def command(
             metavar="MODEL", help="A model's folder or Hub id: list under-trained tokens."
         ),
     ] = None,
-    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if a check fails.")] = False,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="What it was edited from: marks inherited faults."),
+    ] = None,
+    check: Annotated[
+        bool,
+        typer.Option("--check", help="Exit with 1 if a check fails; with --base, on a new fault."),
+    ] = False,
     encoding: EncodingOption = None,
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show what is in a tokenizer and whether it is sound; search it, or explain a split."""
+    """Show what is in a tokenizer and check it for faults; search it, or explain a split."""
+    from tokcore.inspection.edit_base import saved_base
     from tokcore.inspection.report import inspect_tokenizer
 
     sources = [*filter(None, [source]), *(tokenizers or ())]
@@ -62,7 +70,9 @@ def command(
     if text_file:
         text = read_text(text_file, encoding, text)
     (tokenizer,) = load_tokenizers(sources)
-    if (search or script or explain) and not (text or weights or check or output or as_json):
+    if (search or script or explain) and not (
+        text or weights or base or check or output or as_json
+    ):
         print(_answers_alone(tokenizer, search or "", script, limit, explain))
         return
     with progress("Checking") as report_progress:
@@ -70,6 +80,7 @@ def command(
             tokenizer,
             text,
             weights=weights,
+            base=base or saved_base(sources[0]),
             search=search,
             script=script,
             limit=limit,
@@ -77,7 +88,7 @@ def command(
             progress=report_progress,
         )
     emit(report, as_json, output)
-    if check and not report.ok:
+    if check and (report.has_new_failures if base else not report.ok):
         warn(report.headline)
         raise typer.Exit(1)
 
@@ -85,7 +96,7 @@ def command(
 def _answers_alone(
     tokenizer: "Tokenizer", query: str, script: str | None, limit: int, word: str | None
 ) -> str:
-    """Whoever asks a question wants no whole report, and no wait for the health checks."""
+    """Only the answers, without the rest of the report and the wait for its health checks."""
     from tokcore.inspection.explanation import explain_split
     from tokcore.inspection.report import find_tokens
     from tokcore.render.document import Document

@@ -22,6 +22,7 @@ from tokcore.edit.version import Version
 from tokcore.errors import TokcoreError, refusing
 from tokcore.formats import matches_digest
 from tokcore.formats.library_objects import engine_of, spec_parts
+from tokcore.inspection.edit_base import ID_MAP_FILE, public_base, remember_base
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.loss import Loss
@@ -32,8 +33,6 @@ from tokcore.weights.files import ModelFiles
 from tokcore.weights.reports import SavedModel
 from tokcore.weights.sources import WeightsSource, open_model, own_model
 from tokcore.weights.writer import check_model_folder
-
-ID_MAP_FILE = "id_map.json"
 
 
 class _Done(NamedTuple):
@@ -75,7 +74,10 @@ class History:
     @property
     def tokenizer(self) -> Tokenizer:
         """The result so far, as a tokcore Tokenizer."""
-        return self.version.tokenizer
+        result = self.version.tokenizer
+        if self._done and self._loaded:
+            remember_base(result, self._loaded)
+        return result
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -148,7 +150,8 @@ class History:
         )
 
     def id_map(self) -> IdMap:
-        return map_ids(self._first.draft, self.version.draft)
+        source = public_base(self._loaded) if self._loaded else None
+        return map_ids(self._first.draft, self.version.draft).model_copy(update={"source": source})
 
     def updated_tokenizer(self) -> Any:
         """The result, as the same kind of object that the editor was given."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from tokcore.edit.draft import Draft
 from tokcore.edit.mutable_model import MutableModel
+from tokcore.inspection.edit_base import PublicBase
 from tokcore.report import Frozen
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 
@@ -27,6 +28,8 @@ class IdMap(Frozen):
     old_to_new: dict[int, int]
     """For every token that is kept."""
     new_tokens: tuple[NewToken, ...]
+    source: PublicBase | None = None
+    """What was edited, if it is a built-in tokenizer or a Hub repository."""
 
 
 def map_ids(source: Draft, edited: Draft) -> IdMap:

@@ -20,6 +20,8 @@ class ExplainedStep(Frozen):
     action: str
     pieces: list[str]
     """The result, spelt as the vocabulary is. A model's step shows only its own word."""
+    byte_level: bool = False
+    """Whether each letter of the pieces stands for a byte."""
 
 
 class Explanation(Report):
@@ -47,6 +49,7 @@ def explain_split(tokenizer: Source, text: str, tracer: Tracer | None = None) ->
     tracer = tracer or Tracer(tokenizer)
     explained: list[ExplainedStep] = []
     traced: list[str] = []
+    byte_level = tokenizer.pipeline.byte_level
     parts = _parts(tokenizer, split)
     if cutting_steps(tokenizer.pipeline) != steps(tokenizer.pipeline.pre_tokenizer):
         words = _segmented(tokenizer, split)
@@ -63,7 +66,10 @@ def explain_split(tokenizer: Source, text: str, tracer: Tracer | None = None) ->
         explained += _before_model(tokenizer, prepared)
         for word in prepared.words:
             trace = tracer.trace(word)
-            explained += [ExplainedStep(stage="model", action=a, pieces=p) for a, p in trace]
+            explained += [
+                ExplainedStep(stage="model", action=action, pieces=pieces, byte_level=byte_level)
+                for action, pieces in trace
+            ]
             traced += trace[-1].pieces
     verified = traced == [vocabulary.spellings[row] for row in rows]
     return Explanation(
@@ -106,15 +112,13 @@ def _before_model(tokenizer: Tokenizer, prepared: Prepared) -> list[ExplainedSte
         ("normalizer", steps(pipeline.normalizer), [[text] for text in prepared.normalised]),
         ("pre-tokenizer", cutting_steps(pipeline), prepared.cuts),
     )
-    explained = []
+    explained, byte_level = [], False
     for stage, described, results in stages:
         names = [str(step.get("type")) for step in described]
-        explained += [
-            ExplainedStep(
-                stage=stage,
-                action=name if after != before else f"{name} changes nothing",
-                pieces=after,
+        for name, before, after in zip(names, results, results[1:], strict=False):
+            byte_level = byte_level or name == "ByteLevel"
+            action = name if after != before else f"{name} changes nothing"
+            explained.append(
+                ExplainedStep(stage=stage, action=action, pieces=after, byte_level=byte_level)
             )
-            for name, before, after in zip(names, results, results[1:], strict=False)
-        ]
     return explained

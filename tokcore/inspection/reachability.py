@@ -1,4 +1,4 @@
-"""Tokens that no text reaches."""
+"""Tokens that no text can produce."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,12 +11,12 @@ from tokcore.tokenizer.stages import Prepared, prepare
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import traits_of
 from tokcore.vocabulary.presets import select_preset
-from tokcore.vocabulary.token_text import bytes_at, spellings_at
+from tokcore.vocabulary.token_text import spellings_at
 
-STORED_TWICE = "a later entry has its spelling"
+STORED_TWICE = "a later entry has the same text"
 NORMALISED = "the normalizer changes it"
-CUT = "the pre-tokenizer cuts it"
-NOT_MADE = {"BPE": "no merges lead to it", "Unigram": "a split of it scores better"}
+CUT = "the pre-tokenizer splits it"
+NOT_MADE = {"BPE": "no merges lead to it", "Unigram": "splitting it scores better"}
 NO_TEXT = "no text has these bytes"
 
 # Few tokens begin with ǂ, so that what follows it usually stands as a piece of its own.
@@ -25,18 +25,15 @@ _PREFIXES = ("", "a", "!", "0")
 _SUFFIXES = ("", "a", "!", " a", "s", "e", "l", "ll")
 """Only a regular expression looks ahead, as in `'ll` or a run of spaces."""
 _MAX_LOOKED_UP = 2_000
-_WORDS_A_LINE, _WORDS_AT_ONCE = 2**7, 2**13
+_LARGE_VOCABULARY = 100_000
+_WORDS_A_LINE, _WORDS_AT_ONCE = 2**7, 2**15
 
 
 def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     """Rows, each with its cause. One that no probe reaches but that has no cause is left out."""
     vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
     ordinary = ~select_preset(tokenizer, "structural")
-    unseen = ordinary.copy()
-    if tokenizer.pipeline.model_type == "Unigram":
-        _mark_seen_in_lines(tokenizer, unseen)
-    for before in _QUICK_PREFIXES:
-        _mark_seen(tokenizer, unseen, before)
+    unseen = _unseen_in_probes(tokenizer, ordinary)
     rows = np.flatnonzero(unseen).tolist()
     if not rows:
         return {}
@@ -59,14 +56,26 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     return dict(sorted(causes.items()))
 
 
+def _unseen_in_probes(tokenizer: Tokenizer, among: Mask) -> Mask:
+    unseen, unprobed = among.copy(), np.zeros_like(among)
+    if tokenizer.pipeline.model_type == "Unigram":
+        if tokenizer.vocab_size >= _LARGE_VOCABULARY:
+            tokenizer.expect_much_text()
+        # One text that resembles `<unk>` would make a fast engine build its slow reference too.
+        unprobed = among & np.array(["<" in token for token in tokenizer.vocabulary.spellings])
+        unseen &= ~unprobed
+        _mark_seen_in_lines(tokenizer, unseen)
+    for before in _QUICK_PREFIXES:
+        _mark_seen(tokenizer, unseen, before)
+    return unseen | unprobed
+
+
 def _mark_seen_in_lines(tokenizer: Tokenizer, unseen: Mask) -> None:
     """Most pieces come out as the words of a line, at half the cost of a text for each."""
-    vocabulary = tokenizer.vocabulary
+    vocabulary, token_bytes = tokenizer.vocabulary, tokenizer.vocabulary.token_bytes
     rows = np.flatnonzero(unseen & traits_of(tokenizer).is_text).tolist()
     for start in range(0, len(rows), _WORDS_AT_ONCE):
-        words = [
-            data.lstrip(b" ") for data in bytes_at(tokenizer, rows[start : start + _WORDS_AT_ONCE])
-        ]
+        words = [token_bytes[row].lstrip(b" ") for row in rows[start : start + _WORDS_AT_ONCE]]
         starts = range(0, len(words), _WORDS_A_LINE)
         lines = [b" ".join(words[n : n + _WORDS_A_LINE]).decode() for n in starts]
         unseen[vocabulary.rows_of(tokenizer.encode_batch(lines).ids)] = False
@@ -100,7 +109,7 @@ def _is_impossible(token_bytes: bytes) -> bool:
 
 
 def _stopped_before_model(tokenizer: Tokenizer, rows: Sequence[int]) -> dict[int, str]:
-    """Those that stand inside no word, whatever is put around their text."""
+    """Tokens that are never inside one word, whatever is put around their text."""
     vocabulary, mark = tokenizer.vocabulary, tokenizer.pipeline.space_mark or " "
     survives_normalizer: set[int] = set()
     for before, after in product(_PREFIXES, _SUFFIXES if _looks_ahead(tokenizer) else [""]):
@@ -119,7 +128,7 @@ def _stopped_before_model(tokenizer: Tokenizer, rows: Sequence[int]) -> dict[int
 
 
 def _holds(tokenizer: Tokenizer, prepared: Prepared, spelling: str) -> bool:
-    """Whether one of the words has room for the token, in a place where it may stand."""
+    """Whether one of the words contains the token, at a position where it is allowed."""
     pipeline = tokenizer.pipeline
     words = [word + pipeline.word_suffix for word in prepared.words]
     if pipeline.model_type == "WordLevel":

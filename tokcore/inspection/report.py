@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tokcore.catalog import Source, load, title
 from tokcore.errors import TokcoreError, refusing
+from tokcore.inspection.edit_base import base_of, saved_base
 from tokcore.inspection.explanation import Explanation, explain_split
 from tokcore.inspection.health import CANNOT_SPLIT, HealthCheck, check_files, check_on_text
 from tokcore.report import Frozen, Progress, Report
@@ -75,6 +76,8 @@ class InspectionReport(Report):
     lengths: list[TokenGroup]
     """Ordinary tokens by their characters, without the space that starts a word."""
     health: list[HealthCheck]
+    base: str | None = None
+    """For an edit, the tokenizer that it was made from."""
     search: Search | None = None
     explanation: Explanation | None = None
     under_trained: list[UnderTrainedToken] = Field(default_factory=list)
@@ -87,21 +90,38 @@ class InspectionReport(Report):
         return all(check.status != "failed" for check in self.health)
 
     @property
+    def has_new_failures(self) -> bool:
+        """Whether a check fails on something that the base does not have."""
+        return any(c.status == "failed" and not c.failure_is_inherited for c in self.health)
+
+    @property
     def headline(self) -> str:
         kind = f"{'byte-level ' * self.byte_level}{self.model_type}"
-        opening = f"{title(self.tokenizer)} is a {kind} tokenizer of {self.vocab_size:,} tokens"
+        opening = f"{title(self.tokenizer)} is a {kind} tokenizer of {self.vocab_size:,} tokens."
+        return " ".join(filter(None, [opening, self._health_sentence, self._base_sentence]))
+
+    @property
+    def _health_sentence(self) -> str:
         failed, warned = (
             [check.title.lower() for check in self.health if check.status == status]
             for status in ("failed", "warning")
         )
         if failed:
-            return f"{opening}. It fails {counted(len(failed), 'check')}: {', '.join(failed)}."
+            return f"It fails {counted(len(failed), 'check')}: {', '.join(failed)}."
         if any(check.summary == CANNOT_SPLIT for check in self.health):
-            return f"{opening}. It cannot split text yet, so only its files were checked."
+            return "It cannot split text yet, so only its files were checked."
         if warned:
             warnings = counted(len(warned), "warning")
-            return f"{opening}. It is sound, with {warnings}: {', '.join(warned)}."
-        return f"{opening}, and no check finds a fault."
+            return f"No check fails, but it has {warnings}: {', '.join(warned)}."
+        return "It passes every check."
+
+    @property
+    def _base_sentence(self) -> str:
+        if self.base is None or not any(check.has_faults for check in self.health):
+            return ""
+        if new := [check.title.lower() for check in self.health if check.has_new_faults]:
+            return f"Faults that {title(self.base)} does not have: {', '.join(new)}."
+        return f"Every fault is inherited from {title(self.base)}; the edit added none."
 
 
 def inspect_tokenizer(
@@ -109,28 +129,34 @@ def inspect_tokenizer(
     text: str | None = None,
     *,
     weights: WeightsSource | None = None,
+    base: Source | None = None,
     search: str | None = None,
     script: str | None = None,
     limit: int = 50,
     explain: str | None = None,
     progress: Progress | None = None,
 ) -> InspectionReport:
-    """Pipeline, make-up and health. `search` and `script` find tokens; `explain` traces a word.
+    """Pipeline, vocabulary and health. `search` and `script` find tokens; `explain` traces a word.
 
     With `weights`, a model's folder or Hub id, it lists candidates for under-trained tokens.
+    `base` is what an edit was made from, to tell inherited faults from new ones. It is found by
+    itself for an `Editor`'s result, and for a saved edit of a built-in or Hub tokenizer.
     """
-    tokenizer, text = load(tokenizer), check_text(text or "")
+    source, tokenizer, text = tokenizer, load(tokenizer), check_text(text or "")
+    original = base_of(tokenizer) or saved_base(source) if base is None else load(base)
     found = find_tokens(tokenizer, search or "", script, limit) if search or script else None
     explanation = explain_split(tokenizer, explain) if explain else None
     files = None if weights is None else open_model(weights)
     candidates = find_under_trained(tokenizer, files, progress) if files else None
-    report = with_text(describe(tokenizer, progress), tokenizer, text)
+    report = with_text(describe(tokenizer, progress, original), tokenizer, text, original)
     report = with_candidates(report, candidates)
     return report.model_copy(update={"search": found, "explanation": explanation})
 
 
-def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> InspectionReport:
-    """All that needs no text."""
+def describe(
+    tokenizer: Tokenizer, progress: Progress | None = None, base: Tokenizer | None = None
+) -> InspectionReport:
+    """The parts of the report that need no text."""
     with refusing(f"{tokenizer.name} has a damaged pipeline"):
         stages = settings_of(tokenizer.pipeline)
         unk_token = str(tokenizer.pipeline.unk_token or "") or None
@@ -154,12 +180,16 @@ def describe(tokenizer: Tokenizer, progress: Progress | None = None) -> Inspecti
         scripts=traits.scripts.groups(),
         categories=traits.categories.groups(),
         lengths=_lengths(tokenizer),
-        health=check_files(tokenizer, progress),
+        health=check_files(tokenizer, progress, base),
+        base=base.name if base else None,
     )
 
 
-def with_text(report: InspectionReport, tokenizer: Tokenizer, text: str) -> InspectionReport:
-    return report.model_copy(update={"health": [*report.health, *check_on_text(tokenizer, text)]})
+def with_text(
+    report: InspectionReport, tokenizer: Tokenizer, text: str, base: Tokenizer | None = None
+) -> InspectionReport:
+    health = [*report.health, *check_on_text(tokenizer, text, base)]
+    return report.model_copy(update={"health": health})
 
 
 def with_candidates(report: InspectionReport, found: Candidates | None) -> InspectionReport:
@@ -170,7 +200,7 @@ def with_candidates(report: InspectionReport, found: Candidates | None) -> Inspe
 
 def find_tokens(tokenizer: Tokenizer, query: str, script: str | None, limit: int) -> Search:
     if limit < 0:
-        raise TokcoreError(f"The limit is 0 or more, not {limit}.")
+        raise TokcoreError(f"The limit must be 0 or more, not {limit}.")
     rows = search_vocabulary(tokenizer, query, script)
     return Search(
         query=query, script=script, found=len(rows), tokens=_entries(tokenizer, rows[:limit])

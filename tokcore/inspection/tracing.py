@@ -11,6 +11,7 @@ from tokcore.algorithms.wordpiece import longest_matches
 from tokcore.tokenizer import Kind, Tokenizer
 from tokcore.util.lazy import lazy
 from tokcore.vocabulary.merge_order import merge_ranks, stores_merges
+from tokcore.vocabulary.quoting import legible_merge
 
 
 class TraceStep(NamedTuple):
@@ -31,7 +32,7 @@ class Tracer:
         self._unknown = self._pipeline.unk_token or ""
 
     def trace(self, word: str) -> list[TraceStep]:
-        """`word` is spelt as the vocabulary is. The last move has its tokens."""
+        """`word` is spelt as the vocabulary is. The last step has its tokens."""
         match self._pipeline.model_type:
             case "BPE":
                 return list(self._bpe(word))
@@ -66,7 +67,8 @@ class Tracer:
             yield TraceStep("Replace what the vocabulary lacks", known)
         pieces = known.copy()
         for (left, right), rank in merge_in_place(pieces, rank_of, prefix):
-            yield TraceStep(f"Merge {left} + {right} ({self._rank_name} {rank:,})", pieces.copy())
+            pair = legible_merge(self._tokenizer, (left, right))
+            yield TraceStep(f"Merge {pair} ({self._rank_name} {rank:,})", pieces.copy())
 
     @lazy
     def _rank_name(self) -> str:
@@ -93,7 +95,7 @@ class Tracer:
         pieces: list[str] = []
         for match in longest_matches(word, self._row_of, self._pipeline.continuing_prefix):
             if not match.known:
-                reason = f"No piece begins {match.rest}, so the whole word is unknown"
+                reason = f"No piece matches the start of {match.rest}, so the whole word is unknown"
                 yield TraceStep(reason, [self._unknown])
                 return
             pieces = [*pieces, match.piece]
@@ -104,9 +106,11 @@ class Tracer:
         for done, piece in enumerate(pieces, 1):
             score = self._score_of.get(piece, self._lowest_score - UNKNOWN_PENALTY)
             yield TraceStep(f"Take {piece} (score {score:.2f})", pieces[:done])
-        rival = "".join(f"; next is {' '.join(o.pieces)} with {o.score:.2f}" for o in others)
+        rival = "".join(
+            f"; the next best is {' '.join(o.pieces)} with {o.score:.2f}" for o in others
+        )
         yield TraceStep(
-            f"No split beats this total of {total:.2f}{rival}", self._with_unknowns(pieces)
+            f"This split has the best total score, {total:.2f}{rival}", self._with_unknowns(pieces)
         )
 
     def _best_splits(self, word: str, count: int) -> list[ScoredSplit]:

@@ -21,9 +21,11 @@ from tokcore.render.document import (
     Table,
 )
 from tokcore.render.reports import explanation, under_trained
-from tokcore.render.reports.comparison_figures import group_sizes
+from tokcore.render.reports.comparison_charts import of_all
+from tokcore.render.reports.comparison_figures import LARGEST_GROUPS, group_sizes
 from tokcore.util.wording import counted, listed
 from tokcore.vocabulary.categories import TokenGroup
+from tokcore.vocabulary.group_titles import group_title
 from tokcore.vocabulary.quoting import quoted
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ def document(report: InspectionReport) -> Document:
         health(report.health),
         Heading("Pipeline"),
         pipeline(report),
-        Heading("Make-up"),
+        Heading("Vocabulary"),
         Facts(
             [
                 ("scripts", _sizes(report.scripts, 8)),
@@ -51,8 +53,7 @@ def document(report: InspectionReport) -> Document:
                 ("lengths", _sizes(report.lengths, len(report.lengths), ": ")),
             ]
         ),
-        Chart("Tokens by script", lambda: group_sizes(report.scripts)),
-        Chart("Tokens by length", lambda: length_figure(report.lengths)),
+        *vocabulary_charts(report, LARGEST_GROUPS),
     ]
     if added := report.added_tokens:
         # Most of a long list is reserved ids, so those with a role come first.
@@ -68,6 +69,16 @@ def document(report: InspectionReport) -> Document:
     if report.explanation:
         blocks += [Heading("Explanation"), *explanation.blocks(report.explanation)]
     return Document(full_title(report.tokenizer), blocks)
+
+
+def vocabulary_charts(report: InspectionReport, scripts: int) -> list[Chart]:
+    """Without a chart that would have one bar."""
+    title, height = "Tokens by script" + of_all(len(report.scripts), scripts), charts.bar_height(8)
+    sized = [
+        (report.scripts, Chart(title, lambda: group_sizes(report.scripts, scripts))),
+        (report.lengths, Chart("Tokens by length", lambda: length_figure(report.lengths, height))),
+    ]
+    return [chart for groups, chart in sized if sum(group.tokens > 0 for group in groups) > 1]
 
 
 def overview(report: InspectionReport) -> Facts:
@@ -88,11 +99,23 @@ def overview(report: InspectionReport) -> Facts:
 def health(checks: Sequence[HealthCheck]) -> Facts:
     rows = []
     for check in checks:
-        rows.append((check.title, f"{_MARKS[check.status]} {check.summary}"))
+        rows.append((check.title, f"{_MARKS[check.status]} {check.summary}{_origin(check)}"))
         if check.examples:
             more = check.count - len(check.examples)
             rows.append(("", "; ".join(check.examples) + (f"; {more:,} more" if more else "")))
     return Facts(rows)
+
+
+def _origin(check: HealthCheck) -> str:
+    if check.inherited is None:
+        return ""
+    if not (new := check.count - check.inherited):
+        return " Inherited from the base."
+    if not check.inherited:
+        return " New in this edit."
+    return (
+        f" New in this edit: {new:,}, listed first. Inherited from the base: {check.inherited:,}."
+    )
 
 
 def pipeline(report: InspectionReport) -> Facts:
@@ -112,7 +135,9 @@ def added_tokens(entries: Sequence[TokenEntry]) -> Table:
 
 def search(found: Search) -> list[Block]:
     cut = f"; the first {len(found.tokens):,} follow" if found.found > len(found.tokens) else ""
-    rows = [[str(e.id), e.token, quoted(e.text), e.kind, e.script] for e in found.tokens]
+    rows = [
+        [str(e.id), e.token, quoted(e.text), e.kind, group_title(e.script)] for e in found.tokens
+    ]
     return [
         Paragraph(f"{counted(found.found, 'token')} found{cut}."),
         *([Table(["Id", "Stored as", "Text", "Kind", "Script"], rows)] if rows else []),
@@ -127,9 +152,11 @@ def length_figure(lengths: Sequence[TokenGroup], height: int = 320) -> Figure:
         "y": [group.tokens for group in lengths],
         "hovertemplate": "%{x} characters: %{y:,}<extra></extra>",
     }
-    axis = charts.category_axis(names) | {"title": "Characters"}
+    axis = charts.category_axis(names) | {"title": "Length in characters"}
     return charts.figure([bars], height=height, xaxis=axis, yaxis={"title": "Tokens"})
 
 
 def _sizes(groups: Sequence[TokenGroup], shown: int, between: str = " ") -> str:
-    return listed([f"{group.name}{between}{group.tokens:,}" for group in groups], shown)
+    return listed(
+        [f"{group_title(group.name)}{between}{group.tokens:,}" for group in groups], shown
+    )

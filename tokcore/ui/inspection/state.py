@@ -7,6 +7,8 @@ from tokcore.ui.shell.state import TextState, TokenizerRef
 
 class InspectState(TextState):
     tokenizer: TokenizerRef = "llama3"
+    base: TokenizerRef = ""
+    """What the tokenizer was edited from."""
     word: str = "Unbelievably"
     query: str = ""
     weights: str = Field("", max_length=200)

@@ -4,35 +4,41 @@ from __future__ import annotations
 
 import streamlit as st
 
+from tokcore.inspection.edit_base import base_of
 from tokcore.inspection.explanation import MAX_CHARACTERS, explain_split
 from tokcore.inspection.report import InspectionReport, describe, with_text
 from tokcore.inspection.tracing import Tracer
-from tokcore.render.document import Chart, Heading
+from tokcore.render.document import Heading
 from tokcore.render.reports import explanation
 from tokcore.render.reports import inspection as layout
-from tokcore.render.reports.comparison_charts import of_all
-from tokcore.render.reports.comparison_figures import group_sizes
 from tokcore.report import Progress
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.inspection.state import InspectState
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind
+from tokcore.ui.shell.registry import registry
+from tokcore.ui.shell.state import bind, per_visitor
 from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import guard, notice, progress
+from tokcore.ui.widgets.pickers import pick_tokenizer
 from tokcore.ui.widgets.token_table import show_token_table
+from tokcore.vocabulary.group_titles import group_title
 from tokcore.vocabulary.search import search_vocabulary
 
 _SCRIPTS_SHOWN = 8
 
 
 @cached(entries=4)
-def _described(tokenizer: Tokenizer, progress: Progress) -> InspectionReport:
-    return describe(tokenizer, progress)
+def _described(
+    tokenizer: Tokenizer, base: Tokenizer | None, progress: Progress
+) -> InspectionReport:
+    return describe(tokenizer, progress, base)
 
 
 @cached(entries=1)
-def _inspected(tokenizer: Tokenizer, text: str, progress: Progress) -> InspectionReport:
-    return with_text(_described(tokenizer, progress=progress), tokenizer, text)
+def _inspected(
+    tokenizer: Tokenizer, base: Tokenizer | None, text: str, progress: Progress
+) -> InspectionReport:
+    return with_text(_described(tokenizer, base, progress=progress), tokenizer, text, base)
 
 
 @cached(entries=1)
@@ -40,19 +46,33 @@ def _tracer(tokenizer: Tokenizer) -> Tracer:
     return Tracer(tokenizer)
 
 
-def inspected(tokenizer: Tokenizer, text: str) -> InspectionReport:
+def pick_base(state: InspectState, tokenizer: Tokenizer) -> Tokenizer | None:
+    """Only a visitor's own tokenizer can be an edit. One that was edited here knows its base."""
+    last: dict[str, tuple[InspectState, str]] = per_visitor("inspected", dict)
+    seen_state, seen = last.get("tokenizer", (None, ""))
+    if seen_state is state and seen != tokenizer.digest:
+        state.base = ""
+    last["tokenizer"] = state, tokenizer.digest
+    if tokenizer.source.origin:
+        return None
+    if (known := base_of(tokenizer)) and (known.source.origin or known.name in registry()):
+        state.base = state.base or known.name
+    return pick_tokenizer(state, "base", "Edited from (optional)", must_split=False)
+
+
+def inspected(tokenizer: Tokenizer, base: Tokenizer | None, text: str) -> InspectionReport:
     with progress("Checking") as checking:
-        return _inspected(tokenizer, text, progress=checking)
+        return _inspected(tokenizer, base, text, progress=checking)
 
 
 def show_summary(report: InspectionReport) -> None:
-    notice(report.headline, "lead" if report.ok else "bad")
-    scripts, lengths = st.columns(2, gap="medium")
-    with scripts:
-        title = "Tokens by script" + of_all(len(report.scripts), _SCRIPTS_SHOWN)
-        show([Chart(title, lambda: group_sizes(report.scripts, _SCRIPTS_SHOWN))])
-    with lengths:
-        show([Chart("Tokens by length", lambda: layout.length_figure(report.lengths, 314))])
+    notice(
+        report.headline, "lead" if report.ok else "bad" if report.has_new_failures else "warning"
+    )
+    charts = layout.vocabulary_charts(report, _SCRIPTS_SHOWN)
+    for column, chart in zip(st.columns(2, gap="medium"), charts, strict=False):
+        with column:
+            show([chart])
 
 
 def show_health(report: InspectionReport) -> None:
@@ -61,11 +81,15 @@ def show_health(report: InspectionReport) -> None:
 
 def show_search(state: InspectState, tokenizer: Tokenizer, report: InspectionReport) -> None:
     show([Heading("Search the vocabulary")])
-    scripts = {group.name: f"{group.name} ({group.tokens:,})" for group in report.scripts}
+    scripts = {
+        group.name: f"{group_title(group.name)} ({group.tokens:,})" for group in report.scripts
+    }
     if state.script not in scripts:
         state.script = None
     with st.container(horizontal=True):
-        st.text_input("Text or id", placeholder="token, 1234 or 100-120", **bind(state, "query"))
+        st.text_input(
+            "Text or id", placeholder=r"token, ␣the, \n, 1234 or 100-120", **bind(state, "query")
+        )
         st.selectbox(
             "Script",
             list(scripts),
