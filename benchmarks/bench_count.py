@@ -18,22 +18,28 @@ MARKER = re.compile(
     r"<[|｜]|</?s>|<(unk|pad|mask|bos|eos|image_soft_token)>|<(start|end)_of_"
     r"|\[(UNK|CLS|SEP|PAD|MASK)\]"
 )
+SCRIPTS = {
+    "gigatoken": "a gigatoken script",
+    "tokenizers": "an encode_batch_fast script",
+    "splintr": "a splintr script",
+}
 
 
 def contests():
-    """Each row's name, tokenizer file, peer, goal and number of runs."""
+    """Each tokenizer's name, file, number of runs, and the goal against each of its peers."""
     for name, folder in [
         ("Qwen 3", "qwen3"),
         ("Gemma 3", "gemma3"),
         ("DeepSeek V3", "deepseek_v3"),
     ]:
-        yield name, MODEL_COPIES / folder / "tokenizer.json", "gigatoken", 0.67, 3
-    yield "o200k_base", SHARED_DATA / "tiktoken" / "o200k_base.tiktoken", "gigatoken", None, 1
+        yield name, MODEL_COPIES / folder / "tokenizer.json", 3, {"gigatoken": 0.67}
+    yield "o200k_base", SHARED_DATA / "tiktoken" / "o200k_base.tiktoken", 1, {"gigatoken": None}
     for name, repository in [
         ("XLM-R", "FacebookAI/xlm-roberta-base"),
         ("multilingual BERT", "google-bert/bert-base-multilingual-cased"),
     ]:
-        yield name, harness.hub_folder(repository) / "tokenizer.json", "tokenizers", 4, 1
+        path = harness.hub_folder(repository) / "tokenizer.json"
+        yield name, path, 1, {"tokenizers": 4, "splintr": None}
 
 
 def write_corpus(path):
@@ -53,16 +59,17 @@ def write_corpus(path):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         corpus = write_corpus(Path(folder, "corpus.jsonl"))
-        for name, path, peer, goal, runs in contests():
-            theirs = run_process([sys.executable, PEER, peer, path, corpus], runs)
+        size = f"{corpus.stat().st_size / 1e6:.0f} MB"
+        for name, path, runs, goals in contests():
             ours = run_process([*TOKCORE, "count", corpus, "-t", path, "--json"], runs)
-            assert json.loads(ours.stdout)["counts"][0]["tokens"] == int(theirs.stdout), name
-            yield Ratio(
-                f"count {corpus.stat().st_size / 1e6:.0f} MB, {name}",
-                ours.seconds,
-                "a gigatoken script" if peer == "gigatoken" else "an encode_batch_fast script",
-                theirs.seconds,
-                goal,
-                ours.peak_mb,
-                theirs.peak_mb,
-            )
+            tokens = json.loads(ours.stdout)["counts"][0]["tokens"]
+            for peer, goal in goals.items():
+                theirs = run_process([sys.executable, PEER, peer, path, corpus], runs)
+                # splintr alone differs from the reference on a few characters.
+                missed = abs(tokens - int(theirs.stdout))
+                assert not missed or (peer == "splintr" and missed < tokens / 1000), name
+                times = ours.seconds, SCRIPTS[peer], theirs.seconds
+                note = f"the peer's total is off by {missed:,}" if missed else ""
+                yield Ratio(
+                    f"count {size}, {name}", *times, goal, ours.peak_mb, theirs.peak_mb, note
+                )

@@ -80,8 +80,8 @@ def megabytes(count):
 
 
 def ratios():
-    """Each text is new to both sides. Our first call sets up the engine, and is noted apart."""
-    first, *texts = megabytes(4)
+    """Each text is new to both sides. Our first call, which may set up an engine, is apart."""
+    first, *texts = megabytes(6)
     for name, source, library, reference in contests():
         tokenizer = tokcore.load(source)
         set_up, _ = timed(partial(tokenizer.split, first), 1)
@@ -92,7 +92,7 @@ def ratios():
             assert np.array_equal(split.ids, ids), name
             times.append((ours, theirs))
         ours, theirs = np.median(times, axis=0).tolist()
-        note = f"the first call, with set-up: {set_up:.2f} s"
+        note = f"the first call: {set_up:.2f} s"
         yield Ratio(f"Split 1 MB: {name}", ours, library, theirs, GOAL, note=note)
 
 

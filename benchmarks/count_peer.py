@@ -15,16 +15,28 @@ def with_gigatoken(tokenizer, corpus):
     return numpy.bincount(awkward.to_numpy(awkward.flatten(ids))).sum()
 
 
-def with_tokenizers(tokenizer, corpus):
+def batches(corpus):
     import orjson
-    import tokenizers
 
-    library, total = tokenizers.Tokenizer.from_file(tokenizer), 0
     with open(corpus, "rb") as lines:  # noqa: PTH123
         while texts := [orjson.loads(line)["text"] for line in islice(lines, 1000)]:
-            total += sum(map(len, library.encode_batch_fast(texts, add_special_tokens=False)))
-    return total
+            yield texts
+
+
+def with_tokenizers(tokenizer, corpus):
+    import tokenizers
+
+    encode = tokenizers.Tokenizer.from_file(tokenizer).encode_batch_fast
+    return sum(sum(map(len, encode(texts, add_special_tokens=False))) for texts in batches(corpus))
+
+
+def with_splintr(tokenizer, corpus):
+    """Its batch call frames each text, here with two tokens."""
+    import splintr
+
+    encode = splintr.from_json(tokenizer).encode_batch_flat
+    return sum(len(encode(texts)[0]) // 4 - 2 * len(texts) for texts in batches(corpus))
 
 
 if __name__ == "__main__":
-    print({"gigatoken": with_gigatoken, "tokenizers": with_tokenizers}[sys.argv[1]](*sys.argv[2:]))
+    print(globals()[f"with_{sys.argv[1]}"](*sys.argv[2:]))

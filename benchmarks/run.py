@@ -1,5 +1,6 @@
 """Runs the benchmarks, or those that are named, and prints their tables as Markdown."""
 
+import compileall
 import os
 import pickle
 import subprocess
@@ -57,6 +58,8 @@ def main(topics):
     modules = sorted((ROOT / "benchmarks").glob("bench_*.py"))
     rows, failed = [], []
     os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    # The peers are installed with their bytecode, and this may be a checkout without any.
+    compileall.compile_dir(ROOT / "tokcore", quiet=1)
     for topic in topics or [path.stem.removeprefix("bench_") for path in modules]:
         # A process each, so that none is warmed or weighed down by another.
         with tempfile.NamedTemporaryFile() as results:

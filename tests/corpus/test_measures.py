@@ -19,9 +19,9 @@ TEXTS = {
 RECORDS = Texts([{"lang": lang, "text": text} for lang, texts in TEXTS.items() for text in texts])
 
 
-@given(st.lists(st.text("ab é語😀\n\t\xa0\u2003\u3000"), max_size=4))
+@given(st.lists(st.text("ab é語😀\n\t\x85\xa0©\u1680\u1681\u2003\u200b\u205f、\u3000"), max_size=4))
 def test_sizes_are_pythons_own(texts):
-    size = TextSize.of("\n".join(texts), len(texts))
+    size = TextSize.of(texts)
     whole = "".join(texts)
     assert size[:3] == (len(whole), len(whole.encode()), sum(len(t.split()) for t in texts))
 

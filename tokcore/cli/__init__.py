@@ -1,5 +1,6 @@
 """The `tokcore` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
+import atexit
 import gc
 import io
 import os
@@ -45,6 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # A vocabulary is millions of objects without cycles, which each collection would go through.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Python sets a closed standard stream to None.
     sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
     if not sys.stdout:

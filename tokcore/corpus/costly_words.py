@@ -26,7 +26,6 @@ _UNSPACED_LETTER = 5
 
 # Letters, marks and joiners; and U+FFFD, which stands for part of a character.
 _LETTER = regex.compile(r"[\p{L}\p{M}\u200c\u200d\ufffd]")
-_LETTERS = regex.compile(f"{_LETTER.pattern}+")
 _in_words = CharacterTable(lambda text: [bool(_LETTER.match(each)) for each in text])
 _UNSEEN, _SEEN, _ENDS_IN_LETTER, _CONTINUES = 0, 1, 2, 4
 _WEIGHT_OF_PLACE = np.frombuffer(shake_128(b"").digest(8 * MAX_TOKENS), "<u8") | np.uint64(1)
@@ -117,7 +116,7 @@ class WordFinder:
 
     def _runs_of_letters(self, batch: Batch) -> tuple[Integers, Integers]:
         """Where each word of several tokens starts among the ids, and its length."""
-        traits = self._traits[batch.ids]
+        traits = self._traits.take(batch.ids)
         # joined[n]: token n continues token n - 1.
         joined = np.zeros(len(traits) + 1, np.bool_)
         joined[1:-1] = (traits[:-1] + traits[:-1]) & traits[1:] & _CONTINUES
@@ -134,14 +133,17 @@ class WordFinder:
         for at in np.flatnonzero(kinds == Kind.BYTE_FALLBACK).tolist():
             marked[at] = BYTE_FALLBACK[spellings[at]]
         texts = [data.decode(errors="replace") or " " for data in marked]
-        edges = code_points("".join([text[0] + text[-1] for text in texts]))
-        weights = np.where(unspaced_of(edges[1::2]), _UNSPACED_LETTER, 1)
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        points, firsts = code_points("".join(texts)), np.cumsum(lengths) - lengths
+        lasts, letters = firsts + lengths - 1, _in_words(points)
+        weights = np.where(unspaced_of(points.take(lasts)), _UNSPACED_LETTER, 1)
         sizes = np.fromiter(map(len, map(str.strip, texts)), np.int64, len(texts))
         self._letters[new] = np.minimum(sizes * weights, MAX_LETTERS + 1)
-        words = np.fromiter(map(len, map(_LETTERS.findall, texts)), np.int64, len(texts))
+        opens = letters > np.roll(letters, 1)
+        opens[firsts] = letters.take(firsts)
+        words = np.add.reduceat(opens, firsts, dtype=np.int64)
         self._words[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, np.minimum(words, 255))
-        letters = _in_words(edges)
-        traits = letters[::2] * _CONTINUES | letters[1::2] * _ENDS_IN_LETTER
+        traits = letters.take(firsts) * _CONTINUES | letters.take(lasts) * _ENDS_IN_LETTER
         self._traits[new] = np.where(kinds > Kind.BYTE_FALLBACK, 0, traits) | _SEEN
 
 

@@ -30,9 +30,8 @@ class Group:
         self.characters = self.merge(
             np.fromiter(map(len, self.texts), np.int64), [sum(map(len, t)) for t in self.said]
         )
-        texts = [*self.texts, *chain.from_iterable(self.said)]
-        self.joined = "\n".join(texts)
-        self.size = TextSize.of(self.joined, len(texts))
+        self.all_texts = [*self.texts, *chain.from_iterable(self.said)]
+        self.size = TextSize.of(self.all_texts)
 
     def merge(self, of_texts: Integers | int, of_chats: list[int]) -> Integers:
         """A number for each document, in order."""

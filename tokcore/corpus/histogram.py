@@ -58,11 +58,25 @@ def sum_by_key(
     keys: NDArray[np.integer[Any]], weights: Integers | None = None
 ) -> tuple[Integers, Integers]:
     """For each distinct key, in ascending order: a row that has it, and its weight or count."""
-    order = np.argsort(keys)
-    ordered = keys.take(order)
+    order, ordered = _sorted(keys)
     is_first = np.ones(len(keys), np.bool_)
     is_first[1:] = ordered[1:] != ordered[:-1]
     firsts = np.flatnonzero(is_first)
     if weights is None:
         return order.take(firsts), np.diff(firsts, append=len(keys))
     return order.take(firsts), np.add.reduceat(weights.take(order), firsts)
+
+
+def _sorted(keys: NDArray[np.integer[Any]]) -> tuple[Integers, NDArray[np.integer[Any]]]:
+    """The order of the keys, and the keys in it."""
+    if keys.dtype == np.uint64:
+        # Sorting is several times quicker than `argsort`, so each hash's low bits carry its row.
+        low = np.uint64(2 ** len(keys).bit_length() - 1)
+        packed = keys & ~low | np.arange(len(keys), dtype=np.uint64)
+        packed.sort()
+        order = (packed & low).view(np.int64)
+        ordered = keys.take(order)
+        if (ordered[:-1] <= ordered[1:]).all():
+            return order, ordered
+    order = np.argsort(keys)
+    return order, keys.take(order)

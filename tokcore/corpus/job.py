@@ -96,7 +96,7 @@ class Job:
         for name, members in _grouped(shard, rows).items():
             group = Group(shard, members, found.chats)
             characters[members] = group.characters
-            typed += (each for one in self.tokenizers for each in one.markers_in(group.joined))
+            typed += (each for one in self.tokenizers for each in one.markers_among(group.all_texts))
             for at, lengths in enumerate(tokens):
                 usage, lengths[members] = count_group(
                     self.tokenizers[at], group, found.framed[at], added[at][members], self._markers

@@ -105,7 +105,8 @@ class Content:
                     f"{self.name} contains NUL bytes, so it is binary or UTF-16 without a "
                     "byte-order mark. If it is text, give its encoding, such as utf-16le."
                 )
-            if not lenient and UNDECODABLE in block:
+            # The search for one character is many times quicker.
+            if not lenient and UNDECODABLE[0] in block and UNDECODABLE in block:
                 line += block.count("\n", 0, block.index(UNDECODABLE))
                 raise wrong_encoding(f"{self.name}, line {line},", encoding)
             line += block.count("\n")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -100,6 +100,10 @@ class TokenCounter(ABC):
 
     def markers_in(self, text: str) -> list[str]:
         """The special tokens that are typed in a text."""
+        return self.markers_among([text])
+
+    def markers_among(self, texts: Sequence[str]) -> list[str]:
+        """The special tokens that are typed in any of these texts."""
         return []
 
 

@@ -25,6 +25,7 @@ from tokcore.tokenizer.source import Choice
 from tokcore.tokenizer.split import Split
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.output import write_folder
+from tokcore.util.substrings import occurring
 
 if TYPE_CHECKING:
     from tokcore.report import Progress
@@ -160,10 +161,9 @@ class Tokenizer(TokenCounter):
             raise TokcoreError(f"{self.name} has no token with the id {ids[rows.index(-1)]}.")
         return rows
 
-    def markers_in(self, text: str) -> list[str]:
+    def markers_among(self, texts: Sequence[str]) -> list[str]:
         specials = [t["content"] for t in self.pipeline.added_tokens if t.get("special")]
-        begun = {start for start in {marker[:2] for marker in specials} if start in text}
-        return [marker for marker in specials if marker[:2] in begun and marker in text]
+        return occurring(specials, texts)
 
     @property
     def why_spec_is_inexact(self) -> str | None:

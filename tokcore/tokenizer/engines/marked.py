@@ -10,6 +10,7 @@ import numpy as np
 from tokcore.tokenizer.engine import Batch, Engine, Spans
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.lazy import lazy
+from tokcore.util.substrings import longest_first
 
 # A long text that is split is likely to be split again, after each edit.
 _LONG_TEXT, _LIKELY_EDITS = 200_000, 8
@@ -17,8 +18,7 @@ _LONG_TEXT, _LIKELY_EDITS = 200_000, 8
 
 def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:
     """Finds the leftmost and longest of these added tokens."""
-    contents = sorted((token["content"] for token in tokens), key=len, reverse=True)
-    return re.compile("|".join(map(re.escape, contents))) if contents else None
+    return re.compile(longest_first(token["content"] for token in tokens)) if tokens else None
 
 
 class MarkedEngine(Engine):
