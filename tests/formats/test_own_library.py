@@ -136,7 +136,7 @@ def test_cutting_a_text_changes_nothing(pair, texts):
     text = "ab cd".join(texts)
     with (
         mock.patch.object(spec_engine, "PART_CHARACTERS", 1),
-        mock.patch("tokcore.tokenizer.engines.cutting.PART_CHARACTERS", 1),
+        mock.patch("tokcore.tokenizer.cut_points.PART_CHARACTERS", 1),
     ):
         assert ours.encode(text) == ours.split(text).ids.tolist() == reference(text)
 

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from tests.odd_text import odd_texts
 from tests.tokenizer.small_models import LINES, fast, library_of, small_spec
-from tokcore.tokenizer import Loss
+from tokcore.tokenizer import Loss, cut_points
 from tokcore.tokenizer.engine import Spans
-from tokcore.tokenizer.engines import cutting, spec, spec_offsets
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.engines import spec
+from tokcore.tokenizer.offsets import parts
+from tokcore.tokenizer.offsets.lengths import mended
 
 NAMES = ["qwen3", "deepseek", "gemma", "bert", "bert-cased", "xlmr"]
 
@@ -33,8 +34,8 @@ def assert_the_librarys_offsets(ours, library, text):
 def short_parts():
     with (
         mock.patch.object(spec, "PART_CHARACTERS", 1),
-        mock.patch.object(cutting, "PART_CHARACTERS", 9),
-        mock.patch.object(spec_offsets, "_LEAST_CHARACTERS", 1),
+        mock.patch.object(cut_points, "PART_CHARACTERS", 9),
+        mock.patch.object(parts, "_LEAST_CHARACTERS", 1),
     ):
         yield
 

@@ -27,9 +27,10 @@ from tokcore import TokcoreError, load
 from tokcore.formats import from_spec
 from tokcore.formats.configs import added_token
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
-from tokcore.tokenizer.engines import cutting, gigatoken_encoder
+from tokcore.tokenizer import cut_points
 from tokcore.tokenizer.engines import spec as spec_engine
 from tokcore.tokenizer.engines.ranks import RankEngine
+from tokcore.tokenizer.fast import gigatoken_encoder
 from tokcore.tokenizer.patterns import PATTERNS, byte_level_pre_tokenizer
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, BYTE_FALLBACK, unspell_bytes
 
@@ -47,7 +48,7 @@ def small(name):
 def test_odd_texts_whole_and_cut(name, texts, part):
     ours, reference = small(name)
     assert takes_fast_route(ours)
-    with mock.patch.object(cutting, "PART_CHARACTERS", part):
+    with mock.patch.object(cut_points, "PART_CHARACTERS", part):
         assert ids_of(ours, texts) == reference(texts)
 
 
@@ -136,7 +137,7 @@ def test_any_added_tokens(name, added, texts, special, route, ignore_merges):
         spec["added_tokens"].append(plain | dict.fromkeys(flags, True))
     texts = [*texts, *(text + content + text[::-1] for text in texts for content in added)]
     with (
-        mock.patch.object(cutting, "PART_CHARACTERS", 1),
+        mock.patch.object(cut_points, "PART_CHARACTERS", 1),
         mock.patch.object(spec_engine, "_LARGE_VOCABULARY", 0 if route == "subset" else 10**6),
     ):
         ours = fast(spec) if route == "fast" else from_spec(name, copy.deepcopy(spec))
@@ -205,7 +206,7 @@ def installed(request):
 def test_rank_files_and_sentencepiece(installed, texts):
     ours, reference = installed
     texts.append(" " * sum(map(len, texts)))
-    with mock.patch.object(cutting, "PART_CHARACTERS", 1):
+    with mock.patch.object(cut_points, "PART_CHARACTERS", 1):
         assert takes_fast_route(ours) and ids_of(ours, texts) == list(map(reference, texts))
 
 
@@ -225,7 +226,7 @@ def with_user_defined_pieces(request, tmp_path_factory):
 @given(texts=st.lists(bits(0, 12) | ordinary | odd_texts, max_size=8))
 def test_user_defined_pieces(with_user_defined_pieces, texts):
     ours, library = with_user_defined_pieces
-    with mock.patch.object(cutting, "PART_CHARACTERS", 1):
+    with mock.patch.object(cut_points, "PART_CHARACTERS", 1):
         assert takes_fast_route(ours) and ids_of(ours, texts) == list(map(library.encode, texts))
 
 
@@ -265,4 +266,4 @@ def test_todays_tokenizers_take_the_fast_route(model_copy, name):
     ours = started(load(model_copy(name)))
     texts = [*LINES, "".join(LINES), "<think> <table>\n\n<｜User｜> <bos><|im_end|> e\u0301"]
     assert takes_fast_route(ours) and ids_of(ours, texts) == library_ids(ours.to_spec())(texts)
-    assert len(cutting.cut("".join(LINES), ours.contents.engine._cuts)) > 2
+    assert len(cut_points.cut("".join(LINES), ours.contents.engine._cuts)) > 2

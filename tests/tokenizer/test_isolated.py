@@ -15,7 +15,7 @@ from tokcore import load
 from tokcore.formats import from_spec
 from tokcore.formats.configs import added_token
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
-from tokcore.tokenizer.engines.cutting import cut_finder
+from tokcore.tokenizer.cut_points import cut_finder
 from tokcore.tokenizer.engines.isolated import IsolatedEngine
 from tokcore.tokenizer.patterns import (
     THREES_FROM_THE_RIGHT,

@@ -4,7 +4,7 @@ from hypothesis import given
 
 from tests.odd_text import odd_texts
 from tokcore import TokcoreError, load
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.offsets.lengths import mended
 
 
 def pieces(split):

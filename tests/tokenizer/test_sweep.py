@@ -21,8 +21,8 @@ from tests.tokenizer import small_models
 from tests.tokenizer.small_models import fast, takes_fast_route
 from tokcore.formats.tokenizer_json import bpe_model, new_spec
 from tokcore.tokenizer import Batch
-from tokcore.tokenizer.engines import unicode_versions
 from tokcore.tokenizer.engines.ranks import RankEngine
+from tokcore.tokenizer.fast import unicode_versions
 from tokcore.tokenizer.patterns import PATTERNS
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, spell_bytes, unspell_bytes
 from tokcore.util.masks import runs

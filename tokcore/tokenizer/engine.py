@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from tokcore.tokenizer.engines.fast_route import FastRoute
+    from tokcore.tokenizer.fast.route import FastRoute
 
 Ids = NDArray[np.uint32]
 Offsets = NDArray[np.int64]

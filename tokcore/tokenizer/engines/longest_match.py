@@ -6,7 +6,7 @@ import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Spans
 from tokcore.tokenizer.engines.marked import MarkedEngine
-from tokcore.tokenizer.offsets import spans_from_lengths
+from tokcore.tokenizer.offsets.lengths import spans_from_lengths
 from tokcore.tokenizer.pipeline import Json
 
 

@@ -9,11 +9,11 @@ from itertools import combinations
 import numpy as np
 import tiktoken
 
+from tokcore.tokenizer.cut_points import PUBLISHED_CUTS, encode_in_parts
 from tokcore.tokenizer.engine import Batch, Spans, text_groups
-from tokcore.tokenizer.engines.cutting import PUBLISHED_CUTS, encode_in_parts
-from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
 from tokcore.tokenizer.engines.marked import MarkedEngine
-from tokcore.tokenizer.offsets import characters_begun, spans_from_lengths
+from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
+from tokcore.tokenizer.offsets.lengths import characters_begun, spans_from_lengths
 from tokcore.tokenizer.patterns import is_published
 from tokcore.tokenizer.pipeline import Json
 from tokcore.util.cancellation import CancellableThreads
@@ -151,11 +151,11 @@ class RankEngine(MarkedEngine):
 def _fast_encoder(
     ranks: dict[bytes, int], pattern: str, file: tuple[str, bytes] | None
 ) -> FastEncoder | None:
-    from tokcore.tokenizer.engines import fast_bpe
+    from tokcore.tokenizer.fast import bpe
 
     if file:
-        return fast_bpe.for_rank_file(file[1], _SCANNERS[file[0]])
-    return fast_bpe.for_ranks(ranks, pattern)
+        return bpe.for_rank_file(file[1], _SCANNERS[file[0]])
+    return bpe.for_ranks(ranks, pattern)
 
 
 def _has_long_spaces(text: str) -> bool:

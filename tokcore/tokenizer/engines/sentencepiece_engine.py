@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import sentencepiece
 
+from tokcore.tokenizer.cut_points import PART_CHARACTERS, Finder, cut_finder, encode_in_parts
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Ids, Offsets, Spans
-from tokcore.tokenizer.engines.cutting import PART_CHARACTERS, Finder, cut_finder, encode_in_parts
-from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
 from tokcore.tokenizer.engines.marked import MarkedEngine
-from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
+from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.parts import Derive, byte_deriver
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.lazy import lazy
@@ -135,10 +135,10 @@ def _encode_with(processor: Any, texts: Sequence[str]) -> Batch:
 def _fast_encoder(
     processor: Any, merging_spec: Callable[[], Json | None], user_defined: Sequence[Json]
 ) -> FastEncoder | None:
-    from tokcore.tokenizer.engines import fast_bpe
+    from tokcore.tokenizer.fast import bpe
 
     spec = merging_spec()
-    if spec is None or (encoder := fast_bpe.for_pieces(spec, user_defined)) is None:
+    if spec is None or (encoder := bpe.for_pieces(spec, user_defined)) is None:
         return None
     ours, theirs = encoder.encode(SPACE_PROBES), _encode_with(processor, SPACE_PROBES)
     return encoder if np.array_equal(ours.ids, theirs.ids) else None

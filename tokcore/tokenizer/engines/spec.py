@@ -6,18 +6,16 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from tokcore.tokenizer.engine import TEXT_GAP, Batch, Engine, Ids, Spans
-from tokcore.tokenizer.engines.alphabet import Alphabet
-from tokcore.tokenizer.engines.cutting import (
+from tokcore.tokenizer.cut_points import (
     PART_CHARACTERS,
     Finder,
     cut,
     cut_finder,
     encode_in_parts,
 )
-from tokcore.tokenizer.engines.fast_route import FastEncoder, FastRoute
+from tokcore.tokenizer.engine import TEXT_GAP, Batch, Engine, Ids, Spans
+from tokcore.tokenizer.engines.alphabet import Alphabet
 from tokcore.tokenizer.engines.isolated import needs_isolation
-from tokcore.tokenizer.engines.spec_offsets import Derive, byte_deriver, spans_of_parts
 from tokcore.tokenizer.engines.tokenizers_library import (
     bpe_subset,
     build_library,
@@ -27,8 +25,10 @@ from tokcore.tokenizer.engines.tokenizers_library import (
     spans_with,
     with_hidden,
 )
-from tokcore.tokenizer.engines.word_offsets import WordOffsets, has_word_offsets
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
+from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.parts import Derive, byte_deriver, spans_of_parts
+from tokcore.tokenizer.offsets.words import WordOffsets, has_word_offsets
 from tokcore.tokenizer.patterns import with_usual_splits
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
@@ -194,11 +194,11 @@ class SpecEngine(Engine):
 def _fast_encoder(spec: Json, special: bool) -> FastEncoder | None:
     model_type = spec["model"]["type"]
     if model_type == "BPE":
-        from tokcore.tokenizer.engines import fast_bpe
+        from tokcore.tokenizer.fast import bpe
 
-        return fast_bpe.for_spec(spec, special)
+        return bpe.for_spec(spec, special)
     if model_type in ("Unigram", "WordPiece") and not special:
-        from tokcore.tokenizer.engines import fast_words
+        from tokcore.tokenizer.fast import splintr_encoder
 
-        return fast_words.for_spec(spec)
+        return splintr_encoder.for_spec(spec)
     return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from tokcore.tokenizer.alignment import align
 from tokcore.tokenizer.engine import Batch, Engine, Spans
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.offsets.lengths import mended
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 

@@ -14,10 +14,10 @@ import orjson
 import regex
 
 from tokcore.algorithms.token_splits import token_splits
-from tokcore.tokenizer.engines import unicode_versions
-from tokcore.tokenizer.engines.added_tokens import are_found_plainly
-from tokcore.tokenizer.engines.gigatoken_encoder import SEPARATOR, GigatokenEncoder
 from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.fast import unicode_versions
+from tokcore.tokenizer.fast.added_tokens import are_found_plainly
+from tokcore.tokenizer.fast.gigatoken_encoder import SEPARATOR, GigatokenEncoder
 from tokcore.tokenizer.patterns import (
     DEEPSEEK_V3_STEPS,
     PATTERNS,

@@ -7,7 +7,7 @@ import numpy as np
 
 from tokcore.tokenizer.engine import Ids, Spans
 from tokcore.tokenizer.engines.tokenizers_library import normalised_alone
-from tokcore.tokenizer.offsets import mended
+from tokcore.tokenizer.offsets.lengths import mended
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.text import code_points

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Ids, Offsets, Spans, text_groups
-from tokcore.tokenizer.offsets import spans_from_lengths
+from tokcore.tokenizer.offsets.lengths import spans_from_lengths
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Kind, Vocabulary
 

@@ -8,7 +8,7 @@ from typing import Any
 from gigatoken import BytesSource
 
 from tokcore.tokenizer.engine import Batch
-from tokcore.tokenizer.engines.fast_route import FastEncoder
+from tokcore.tokenizer.fast.route import FastEncoder
 
 SEPARATOR = f"\x1e{secrets.token_hex(8)}"
 """An added token that stands between texts. It is random, so input cannot contain it."""

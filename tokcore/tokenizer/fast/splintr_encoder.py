@@ -11,13 +11,13 @@ import orjson
 import splintr
 
 from tokcore.tokenizer.engine import Batch
-from tokcore.tokenizer.engines import unicode_versions
-from tokcore.tokenizer.engines.fast_route import FastEncoder
 from tokcore.tokenizer.engines.tokenizers_library import (
     build_library,
     normalised_alone,
     with_hidden,
 )
+from tokcore.tokenizer.fast import unicode_versions
+from tokcore.tokenizer.fast.route import FastEncoder
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 
 _FIRST_PROCESS = os.getpid()

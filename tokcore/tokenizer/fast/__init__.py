@@ -1,0 +1,1 @@
+"""Faster libraries than the references, and the guard that keeps their ids the same."""

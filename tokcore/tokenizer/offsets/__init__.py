@@ -1,0 +1,1 @@
+"""Offsets of tokens in a text, worked out from their ids."""
