@@ -33,6 +33,7 @@ def report_classes():
 
 @pytest.mark.parametrize("kind", report_classes(), ids=lambda kind: kind.__name__)
 def test_every_report_declares_a_main_table_that_exists(kind):
+    assert "main_table" in vars(kind)
     kind.model_rebuild()
     assert kind.main_table in kind.__new__(kind)._tables()
 
@@ -53,6 +54,7 @@ def reports(english_bert):
         "edit": editor.report(TEXT),
         "comparison": tokcore.compare_tokenizers(bert, editor.tokenizer.renamed(MARKUP), [TEXT]),
         "inspection": tokcore.inspect_tokenizer(bert.renamed(MARKUP), TEXT, search="the"),
+        "models": tokcore.compare_models(TEXT, ["llama3", "llama4"]),
         "explanation": explain_split(bert, MARKUP),
     }
 

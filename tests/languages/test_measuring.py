@@ -50,7 +50,7 @@ def test_bert_on_shan_is_marked_and_wins_nothing(published):
     assert (shan.rank, shan.sentences_in_window) == (None, None)
     assert [row.language for row in published.ranking("bert")] == ["deu_Latn", "eng_Latn"]
     assert [each.tokenizer for each in published.fairest] != ["bert"]
-    assert "cheapest with GPT-4o" in language_verdict(published, "shn_Mymr")
+    assert "fewest tokens with GPT-4o" in language_verdict(published, "shn_Mymr")
     assert published.tokenizers[3].gini == pytest.approx((49_893 - 25_679) / 2 / (49_893 + 25_679))
     ranked, unranked = heat_map(published).data
     place = ranked.y.index("Shan")

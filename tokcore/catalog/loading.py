@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain, count
 from os.path import exists, expanduser
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -168,7 +168,9 @@ def _is_meant_as_path(text: str) -> bool:
 
 
 def _files_at(source: object) -> SourceFiles:
-    places = source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
+    places: Sequence[Any] = (
+        source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
+    )
     if not places or not all(isinstance(place, str | os.PathLike) for place in places):
         raise TokcoreError(
             "A source is a name, a Hub id, a path, a list of paths, or a tokenizer of "

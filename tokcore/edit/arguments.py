@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
-from tokcore.catalog import load
+from tokcore.catalog import Source, load
 from tokcore.edit.reports import quoted
 from tokcore.edit.steps import Merge
 from tokcore.edit.version import Version
@@ -26,7 +26,7 @@ Merges = Iterable[str | Sequence[str]] | Tokenizer | os.PathLike[str] | Any
 """Each as `"a b"` or as a pair, or a tokenizer that has them."""
 
 
-def is_tokenizer(value: object) -> bool:
+def is_tokenizer(value: object) -> TypeGuard[Source]:
     return isinstance(value, Tokenizer | str | os.PathLike) or is_library_object(value)
 
 

@@ -96,7 +96,7 @@ def language_verdict(report: LanguagesReport, language: str) -> str:
     if len(ranked) > 1:
         fewest = min(row.tokens for row in ranked)
         best = [title(row.tokenizer) for row in ranked if row.tokens == fewest]
-        sentences.append(f"It is cheapest with {listed(best)}.")
+        sentences.append(f"It takes the fewest tokens with {listed(best)}.")
     sentences += [
         f"{title(row.tokenizer)} loses {row.loss:.1%} of the {name} text, so it is not ranked."
         for row in rows

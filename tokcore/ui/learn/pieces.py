@@ -8,8 +8,8 @@ import streamlit as st
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.spelling import show_bytes
 from tokcore.ui.shell.state import shown
+from tokcore.vocabulary.token_labels import token_label
 
 
 def spelt_out(piece: str) -> str:
@@ -19,7 +19,7 @@ def spelt_out(piece: str) -> str:
 
 def token_texts(tokenizer: Tokenizer, ids: Iterable[int]) -> list[str]:
     """Bytes that are no whole character are written as escapes."""
-    return [spelt_out(show_bytes(token)) for token in tokenizer.bytes_of(list(ids))]
+    return [token_label(token) for token in tokenizer.bytes_of(list(ids))]
 
 
 def show_pieces(

@@ -14,6 +14,7 @@ from tokcore.ui.widgets.document import show, show_code
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import show_splits
+from tokcore.vocabulary.token_labels import parse_label
 
 _LISTED = 6
 _FOUND = 60
@@ -41,7 +42,7 @@ def vocabulary(text: str, state: LearnState, tokenizer: Tokenizer) -> None:
     show([Table(["Most used in your text", "Id", "Count"], rows)])
     st.text_input("Find tokens that contain", max_chars=100, width=320, **bind(state, "search"))
     wanted, table = (
-        state.search.replace("␣", " ").replace("\\n", "\n").encode(),
+        parse_label(state.search),
         tokenizer.vocabulary,
     )
     found = table.ids[[row for row, each in enumerate(table.token_bytes) if wanted in each]]

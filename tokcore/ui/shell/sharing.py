@@ -93,7 +93,7 @@ def _offer_deletion(code: str, arrival: _Arrival) -> None:
 
 
 def _describe_share(code: str) -> None:
-    from tokcore.render.document import Bullets, Facts
+    from tokcore.render.document import Bullets
     from tokcore.sharing.links import share_to_delete
     from tokcore.sharing.summary import content_items
     from tokcore.ui.widgets.document import show
@@ -105,7 +105,7 @@ def _describe_share(code: str) -> None:
         "Its link will stop working, and this cannot be undone.",
         "warning",
     )
-    show([Facts([("Its link ends in", f"?{PARAMETER}=s1.{share.id}")])])
+    notice(f"Its link ends in {share.id}.", "plain")
     if manifest:
         notice("It contains:", "plain")
         show([Bullets(content_items(manifest))])
