@@ -183,5 +183,7 @@ def test_neither_torch_nor_transformers_is_imported(tmp_path):
         "import sys, tokcore; editor = tokcore.Editor(sys.argv[1]); editor.delete_tokens('qq');"
         "editor.save_model(sys.argv[2]); assert not {'torch', 'transformers'} & set(sys.modules)"
     )
-    source = save_model(tmp_path / "old", config={"model_type": "llama"})
+    source = save_model(
+        tmp_path / "old", config={"model_type": "llama", "transformers.js_config": {}}
+    )
     subprocess.run([sys.executable, "-c", program, source, tmp_path / "new"], check=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
@@ -25,6 +26,8 @@ Keys = tuple[str, ...]
 """The keys that lead to a nested part; empty for the whole config."""
 
 _DEFAULTS_SECONDS = 120
+# Not `transformers.js_config` and other settings that are no part of the model.
+_PART_KEY = re.compile(r"(?!quantization|generation)\w+_config")
 
 
 def parse_json(data: bytes, name: str, encoding: str | None = None) -> Any:
@@ -69,7 +72,7 @@ def with_defaults(config: Json) -> Json:
     A nested config omits whatever equals its class's default, even `vocab_size`. A flat one that
     states its size and ids is complete, which spares most models the import.
     """
-    nested = any(key.endswith("_config") or "model_type" in part for key, part in _inner(config))
+    nested = any(_PART_KEY.fullmatch(key) or "model_type" in part for key, part in _inner(config))
     flat = size_of(config) and any(key.endswith("_token_id") for key in config) and not nested
     if flat or not isinstance(config.get("model_type"), str):
         return config

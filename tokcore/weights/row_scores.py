@@ -33,7 +33,7 @@ class TableReader:
 
     def rows_at(self, ids: NDArray[np.int64]) -> Floats:
         """Reads everything between the first id and the last."""
-        return self.rows(int(ids[0]), int(ids[-1]) + 1)[ids - ids[0]]
+        return self.rows(int(ids[0]), int(ids[-1]) + 1).take(ids - ids[0], axis=0)
 
     def mean(self) -> Floats:
         sums = [np.nansum(block, axis=0) for block in self._blocks()]
@@ -59,4 +59,5 @@ def cosine_distances(rows: Floats, centre: Floats) -> Floats:
     lengths = np.linalg.norm(rows, axis=1) * np.linalg.norm(centre)
     # A row of zeros has no direction, and was certainly not trained.
     cosines = np.divide(rows @ centre, lengths, out=np.ones_like(lengths), where=lengths != 0)
-    return np.maximum(1 - cosines, 0)
+    distances: Floats = np.maximum(1 - cosines, 0)
+    return distances

@@ -150,7 +150,7 @@ def _write_shard(path: Path, shard: WeightsFile, rewriter: _Rewriter) -> None:
 
     _write(path, content())
     with refusing(f"{shard.file} of {rewriter.files.name} is damaged or cut short"):
-        safe_open(path, "numpy")  # type: ignore[no-untyped-call]
+        safe_open(path, "numpy")
 
 
 def _write(path: Path, content: Iterator[bytes | Stored]) -> None:
