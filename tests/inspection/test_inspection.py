@@ -174,3 +174,20 @@ def test_an_explanation_shows_bytes_as_text(spec, loaded):
     text = explain_split(loaded(spec("bpe")), "é кошка").render()
     assert r"\xc3 │ \xa9" in text
     assert not {"Ã", "Ð", "Ġ"} & set(text)
+
+
+@given(st.dictionaries(st.text("ab▁ﬁ", min_size=2, max_size=5), st.floats(-12, -1), max_size=12))
+def test_unreachable_pieces_are_those_that_the_reference_never_gives(
+    spec, loaded, reference, pieces
+):
+    described = spec("unigram")
+    # Uneven scores, so that no two splits tie.
+    scores = {"a": -2.013, "b": -3.107, "▁": -1.511, "#": -4.0}
+    scores |= {piece: round(score, 1) - 0.0007 for piece, score in pieces.items()}
+    described["model"]["vocab"][2:] = [list(entry) for entry in scores.items()]
+    library, tokenizer = reference(described), loaded(described)
+    probes = {piece: "#" + piece.replace("▁", " ") for piece in pieces}
+    expected = {piece for piece, text in probes.items() if piece not in library.encode(text).tokens}
+    assert {
+        tokenizer.vocabulary.spellings[row] for row in unreachable_tokens(tokenizer)
+    } == expected

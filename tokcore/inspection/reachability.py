@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from tokcore.inspection.tracing import Tracer
+from tokcore.inspection.unigram_screen import can_screen, doubtful_pieces
 from tokcore.tokenizer import Tokenizer
 from tokcore.tokenizer.stages import Prepared, prepare
 from tokcore.util.masks import Mask
@@ -25,15 +26,13 @@ _PREFIXES = ("", "a", "!", "0")
 _SUFFIXES = ("", "a", "!", " a", "s", "e", "l", "ll")
 """Only a regular expression looks ahead, as in `'ll` or a run of spaces."""
 _MAX_LOOKED_UP = 2_000
-_LARGE_VOCABULARY = 100_000
-_WORDS_A_LINE, _WORDS_AT_ONCE = 2**7, 2**15
 
 
 def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     """Rows, each with its cause. One that no probe reaches but that has no cause is left out."""
     vocabulary, traits = tokenizer.vocabulary, traits_of(tokenizer)
     ordinary = ~select_preset(tokenizer, "structural")
-    unseen = _unseen_in_probes(tokenizer, ordinary)
+    unseen = _not_known_reachable(tokenizer, ordinary)
     rows = np.flatnonzero(unseen).tolist()
     if not rows:
         return {}
@@ -56,29 +55,13 @@ def unreachable_tokens(tokenizer: Tokenizer) -> dict[int, str]:
     return dict(sorted(causes.items()))
 
 
-def _unseen_in_probes(tokenizer: Tokenizer, among: Mask) -> Mask:
-    unseen, unprobed = among.copy(), np.zeros_like(among)
-    if tokenizer.pipeline.model_type == "Unigram":
-        if tokenizer.vocab_size >= _LARGE_VOCABULARY:
-            tokenizer.expect_much_text()
-        # One text that resembles `<unk>` would make a fast engine build its slow reference too.
-        unprobed = among & np.array(["<" in token for token in tokenizer.vocabulary.spellings])
-        unseen &= ~unprobed
-        _mark_seen_in_lines(tokenizer, unseen)
+def _not_known_reachable(tokenizer: Tokenizer, among: Mask) -> Mask:
+    if can_screen(tokenizer):
+        return among & doubtful_pieces(tokenizer)
+    unseen = among.copy()
     for before in _QUICK_PREFIXES:
         _mark_seen(tokenizer, unseen, before)
-    return unseen | unprobed
-
-
-def _mark_seen_in_lines(tokenizer: Tokenizer, unseen: Mask) -> None:
-    """Most pieces come out as the words of a line, at half the cost of a text for each."""
-    vocabulary, token_bytes = tokenizer.vocabulary, tokenizer.vocabulary.token_bytes
-    rows = np.flatnonzero(unseen & traits_of(tokenizer).is_text).tolist()
-    for start in range(0, len(rows), _WORDS_AT_ONCE):
-        words = [token_bytes[row].lstrip(b" ") for row in rows[start : start + _WORDS_AT_ONCE]]
-        starts = range(0, len(words), _WORDS_A_LINE)
-        lines = [b" ".join(words[n : n + _WORDS_A_LINE]).decode() for n in starts]
-        unseen[vocabulary.rows_of(tokenizer.encode_batch(lines).ids)] = False
+    return unseen
 
 
 def _mark_seen(tokenizer: Tokenizer, unseen: Mask, before: str) -> None:
