@@ -68,10 +68,9 @@ def check_on_text(
     tokenizer: Tokenizer, text: str, base: Tokenizer | None = None
 ) -> list[HealthCheck]:
     round_trips, renyi = (partial(check, text=text) for check in (checks.round_trips, checks.renyi))
-    return [
-        _run("round_trips", "Round trips", round_trips, tokenizer, base),
-        _run("renyi_efficiency", "Rényi efficiency", renyi, tokenizer, base),
-    ]
+    # First, because after a decoding the whole model would be built for it.
+    efficiency = _run("renyi_efficiency", "Rényi efficiency", renyi, tokenizer, base)
+    return [_run("round_trips", "Round trips", round_trips, tokenizer, base), efficiency]
 
 
 def _run(
