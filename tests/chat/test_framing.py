@@ -1,10 +1,9 @@
 import json
-from dataclasses import replace
 
 import pytest
 
-from tokcore import TokcoreError, count_chat, load
-from tokcore.chat.framing import Framer
+from tests.chat.examples import ids_of, with_template
+from tokcore import TokcoreError, count_chat
 from tokcore.chat.readers.pasted import read_chat, read_value
 
 MORNING = [{"role": "user", "content": "Good morning"}]
@@ -18,15 +17,6 @@ WEATHER = {
 }
 
 
-def with_template(template, **more):
-    return replace(load("llama3"), chat_templates={"default": template, **more})
-
-
-def ids_of(tokenizer, request, prompt=False):
-    (framed,) = Framer(tokenizer).frame([read_value(request)], prompt)
-    return [int(each) for run in framed.ids for each in run]
-
-
 def test_smollm2_counts_as_transformers_does(tokenizer, hub):
     from transformers import PreTrainedTokenizerFast
 
@@ -36,20 +26,6 @@ def test_smollm2_counts_as_transformers_does(tokenizer, hub):
     library = PreTrainedTokenizerFast.from_pretrained(hub("HuggingFaceTB/SmolLM2-135M-Instruct"))
     expected = library.apply_chat_template(MORNING, add_generation_prompt=True)["input_ids"]
     assert ids_of(tokenizer("smollm2"), MORNING, True) == expected
-
-
-def test_llama3_is_framed_as_by_metas_code():
-    from llama_models.datatypes import RawMessage
-    from llama_models.llama3.chat_format import ChatFormat
-    from llama_models.llama3.tokenizer import Tokenizer
-
-    messages = [
-        {"role": "system", "content": "Be brief."},
-        {"role": "user", "content": "a<|eot_id|>"},
-    ]
-    raw = [RawMessage(**message) for message in messages]
-    expected = ChatFormat(Tokenizer.get_instance()).encode_dialog_prompt(raw).tokens
-    assert ids_of(load("llama3"), messages, True) == expected
 
 
 def test_openai_is_an_estimate(tokenizer):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from tokcore.catalog.families import family_of_model
+from tokcore.catalog.families import family_named, family_of_model
 from tokcore.catalog.loading import Source, load_counter
 from tokcore.chat.framing import Framer, framing_of
 from tokcore.chat.readers.pasted import read_value
@@ -46,9 +46,9 @@ class ChatReport(Report):
     """The texts of the messages, each encoded alone, with their images and documents."""
     overhead_tokens: int
     """The rest: roles, special tokens, schemas and any system prompt that the template adds."""
-    parts: tuple[ChatPart, ...]
+    parts: tuple[ChatPart, ...] = ()
     """They add up to `tokens`."""
-    uncounted: tuple[UncountedPart, ...]
+    uncounted: tuple[UncountedPart, ...] = ()
     estimated: bool
     lossy: bool = False
     """Whether the tokenizer loses over 1% of the messages' characters."""
@@ -79,6 +79,9 @@ def count_chat(
     """
     request = read_value(messages)
     counter = _counter_of(request.model) if tokenizer is None else load_counter(tokenizer)
+    if request.model and family_of_model(counter.name) and not family_named(counter.name):
+        # The tokenizer was chosen by a model's name, so the count is for that model.
+        request = replace(request, model=counter.name)
     if tools:
         given = read_value({"input": "tools", "tools": tools})
         request = replace(

@@ -79,6 +79,8 @@ class Request:
     other_replies: tuple[Message, ...] = ()
     """Further choices of a response, or the rejected answer of a preference pair."""
     tools: tuple[Tool, ...] = ()
+    adds_tools: bool = False
+    """Whether some of the tools are introduced in the middle of the chat."""
     tool_choice: str = "auto"
     """`auto`, `none`, `required`, or the name of the tool that must be called."""
     response_format: Json | None = None

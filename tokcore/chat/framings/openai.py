@@ -25,6 +25,7 @@ _TOOLS = 12
 """The namespace around the tools' declarations."""
 _CHANNELS = 81
 """What Chat Completions adds for a GPT-5 model that has tools."""
+_ADDED_TOOLS = 100
 _CALL_CHANNELS = 6
 _REASONS = re.compile(r"gpt-([5-9])|\bo\d")
 _ENFORCED = ("required", "additionalProperties")
@@ -57,6 +58,7 @@ def _preamble(request: Request, out: Writer, has_channels: bool) -> None:
         out.hidden(_OPENING + 1 + _CLOSING)
     if tools:
         out.hidden(_TOOLS + (_CHANNELS * has_channels if is_chat else -1 - has_channels))
+    out.hidden(_ADDED_TOOLS * (has_channels and request.adds_tools))
     for tool in tools:
         text, left_out = typescript.declaration(tool, harmony=False)
         out.text("tool schema", text + "\n".join(left_out), tool.name)

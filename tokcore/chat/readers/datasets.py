@@ -1,5 +1,6 @@
 """Rows of fine-tuning data sets, rewritten as requests in the form of Chat Completions."""
 
+import re
 from typing import Any
 
 from tokcore.chat.readers.values import as_text, fields, first, items, parsed
@@ -7,6 +8,8 @@ from tokcore.tokenizer.pipeline import Json
 
 _CALLERS = ("function_call", "tool_call", "function-call")
 _RESULTS = ("observation", "function_response", "tool_response", "function-response")
+_LANGCHAIN_ROLES = ("system", "human", "ai", "tool")
+_SPEAKER = re.compile(r"\n\n(Human|Assistant): ")
 _ANSWERS = ("output", "response", "completion", "answer")
 _CONTEXTS = ("input", "context")
 _PROMPTS = ("prompt", "messages", "conversations", "question", "instruction", "input")
@@ -20,6 +23,10 @@ def is_preference(row: Json) -> bool:
     return {"chosen", "rejected"} <= row.keys() or "preferred_output" in row
 
 
+def is_langchain(turn: Json) -> bool:
+    return turn.get("type") in _LANGCHAIN_ROLES and "content" in turn and "role" not in turn
+
+
 def from_sharegpt(turn: Any) -> Any:
     """A turn with `from` and `value` as a message; anything else as it is."""
     if not isinstance(turn, dict):
@@ -27,6 +34,8 @@ def from_sharegpt(turn: Any) -> Any:
     if turn.get("role") is None and isinstance(turn.get("from"), str):
         rest = {key: item for key, item in turn.items() if key not in ("from", "value")}
         turn = rest | {"role": turn["from"], "content": turn.get("value")}
+    elif is_langchain(turn):
+        turn = turn | {"role": turn["type"]}
     if turn.get("role") in _RESULTS:
         return turn | {"role": "tool"}
     if turn.get("role") in _CALLERS:
@@ -46,7 +55,7 @@ def from_alpaca(row: Json) -> Json:
 
 def from_preference(row: Json) -> tuple[Json, list[Any]]:
     """The request that ends in the chosen answer, and the rejected answer's messages."""
-    if isinstance(row.get("input"), dict):  # OpenAI's form holds a whole request.
+    if "messages" in fields(row.get("input")):  # OpenAI's form holds a whole request.
         row = _without(row, "input") | fields(row["input"])
     chosen = _turns(first(row, "chosen", "preferred_output"), "assistant")
     rejected = _turns(first(row, "rejected", "non_preferred_output"), "assistant")
@@ -82,6 +91,11 @@ def _turns(value: Any, role: str) -> list[Any]:
     turns = list(map(from_sharegpt, items(parsed(value))))
     if all(isinstance(turn, dict) and "role" in turn for turn in turns):
         return list(map(_with_content, turns))
+    if isinstance(value, str) and value.startswith("\n\nHuman: "):  # Anthropic's HH-RLHF.
+        said = _SPEAKER.split(value)
+        return [
+            {"role": who, "content": text} for who, text in zip(said[1::2], said[2::2], strict=True)
+        ]
     return [{"role": role, "content": value}]
 
 

@@ -13,11 +13,22 @@ _MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|
 _HOUR = 3600
 _BATCH_KEYS = ({"custom_id"}, {"key", "request"}, {"key", "response"}, {"record_id", "model_input"})
 _FAILURES = ("errored", "expired", "canceled", "failure", "ERROR")
+_LANGFUSE_STEPS = ("SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "GUARDRAIL")
 _LANGFUSE_KEYS = frozenset(("traceId", "trace_id", "projectId", "usageDetails", "usage_details"))
 
 
 def is_langfuse(record: Json) -> bool:
-    return "input" in record and not _LANGFUSE_KEYS.isdisjoint(record)
+    if is_other_observation(record):
+        return True
+    is_trace = {"tags", "timestamp"} <= record.keys() and {"sessionId", "userId"} & record.keys()
+    has_call = "input" in record or record.get("type") == "GENERATION"
+    return has_call and bool(is_trace or _LANGFUSE_KEYS & record.keys())
+
+
+def is_other_observation(record: Json) -> bool:
+    """Langfuse also records the steps around a model's calls, which repeat their texts."""
+    is_step = record.get("type") in _LANGFUSE_STEPS and not record.get("model")
+    return is_step and not _LANGFUSE_KEYS.isdisjoint(record)
 
 
 def is_litellm(record: Json) -> bool:

@@ -90,6 +90,7 @@ def _load_tools(tools: list[Any], draft: RequestDraft) -> None:
     for tool in tools:
         openai_chat.read_tool(tool, draft)
     added, draft.tools = draft.tools[known:], draft.tools[:known]
+    draft.settings["adds_tools"] = True
     draft.loaded_tools.update(tool.name for tool in added)
     present = [tool.spec for tool in draft.tools]
     draft.tools += [tool for tool in added if tool.spec not in present]

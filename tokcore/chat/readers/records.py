@@ -16,8 +16,8 @@ from tokcore.chat.readers import (
 from tokcore.chat.readers.draft import RequestDraft
 from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
 from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
-from tokcore.chat.readers.values import fields, first, items, parsed
-from tokcore.chat.request import Api, Message, Request
+from tokcore.chat.readers.values import fields, first, items, label, parsed
+from tokcore.chat.request import Api, Message, Request, Uncounted
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer.pipeline import Json
 
@@ -76,6 +76,9 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
                 raise TokcoreError(f"{openai_chat.SHAPE}, or a whole request to an API.")
             path = (key,)
         record = fields(record)
+        if not is_named and logs.is_other_observation(record):
+            step = Uncounted(f"Langfuse {record['type']}", "it is not a call to a model", False)
+            return Request(uncounted=(step,), id=label(record, "id"))
         body, rejected = (_api_body(record, path), []) if is_named else _body(record, path)
         return _read(record, path, body, rejected, responses)
 
@@ -133,6 +136,8 @@ def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
     if path == ("instruction",):
         return datasets.from_alpaca(record), []
     if path == ("input",) and logs.is_langfuse(record):
+        if not record.get("input"):  # Langfuse can be told not to keep it.
+            return None, []
         return logs.with_parameters(logs.langfuse_body(record), record), []
     return _api_body(record, path), []
 
@@ -151,6 +156,9 @@ def _api_body(record: Json, path: KeyPath) -> Json | None:
         holder |= {key: prompt or None}
         if not prompt:
             return None
+        if "embedding" in str(record["call_type"]):
+            texts = [fields(each).get("content", each) for each in items(prompt)]
+            return {"input": texts, "encoding_format": "float"}
     if key != "input" and key != "contents" and (key == "messages" or is_chat(prompt)):
         holder = {name: value for name, value in holder.items() if name != key}
         holder["messages"] = list(map(datasets.from_sharegpt, items(prompt)))

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from tokcore.chat.readers import anthropic, bedrock, gemini, openai_chat, openai_responses
+from tokcore.chat.readers import anthropic, bedrock, gemini, openai_chat, openai_responses, streams
 from tokcore.chat.readers.draft import RequestDraft
-from tokcore.chat.readers.values import fields, first, items, parsed
+from tokcore.chat.readers.values import as_json, fields, first, items, parsed
 from tokcore.chat.request import Api, Message
 from tokcore.tokenizer.pipeline import Json
 
 _WRAPPERS = ("body", "outputBodyJson", "message", "response", "json")
 _TEXTS = ("output_text", "output", "content", "text", "completion")
+_DETAILS = {"usage", "model", "id", "object", "created", "status", "type", "headers"}
 _READERS: dict[Api, Callable[[Json, RequestDraft], list[Any]]] = {
     "chat": openai_chat.read_choices,
     "responses": openai_responses.read_output,
@@ -38,10 +39,12 @@ def api_of_response(response: Json) -> Api | None:
 
 def unwrapped(response: Any) -> Any:
     """The API's own response or message, out of any envelope and out of a JSON string."""
-    inner = fields(response)
+    inner = streams.joined(response) or fields(response)
     if api_of_response(inner) or inner.get("role") in ("assistant", "model"):
         return inner
     if isinstance(response, str):
+        if inner and api_of_response(found := fields(unwrapped(inner))):
+            return found
         # A model may itself answer in JSON, which stays text.
         return parsed(response) if _are_items(parsed(response)) else response
     wrapped = first(inner, *_WRAPPERS)
@@ -81,8 +84,10 @@ def _read(response: Any, draft: RequestDraft) -> list[Any]:
         openai_chat.read_message({"content": None} | said | {"role": "assistant"}, draft)
     elif text := first(body, *_TEXTS):
         return _read(text, draft)
-    elif body and not {"error", "status_code"} & body.keys():
-        draft.name_rest({"response": body}, ())
+    elif body.keys() - _DETAILS and body.keys().isdisjoint(("error", "status_code")):
+        # Such as a structured output that the log holds as data.
+        said = {key: item for key, item in body.items() if key not in _DETAILS}
+        draft.message("assistant", as_json(draft.readable(said)))
     return []
 
 

@@ -36,6 +36,8 @@ def locate(record: Json) -> KeyPath:
         return ("input",)
     if path := _prompt_path(record, 0):
         return path
+    if "completion" in record and is_chat(parsed(record.get("prompt"))):
+        return ("prompt",)
     if datasets.is_alpaca(record):
         return ("instruction",)
     if logs.is_litellm(record):
@@ -76,7 +78,12 @@ def _prompt_path(body: Json, depth: int) -> KeyPath:
 def is_chat(value: object) -> bool:
     if not (isinstance(value, list) and value and isinstance(value[0], dict)):
         return False
-    return "role" in value[0] or ("from" in value[0] and "value" in value[0])
+    opening = value[0]
+    return (
+        "role" in opening
+        or ("from" in opening and "value" in opening)
+        or datasets.is_langchain(opening)
+    )
 
 
 def api_of_request(body: Json, url: str, model: str, answered_by: Any) -> Api:
