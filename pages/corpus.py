@@ -32,6 +32,7 @@ shown().add(state, "models")
 
 counted, files = counts.count(state, corpus, tokenizers)
 report = counted.report(state.window, state.models)
-report = view.show_report(state, report, is_own=corpus is not example.example_log())
-state.report = report = counts.with_all_models(state, corpus, counted, report)
+report, models = view.show_report(state, report, is_own=corpus is not example.example_log())
+with models:
+    state.report = report = counts.with_all_models(state, corpus, counted, report)
 view.show_end(state, report, files)

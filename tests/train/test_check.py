@@ -54,8 +54,7 @@ def test_a_stale_end_of_text_id_is_a_warning(seven):
     report = check_model(seven, {"vocab_size": 7, "eos_token_id": [0, 50256], "pad_token_id": None})
     assert report.ok
     assert (
-        report.reasons[0]
-        == "The config's eos_token_id is 50,256, which is beyond its vocab_size."
+        report.reasons[0] == "The config's eos_token_id is 50,256, which is beyond its vocab_size."
     )
 
 

@@ -27,6 +27,7 @@ from tokcore.errors import TokcoreError
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, TokenCounter
 from tokcore.util.cores import usable_cores
+from tokcore.util.garbage_collector import collector_paused
 from tokcore.util.input_guard import refuse_inputs
 from tokcore.util.output import replacing
 
@@ -147,11 +148,12 @@ def tally_corpus(
     ledger = Ledger(tokenizers, markers) if priced else None
     job = Job(tokenizers, corpus.skip_bad, (corpus.size or 0) > _LARGE_BYTES, markers)
     with closing(_run(job, corpus, by, scheduler, cores)) as counts:
-        for shard, count in counts:
+        for shard, count in _with_collector_paused(counts):
             tallies.append(count.tally)
             if len(tallies) > _MERGE_EVERY:
                 tallies = [Tally.merged(tallies)]
-            charges = ledger.add(shard, count) if ledger else []
+            with collector_paused():
+                charges = ledger.add(shard, count) if ledger else []
             if writer:
                 writer.write(shard, count, charges)
             documents += len(count.rows)
@@ -164,6 +166,15 @@ def tally_corpus(
         ledger.caching.finish()
     files, left_out = len(corpus.files), corpus.left_out
     return CountedCorpus(corpus.name, files, tokenizers, by, tally, left_out, ledger, markers)
+
+
+def _with_collector_paused(counts: Counted) -> Counted:
+    """A log's records are many small objects. The collector runs once a shard, not throughout."""
+    while True:
+        with collector_paused():
+            if (found := next(counts, None)) is None:
+                return
+        yield found
 
 
 def _usual_grouping(corpus: Corpus) -> str | None:

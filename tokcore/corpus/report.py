@@ -7,7 +7,7 @@ from pydantic import Field, computed_field
 from tokcore.catalog.model_rows import ModelRow
 from tokcore.catalog.prices import Price
 from tokcore.corpus.frequencies import TokenFrequencies
-from tokcore.corpus.logs.report import Caching, DailyCost, LoggedModel, LogPart
+from tokcore.corpus.logs.report import Caching, DailyCost, LoggedModel, LogPart, OverflowingRequest
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Markers
 
@@ -145,6 +145,8 @@ class CorpusReport(Report):
     counts: tuple[CorpusCount, ...] = Field(min_length=1)
     logged: tuple[LoggedModel, ...] = ()
     """Empty unless the records name their models."""
+    overflowing: tuple[OverflowingRequest, ...] = ()
+    """Up to a hundred logged requests that exceed their own model's window, or the one given."""
     days: tuple[DailyCost, ...] = ()
     """The logged cost of the requests that have a time."""
     parts: tuple[LogPart, ...] = ()

@@ -122,6 +122,7 @@ class CountedCorpus:
             first_skipped=tuple(tally.first_skipped),
             counts=tuple(counts),
             logged=tuple(bill.rows(parse_window(window))),
+            overflowing=tuple(bill.overflowing(parse_window(window))),
             days=tuple(bill.days()),
             **self._parts_and_caching(prices[0]),
             markers=self.markers,

@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from collections.abc import Callable, Collection, Generator, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, ClassVar
+
+import orjson
 
 from tokcore.chat.request import Request
 from tokcore.documents.batches import BatchJoin
@@ -235,6 +237,8 @@ def _checked(document: str | Request | Fault) -> tuple[str | Request | Fault, in
         return (_NOT_TEXT, 0) if undecodable else (text, len(text))
     if isinstance(document, Fault):
         return document, 0
+    with suppress(TypeError):  # It refuses half a surrogate pair, of which UNDECODABLE is made.
+        return document, len(orjson.dumps(document, tuple))
     written = repr(document)
     return (_NOT_TEXT, 0) if repr(UNDECODABLE)[1:-1] in written else (document, len(written))
 

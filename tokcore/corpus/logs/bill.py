@@ -1,5 +1,6 @@
 """The sums of a log's charges: by model, day and group."""
 
+import heapq
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
@@ -7,8 +8,9 @@ from typing import Any
 
 from tokcore.catalog.models import Model
 from tokcore.corpus.logs.charges import Charge
-from tokcore.corpus.logs.report import DailyCost, LoggedModel
+from tokcore.corpus.logs.report import DailyCost, LoggedModel, OverflowingRequest
 from tokcore.corpus.logs.usage import CACHE_READ, INPUT, OUTPUT, REASONING
+from tokcore.corpus.totals import LONGEST_KEPT
 
 
 @dataclass
@@ -36,6 +38,8 @@ class _Account:
     """By tokens in the window, so that the report can take any window."""
     usage: Counter[str] = field(default_factory=Counter)
     bases: Counter[str | None] = field(default_factory=Counter)
+    longest: list[tuple[int, int, str, str | None, float | None]] = field(default_factory=list)
+    """A heap of tokens, order, place, id and cost."""
     tokenizer: str | None = None
     why_unknown: str | None = None
 
@@ -87,6 +91,26 @@ class Bill:
         self._groups[group].add(charge, times)
         if time and charge.cost:
             self._days[time.astimezone(UTC).date()].add(charge, times)
+
+    def note_length(self, charge: Charge, place: str, own_id: str | None) -> None:
+        """Of a request that was just added, in case it is among its model's longest."""
+        if charge.in_window is not None:
+            account = self._accounts[charge.model.name, charge.model.price.provider]
+            order, cost = -account.total.documents, charge.cost.total if charge.cost else None
+            push = heapq.heappush if len(account.longest) < LONGEST_KEPT else heapq.heappushpop
+            push(account.longest, (charge.in_window, order, place, own_id, cost))
+
+    def overflowing(self, window: int | None) -> list[OverflowingRequest]:
+        """The longest first."""
+        found = (
+            OverflowingRequest(
+                place=place, id=own_id, model=each.model.name, tokens=tokens, window=own, cost=cost
+            )
+            for each in self._accounts.values()
+            for tokens, _, place, own_id, cost in sorted(each.longest, reverse=True)
+            if (own := window or each.model.window) and tokens > own
+        )
+        return heapq.nlargest(LONGEST_KEPT, found, lambda request: request.tokens)
 
     @property
     def models(self) -> list[Model]:

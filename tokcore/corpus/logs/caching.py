@@ -16,6 +16,7 @@ from tokcore.corpus.logs.usage import CACHE_READ, CACHE_WRITE, INPUT, Usage
 
 SORTED_CHARACTERS = 2**24
 """Requests are put in order of time within this much text."""
+_BYTES_A_TOKEN, _BYTES_A_SEGMENT = 4, 100
 _BREAKS_LISTED = 5
 _LEAST_GAIN = 0.05
 """A smaller share of a request comes from rounding, or is not worth a change."""
@@ -29,6 +30,8 @@ class Sent(NamedTuple):
     prompt: Prompt
     tokens: int
     """Its input tokens: as billed where they are known to be the prompt's, else as counted."""
+    counted: int
+    """The sum of its segments' tokens."""
     rates: TokenRates | None
 
 
@@ -79,7 +82,7 @@ class CacheReplay:
         if sent.prompt.time is None:
             self._replay(sent)
             return
-        size = sum([len(segment.text) + 100 for segment in sent.prompt.segments])
+        size = _BYTES_A_TOKEN * sent.counted + _BYTES_A_SEGMENT * len(sent.prompt.segments)
         heapq.heappush(self._waiting, (sent.prompt.time, next(self._numbers), size, sent))
         self._waiting_characters += size
         self.flush(SORTED_CHARACTERS)
@@ -155,9 +158,9 @@ class CacheReplay:
 
 def _reused(match: Match, sent: Sent) -> tuple[int, int]:
     """The tokens read from the cache, and those of them that are read for the first time."""
-    counted = max(sum([segment.tokens for segment in sent.prompt.segments]), 1)
+    counted = max(sent.counted, 1)
     read = sent.rule.reusable(match.tokens * sent.tokens // counted)
-    return read, read and min(match.first_reads() * sent.tokens // counted, read)
+    return read, read and min(match.first_reads * sent.tokens // counted, read)
 
 
 def _saving(read: float, written: float, rates: TokenRates | None) -> float | None:

@@ -54,6 +54,7 @@ class Ledger:
                 continue
             self.has_requests = True
             self.bill.add(charge, groups[row], request.time)
+            self.bill.note_length(charge, shard.place(row), shard.ids[row])
             first = count.framed[0][place]
             self.parts.add(first.segments, charge, first.complete)
             position = self._pricer.own.position(charge.model)
@@ -76,7 +77,7 @@ class Ledger:
         if not request.messages:
             return
         prompt = [segment for segment in framed.segments if segment.kind != "reply"]
-        tokens = sum([segment.tokens for segment in prompt])
+        tokens = counted = sum([segment.tokens for segment in prompt])
         stated = billed.get(INPUT, 0) if billed and not is_own and framed.complete else 0
         if tokens / _TOKENIZER_SPREAD < stated < tokens * _TOKENIZER_SPREAD:
             tokens = stated
@@ -85,7 +86,7 @@ class Ledger:
         root = hash(charge.model.price.key or name)
         time = request.time.timestamp() if request.time else None
         sent = Prompt(root, prompt, time, lifetime(rule, request), place)
-        self.caching.add(Sent(name, rule, sent, tokens, charge.rates))
+        self.caching.add(Sent(name, rule, sent, tokens, counted, charge.rates))
 
     @lazy
     def _chosen_model(self) -> str:

@@ -1,6 +1,7 @@
 """Where a log's tokens and money go: system prompt, tools, history, reply."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from tokcore.chat.segments import PART_KINDS, Segment
 from tokcore.corpus.logs.charges import Charge
@@ -29,29 +30,23 @@ class Parts:
 
     def add(self, segments: list[Segment], charge: Charge, complete: bool) -> None:
         """Share a request's cost among its parts. Cached tokens are those at its start."""
-        keys = [self._key(segment) for segment in segments]
-        for key, segment in zip(keys, segments, strict=True):
-            self._tokens[key] += segment.tokens
+        totals = self._totals(segments)
+        self._tokens.update(totals)
         if not (charge.cost and charge.usage and charge.rates):
             return
         usage, rates, dollars = charge.usage, charge.rates, self._dollars
-        sent = [(k, s.tokens) for k, s in zip(keys, segments, strict=True) if s.kind != "reply"]
-        counted, billed = sum([tokens for _, tokens in sent]), usage.get(INPUT, 0)
+        sent: dict[Part, float] = {key: n for key, n in totals.items() if key[0] != "reply"}
+        counted, billed = sum(sent.values()), usage.get(INPUT, 0)
         if billed > counted and not (complete and counted):
-            sent.append(((NOT_LOGGED, ""), billed - counted))
-            counted = billed
-        cached = usage.get(CACHE_READ, 0) * counted / max(billed, 1)
-        discount = 1 - rates.cache_read / rates.input if rates.input else 0
-        weights = []
-        for _, tokens in sent:
-            weights.append(tokens - discount * min(max(cached, 0), tokens))
-            cached -= tokens
-        input_cost, whole = charge.cost.total - charge.cost.output, sum(weights)
-        if whole:
-            for (key, _), weight in zip(sent, weights, strict=True):
-                dollars[key] += input_cost * weight / whole
-        else:
-            dollars[NOT_LOGGED, ""] += input_cost
+            sent[NOT_LOGGED, ""], counted = billed - counted, billed
+        if cached := usage.get(CACHE_READ, 0) * counted / max(billed, 1):
+            discount = 1 - rates.cache_read / rates.input if rates.input else 0
+            for key, tokens in self._totals(_first_tokens(segments, round(cached))).items():
+                if key in sent:
+                    sent[key] -= discount * tokens
+        input_cost, whole = charge.cost.total - charge.cost.output, sum(sent.values())
+        for key, weight in sent.items() if whole else [((NOT_LOGGED, ""), 1)]:
+            dollars[key] += input_cost * weight / (whole or 1)
         hidden = min(usage.get(REASONING, 0) / max(usage.get(OUTPUT, 0), 1), 1)
         dollars[HIDDEN_REASONING, ""] += charge.cost.output * hidden
         dollars[_REPLY] += charge.cost.output * (1 - hidden)
@@ -76,7 +71,22 @@ class Parts:
             for key in sorted(keys, key=lambda k: (_ORDER.index(k[0]), -self._tokens[k], k[1]))
         ]
 
-    def _key(self, segment: Segment) -> Part:
-        key = segment.kind, segment.name[:_LONGEST_NAME]
-        is_kept = key in self._tokens or not segment.name or len(self._tokens) < _MOST_NAMES
-        return key if is_kept else (segment.kind, OTHER_TOOLS)
+    def _totals(self, segments: Iterable[Segment]) -> dict[Part, int]:
+        """By part. Past a limit, new tools share one name, so that memory stays bounded."""
+        totals: defaultdict[Part, int] = defaultdict(int)
+        for kind, name, _, tokens in segments:
+            totals[kind, name] += tokens
+        for kind, name in [key for key in totals if key not in self._tokens]:
+            kept = name[:_LONGEST_NAME] if len(self._tokens) < _MOST_NAMES else name and OTHER_TOOLS
+            tokens = totals.pop((kind, name))
+            totals[kind, kept] += tokens
+        return totals
+
+
+def _first_tokens(segments: list[Segment], tokens: int) -> Iterator[Segment]:
+    for segment in segments:
+        if segment.tokens >= tokens:
+            yield segment._replace(tokens=tokens)
+            return
+        tokens -= segment.tokens
+        yield segment

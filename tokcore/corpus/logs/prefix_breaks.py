@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from tokcore.chat.segments import Segment
 from tokcore.corpus.logs.prefixes import Change, Prompt
 
 _BEFORE, _AFTER, _AROUND = 50, 40, 28
@@ -53,8 +52,9 @@ class ToolOrders:
 
     def sort(self, prompt: Prompt) -> tuple[Prompt, Parting | None]:
         """The prompt with its tools by name, and where their order differs from the last one."""
-        tools = [segment for segment in prompt.segments if _is_tool(segment)]
-        if len(tools) < 2:
+        segments = list(prompt.segments)
+        places = [n for n, each in enumerate(segments) if each.kind == "tool schema" and each.name]
+        if len(tools := [segments[at] for at in places]) < 2:
             return prompt, None
         names = list(dict.fromkeys(segment.name for segment in tools))
         key = hash((prompt.root, frozenset(names)))
@@ -65,13 +65,9 @@ class ToolOrders:
             at = next(n for n, name in enumerate(names) if name != earlier[n])
             cause = "tools in changing order"
             parting = Parting(cause, place, _from(earlier, at), prompt.place, _from(names, at))
-        ordered = iter(sorted(tools, key=lambda segment: segment.name))
-        segments = [next(ordered) if _is_tool(each) else each for each in prompt.segments]
+        for at, tool in zip(places, sorted(tools, key=lambda each: each.name), strict=True):
+            segments[at] = tool
         return prompt._replace(segments=segments), parting
-
-
-def _is_tool(segment: Segment) -> bool:
-    return segment.kind == "tool schema" and bool(segment.name)
 
 
 def _from(names: Sequence[str], at: int) -> str:

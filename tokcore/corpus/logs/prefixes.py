@@ -1,12 +1,14 @@
 """The prompts seen so far, as a tree of segments: how much of a new prompt repeats their start.
 
-Keys are hashes of the path from the root, so a repeated history costs one lookup a segment.
+A key is the sum of the hashes of the numbered segments on its path from the root, so the keys of
+a whole prompt are one running sum.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import accumulate, islice, takewhile
+from typing import NamedTuple, cast
 
 from tokcore.chat.segments import Segment
 
@@ -18,6 +20,7 @@ _FIRST_ANCHOR = _TAIL = 64
 _SMALL_CHANGE = 200
 _LEAST_SHARED = 0.3
 _INSTRUCTIONS = ("system prompt", "tool schema", "response format", "documents")
+_OPENING = (*_INSTRUCTIONS, "framing")
 
 
 class Prompt(NamedTuple):
@@ -50,16 +53,14 @@ class Change(NamedTuple):
 @dataclass
 class Match:
     tokens: int = 0
-    nodes: list[tuple[Node, int]] = field(default_factory=list)
+    first_reads: int = 0
+    """Of `tokens`, those never reused before, for which a cache write has to be paid."""
     changes: list[Change] = field(default_factory=list)
 
-    def first_reads(self) -> int:
-        """The tokens that were never reused before, for which a cache write has to be paid."""
-        new = 0
-        for node, tokens in self.nodes:
-            if tokens > node.read:
-                new, node.read = new + tokens - node.read, tokens
-        return new
+    def add(self, node: Node, tokens: int) -> None:
+        self.tokens += tokens
+        self.first_reads += max(tokens - node.read, 0)
+        node.read = max(node.read, tokens)
 
 
 class PrefixTree:
@@ -73,30 +74,49 @@ class PrefixTree:
         self.complete = True
 
     def add(self, prompt: Prompt) -> Match:
-        match, parent, matching, in_opening = Match(), prompt.root, True, True
-        for segment in prompt.segments:
-            key = hash((parent, segment.text or segment.tokens))
-            node, tokens = self._live(key, prompt) if matching else None, segment.tokens
-            if matching and not node:
+        match, segments = Match(), prompt.segments
+        steps = list(map(hash, enumerate([each.text or each.tokens for each in segments])))
+        parent, at = self._follow(prompt.root, 0, steps, prompt, match)
+        while at < len(segments):
+            segment, key = segments[at], parent + steps[at]
+            if node := self._live(key, prompt):
+                tokens, change = segment.tokens, None
+            else:
+                in_opening = all(each.kind in _OPENING for each in segments[:at])
                 node, tokens, change = self._closest(parent, segment, prompt, in_opening)
-                if change:
-                    match.changes.append(change)
-                    key = change.earlier.key
-                else:
-                    matching = False
             if node:
                 node.time = prompt.time
-                match.tokens += tokens
-                match.nodes.append((node, tokens))
-            if not (node and matching):
-                self._index(
-                    parent, Node(key, segment, prompt.place, prompt.time, tokens * bool(node))
-                )
-            elif key not in self._recent:
+                match.add(node, tokens)
+            if not node or not (change or node.key == key):
+                self._index(parent, Node(key, segment, prompt.place, prompt.time, tokens))
+                for segment, step in zip(segments[at + 1 :], steps[at + 1 :], strict=True):
+                    self._index(key, Node(key + step, segment, prompt.place, prompt.time))
+                    key += step
+                break
+            if node.key not in self._recent:
                 self._index(parent, node)
-            parent = key
-            in_opening = in_opening and (segment.kind in _INSTRUCTIONS or segment.kind == "framing")
+            parent, at = node.key, at + 1
+            if change:
+                match.changes.append(change)
+                parent, at = self._follow(parent, at, steps, prompt, match)
         return match
+
+    def _follow(
+        self, parent: int, at: int, steps: list[int], prompt: Prompt, match: Match
+    ) -> tuple[int, int]:
+        """Match a run of recent segments at once. Returns the last key and the next position."""
+        keys = islice(accumulate(steps[at:], initial=parent), 1, None)
+        nodes = cast(list[Node], list(takewhile(bool, map(self._recent.get, keys))))
+        # Each use of a node renews those above it, so the expired ones are at the end.
+        while nodes and not self._live(nodes[-1].key, prompt):
+            nodes.pop()
+        for node in nodes:
+            node.time = prompt.time
+        unread = list(takewhile(lambda n: n.read < n.segment.tokens or not n.read, reversed(nodes)))
+        match.tokens += sum([node.segment.tokens for node in nodes[: len(nodes) - len(unread)]])
+        for node in unread:
+            match.add(node, node.segment.tokens)
+        return nodes[-1].key if nodes else parent, at + len(nodes)
 
     def _live(self, key: int, prompt: Prompt) -> Node | None:
         node = self._recent.get(key) or self._older.get(key)

@@ -50,6 +50,16 @@ class LoggedModel(Frozen):
         return self.documents - self.billed_documents - self.failed_documents - self.unpriced
 
 
+class OverflowingRequest(Frozen):
+    place: str
+    id: str | None
+    model: str
+    tokens: int
+    """With its reply: as billed, or by its model's own tokenizer."""
+    window: int
+    cost: float | None
+
+
 class DailyCost(Frozen):
     day: date
     """In UTC."""

@@ -53,19 +53,25 @@ def reading(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(how_it_was_read(report), "note")
 
 
+def subject(report: CorpusReport) -> str:
+    return "this log" if report.chats or report.logged else "this corpus"
+
+
 def models(report: CorpusReport) -> Iterator[Block]:
-    if not report.models:
-        return
-    subject = "this log" if report.chats or report.logged else "this corpus"
-    yield Heading("On all current models")
-    yield model_table.lead(report.models, subject)
-    yield from model_table.chart(report.models, subject)
-    yield model_table.table(report.models)
+    if report.models:
+        yield Heading("On all current models")
+        yield model_table.lead(report.models, subject(report))
+        yield from model_table.chart(report.models, subject(report))
+        yield model_table.table(report.models)
+        yield models_note(report)
+
+
+def models_note(report: CorpusReport) -> Paragraph:
     note = (
         "Each model is priced on its own tokenizer's count, with no cache or batch discount and no "
         "hidden reasoning. The share of the window is that of the longest document."
     )
-    yield Paragraph(" ".join([note, *report.model_notes]), "note")
+    return Paragraph(" ".join([note, *report.model_notes]), "note")
 
 
 def listed_part(report: CorpusReport, overflowing_listed: int) -> CorpusReport:
@@ -86,6 +92,8 @@ def listed_part(report: CorpusReport, overflowing_listed: int) -> CorpusReport:
 def _listed_documents(
     report: CorpusReport, count: CorpusCount, overflowing_listed: int
 ) -> tuple[LongDocument, ...]:
+    if report.overflowing:
+        return ()
     if count.overflowing_documents:
         return count.longest[: min(count.overflowing_documents, overflowing_listed)]
     # Where nothing overflows, the tokenizers' lists are much the same.
@@ -98,7 +106,7 @@ def _listed_words(count: CorpusCount, tokenizers: int) -> tuple[CostlyWord, ...]
 
 
 def any_overflow(report: CorpusReport) -> bool:
-    return any(count.overflowing_documents for count in report.counts)
+    return bool(report.overflowing) or any(count.overflowing_documents for count in report.counts)
 
 
 def _cost_title(report: CorpusReport) -> str:
@@ -122,6 +130,7 @@ def lengths(report: CorpusReport) -> Iterator[Block]:
 
 
 def longest(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
+    yield from corpus_bill.overflowing(report, overflowing_listed)
     for count in report.counts:
         over = count.overflowing_documents or 0
         listed = _listed_documents(report, count, overflowing_listed)

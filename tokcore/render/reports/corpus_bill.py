@@ -35,6 +35,26 @@ def bill(report: CorpusReport) -> Iterator[Block]:
     yield Paragraph(" ".join(_bill_notes(rows)), "note")
 
 
+def overflowing(report: CorpusReport, most_listed: int) -> Iterator[Block]:
+    if not (rows := report.overflowing[:most_listed]):
+        return
+    yield Heading("Requests that overflow")
+    columns: dict[str, Sequence[Cell]] = {"Where": [each.place for each in rows]}
+    if any(each.id for each in rows):
+        columns["Id"] = [each.id or "" for each in rows]
+    columns |= {
+        "Model": [each.model for each in rows],
+        "Tokens": [each.tokens for each in rows],
+        "Over by": [each.tokens - each.window for each in rows],
+        "Cost": [format_money(each.cost) for each in rows],
+    }
+    yield Table.of(columns)
+    note = "Tokens include the reply, and are as billed or by the model's own tokenizer."
+    if (over := sum(row.overflowing_documents or 0 for row in report.logged)) > len(rows):
+        note += f" These are the {len(rows)} longest of {over:,}; the export marks them all."
+    yield Paragraph(note, "note")
+
+
 def days(report: CorpusReport) -> Iterator[Block]:
     if not report.days:
         return

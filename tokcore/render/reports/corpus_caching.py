@@ -29,7 +29,10 @@ def caching(report: CorpusReport) -> Iterator[Block]:
         ]
         titles = ["Model", "Input tokens", "Reusable", "Saving", "Shortest prefix", "Step"]
         yield Table([*titles, "Expires after"], rows)
-    yield Paragraph(" ".join(_notes(found)), "note")
+    notes = list(_notes(found))
+    if found.cached_tokens and report.counts[0].incomplete_documents:
+        notes.append("The usage also covers input whose text is not in the log.")
+    yield Paragraph(" ".join(notes), "note")
 
 
 def without_excerpts(report: CorpusReport) -> CorpusReport:

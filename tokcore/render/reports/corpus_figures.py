@@ -188,20 +188,21 @@ def _edges(count: CorpusCount) -> list[float]:
 
 
 def _windows(report: CorpusReport) -> list[int]:
-    """The three smallest, without one that would be drawn on top of another."""
+    """The smallest, and any other that a document comes near and that has room for its label."""
     of_log = {row.window for row in report.logged if row.window}
     kept: list[int] = []
     for window in sorted(of_log or {count.window for count in report.counts if count.window}):
-        if not kept or window >= 1.5 * kept[-1]:
+        if not kept or 8 * kept[-1] <= window <= 2 * report.counts[0].max:
             kept.append(window)
-    return kept[:3]
+    return kept
 
 
 def _window_mark(window: int) -> dict[str, Any]:
-    label = {"text": f"Window: {window:,}", "textposition": "end", "font": {"size": 12}}
+    label = {"text": f"Window: {window:,} ", "textposition": "end", "textangle": 0}
     place = {"x0": log2(window), "x1": log2(window), "y0": 0, "y1": 1, "yref": "paper"}
+    anchors = {"xanchor": "right", "yanchor": "top", "font": {"size": 12}}
     line = {"color": charts.BAD, "dash": "dash", "width": 1.5}
-    return place | {"type": "line", "line": line, "label": label | {"yanchor": "bottom"}}
+    return place | {"type": "line", "line": line, "label": label | anchors}
 
 
 def _colours(report: CorpusReport) -> dict[str, str]:

@@ -59,10 +59,11 @@ def key_figures(report: CorpusReport) -> Iterator[KeyFigure]:
     yield KeyFigure(f"{_noun(report).capitalize()}s", f"{report.documents:,}", median)
     yield KeyFigure("Tokens", f"{first.tokens:,}", title(first.tokenizer))
     over, cost, window = _overflowing(report, first)
-    detail = f"costing {format_money(cost)}" if over and cost is not None else window
+    detail = f"costing {format_money(cost)}" if over and cost is not None else ""
+    detail = detail or window.removeprefix("the ").replace("their", "by each")
     yield KeyFigure("Overflowing", "unknown" if over is None else f"{over:,}", detail)
     if found := report.caching:
-        saving = f"saves {money_saved(found.saving)}" if found.saving else "of input tokens"
+        saving = f"would save {money_saved(found.saving)}" if found.saving else "of input tokens"
         yield KeyFigure("Cacheable", rough_percent(found.reusable_share), saving)
 
 
@@ -131,6 +132,9 @@ def overflowing(report: CorpusReport) -> Iterator[str]:
         if row.overflowing_documents:
             requests = counted(row.overflowing_documents, "request")
             yield f"{row.model}: {requests} over its window of {row.window:,}."
+    for request in report.overflowing:
+        tokens = counted(request.tokens, "token")
+        yield f"{request.place}: {tokens} on {request.model}, over {request.window:,}."
 
 
 def overflow_note(count: CorpusCount) -> str | None:

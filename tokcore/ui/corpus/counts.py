@@ -13,17 +13,17 @@ from tokcore.corpus.model_costs import ModelCosts
 from tokcore.corpus.summary import CountedCorpus
 from tokcore.documents import BadRecord, Corpus
 from tokcore.documents.interpreter import BY_FILE
-from tokcore.render.reports.corpus import models
+from tokcore.render.media.html import block_html
+from tokcore.render.reports import model_table
 from tokcore.report import Progress
 from tokcore.tokenizer import Markers, TokenCounter
 from tokcore.ui.corpus.example import example_log
 from tokcore.ui.corpus.state import CorpusState
-from tokcore.ui.corpus.view import Download
+from tokcore.ui.corpus.view import Download, show_models
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.state import bind, per_visitor, shown
+from tokcore.ui.shell.state import bind, per_visitor
 from tokcore.ui.widgets.corpus_upload import with_advice
-from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import progress
 
 _WINDOWS = ("512", "2K", "4K", "8K", "16K", "32K", "128K", "1M")
@@ -116,10 +116,10 @@ def with_all_models(
     with progress("Counting") as bar:
         slot = st.empty()
         while costs.pending:
-            with slot.container(), shown().unrecorded():
-                show(models(costs.added_to(report)), key=f"models-{len(costs.pending)}")
+            with slot.container():
+                st.html(block_html(model_table.table(costs.added_to(report).models)))
             costs.count_next(bar)
     slot.empty()
     report = costs.added_to(report)
-    show(models(report), key="models")
+    show_models(report)
     return report

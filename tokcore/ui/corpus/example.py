@@ -10,10 +10,7 @@ import orjson
 
 from tokcore.documents import Corpus, Upload
 
-CAPTION = (
-    "An example until you upload your own: a made-up week of requests from a bicycle shop's two "
-    "assistants, with made-up usage."
-)
+CAPTION = "An example until you upload your own: a made-up week of a bicycle shop's API requests."
 _START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 _CHATS_A_DAY = (7, 9, 8, 11, 12, 5, 3)
 _CHARACTERS_A_TOKEN = 3.9

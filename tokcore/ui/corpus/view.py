@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tokcore.corpus import CorpusReport
 from tokcore.corpus.totals import LONGEST_KEPT
 from tokcore.render.document import Block, Paragraph
 from tokcore.render.reports import corpus as sections
-from tokcore.render.reports import corpus_bill, corpus_ranking
+from tokcore.render.reports import corpus_bill, corpus_ranking, model_table
 from tokcore.render.reports.corpus_caching import caching, without_excerpts
 from tokcore.render.reports.corpus_figures import figures
 from tokcore.render.reports.corpus_sentences import headline, key_figures
@@ -16,13 +17,19 @@ from tokcore.ui.corpus.state import CorpusState
 from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import download, downloads, show, show_metric
 from tokcore.ui.widgets.messages import notice, plain
+from tokcore.ui.widgets.model_rows import show_model_rows
 
 Download = tuple[str, Callable[[], bytes], str]
 """A button's label, what makes its file, and the file's name."""
 
 
-def show_report(state: CorpusState, report: CorpusReport, is_own: bool) -> CorpusReport:
-    """Returns the report as shown: a visitor's own prompts are quoted only on request."""
+def show_report(
+    state: CorpusState, report: CorpusReport, is_own: bool
+) -> tuple[CorpusReport, DeltaGenerator]:
+    """Returns the report as shown, and the place for its table of models.
+
+    A visitor's own prompts are quoted only on request.
+    """
     if is_own and not state.excerpts:
         report = without_excerpts(report)
     # The page is drawn from the part that a link holds, so the two cannot differ.
@@ -47,12 +54,20 @@ def show_report(state: CorpusState, report: CorpusReport, is_own: bool) -> Corpu
                 "Show the text where the requests differ", help=help, **bind(state, "excerpts")
             )
         show(corpus_bill.bill(listed))
+        models = st.container()
         _side_by_side([corpus_bill.parts(listed), corpus_bill.days(listed)])
         show(corpus_ranking.ranking(listed))
         _side_by_side([sections.lengths(listed), sections.cost(listed)])
         longest = () if sections.any_overflow(listed) else sections.longest(listed, LONGEST_KEPT)
         _side_by_side([longest, sections.words(listed)])
-    return report
+    return report, models
+
+
+def show_models(report: CorpusReport) -> None:
+    if report.models:
+        show([model_table.lead(report.models, sections.subject(report))])
+        show_model_rows(report.models, sections.subject(report))
+        show([sections.models_note(report)])
 
 
 def show_end(state: CorpusState, report: CorpusReport, files: Sequence[Download] = ()) -> None:
@@ -70,8 +85,8 @@ def show_end(state: CorpusState, report: CorpusReport, files: Sequence[Download]
 def show_shared(state: CorpusState, report: CorpusReport) -> None:
     notice(f"A shared report on {report.corpus}. The corpus itself was not shared.", "note")
     st.button("Count a corpus of your own", on_click=setattr, args=(state, "report", None))
-    show_report(state, report, is_own=False)
-    show(sections.models(report))
+    with show_report(state, report, is_own=False)[1]:
+        show_models(report)
     show_end(state, report)
 
 
