@@ -145,6 +145,17 @@ def test_any_added_tokens(name, added, texts, special, route, ignore_merges):
     assert found == library_ids(spec, special)(texts)
 
 
+def test_tokens_that_absorb_spaces_leave_other_texts_on_the_fast_route():
+    """As Phi-4-mini's do."""
+    spec = small_spec("phi4")
+    spec["added_tokens"].append(added_token("<|tool|>", 0, special=False) | {"rstrip": True})
+    ours, text = fast(spec), "".join(LINES) + "<|tool|>  \n call it " + "".join(LINES)
+    assert takes_fast_route(ours) and len(cut_points.cut(text, ours.contents.engine._cuts)) > 2
+    split, expected = ours.split(text), small_models.library_of(spec).encode(text)
+    assert split.ids.tolist() == expected.ids
+    assert list(zip(split.starts.tolist(), split.ends.tolist(), strict=True)) == expected.offsets
+
+
 @pytest.mark.parametrize("name", [*small_models.BYTE_LEVEL, *small_models.BYTE_FALLING_BACK][5:])
 @given(texts=texts_of_all_kinds)
 def test_a_subset_of_a_large_model_gives_its_ids(name, texts):

@@ -5,6 +5,7 @@ part to the reference.
 """
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -41,15 +42,23 @@ def cut_finder(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:
     """None for a pipeline that is not known to allow cuts."""
     ordinary = [token for token in pipeline.added_tokens if not token.get("special")]
     contents = "\0".join(token["content"] for token in ordinary)
-    if any(t.get("rstrip") or re.search(r"\S\s|\s\S", t["content"]) for t in ordinary):
+    if any(map(_reaches_over_a_space, ordinary)):
         return None
-    is_plain = not re.search("[，。]", contents) and not any(t.get("lstrip") for t in ordinary)
+    strips = any(token.get("lstrip") or token.get("rstrip") for token in ordinary)
+    is_plain = not strips and not re.search("[，。]", contents)
     patterns = split_patterns(pipeline) if pipeline.spells_text else ()
     if patterns == DEEPSEEK_V3_STEPS or (len(patterns) == 1 and is_published(patterns[0])):
         return PUBLISHED_CUTS if is_plain else re.compile(_SPACE_BETWEEN_LETTERS)
     if pipeline.only_marks_spaces and pipeline.input_steps[0].get("type") == "Replace":
         return _cuts_in_no_token(pipeline, spellings) if is_plain else None
     return _cuts_of_pre_tokenizer(pipeline)
+
+
+def _reaches_over_a_space(token: Json) -> bool:
+    """Whether an added token could take in the space after a word."""
+    ends_in_a_sign = token["content"][-1] in string.punctuation
+    inner_space = re.search(r"\S\s|\s\S", token["content"])
+    return bool(inner_space or (token.get("rstrip") and not ends_in_a_sign))
 
 
 def _cuts_in_no_token(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:

@@ -9,15 +9,22 @@ from tokcore.tokenizer.pipeline import Json, Pipeline, steps
 _UNTOUCHED_BY_NFC = re.compile(r"(?![^K;`]*[K;`])[\t-\r -~]*(?<![A-Za-z<=>])")
 
 
+def has_conditions(token: Json) -> bool:
+    """Whether it depends on the text around it, or could be taken for part of the separator."""
+    return any(map(token.get, ("lstrip", "rstrip", "single_word"))) or "\x1e" in token["content"]
+
+
+def is_found_raw(token: Json, pipeline: Pipeline) -> bool:
+    """Whether the normalizer can neither make nor break it."""
+    normalizers = [step.get("type") for step in steps(pipeline.normalizer)]
+    untouched = normalizers == ["NFC"] and _UNTOUCHED_BY_NFC.fullmatch(token["content"])
+    return bool(untouched or not (token.get("normalized") and normalizers))
+
+
 def are_found_plainly(wanted: Sequence[Json], pipeline: Pipeline) -> bool:
     """A plain search takes the leftmost and longest of `wanted` in the raw text, and no more."""
-    normalizers = [step.get("type") for step in steps(pipeline.normalizer)]
-    for token in wanted:
-        if any(map(token.get, ("lstrip", "rstrip", "single_word"))) or "\x1e" in token["content"]:
-            return False
-        untouched = normalizers == ["NFC"] and _UNTOUCHED_BY_NFC.fullmatch(token["content"])
-        if token.get("normalized") and normalizers and not untouched:
-            return False
+    if any(has_conditions(t) or not is_found_raw(t, pipeline) for t in wanted):
+        return False
     # `tokenizers` searches for normalised tokens in a second pass. Each pass also matches special
     # tokens that are to stay text, which then hide the tokens that overlap them.
     contents = {token["content"] for token in wanted}

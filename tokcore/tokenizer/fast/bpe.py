@@ -6,6 +6,7 @@ gigatoken ignores settings that it does not know, so only the pipelines named he
 import re
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import regex
 from tokcore.algorithms.token_splits import token_splits
 from tokcore.tokenizer.engines.marked import finder
 from tokcore.tokenizer.fast import unicode_versions
-from tokcore.tokenizer.fast.added_tokens import are_found_plainly
+from tokcore.tokenizer.fast.added_tokens import are_found_plainly, has_conditions, is_found_raw
 from tokcore.tokenizer.fast.gigatoken_encoder import SEPARATOR, GigatokenEncoder
 from tokcore.tokenizer.patterns import (
     DEEPSEEK_V3_STEPS,
@@ -51,11 +52,19 @@ _NUMBER = regex.compile(r"\p{N}")
 def for_spec(spec: Json, special: bool = False) -> GigatokenEncoder | None:
     """With `special`, special tokens are found in the text too."""
     pipeline, vocab = with_usual_splits(Pipeline.of_spec(spec)), spec["model"]["vocab"]
-    added = [token for token in pipeline.added_tokens if special or not token.get("special")]
+    # A text without them is encoded as if the tokens with conditions did not exist.
+    ordinary = [token for token in pipeline.added_tokens if not token.get("special")]
+    doubtful = [t for t in ordinary if has_conditions(t) and is_found_raw(t, pipeline)]
+    left_out = {token["content"] for token in doubtful}
+    others = tuple(token for token in pipeline.added_tokens if token["content"] not in left_out)
+    pipeline = replace(pipeline, added_tokens=others)
+    added = [token for token in others if special or not token.get("special")]
     if len(set(vocab.values())) < len(vocab) or not are_found_plainly(added, pipeline):
         return None
     prepare = _byte_level if pipeline.byte_level else _with_byte_fallback
-    return prepare(spec["model"], pipeline, added)
+    if encoder := prepare(spec["model"], pipeline, added):
+        encoder.doubtful_substrings = finder(doubtful)
+    return encoder
 
 
 def for_pieces(spec: Json, user_defined: Sequence[Json]) -> GigatokenEncoder | None:
@@ -63,7 +72,7 @@ def for_pieces(spec: Json, user_defined: Sequence[Json]) -> GigatokenEncoder | N
     adds_prefix = len(steps(spec["normalizer"])) > 1
     reachable = [token for token in user_defined if " " not in token["content"]]
     spaced = [{"content": t["content"].replace("▁", " "), "id": t["id"]} for t in reachable]
-    if adds_prefix and any(" " in token["content"] for token in spaced):
+    if any(has_conditions(t) or (adds_prefix and " " in t["content"]) for t in spaced):
         return None
     # An added token would get a prefix after it, so there a text with one is doubtful.
     encoder = for_spec(spec | {"added_tokens": [] if adds_prefix else spaced})

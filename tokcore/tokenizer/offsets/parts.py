@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 
@@ -25,9 +26,9 @@ def byte_deriver(
 ) -> Derive | None:
     """For BPE whose tokens spell the text byte for byte."""
     kinds = [step.get("type") for step in pipeline.input_steps]
-    flagged = any(t.get("lstrip") or t.get("rstrip") for t in pipeline.added_tokens)
-    replaces = pipeline.only_marks_spaces and kinds[0] == "Replace" and not flagged
-    if not (pipeline.spells_text or replaces):
+    # Where an added token absorbs white space, the lengths do not add up, which is checked.
+    spells_text = replace(pipeline, added_tokens=()).spells_text
+    if not (spells_text or (pipeline.only_marks_spaces and kinds[0] == "Replace")):
         return None
     return partial(_from_lengths, pipeline, _byte_lengths(pipeline, vocabulary), missing_bytes)
 
