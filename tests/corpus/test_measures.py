@@ -60,3 +60,11 @@ def test_rendered_chats_get_a_note_and_a_switch(cli):
     assert (
         cli("count", "-t", "llama3", "--markers", "special", "--total", stdin=text).stdout == "3\n"
     )
+
+
+def test_half_a_surrogate_pair_in_a_chat_is_counted():
+    def counted(content):
+        chat = {"messages": [{"role": "user", "content": content}]}
+        return count_corpus(Texts([chat]), "llama3").counts[0].tokens
+
+    assert counted("cut \ud83d") == counted("cut \ufffd")

@@ -16,6 +16,7 @@ from tokcore.corpus.text_size import TextSize
 from tokcore.corpus.totals import TokenizerTally
 from tokcore.documents.shard import Shard
 from tokcore.tokenizer import Batch, Loss, Markers, TokenCounter, Tokenizer
+from tokcore.util.text import well_formed
 
 
 class Group:
@@ -30,7 +31,7 @@ class Group:
         self.characters = self.merge(
             np.fromiter(map(len, self.texts), np.int64), [sum(map(len, t)) for t in self.said]
         )
-        self.all_texts = [*self.texts, *chain.from_iterable(self.said)]
+        self.all_texts = [*self.texts, *map(well_formed, chain.from_iterable(self.said))]
         self.size = TextSize.of(self.all_texts)
 
     def merge(self, of_texts: Integers | int, of_chats: list[int]) -> Integers:
