@@ -52,6 +52,8 @@ def filled(schema, text, definitions):
         return {text: inner(schema["additionalProperties"])}
     if schema["type"] == "array":
         return [inner(part) for part in schema.get("prefixItems") or [schema["items"]]]
+    if schema.get("format") == "date":
+        return "2026-03-01"
     return {"string": text, "boolean": False}.get(schema["type"], 1)
 
 

@@ -77,9 +77,11 @@ def _corpus_name(name: str | None) -> str:
 
 
 def _corpus_report(report: dict[str, Any]) -> str:
+    breaks = (report.get("caching") or {}).get("breaks") or ()
+    quotes = ", and the excerpts of prompts," * any(each.get("later_excerpt") for each in breaks)
     return (
         f"the report on {_corpus_name(report.get('corpus'))}, with the file names, record ids, "
-        "groups and words that the page shows, but not its files"
+        f"groups, tools and words{quotes} that the page shows, but not its files"
     )
 
 
