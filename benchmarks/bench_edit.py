@@ -152,7 +152,7 @@ def on_the_page(files):
         )
         for count in ADDED_WORDS:
             typed = "\n".join(words[:: len(words) // count][:count])
-            label = "Words, one a line"
+            label = "Words, one per line"
             yield step("Add to Llama 3", f"{count:,} words", "This step", app.type, label, typed)
         app.click("Delete").choose("What to delete", "The rarest tokens")
         for count in DELETED_TOKENS:

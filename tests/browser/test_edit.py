@@ -59,7 +59,7 @@ def test_trim_xlm_r_to_german_and_english(visit, screen, hub, flores, tmp_path):
 def test_extend_llama_3_with_medical_terms(visit, screen, cli, tmp_path):
     app = visit(**screen).open("/edit")
     assert "This step adds" in app.text()
-    app.type("Your text", CASE).type("Words, one a line", "\n".join(TERMS))
+    app.type("Your text", CASE).type("Words, one per line", "\n".join(TERMS))
     counts = app.token_counts("edit")
     assert counts == {"Before": len(load("llama3").encode(CASE)), "After": len(CASE.split()) + 1}
     assert f"Your text goes from {counts['Before']} to {counts['After']} tokens" in app.text()
@@ -70,7 +70,7 @@ def test_extend_llama_3_with_medical_terms(visit, screen, cli, tmp_path):
     assert re.search(r"Your text goes from \d+ to 8 tokens", app.text())
     assert "held out" in app.text()
     app.click("Apply")
-    assert "After 2 steps" in app.text() and "No id moves" in app.text()
+    assert "After 2 steps" in app.text() and "No id changes" in app.text()
 
     folder = unzipped(download(app, "Tokenizer (zip)"), tmp_path)
     recipe = download(app, "Recipe")
@@ -81,7 +81,7 @@ def test_extend_llama_3_with_medical_terms(visit, screen, cli, tmp_path):
 
 def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
     app.open("/edit").click("Delete").choose("Tokenizer to edit", "r50k_base")
-    field = "One a line, as plain text (a space at the start counts) or as stored"
+    field = "Tokens, one per line"
     assert "has no token '<b>no</b>'" in app.type(field, "<b>no</b>").text()
     assert not app.page.get_by_role("button", name="Apply").count()
     assert "This step removes" in app.type(field, " the").text()
@@ -125,9 +125,9 @@ def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):
 
 def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
     app.open("/edit").choose("Tokenizer to edit", "r50k_base")
-    assert "cannot be added" in app.type("Words, one a line", "myocardial infarction").text()
-    assert "This step adds" in app.click("Add the words singly").text()
-    assert app.page.get_by_label("Words, one a line").input_value() == "myocardial\ninfarction"
+    assert "cannot be added" in app.type("Words, one per line", "myocardial infarction").text()
+    assert "This step adds" in app.click("Add each word separately").text()
+    assert app.page.get_by_label("Words, one per line").input_value() == "myocardial\ninfarction"
     for button, next_stop in (("Apply", "Tokenizer (zip)"), ("Undo all", "Redo")):
         app.page.get_by_role("button", name=button).press("Enter")
         app.idle().page.keyboard.press("Tab")
@@ -135,12 +135,12 @@ def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
 
 
 def test_what_was_left_out_stays_on_the_page_after_apply(app):
-    app.open("/edit").type("Words, one a line", "hyperkalaemia\ncovid19\nheart failure")
-    app.page.get_by_text("Leave out those that can never be emitted").click()
-    assert "This step adds 1 token:" in app.idle().text()
+    app.open("/edit").type("Words, one per line", "hyperkalaemia\ncovid19\nheart failure")
+    app.page.get_by_text("Skip those that cannot be added").click()
+    assert "This step adds 1 token." in app.idle().text()
     text = app.click("Apply").text()
     assert "After 1 step" in text and "Left out (2)" in text and "' covid', '19'" in text
-    assert "One token after a space, but not without a space or capitalised" in text
+    assert "one token after a space, but not without a space or capitalised" in text
 
 
 def test_an_extension_names_the_pattern_and_keeping_marks_lifts_the_limit(app, visit):
@@ -153,3 +153,10 @@ def test_an_extension_names_the_pattern_and_keeping_marks_lifts_the_limit(app, v
     app.click("Apply").click("Extend from a corpus")
     assert "cuts words" not in app.text() and "to 12 tokens" in app.text()
     assert "to 12 tokens" in visit().open(share(app)).text()
+
+
+def test_an_uploads_error_goes_when_the_text_is_typed_in(app, tmp_path):
+    (tmp_path / "old.txt").write_bytes("café".encode("windows-1252"))
+    app.open("/edit").click("Upload text").upload("Text file, up to 10 MB", tmp_path / "old.txt")
+    assert "old.txt is not UTF-8 text" in app.text()
+    assert "old.txt" not in app.type("Your text", "Something else").text()

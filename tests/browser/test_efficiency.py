@@ -72,7 +72,7 @@ def test_the_table_of_models_follows_a_budget_and_an_own_price_changes_the_advic
     assert "llama4-scout-17b-instruct is the cheapest" in section(app, "models")
     assert "Models within the budget of $0.02: 1." in section(app, "models")
     app.click("Cost").click("Models and prices")
-    price = app.page.get_by_label("Input, $ a million").last
+    price = app.page.get_by_label("Input, $ per million").last
     price.fill("0.001")
     price.blur()
     assert "your own price" in section(app.idle(), "cost")

@@ -99,7 +99,7 @@ def test_analyze(watched, vocabulary, tmp_path):
 def test_pages_of_a_tokenizer(watched, vocabulary, tmp_path, page, picker):
     watched.open(f"/{page}").upload_tokenizer(picker, vocabulary)
     if page == "edit":
-        watched.type("Words, one a line", "cats").type("Your text", "\n".join(HOSTILE))
+        watched.type("Words, one per line", "cats").type("Your text", "\n".join(HOSTILE))
     check_page_and_downloads(watched, tmp_path)
 
 

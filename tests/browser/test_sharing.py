@@ -47,7 +47,7 @@ def inspect(app, folder):
 
 
 def edit(app, folder):
-    app.type("Your text", "zyzzyvas abound").type("Words, one a line", "zyzzyvas").click("Apply")
+    app.type("Your text", "zyzzyvas abound").type("Words, one per line", "zyzzyvas").click("Apply")
 
 
 def build(app, folder):
@@ -178,13 +178,15 @@ def test_nothing_is_kept_until_share_and_the_sharer_can_delete(start_server, vis
 
 def test_an_edits_steps_need_none_of_the_tokenizers_that_they_name(app, visit, tmp_path):
     (tmp_path / "vocab.txt").write_text(VOCABULARY)
-    app.open("/edit").click("Delete").choose("What to delete", "What another tokenizer also has")
+    app.open("/edit").click("Delete").choose(
+        "What to delete", "Tokens that another tokenizer also has"
+    )
     app.upload_tokenizer("Other tokenizer", tmp_path / "vocab.txt").click("Apply")
     app.click("Delete").choose("Other tokenizer", "Llama 4").click("Add")
     link = share(app)
     assert "?s=z1." in link  # The upload is not in it.
     opened = visit().open(link)
-    assert "Delete what vocab" in opened.text()
+    assert "Delete tokens that vocab" in opened.text()
     assert seen(opened) == seen(app)
 
 

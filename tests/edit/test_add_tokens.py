@@ -66,14 +66,14 @@ def test_a_unigram_piece_without_a_space_is_emitted(sized):
 @pytest.mark.parametrize(
     ("name", "token", "reason"),
     [
-        ("bpe", "New York", "pre-tokenizer cuts it into 'New', ' York'"),
-        ("bpe", "covid19", "pre-tokenizer cuts it into 'covid', '19'"),
+        ("bpe", "New York", "pre-tokenizer splits it into 'New', ' York'"),
+        ("bpe", "covid19", "pre-tokenizer splits it into 'covid', '19'"),
         ("bpe", "", "1 to 256 characters"),
         ("bpe", "a<|endoftext|>", "added token"),
         ("wordpiece", "covid-19", "pre-tokenizer cuts"),
         ("wordpiece", "心肌", "pre-tokenizer cuts"),
         ("wordpiece", "a" * 101, "1 to 100 characters"),
-        ("wordpiece", "\u200b", "never lets it through"),
+        ("wordpiece", "\u200b", "always changes or removes it"),
         ("unigram", " heart attack", "pre-tokenizer cuts"),
     ],
 )
@@ -93,7 +93,7 @@ def test_merges_add_their_results(sized):
 
 def test_a_merge_that_earlier_ones_get_ahead_of_still_gives_its_token(sized):
     editor = Editor(sized("bpe"))
-    assert "Earlier merges" in editor.add_merges([("Ġth", "ez")]).notes[0]
+    assert "Existing merges" in editor.add_merges([("Ġth", "ez")]).notes[0]
     assert saved(editor).encode(" thez").tokens == ["Ġthez"]
 
 

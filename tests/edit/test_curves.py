@@ -10,6 +10,7 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from tests.odd_text import odd_texts
 from tokcore import Editor
 from tokcore.documents.holdout import hold_out
+from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.edit.substring_search import SubstringIndex
 from tokcore.edit.word_counts import count_words
 from tokcore.languages.passage import passage
@@ -52,3 +53,30 @@ def test_the_first_matches_come_in_order_across_blocks():
     index = SubstringIndex(strings)
     assert index.first_containing(["77", "123"], 300) == expected[:300]
     assert index.first_containing(["77", "123"], 10**6) == expected
+
+
+def curve_of(*tokens, lost=0.0):
+    points = [
+        CurvePoint(size=100 + n, tokens=count, unknown_tokens=0, lossy=lost > 0.01, lost_share=lost)
+        for n, count in enumerate(tokens)
+    ]
+    return SizeCurve(
+        tokenizer="x", kind="extend", held_out_characters=9, current=points[0], points=points
+    )
+
+
+@pytest.mark.parametrize(
+    ("curve", "sentence"),
+    [
+        (curve_of(500, 500, 500), "Size makes no difference: the held-out text takes 500 tokens."),
+        (curve_of(1000, 999, 997), "almost no difference: the held-out text takes 997 to 1,000"),
+        (curve_of(500, 400, lost=0.2), "from 500 to 400 tokens (-20.0%, 20% lost)"),
+    ],
+)
+def test_a_flat_line_or_a_single_point_is_a_sentence(curve, sentence):
+    assert sentence in " ".join(curve.render().split()) and not curve.figures()
+
+
+def test_a_chart_shows_the_loss_beside_each_saving():
+    [figure] = curve_of(500, 400, 250, lost=0.19).figures().values()
+    assert list(figure.data[0].text[1:]) == ["-20.0%, 19% lost", "-50.0%, 19% lost"]

@@ -41,7 +41,7 @@ def test_plain_text_and_stored_spelling_name_the_same_token(bpe):
 def test_structural_tokens_are_kept_and_reported(bpe):
     change = bpe.delete_tokens(["<|endoftext|>", "a", " bought"])
     assert change.kept_structural == ("a", "<|endoftext|>") and change.removed == ("Ġbought",)
-    assert "Kept as structural" in change.render()
+    assert "Required, so kept" in change.render()
 
 
 def test_no_step_removes_what_compare_calls_structural(small, family):
@@ -146,7 +146,7 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
         (lambda e: e.delete_k_least_frequent_tokens(1, exclude=["zzzzq"]), "no token 'zzzzq'"),
         (lambda e: e.delete_unwanted_tokens([""]), "No token contains"),
         (lambda e: e.delete_pattern("("), r"The pattern '\(' failed \(missing"),
-        (lambda e: e.delete_pattern("^Ġ"), "without marks"),
+        (lambda e: e.delete_pattern("^Ġ"), "without a leading space"),
         (lambda e: e.delete_scripts("Klingon"), "Klingon"),
         (lambda e: e.trim_to_corpus(["a cat"], size=100), "smallest size is 257"),
         (lambda e: e.trim_to_corpus(["a cat"], size=60_000), "has 30,001 tokens"),
@@ -167,3 +167,32 @@ def test_a_slow_pattern_is_stopped(small, monkeypatch):
     editor.add_tokens("a" * 60 + "b")
     with pytest.raises(TokcoreError, match="was stopped"):
         editor.delete_pattern("^(a|aa)+$")
+
+
+def test_a_token_is_deleted_by_the_label_that_tables_show(tokenizer):
+    editor = Editor(tokenizer("llama3"))
+
+    def deleted(label, form="label"):
+        change = editor.copy().delete_tokens([label], form=form)
+        return {*change.removed, *change.kept_structural} - set(change.stranded)
+
+    assert deleted("␣London") == deleted("␣London", "auto") == {"ĠLondon"}
+    assert deleted(r".\n\n") == {".ĊĊ"} and deleted("␣␣␣␣␣") == {"ĠĠĠĠĠ"}
+    assert deleted(r"\xe5\xae") == {"å®"}
+    assert deleted(r"\n") == {"Ċ"}
+    assert deleted(r"\\n") == deleted(r"\n", "auto") == {r"\n"}
+
+
+def test_labels_work_in_every_kind_of_vocabulary(small, family):
+    editor = Editor(small(family))
+    for delete in (Editor.delete_tokens, Editor.delete_unwanted_tokens):
+        by_label = delete(editor.copy(), ["␣the"], form="label")
+        assert by_label.removed == delete(editor.copy(), [" the"]).removed != ()
+
+
+def test_no_message_shows_a_token_in_the_byte_alphabet(tokenizer):
+    editor = Editor(tokenizer("llama3"))
+    with pytest.raises(TokcoreError, match="'室␣the' cannot be added"):
+        editor.add_merges([("室", " the")])
+    assert "室" in editor.delete_unwanted_tokens(["室"]).render()
+    assert "å®" not in editor.report().render()

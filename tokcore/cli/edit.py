@@ -35,34 +35,56 @@ _DELETE, _CORPUS, _ADD = "1. Delete", "2. Fit to a corpus", "3. Add"
 def command(
     tokenizers: common.TokenizersOption = None,
     recipe: Annotated[Path | None, typer.Option(help="Replay these steps first.")] = None,
-    delete: Annotated[Many, _option(_DELETE, "TOKEN", "Exactly this token. Repeatable.")] = None,
-    delete_file: Annotated[Path | None, _option(_DELETE, "FILE", "One token a line.")] = None,
-    delete_containing: Annotated[Many, _option(_DELETE, "TEXT", "Tokens that hold it.")] = None,
-    delete_script: Annotated[Many, _option(_DELETE, "NAME", "Such as Cyrillic or Han.")] = None,
-    delete_pattern: Annotated[Many, _option(_DELETE, "REGEX", "Searched in the text.")] = None,
-    delete_overlap: Annotated[Many, _option(_DELETE, "SOURCE", "What it also has.")] = None,
-    delete_merges_outside: Annotated[
-        Many, _option(_DELETE, "SOURCE", "Merges whose parts or result it lacks.")
+    delete: Annotated[
+        Many, _option(_DELETE, "TOKEN", r"A token, such as ␣the or \n. Repeatable.")
     ] = None,
-    delete_rarest: Annotated[int | None, _option(_DELETE, "K", "By --corpus, or by rank.")] = None,
-    exclude: Annotated[Many, _option(_DELETE, "TOKEN", "Spare it from --delete-rarest.")] = None,
+    delete_file: Annotated[Path | None, _option(_DELETE, "FILE", "One token per line.")] = None,
+    delete_containing: Annotated[
+        Many, _option(_DELETE, "TEXT", "Tokens that contain TEXT.")
+    ] = None,
+    delete_script: Annotated[Many, _option(_DELETE, "NAME", "A script, such as Thai.")] = None,
+    delete_pattern: Annotated[Many, _option(_DELETE, "REGEX", "Tokens that match REGEX.")] = None,
+    delete_overlap: Annotated[
+        Many, _option(_DELETE, "SOURCE", "Tokens that SOURCE also has.")
+    ] = None,
+    delete_merges_outside: Annotated[
+        Many, _option(_DELETE, "SOURCE", "Merges whose parts or result SOURCE lacks.")
+    ] = None,
+    delete_rarest: Annotated[
+        int | None,
+        _option(_DELETE, "K", "The K rarest tokens in --corpus, or else by merge rank or score."),
+    ] = None,
+    exclude: Annotated[
+        Many, _option(_DELETE, "TOKEN", "A token that --delete-rarest must keep.")
+    ] = None,
     delete_under_trained: Annotated[
-        bool, _option(_DELETE, None, "What the model barely learned.", "--delete-under-trained")
+        bool,
+        _option(_DELETE, None, "Tokens that the model barely learned.", "--delete-under-trained"),
     ] = False,
     candidates: Annotated[
-        int | None, _option(_DELETE, "N", "Only the N likeliest of those.")
+        int | None, _option(_DELETE, "N", "Only the N likeliest under-trained tokens.")
     ] = None,
     keep_marks: Annotated[
-        Many, _option(_CORPUS, "SCRIPT", "Keep its vowel signs and other marks in their words.")
+        Many,
+        _option(_CORPUS, "SCRIPT", "Keep a script's vowel signs and other marks in their words."),
     ] = None,
     corpus: Annotated[
         list[Path] | None, _option(_CORPUS, "PATH", "Texts, or saved frequencies. Repeatable.")
     ] = None,
     field: Annotated[str | None, _option(_CORPUS, "NAME", "The field that holds the text.")] = None,
-    trim: Annotated[bool, _option(_CORPUS, None, "To what the corpus uses.", "--trim")] = False,
+    trim: Annotated[
+        bool, _option(_CORPUS, None, "Keep only the tokens that the corpus uses.", "--trim")
+    ] = False,
     size: Annotated[int | None, _option(_CORPUS, "N", "Trim to this many tokens.")] = None,
-    coverage: Annotated[float | None, _option(_CORPUS, "0-1", "Trim to this share.")] = None,
-    keep: Annotated[Many, _option(_CORPUS, "PRESET", "Such as digits or script:Greek.")] = None,
+    coverage: Annotated[
+        float | None, _option(_CORPUS, "0-1", "Trim to cover this share of the corpus.")
+    ] = None,
+    keep: Annotated[
+        Many,
+        _option(
+            _CORPUS, "PRESET", "Tokens that a trim also keeps, such as digits or script:Greek."
+        ),
+    ] = None,
     characters: Annotated[
         Literal["all", "corpus", "none"] | None,
         _option(_CORPUS, None, "The single characters to keep; a trim keeps all."),
@@ -70,17 +92,30 @@ def command(
     extend: Annotated[int | None, _option(_CORPUS, "N", "Learn this many new tokens.")] = None,
     curve: Annotated[
         Literal["trim", "extend"] | None,
-        _option(_CORPUS, None, "Print held-out tokens against size instead."),
+        _option(
+            _CORPUS, None, "Instead of editing, print token counts at several vocabulary sizes."
+        ),
     ] = None,
-    add: Annotated[Many, _option(_ADD, "TOKEN", "As written, space and all. Repeatable.")] = None,
-    add_file: Annotated[Path | None, _option(_ADD, "FILE", "One token a line.")] = None,
-    as_words: Annotated[bool, _option(_ADD, None, "As words in a text.", "--as-words")] = False,
-    skip_refused: Annotated[
-        bool, _option(_ADD, None, "Leave out what can never be emitted.", "--skip-refused")
+    add: Annotated[
+        Many, _option(_ADD, "TOKEN", "A token, with its leading space if it has one. Repeatable.")
+    ] = None,
+    add_file: Annotated[Path | None, _option(_ADD, "FILE", "One token per line.")] = None,
+    as_words: Annotated[
+        bool, _option(_ADD, None, "Add each token as a word that follows a space.", "--as-words")
     ] = False,
-    add_merge: Annotated[Many, _option(_ADD, "'A B'", "After the last merge. Repeatable.")] = None,
+    skip_refused: Annotated[
+        bool,
+        _option(
+            _ADD, None, "Skip tokens that cannot be added, instead of stopping.", "--skip-refused"
+        ),
+    ] = False,
+    add_merge: Annotated[
+        Many, _option(_ADD, "'A B'", "A merge of two existing tokens. Repeatable.")
+    ] = None,
     text: Annotated[str | None, typer.Option(help="Show the effect on this text.")] = None,
-    text_file: Annotated[Path | None, typer.Option(help="The same from a file, or -.")] = None,
+    text_file: Annotated[
+        Path | None, typer.Option(help="Show the effect on this file, or - for standard input.")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="The folder to save the result in."),
@@ -97,7 +132,7 @@ def command(
     ] = None,
     save_recipe: Annotated[
         Path | None,
-        typer.Option(help="Write the steps here."),
+        typer.Option(help="Save the steps as a recipe."),
         Output(JSON_SUFFIXES, check=_replaces_only_a_recipe),
     ] = None,
     encoding: common.EncodingOption = None,
@@ -130,9 +165,9 @@ def command(
     if recipe:
         editor.replay(recipe, encoding)
     if delete or delete_file:
-        editor.delete_tokens([*(delete or ()), *_listed(delete_file, encoding)])
+        editor.delete_tokens([*(delete or ()), *_listed(delete_file, encoding)], form="label")
     if delete_containing:
-        editor.delete_unwanted_tokens(delete_containing)
+        editor.delete_unwanted_tokens(delete_containing, form="label")
     if delete_script:
         editor.delete_scripts(delete_script)
     for pattern in delete_pattern or ():

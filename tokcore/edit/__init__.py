@@ -1,4 +1,4 @@
-"""Deleting, adding and trimming, with results that stay sound."""
+"""Editing a tokenizer: deleting, adding, trimming and extending."""
 
 import lazy_loader
 

@@ -19,7 +19,9 @@ def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
     for merge in step.merges:
         left, right = map(builder.known_part, merge)
         if not right.startswith(draft.prefix):
-            raise TokcoreError(f"The second part of a merge starts with {draft.prefix!r} here.")
+            raise TokcoreError(
+                f"In this vocabulary, a merge's second part must start with {draft.prefix!r}."
+            )
         if (left, right) in model.ranks:
             present += 1
             continue
@@ -27,13 +29,14 @@ def add_merges(version: Version, step: AddMerges) -> tuple[Draft, Change]:
         # A part of a character cannot be tried on the pre-tokenizer.
         checkable = version.converter.text(joined) is not None or len(joined) > LONGEST_TOKEN
         if joined not in model and checkable:
-            builder.admit(joined, joined, normalise=False)
+            builder.admit(joined, version.converter.shown(joined), normalise=False)
         results.append(model.add_merge(left, right))
     idle = [joined for joined in results if model.split(joined) != [joined]]
     for joined in idle:
         builder.build(joined)
-    notes = [f"{counted(present, 'merge')} of these existed already."] if present else []
+    notes = [f"Already in the tokenizer: {counted(present, 'merge')}."] if present else []
     if idle:
-        notes.append(f"Earlier merges take other pairs in {quoted(idle)}, so more were added.")
+        names = quoted(list(map(version.converter.shown, idle)))
+        notes.append(f"Existing merges split {names} differently, so extra merges were added.")
     result, change = builder.finish(f"Add {counted(len(step.merges), 'merge')}", results, notes)
     return result, with_affected_words(change, builder.model, version.converter)

@@ -43,8 +43,8 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     failed = _build(builder, version, step, list(wanted))
     for spelling in failed:
         reasons[wanted[spelling]] = (
-            f"{quoted([wanted[spelling]])} cannot be added: with any score that lets it win, "
-            "an existing token would never be emitted again."
+            f"{quoted([wanted[spelling]])} cannot be added: any score high enough for it to be "
+            "used would make an existing token unreachable."
         )
     # A word is added if any of its forms is; `word_forms` says which.
     built = wanted.keys() - failed
@@ -76,7 +76,7 @@ def _may_need_splitting(builder: TokenBuilder, step: AddTokens, spelling: str) -
 def _build(
     builder: TokenBuilder, version: Version, step: AddTokens, spellings: list[str]
 ) -> list[str]:
-    """Returns those that could not be built."""
+    """Add the spellings to the model. Returns those that could not be added."""
     # A short token may be a piece of a longer one, which then needs fewer of its own.
     spellings = sorted(spellings, key=len)
     choose: MergeChoice = leftmost_pair
@@ -114,14 +114,14 @@ def _notes(
 ) -> Iterator[str]:
     asked = set(wanted.values())
     if rewritten:
-        yield f"Added as the normalizer rewrites them: {quoted(list(dict.fromkeys(rewritten)))}."
+        yield f"Added in their normalised form: {quoted(list(dict.fromkeys(rewritten)))}."
     if present := [token for token in dict.fromkeys(present) if token not in asked]:
         yield f"Already in the vocabulary: {quoted(present)}."
     spaced = any(spelling.startswith(version.converter.space) for spelling in wanted)
     if not spaced and any(token.isalpha() and token.isascii() for token in asked):
         yield (
-            "No new token starts with a space, so none is the whole of a word that follows one. "
-            "Add them as whole words for that."
+            "No new token starts with a space, so none matches a whole word after a space. To "
+            "cover that, add them as whole words."
         )
 
 

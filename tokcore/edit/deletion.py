@@ -1,4 +1,4 @@
-"""Choosing tokens to delete, and deleting them with whatever that strands."""
+"""Deleting tokens, together with the tokens that can no longer be built without them."""
 
 from __future__ import annotations
 
@@ -18,9 +18,11 @@ from tokcore.errors import TokcoreError
 from tokcore.tokenizer.spelling import read_spellings
 from tokcore.util.masks import Mask
 from tokcore.util.pattern_search import matching
-from tokcore.util.wording import counted
+from tokcore.util.wording import counted, listed
 from tokcore.util.worker import Worker
+from tokcore.vocabulary.group_titles import script_title
 from tokcore.vocabulary.presets import select_preset
+from tokcore.vocabulary.token_labels import SPACE
 
 PATTERN_SECONDS = 10
 
@@ -35,17 +37,24 @@ def delete_containing(version: Version, step: steps.DeleteContaining) -> tuple[D
     index = SubstringIndex(_searchable(version, draft.spellings))
     found = []
     for token in step.tokens:
-        spelling = version.converter.readings(token, step.form)[0]
-        [needle] = _searchable(version, [spelling])
-        if step.form != "stored" and not token.startswith(" ") and not version.converter.space:
-            # Where word starts are implied, bare text may stand anywhere in a token.
-            needle = needle.removeprefix(" ")
-        rows = list(index.containing(needle)) if needle else []
-        if not rows:
+        needles = _needles(version, token, step.form)
+        if not (rows := next(filter(None, (list(index.containing(n)) for n in needles)), None)):
             raise TokcoreError(f"No token contains {quoted([token])}.")
         found.append(rows)
     chosen = draft.mask(list(chain.from_iterable(found)))
-    return remove(version, f"Delete what contains {quoted(step.tokens)}", chosen)
+    return remove(version, f"Delete tokens that contain {quoted(step.tokens)}", chosen)
+
+
+def _needles(version: Version, token: str, form: steps.Form) -> list[str]:
+    """The substrings that `token` may mean, the likeliest first."""
+    converter = version.converter
+    labelled = converter.label_readings(token) if form in ("auto", "label") else []
+    [plain, *_] = converter.readings(token, "auto" if form == "label" else form)
+    needles = _searchable(version, [*labelled, plain] if form == "label" else [plain, *labelled])
+    if form != "stored" and not token.startswith((" ", SPACE)) and not converter.space:
+        # Where word starts are implied, bare text may stand anywhere in a token.
+        needles = [needle.removeprefix(" ") for needle in needles]
+    return list(filter(None, needles))
 
 
 def _searchable(version: Version, spellings: Sequence[str]) -> Sequence[str]:
@@ -60,9 +69,9 @@ def delete_scripts(version: Version, step: steps.DeleteScripts) -> tuple[Draft, 
     for script in step.scripts:
         of_script = select_preset(version.tokenizer, f"script:{script.removeprefix('script:')}")
         if not of_script.any():
-            raise TokcoreError(f"The vocabulary has no token in the script {script}.")
+            raise TokcoreError(f"The vocabulary has no token in the script {script_title(script)}.")
         chosen |= version.aligned(of_script)
-    return remove(version, f"Delete the script {', '.join(step.scripts)}", chosen)
+    return remove(version, f"Delete tokens in {listed(map(script_title, step.scripts))}", chosen)
 
 
 def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, Change]:
@@ -78,9 +87,9 @@ def delete_pattern(version: Version, step: steps.DeletePattern) -> tuple[Draft, 
             worker.call(task, matching, step.pattern, texts, seconds=PATTERN_SECONDS)
         )
     if not chosen.any():
-        where = "stored spelling" if step.stored else "text, without marks such as Ġ, ▁ or ##,"
+        where = "stored spelling" if step.stored else "text (without a leading space, Ġ, ▁ or ##)"
         raise TokcoreError(f"No token's {where} matches {step.pattern}")
-    return remove(version, f"Delete what matches {step.pattern}", chosen)
+    return remove(version, f"Delete tokens that match {step.pattern}", chosen)
 
 
 def remove(
@@ -114,10 +123,10 @@ def drop(
         fate = "is dropped" if draft.unknown_row is None else "becomes the unknown token"
         warnings.append(
             f"This removes {counted(len(characters), 'single character')} "
-            f"({quoted(characters)}). Text that needs one {fate}."
+            f"({quoted(list(map(version.converter.shown, characters)))}). In a text, each {fate}."
         )
     if added := draft.select(gone & (draft.source_ids < 0)):
-        shown = [version.converter.text(token) or token for token in reversed(added)]
+        shown = [version.converter.text(t) or version.converter.shown(t) for t in reversed(added)]
         warnings.append(
             f"This removes {counted(len(added), 'token')} that an earlier step added "
             f"({quoted(shown)})."

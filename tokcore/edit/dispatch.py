@@ -50,7 +50,9 @@ def apply_step(version: Version, step: steps.Step) -> tuple[Version, Change]:
         else:
             draft, change = apply(version, step)
     except UnicodeEncodeError:
-        raise TokcoreError("A token holds half a surrogate pair, which is not text.") from None
+        raise TokcoreError(
+            "A token contains half a surrogate pair, which is not valid text."
+        ) from None
     spelt = change.model_copy(update={"byte_level": draft.pipeline.byte_level})
     return version.changed_to(draft), spelt
 
@@ -59,7 +61,8 @@ def _with_joined_phrases(change: Change, phrases: Collection[str]) -> Change:
     if not phrases:
         return change
     warning = (
-        f"This step is of revision 1, which reads a phrase as one word: {quoted(list(phrases))}. "
+        "This step was made by tokcore 0.1 (revision 1), which joins a phrase into one word: "
+        f"{quoted(list(phrases))}. "
         "Make the step again if that was not intended."
     )
     return change.model_copy(update={"warnings": (*change.warnings, warning)})

@@ -105,7 +105,7 @@ class Draft:
         return zip(map(spelling, left), map(spelling, right), strict=True)
 
     def unmarked(self, spelling: str) -> tuple[bool, str, bool]:
-        """Whether a spelling has the prefix, what lies between, and whether it has the suffix."""
+        """Whether a spelling has the prefix, its bare text, and whether it has the suffix."""
         rest = spelling.removeprefix(self.prefix) or spelling
         core = rest.removesuffix(self.suffix) or rest
         return rest != spelling, core, core != rest

@@ -1,4 +1,4 @@
-"""From a tokenizer.json to a `Draft`."""
+"""Reads a tokenizer.json as a `Draft`."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def parts_to_edit(source: Tokenizer) -> tuple[SpecParts, MergeTable | None]:
 
 
 def read_draft(name: str, spec: Json, config: Json, merges: MergeTable | None = None) -> Draft:
-    """Take `spec` apart, leaving out merges that dangle or are listed again later."""
+    """Leaves out merges that refer to a missing token, or that are listed again later."""
     pipeline, vocab = Pipeline.of_spec(spec), spec["model"]["vocab"]
     if isinstance(vocab, dict):
         vocabulary = Vocabulary(list(vocab), list(vocab.values()), pipeline)

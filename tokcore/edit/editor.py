@@ -105,7 +105,7 @@ class Editor(History):
         skip_refused: bool = False,
         form: Form = "auto",
     ) -> Change:
-        """Add these to the model, with their merges; `as_words` spells them as a text does."""
+        """Add these to the model, with their merges; `as_words` adds each one after a space."""
         return self._do(
             steps.AddTokens,
             tokens=as_tokens(tokens),

@@ -57,8 +57,8 @@ def learn(
     if not (merges or characters):
         causes = " ".join(limit.explanation for limit in limits) or "Give more text."
         raise TokcoreError(
-            "The corpus has no pair of tokens that occurs twice inside words and may be merged, so "
-            f"there is nothing to learn. {causes}"
+            "There is nothing to learn: no pair of tokens that could be merged occurs twice in the "
+            f"corpus. {causes}"
         )
     learned = {"characters": characters, "merges": tuple(merges)}
     return step.model_copy(update=learned | {"rules": rules.rules, "limits": tuple(limits)})
@@ -109,11 +109,11 @@ def extend(version: Version, step: Extend) -> tuple[Draft, Change]:
     add_learned(builder, version, step)
     notes, ran_out = [], len(model.new_tokens) < step.count
     if ran_out:
-        gave = f"The corpus gave {counted(len(model.new_tokens), 'token')}"
+        gave = f"The corpus gave only {counted(len(model.new_tokens), 'token')}"
         notes.append(f"{gave}: no other pair inside a word occurs twice in it.")
     if step.rules:
         rules = listed(RULE_DESCRIPTIONS[rule] for rule in step.rules)
-        notes.append(f"New tokens follow the rules that the vocabulary follows: {rules}.")
+        notes.append(f"New tokens follow the vocabulary's own rules: {rules}.")
     action = f"Extend by {counted(step.count, 'token')} from a corpus"
     result, change = builder.finish(action, model.new_tokens, notes)
     warnings = (each.explanation for each in step.limits if ran_out or each.applies_at_any_size)

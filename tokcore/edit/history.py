@@ -1,4 +1,4 @@
-"""The steps of an edit so far, and what they give."""
+"""The steps of an edit so far: undo, replay, reports and saving."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class _Done(NamedTuple):
 
 
 class History:
-    """A step that is refused changes nothing, and the source is never changed at all."""
+    """A step that fails changes nothing. The source is never changed."""
 
     def __init__(self, tokenizer: Any) -> None:
         self._library_object = None if engine_of(tokenizer) is None else snapshot(tokenizer)
@@ -53,7 +53,7 @@ class History:
             draft = read_draft(self._name, spec, config, merges)
         self._notes = []
         if loaded and (reason := loaded.why_spec_is_inexact):
-            self._notes.append(f"The edit starts from the nearest tokenizer.json, as {reason}")
+            self._notes.append(f"The edit starts from the closest tokenizer.json, because {reason}")
         if (unusable := len(spec["model"].get("merges", ())) - len(draft.merges)) > 0:
             self._notes.append(f"Left out: {counted(unusable, 'dangling or repeated merge')}.")
         name = self._name.rpartition("/")[2].removesuffix("-edited") + "-edited"
@@ -99,7 +99,7 @@ class History:
         return first
 
     def undo(self) -> Change:
-        """Take the last step back, and give what it had done."""
+        """Undo the last step, and return its `Change`."""
         if not self._done:
             raise TokcoreError("There is no step to undo.")
         *earlier, last = self._done
@@ -129,7 +129,10 @@ class History:
             except TokcoreError as error:
                 raise TokcoreError(f"Step {number} of the recipe: {error}") from None
         if other_files:
-            note = f"The recipe was made on other files ({recipe.source}), so results may differ."
+            note = (
+                f"The recipe was made for a different tokenizer ({recipe.source}), so results may "
+                "differ."
+            )
             self._notes = [*self._notes, note]
         start, self._done = len(self._done), trial._done
         return self.changes[start:]

@@ -1,4 +1,4 @@
-"""What it takes to carry a model's embeddings over to the edited vocabulary."""
+"""The map from old ids to new, for carrying a model's embeddings over to an edit."""
 
 from __future__ import annotations
 

@@ -21,13 +21,14 @@ from tokcore.util.script_names import SCRIPT_VALUES
 from tokcore.util.text import code_points
 from tokcore.util.unicode import CODE_POINTS, SCRIPTS, characters
 from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.group_titles import script_title
 from tokcore.vocabulary.presets import script_group
 
 _REGEX_ITEM = re.compile(r"\\p\{L\}|\\pL|\\.|[\[\]]", re.DOTALL)
 
 
 def keep_marks(version: Version, step: KeepMarks) -> tuple[Draft, Change]:
-    draft, names = version.draft, listed(step.scripts)
+    draft, names = version.draft, listed(map(script_title, step.scripts))
     marks = "".join(sorted({mark for script in step.scripts for mark in _marks_of(script)}))
     stages: dict[str, Json] = {}
     if dropped := dropped_characters(draft.pipeline, marks):
@@ -49,7 +50,9 @@ def keep_marks(version: Version, step: KeepMarks) -> tuple[Draft, Change]:
     else:
         note = f"The normalizer and the pre-tokenizer already keep the marks of {names} in words."
     result = result.adding(dict.fromkeys(tokens, float(draft.scores.min())))
-    added = f"{counted(len(tokens), 'token')} spell the marks, which would otherwise be unknown."
+    added = (
+        f"It adds {counted(len(tokens), 'token')} for the marks, which would otherwise be unknown."
+    )
     return result, Change(
         action=f"Keep the marks of {names}",
         size_before=len(draft),
@@ -61,14 +64,14 @@ def keep_marks(version: Version, step: KeepMarks) -> tuple[Draft, Change]:
 
 
 def dropped_characters(pipeline: Pipeline, candidates: str) -> str:
-    """Those that the normalizer removes."""
+    """The candidates that the normalizer removes."""
     results = prepare(pipeline, [f"a{each}" for each in ("", *candidates)])
     alone, *normalised = (result.normalised[-1] for result in results)
     return "".join(c for c, text in zip(candidates, normalised, strict=True) if text == alone)
 
 
 def marks_that_cut(pipeline: Pipeline, marks: str) -> str:
-    """Those at which the pre-tokenizer cuts a word."""
+    """The marks at which the pre-tokenizer cuts a word."""
     results = prepare(pipeline, [f"a{each}a" for each in ("", *marks)])
     whole, *counts = (len(result.words) for result in results)
     return "".join(mark for mark, count in zip(marks, counts, strict=True) if count > whole)
@@ -159,7 +162,7 @@ def _as_letters(pattern: str, marks: str) -> str:
 
 
 def _missing_tokens(draft: Draft, marks: Sequence[str]) -> list[str]:
-    """The tokens that spell marks which now reach the model, unless bytes do."""
+    """New tokens for the marks that now reach the model. A model with bytes needs none."""
     if draft.pipeline.byte_level or draft.falls_back_to_bytes or draft.model_type == "WordLevel":
         return []
     spellings = dict.fromkeys(

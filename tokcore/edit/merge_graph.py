@@ -1,4 +1,4 @@
-"""Which BPE tokens are built from which, as array work over the whole vocabulary.
+"""Which BPE tokens are built from which, computed for the whole vocabulary at once.
 
 Merges inside a token's span do not depend on the text around it. A token is therefore always
 built as it is from its own characters alone, so running BPE on those is enough.
@@ -37,7 +37,7 @@ def first_merges(draft: Draft) -> Rows:
 def stranded_by(draft: Draft, gone: Mask, allowed: Mask, is_word: Callable[[str], bool]) -> Mask:
     """The tokens that merges no longer build without the `gone` ones, using `allowed` merges."""
     lost, left = _without_makers(draft, gone, allowed)
-    # Another split of a token may be left, and yet not be one that the ranks lead to.
+    # A token may still have a merge, and yet BPE may never reach that merge.
     doubtful = np.flatnonzero(_built_on(draft, ~left) & ~lost)
     failing = doubtful[final_merges(draft, doubtful, draft.merges[left]) < 0]
     if draft.takes_whole_words:

@@ -1,4 +1,4 @@
-"""Deleting by what another vocabulary has."""
+"""Deleting the tokens or merges that another vocabulary has, or lacks."""
 
 from __future__ import annotations
 
@@ -30,13 +30,13 @@ def overlap_fields(version: Version, vocab: Vocab) -> dict[str, Any]:
 
 
 def delete_overlap(version: Version, step: DeleteOverlap) -> tuple[Draft, Change]:
-    return remove(version, f"Delete what {step.other} also has", _shared(version, step))
+    return remove(version, f"Delete tokens that {step.other} also has", _shared(version, step))
 
 
 def delete_merges(version: Version, step: DeleteMerges) -> tuple[Draft, Change]:
     version.require_merges()
     inside = np.asarray(_shared(version, step)[version.draft.merges].all(axis=1))
-    action = f"Delete the merges that leave {step.other}"
+    action = f"Delete merges outside {step.other}"
     return remove(version, action, version.draft.mask([]), inside)
 
 

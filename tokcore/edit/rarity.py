@@ -21,7 +21,7 @@ OWN_RANKS = {"BPE": "merge rank", "Unigram": "score"}
 
 
 def removal_order(version: Version, uses: Uses | None, kept: Mask, limit: int) -> Rows:
-    """Up to `limit` rows. A token comes after every token that is merged from it."""
+    """Up to `limit` rows. A token comes after all the tokens that are built from it."""
     keys: list[NDArray[Any]] = [-version.draft.ids, _own_rank(version)]
     if uses is not None:
         keys += [_in_corpus_letters(version, uses), _with_parts(version.parts, uses)]
@@ -51,7 +51,7 @@ def _own_rank(version: Version) -> NDArray[np.float64]:
     if draft.model_type != "BPE":
         return draft.scores
     rank = first_merges(draft)
-    # A whole word that no merge makes ranks with its neighbours; elsewhere it is never emitted.
+    # A token without a merge ranks by its id if whole words are looked up. Otherwise it is unused.
     unmade = np.maximum.accumulate(rank) if draft.takes_whole_words else len(draft.merges)
     return -np.where((rank >= 0) | version.single_characters, rank, unmade).astype(float)
 

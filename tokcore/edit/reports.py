@@ -12,6 +12,7 @@ from tokcore.report import Frozen, Report
 from tokcore.tokenizer.loss import Loss
 from tokcore.util.tables import Tables
 from tokcore.util.wording import counted, listed, rough_percent
+from tokcore.vocabulary.group_titles import script_title
 from tokcore.weights.reports import SavedModel
 
 REMOVED = "Removed"
@@ -39,9 +40,9 @@ class StageLimit(Frozen):
 
     cause: LimitCause
     share: Annotated[float, Field(ge=0, le=1)]
-    """Of the corpus's characters; for `one_token_a_word`, of the tokens that could still go."""
+    """The share of characters affected; for `one_token_a_word`, of tokens still to be saved."""
     scripts: tuple[str, ...] = ()
-    """Those whose marks are affected."""
+    """The scripts whose marks are affected."""
 
     @property
     def applies_at_any_size(self) -> bool:
@@ -50,9 +51,8 @@ class StageLimit(Frozen):
     @property
     def explanation(self) -> str:
         share = rough_percent(self.share)
-        fix = f" First add the step that keeps the marks of {listed(self.scripts)}." * bool(
-            self.scripts
-        )
+        names = listed(map(script_title, self.scripts))
+        fix = f" First add the step that keeps the marks of {names}." if names else ""
         if self.cause == "dropped":
             return (
                 f"The normalizer drops {share} of the corpus's characters. New tokens cannot "
@@ -64,8 +64,9 @@ class StageLimit(Frozen):
                 f"corpus's characters. No token crosses a cut, so more text will not help.{fix}"
             )
         return (
-            "The pre-tokenizer and the vocabulary's rules set the limit: nearly every word that "
-            f"they leave whole is one token, so more tokens would save at most {share}."
+            "Nearly every word is already one token, and the pre-tokenizer and the vocabulary's "
+            "rules "
+            f"allow no longer ones. More tokens would save at most {share}."
         )
 
 
@@ -80,7 +81,7 @@ class Change(Report):
     size_before: int
     size_after: int
     byte_level: bool = False
-    """Whether a stored letter stands for a byte."""
+    """Whether tokens are stored in the byte alphabet, as `Ġthe` is."""
     removed: tuple[str, ...] = ()
     """Every token that is gone, the stranded ones included."""
     stranded: tuple[str, ...] = ()
@@ -90,7 +91,7 @@ class Change(Report):
     added: tuple[str, ...] = ()
     """Every new token in id order, the intermediate ones included."""
     intermediate: tuple[str, ...] = ()
-    """Not asked for, but built on the way. Text that holds one may split differently."""
+    """Not asked for, but needed to build a new token. Text that holds one may split differently."""
     affected_words: tuple[str, ...] = ()
     """Common words that were not asked for, and that the intermediate pieces split differently."""
     word_forms: tuple[WordForms, ...] = ()
@@ -119,7 +120,7 @@ class Change(Report):
         """Each token once, under what happens to it."""
         stranded, on_the_way = set(self.stranded), set(self.intermediate)
         return [
-            ("Kept as structural", self.kept_structural),
+            ("Required, so kept", self.kept_structural),
             (REMOVED, [token for token in self.removed if token not in stranded]),
             ("Stranded, so removed", self.stranded),
             ("Added", [token for token in self.added if token not in on_the_way]),
@@ -227,6 +228,8 @@ class EditReport(Report):
 
 
 def quoted(tokens: Sequence[str], limit: int = 3) -> str:
-    """The first few, for a sentence."""
-    shown = [repr(t if len(t) <= 40 else t[:39] + "…") for t in tokens[:limit]]
+    """The first few tokens in quotes, for a message."""
+    short = (token if len(token) <= 40 else token[:39] + "…" for token in tokens[:limit])
+    # Backslashes are not doubled, so that a token reads as it was typed.
+    shown = [repr(token).replace("\\\\", "\\") for token in short]
     return listed(shown, total=len(tokens), last=", ")

@@ -11,7 +11,9 @@ from tokcore.edit.steps import Form
 from tokcore.tokenizer.spelling import BYTE_ALPHABET, read_spellings, spell_bytes, unspell_bytes
 from tokcore.tokenizer.stages import WordSplitter, word_splitter
 from tokcore.util.lazy import lazy
+from tokcore.vocabulary.quoting import legible
 from tokcore.vocabulary.structural import space_spelling
+from tokcore.vocabulary.token_labels import SPACE, parse_label
 
 _CACHED_TEXTS = 2**15
 _BYTE_LETTERS = frozenset(BYTE_ALPHABET)
@@ -41,7 +43,7 @@ class SpellingConverter:
         return space_spelling(self._pipeline)
 
     def spell(self, text: str) -> str:
-        """Plain text as stored. Where spaces are dropped, one beside it means a whole word."""
+        """The stored spelling of plain text. If spaces are dropped, a space marks a whole word."""
         suffix = self._draft.suffix if text != text.strip(" ") else ""
         text = text if self.space else text.strip(" ")
         if self._pipeline.byte_level:
@@ -52,7 +54,7 @@ class SpellingConverter:
         return text.replace(" ", self.space or " ") + suffix
 
     def text(self, spelling: str) -> str | None:
-        """What a spelling stands for, or None if that is not whole characters."""
+        """A spelling's plain text, or None if it contains a partial character."""
         draft = self._draft
         try:
             if self._pipeline.byte_level and not (draft.prefix or draft.suffix):
@@ -63,10 +65,28 @@ class SpellingConverter:
 
     def readings(self, token: str, form: Form = "auto") -> list[str]:
         """The spellings that `token` may mean, the likelier first."""
-        if form != "auto":
+        if form in ("stored", "text"):
             return [token if form == "stored" else self.spell(token)]
         both = [token, self.spell(token)]
-        return both if both[1] == token or self._looks_stored(token) else both[::-1]
+        both = both if both[1] == token or self._looks_stored(token) else both[::-1]
+        labelled = self.label_readings(token)
+        return [*labelled, *both] if form == "label" else [*both, *labelled]
+
+    def label_readings(self, token: str) -> list[str]:
+        r"""The spellings that a table's label, such as `␣the` or `\xe2`, may mean."""
+        if (SPACE not in token and "\\" not in token) or (
+            data := parse_label(token)
+        ) == token.encode():
+            return []
+        byte = [f"<0x{data[0]:02X}>"] if len(data) == 1 and self._pipeline.byte_fallback else []
+        try:
+            return [self.spell(data.decode()), *byte]
+        except UnicodeDecodeError:
+            return [spell_bytes(data)] if self._pipeline.byte_level else byte
+
+    def shown(self, spelling: str) -> str:
+        """A stored spelling as a message should show it."""
+        return legible(spelling, self._pipeline.byte_level)
 
     def all_stored(self, tokens: Sequence[str]) -> bool:
         """Whether this is a byte-level vocabulary, where `é` is a byte and not a letter."""
@@ -83,7 +103,7 @@ class SpellingConverter:
         return text is not None and not _UNLIKELY_IN_TEXT.search(text)
 
     def passes(self, spelling: str) -> bool:
-        """Whether some text brings this spelling to the model inside one pre-token."""
+        """Whether this spelling can reach the model inside one pre-token."""
         if (text := self.text(spelling)) is None:
             return False
         continues, core, ends = self._draft.unmarked(spelling)
@@ -104,7 +124,7 @@ class SpellingConverter:
         return text is not None and spelling in self.words(text)
 
     def normalised(self, spelling: str) -> str | None:
-        """The spelling that this one's text has after the normalizer, if it stays one pre-token."""
+        """The spelling after the normalizer, or None if it is not a single pre-token."""
         continues, core, ends = self._draft.unmarked(spelling)
         words = [word for word in self.words(self.text(spelling) or "") if word != self.space]
         if len(words) != 1:

@@ -1,4 +1,4 @@
-"""What an edit consists of. A step holds all that it needs, so a recipe replays with no corpus."""
+"""The steps of an edit. Each is self-contained, so a recipe replays without its corpus."""
 
 from __future__ import annotations
 
@@ -20,8 +20,11 @@ from tokcore.vocabulary.token_rules import Rule
 
 MAX_NEW_TOKENS = 100_000
 
-Form = Literal["auto", "text", "stored"]
-"""How tokens are written: as plain text (` the`), as stored (`Ġthe`), or either."""
+Form = Literal["auto", "text", "stored", "label"]
+r"""How tokens are written: as plain text (` the`), as stored (`Ġthe`), or as tables show them.
+
+`auto` and `label` accept all three. They differ on `\n`, which `label` first reads as a line break.
+"""
 
 Characters = Literal["all", "corpus", "none"]
 """The single characters to keep, so that text does not turn into unknown tokens."""
@@ -211,7 +214,7 @@ def as_recipe(source: object, encoding: str | None = None) -> EditRecipe:
         return read_recipe(Path(source).read_bytes(), str(source), encoding)
 
 
-def checked(opening: str = "This step is not possible") -> AbstractContextManager[None]:
+def checked(opening: str = "This step is not valid") -> AbstractContextManager[None]:
     return validating(opening, _field_name)
 
 

@@ -1,4 +1,4 @@
-"""Making a spelling a token that the model really emits."""
+"""Adds a token to a model, with the merges or score that make the model use it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from tokcore.util.lazy import lazy
 LONGEST_TOKEN = 256
 _INSIDE_A_CHARACTER = frozenset(BYTE_ALPHABET[0x80:0xC0])
 _MARGIN = 1e-4
-"""By how much a new Unigram piece beats the pieces that it replaces."""
+"""How far a new Unigram piece's score is above that of the pieces that it replaces."""
 
 
 class TokenBuilder:
@@ -39,16 +39,16 @@ class TokenBuilder:
         for spelling in (token, self._converter.spell(token)):
             if spelling in self.model:
                 return spelling
-        raise TokcoreError(f"The vocabulary has no token {token!r} to merge; add it first.")
+        raise TokcoreError(f"The vocabulary has no token {quoted([token])} to merge; add it first.")
 
     def admit(self, spelling: str, token: str, *, normalise: bool = True) -> str:
-        """The spelling as the model will meet it, or an error that says why it never would."""
+        """The spelling as it reaches the model. Raises, with the reason, if it never does."""
         converter, text = self._converter, self._converter.text(spelling)
         longest = min(LONGEST_TOKEN, self._draft.longest_word or LONGEST_TOKEN)
         if text is None:
-            reason = "it is not made of whole characters"
+            reason = "it contains only part of a character"
         elif not 0 < len(text) <= longest:
-            reason = f"a token has 1 to {longest} characters"
+            reason = f"a token must have 1 to {longest} characters"
         elif found := self._any_added_token.search(text):
             reason = f"it contains the added token {quoted([found[0]])}, which is split off first"
         elif converter.passes(spelling):
@@ -56,11 +56,11 @@ class TokenBuilder:
         elif normalise and (normal := converter.normalised(spelling)) and converter.passes(normal):
             return normal
         elif len(words := converter.words(text)) > 1:
-            pieces = quoted([converter.text(word) or word for word in words], 6)
-            reason = f"the pre-tokenizer cuts it into {pieces}, and no token crosses a cut"
-            reason += ". Add its words singly" if len(text.split()) > 1 else ""
+            pieces = quoted([converter.text(word) or converter.shown(word) for word in words], 6)
+            reason = f"the pre-tokenizer splits it into {pieces}, and a token cannot span a split"
+            reason += ". Add each word separately" if len(text.split()) > 1 else ""
         else:
-            reason = "the normalizer or pre-tokenizer never lets it through as it is"
+            reason = "the normalizer or pre-tokenizer always changes or removes it"
         raise TokcoreError(f"{quoted([token])} cannot be added: {reason}.")
 
     def build(

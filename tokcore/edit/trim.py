@@ -25,7 +25,8 @@ def delete_rarest(version: Version, step: DeleteRarest) -> tuple[Draft, Change]:
     if len(order) < step.k:
         raise TokcoreError(
             f"{step.k:,} tokens cannot be deleted: of {len(version.draft):,}, at most "
-            f"{len(order):,} can go. The rest are structural, added, kept, or parts of those."
+            f"{len(order):,} can be. The others are required, added by a step or kept on request, "
+            "or are parts of such tokens."
         )
     return _drop(version, f"Delete the {counted(step.k, 'rarest token')}", order, uses)
 
@@ -37,7 +38,7 @@ def trim(version: Version, step: Trim) -> tuple[Draft, Change]:
     size = len(version.draft)
     if step.size is None:
         coverage = step.coverage or 1.0
-        action = f"Trim to {coverage * 100:g}% of a corpus"
+        action = f"Trim to cover {coverage * 100:g}% of a corpus"
         still_covered = uses.sum() - np.cumsum(uses[order])
         count = int(np.count_nonzero(still_covered / uses.sum() >= coverage))
     else:
@@ -52,7 +53,7 @@ def trim(version: Version, step: Trim) -> tuple[Draft, Change]:
 
 
 def trim_order(version: Version, step: Trim) -> Rows:
-    """Every token that this trim could remove, in the order that they would go."""
+    """Every token that this trim could remove, in order of removal."""
     uses = _uses(version, step.counts)
     kept = version.never_rare | needed_characters(version, uses, step.characters)
     for preset in step.keep:
@@ -61,7 +62,7 @@ def trim_order(version: Version, step: Trim) -> Rows:
 
 
 def _too_small(version: Version, step: Trim, smallest: int) -> str:
-    message = f"The smallest size is {smallest:,}: that many tokens are structural or must be kept."
+    message = f"The smallest size is {smallest:,}: that many tokens must be kept."
     if step.characters == "all" and needed_characters(version, None, "all").any():
         return message + " To go lower, keep only the corpus's characters instead of all."
     return message
@@ -71,7 +72,8 @@ def _uses(version: Version, counts: Counts) -> Uses:
     spellings = version.draft.spellings
     if unknown := sorted(counts.keys() - version.draft.row_of.keys()):
         raise TokcoreError(
-            f"The corpus was counted with another vocabulary, which has {quoted(unknown)}. "
+            "The corpus was counted with another vocabulary, which has "
+            f"{quoted([version.converter.shown(token) for token in unknown])}. "
             "Give the corpus again."
         )
     uses = np.fromiter(map(counts.get, spellings, repeat(0)), float, len(spellings))
@@ -89,6 +91,9 @@ def _drop(version: Version, action: str, rows: Rows, uses: Uses | None) -> tuple
         update={
             "ranked_by": f"the tokenizer's own {own}s" if uses is None else "use in the corpus",
             "coverage": None if uses is None else float(1 - uses[rows].sum() / uses.sum()),
-            "notes": (f"Kept as structural: {counted(structural, 'token')}.",),
+            "notes": (
+                f"The {counted(structural, 'required token')}, such as special tokens, are always "
+                "kept.",
+            ),
         }
     )

@@ -1,4 +1,4 @@
-"""A tokenizer between two steps."""
+"""A tokenizer as it is after some number of steps."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from tokcore.util.lazy import lazy
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.merge_table import MergeTable, remember_merges
 from tokcore.vocabulary.structural import structural_mask
+from tokcore.vocabulary.token_labels import SPACE
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ class Version:
         return np.fromiter(map(wanted, self.draft.spellings), bool, len(self.draft))
 
     def aligned(self, mask: Mask) -> Mask:
-        """A mask over the built tokenizer's vocabulary, as one over the draft."""
+        """Convert a mask over the built tokenizer's vocabulary to a mask over the draft."""
         return np.isin(self.draft.ids, self.tokenizer.vocabulary.ids[mask])
 
     def find(self, token: str, form: Form = "auto") -> str | None:
@@ -90,9 +91,9 @@ class Version:
     def require(self, tokens: Sequence[str], form: Form = "auto") -> list[str]:
         found = [self.find(token, form) for token in tokens]
         if missing := [t for t, spelling in zip(tokens, found, strict=True) if spelling is None]:
-            word = missing[0].strip()
+            word = missing[0].strip().removeprefix(SPACE)
             close = [t for t in (f" {word}", word, word.lower()) if self.find(t) is not None]
-            hint = f" It has {close[0]!r}." if close else ""
+            hint = f" Did you mean {quoted(close[:1])}?" if close else ""
             raise TokcoreError(f"The vocabulary has no token {quoted(missing)}.{hint}")
         return [spelling for spelling in found if spelling is not None]
 

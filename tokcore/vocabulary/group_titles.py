@@ -55,5 +55,11 @@ def group_title(name: str) -> str:
     """For a script (`CJK`), a category (`mark`) or a preset (`ascii_printable`, `script:Han`)."""
     family, _, script = name.partition(":")
     if script and family.strip().lower() == "script":
-        return f"Script: {SCRIPT_TITLES.get(script.strip().upper(), script.strip())}"
+        return f"Script: {script_title(script)}"
     return _TITLES.get(name, name)
+
+
+def script_title(name: str) -> str:
+    """For a script's name in any letter case."""
+    name = name.strip().removeprefix("script:")
+    return SCRIPT_TITLES.get(name) or SCRIPT_TITLES.get(name.upper(), name)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import regex
 
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.spelling import show_bytes, unspell_bytes
+from tokcore.tokenizer.spelling import unspell_bytes
+from tokcore.vocabulary.token_labels import token_label
 
 _INVISIBLE = regex.compile(r"[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}--[ \t\n\r]]", regex.V1)
 
@@ -17,7 +18,7 @@ def quoted(text: str) -> str:
 
 def legible(spelling: str, byte_level: bool) -> str:
     """A token in readable form: byte-level `Ġå¿ĥ` becomes `␣心`. Other spellings are unchanged."""
-    return show_bytes(unspell_bytes(spelling)).replace(" ", "␣") if byte_level else spelling
+    return token_label(unspell_bytes(spelling)) if byte_level else spelling
 
 
 def legible_token(tokenizer: Tokenizer, spelling: str) -> str:

@@ -14,6 +14,10 @@ from tokcore.vocabulary.quoting import legible
 
 _LISTED = 50
 _WORDS_LISTED = 12
+_TERMS = {
+    "stranded": "Stranded tokens are removed too, because BPE built them from a deleted token.",
+    "intermediate": "Intermediate pieces are added too, because BPE builds a token in pairs.",
+}
 
 
 def document(report: EditReport | Change) -> Document:
@@ -34,10 +38,10 @@ def document(report: EditReport | Change) -> Document:
 
 
 def outcome(report: EditReport) -> str:
-    ids = "No id moves."
+    ids = "No id changes."
     if report.moved_ids:
         ids = f"{counted(report.moved_ids, 'kept token')} got a new id"
-        ids += "." if report.model else ", so move the embeddings."
+        ids += "." if report.model else ", so the model's embeddings must be reordered."
     return (
         f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} goes from "
         f"{report.size_before:,} to {counted(report.size_after, 'token')}. {ids}"
@@ -47,7 +51,10 @@ def outcome(report: EditReport) -> str:
 def headline(change: Change, subject: str = "This step") -> str:
     if change.size_before == change.size_after:
         return f"{subject} {change.summary}."
-    return f"{subject} {change.summary}: from {change.size_before:,} to {change.size_after:,}."
+    return (
+        f"{subject} {change.summary}. The vocabulary goes from {change.size_before:,} to "
+        f"{change.size_after:,}."
+    )
 
 
 def effect(on_text: TextEffect) -> Paragraph:
@@ -66,7 +73,7 @@ def effect(on_text: TextEffect) -> Paragraph:
     )
     if (more := on_text.lost_after - on_text.lost_before) > 0:
         return Paragraph(f"{sentence} It loses {counted(more, 'more character')}: {loss}.", "bad")
-    earlier = f"against {on_text.lost_before:,} before" if more else "as before"
+    earlier = f"down from {on_text.lost_before:,}" if more else "as before"
     if share <= LOSSY_SHARE:
         return Paragraph(f"{sentence} {loss}, {earlier}.")
     return Paragraph(f"{sentence} But {loss}, {earlier}, so the count is too low.", "warning")
@@ -75,6 +82,10 @@ def effect(on_text: TextEffect) -> Paragraph:
 def cautions(change: Change) -> Iterator[Block]:
     """What a step does not do, or does beyond what was asked."""
     yield from (Paragraph(warning, "warning") for warning in change.warnings)
+    if kept := [legible(token, change.byte_level) for token in change.kept_structural]:
+        reason = "because the tokenizer cannot work without"
+        them = "it" if len(kept) == 1 else "them"
+        yield Paragraph(f"Not deleted, {reason} {them}: {listed(kept, 5)}.", "note")
     if len(change.left_out) > 1:
         rows: list[list[Cell]] = [[each.token, each.reason] for each in change.left_out]
         yield Table([f"Left out ({len(change.left_out):,})", "Why"], rows)
@@ -93,8 +104,8 @@ def _forms(all_forms: Sequence[WordForms]) -> Iterator[str]:
         groups.setdefault(key, []).append(forms.word)
     for (covered, not_covered), words in groups.items():
         exception = f", but not {not_covered}" if not_covered else ""
-        opening = f"One token {covered}{exception}" if covered else "Still several tokens"
-        yield f"{opening}: {quoted(words)}."
+        state = f"one token {covered}{exception}" if covered else "still several tokens"
+        yield f"{quoted(words)} {'is' if len(words) == 1 else 'are'} {state}."
 
 
 def details(change: Change) -> Iterator[Block]:
@@ -106,14 +117,15 @@ def details(change: Change) -> Iterator[Block]:
 def facts(change: Change, lists: Sequence[tuple[str, str]] = ()) -> Iterator[Block]:
     rows = [
         ("Rarest by", change.ranked_by or ""),
-        ("Corpus covered", "" if change.coverage is None else _share(change.coverage)),
+        ("Corpus still covered", "" if change.coverage is None else _share(change.coverage)),
         *lists,
         ("Merges removed", f"{change.merges_removed:,}" if change.merges_removed else ""),
         ("Merges added", f"{change.merges_added:,}" if change.merges_added else ""),
     ]
     if filled := [row for row in rows if row[1]]:
         yield Facts(filled)
-    yield from (Paragraph(note, "note") for note in change.notes)
+    notes = [*change.notes, *(text for key, text in _TERMS.items() if getattr(change, key))]
+    yield from (Paragraph(note, "note") for note in notes)
 
 
 def _share(share: float) -> str:

@@ -9,18 +9,20 @@ from tokcore.catalog import title
 from tokcore.edit.reports import CurvePoint, SizeCurve
 from tokcore.render import charts
 from tokcore.render.document import Block, Chart, Document, Paragraph, Table
-from tokcore.util.wording import percent
+from tokcore.util.wording import percent, rough_percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 TITLE = "Tokens on held-out text against vocabulary size"
 _MOST_TICKS = 8
+_FLAT_SHARE = 0.005
 
 
 def document(curve: SizeCurve) -> Document:
+    sentence = in_place_of_chart(curve)
     blocks: list[Block] = [
-        Chart(TITLE, lambda: figure(curve)),
+        Paragraph(sentence) if sentence else Chart(TITLE, lambda: figure(curve)),
         table(curve),
         *(Paragraph(limit.explanation, "warning") for limit in curve.limits),
         Paragraph(method(curve), "note"),
@@ -28,23 +30,41 @@ def document(curve: SizeCurve) -> Document:
     return Document(f"Sizes for {title(curve.tokenizer)}", blocks)
 
 
+def in_place_of_chart(curve: SizeCurve) -> str | None:
+    """A sentence, if the chart would be a flat line or have only one point besides today's."""
+    counts = [point.tokens for point in curve.points]
+    fewest, most, lossy = min(counts), max(counts), {point.lossy for point in curve.points}
+    if most - fewest <= _FLAT_SHARE * most and len(lossy) == 1:
+        span = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+        amount = "no" if fewest == most else "almost no"
+        loss = " Over 1% of its characters are lost." * lossy.pop()
+        return f"Size makes {amount} difference: the held-out text takes {span} tokens.{loss}"
+    if len(counts) > 2:
+        return None
+    [other] = (point for point in curve.points if point != curve.current)
+    return (
+        f"With a vocabulary of {other.size:,}, the held-out text goes from "
+        f"{curve.current.tokens:,} to {other.tokens:,} tokens ({_point_label(curve, other)})."
+    )
+
+
 def method(curve: SizeCurve) -> str:
     return (
-        f"Measured on {curve.held_out_characters:,} characters of the corpus that were held out. "
-        "The step itself uses all of the corpus."
+        f"Measured on {curve.held_out_characters:,} characters that were held out of the corpus. "
+        "The step itself uses the whole corpus."
     )
 
 
 def table(curve: SizeCurve) -> Table:
     moved = "Removed" if curve.kind == "trim" else "New tokens"
     return Table(
-        ["Size", moved, "Held-out tokens", "Against today", "Unknown tokens", "Lost"],
+        ["Size", moved, "Held-out tokens", "Change", "Unknown tokens", "Characters lost"],
         [
             [
                 point.size,
                 abs(point.size - curve.current.size),
                 point.tokens,
-                _against_today(curve, point),
+                _change(curve, point) + " (lossy)" * point.lossy,
                 point.unknown_tokens,
                 None if point.lost_share is None else percent(point.lost_share),
             ]
@@ -62,7 +82,7 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         "mode": "lines+markers+text",
         "x": amounts,
         "y": [point.tokens for point in curve.points],
-        "text": [_against_today(curve, point) for point in curve.points],
+        "text": [_point_label(curve, point) for point in curve.points],
         "textposition": "top right",
         "cliponaxis": False,
         "line": {"color": charts.ACCENT},
@@ -92,12 +112,12 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         shapes=[mark | {"line": {"color": charts.MUTED, "dash": "dot"}}] if chosen else [],
         showlegend=False,
         # Room for the last point's label.
-        margin={"r": 40},
+        margin={"r": 100 if curve.points[-1].lossy else 40},
     )
 
 
 def _spread(sizes: Sequence[int]) -> list[int]:
-    """Those that lie far enough apart on a log axis for their labels to fit on a phone."""
+    """The sizes that are far enough apart on a log axis for their labels to fit on a phone."""
     step = (sizes[-1] / sizes[0]) ** (1 / _MOST_TICKS)
     ticks = [sizes[0]]
     for size in sizes[1:]:
@@ -106,9 +126,13 @@ def _spread(sizes: Sequence[int]) -> list[int]:
     return ticks
 
 
-def _against_today(curve: SizeCurve, point: CurvePoint) -> str:
-    if point.lossy:
-        return "lossy"
+def _point_label(curve: SizeCurve, point: CurvePoint) -> str:
+    """The change in tokens, with the loss where that makes the count too low."""
+    lost = "lossy" if point.lost_share is None else f"{rough_percent(point.lost_share)} lost"
+    return _change(curve, point) + f", {lost}" * point.lossy
+
+
+def _change(curve: SizeCurve, point: CurvePoint) -> str:
     if point == curve.current or not curve.current.tokens:
         return "today"
     return f"{point.tokens / curve.current.tokens - 1:+.1%}"

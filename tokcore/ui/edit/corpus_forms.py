@@ -1,4 +1,4 @@
-"""The inputs of the steps that learn from a corpus, with the curve to choose a size on."""
+"""The inputs of the steps that learn from a corpus, and their size curves."""
 
 from __future__ import annotations
 
@@ -27,19 +27,20 @@ from tokcore.ui.widgets.corpus_upload import corpus_upload
 from tokcore.ui.widgets.document import show
 from tokcore.ui.widgets.messages import notice
 from tokcore.vocabulary.categories import traits_of
+from tokcore.vocabulary.group_titles import group_title, script_title
 from tokcore.vocabulary.presets import ALWAYS_KEPT, PRESETS
 
 _CHARACTERS = {
-    "all": "All: no text becomes unknown",
-    "corpus": "Only those of the corpus",
-    "none": "None in particular",
+    "all": "All, so that no text becomes unknown",
+    "corpus": "Only those in the corpus",
+    "none": "None: treat them like other tokens",
 }
 
 
 def trim(session: EditSession, editor: Editor) -> Proposal | None:
     state, corpus = session.state, _corpus(session, frequencies=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choose("Trim to", state, "target", {"coverage": "A coverage", "size": "A size"})
+        choose("Trim to", state, "target", {"coverage": "A share of the corpus", "size": "A size"})
         if state.target == "size":
             st.number_input("Size", 1, step=1000, width=200, **bind(state, "size"))
         else:
@@ -50,7 +51,8 @@ def trim(session: EditSession, editor: Editor) -> Proposal | None:
     presets = [name for name in PRESETS if name not in ALWAYS_KEPT]
     presets += [f"script:{script}" for script in scripts_in(editor)]
     with st.container(horizontal=True):
-        st.multiselect("Also keep", dict.fromkeys([*presets, *state.keep]), **bind(state, "keep"))
+        options = dict.fromkeys([*presets, *state.keep])
+        st.multiselect("Also keep", options, format_func=group_title, **bind(state, "keep"))
         _choose_characters(state, editor)
     if corpus is None:
         return _from_link(state, "trim")
@@ -64,7 +66,9 @@ def trim(session: EditSession, editor: Editor) -> Proposal | None:
 
     def curve(report: Progress) -> SizeCurve:
         if isinstance(corpus, TokenFrequencies):
-            raise TokcoreError("Frequencies hold no text to measure sizes on.")
+            raise TokcoreError(
+                "To compare sizes, upload the corpus itself instead of its frequencies."
+            )
         return editor.trim_curve(corpus, keep=keep, characters=characters, progress=report)
 
     inputs = ("trim", _identity(corpus), keep, characters)
@@ -104,9 +108,14 @@ def rarest(session: EditSession, editor: Editor) -> Proposal | None:
     with st.container(horizontal=True):
         st.number_input("How many", 1, step=100, width=200, **bind(state, "k"))
         _choose_characters(state, editor)
-    choose("Rarest by", state, "rarest_by", {"ranks": "Its own ranks", "corpus": "A corpus"})
+    choose(
+        "Rarest by",
+        state,
+        "rarest_by",
+        {"ranks": "The tokenizer's own order", "corpus": "A corpus"},
+    )
     corpus = _corpus(session, frequencies=True) if state.rarest_by == "corpus" else None
-    exclude = token_lines("Tokens to spare, one a line", state, "exclude", " the")
+    exclude = token_lines("Tokens to keep, one per line", state, "exclude", " the")
     if corpus is None and state.rarest_by == "corpus":
         return _from_link(state, "delete_rarest")
     k, characters = state.k, state.characters
@@ -122,7 +131,8 @@ def rarest(session: EditSession, editor: Editor) -> Proposal | None:
 
 def scripts_in(editor: Editor) -> list[str]:
     names = traits_of(editor.source).scripts.totals()
-    return sorted(name if name == "CJK" else name.title() for name in names if name.isupper())
+    scripts = (name if name == "CJK" else name.title() for name in names if name.isupper())
+    return sorted(scripts, key=script_title)
 
 
 def _choose_characters(state: EditState, editor: Editor) -> None:
@@ -163,7 +173,7 @@ def _from_link(state: EditState, op: str) -> Proposal | None:
     step: Step | None = state.from_corpus
     if step is None or step.op != op:
         return None
-    notice("This step came with the link, without its corpus. Give one to change it.", "caption")
+    notice("This step came with the link, without its corpus. Upload one to change it.", "caption")
     if state.curve:
         show(state.curve.document().blocks)
         shown().add(state, "curve")

@@ -1,8 +1,9 @@
-"""The curve to choose a size on."""
+"""The curve of token counts against vocabulary size, where a click chooses the size."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import streamlit as st
 
@@ -25,7 +26,7 @@ def show_curve(
 ) -> None:
     def measured() -> SizeCurve | str:
         try:
-            with progress("Sizes") as report:
+            with progress("Comparing sizes") as report:
                 return measure(report)
         except TokcoreError as error:
             return str(error)
@@ -49,15 +50,13 @@ def show_curve(
             pick(int(point["x"]))
 
     st.markdown(f"**{size_curve.TITLE}**", help=help_for("held-out text"))
-    figure = size_curve.figure(curve, size)
     shown().add(state, "curve")
-    show_figure(
-        size_curve.TITLE,
-        figure,
-        key="edit-curve",
-        on_select=clicked,
-        selection_mode="points",
-    )
+    if sentence := size_curve.in_place_of_chart(curve):
+        notice(sentence, "plain")
+    else:
+        figure = size_curve.figure(curve, size)
+        options: dict[str, Any] = {"on_select": clicked, "selection_mode": "points"}
+        show_figure(size_curve.TITLE, figure, key="edit-curve", **options)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption("Pick a point:", width="content")
         for amount in amounts:
@@ -68,6 +67,6 @@ def show_curve(
                 on_click=pick,
                 args=(amount,),
             )
-    with st.expander("The same as a table"):
+    with st.expander("Show as a table"):
         show([size_curve.table(curve)])
     notice(size_curve.method(curve), "caption")

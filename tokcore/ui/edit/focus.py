@@ -1,4 +1,4 @@
-"""Keeping the keyboard's place when Apply, Undo or Redo takes its own button off the page."""
+"""Keeps the keyboard focus on the page when the Apply, Undo or Redo button disappears."""
 
 from __future__ import annotations
 

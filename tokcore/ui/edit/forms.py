@@ -10,7 +10,7 @@ import streamlit as st
 
 from tokcore.edit import Editor
 from tokcore.edit.marks import scripts_with_marks
-from tokcore.edit.steps import LATEST_REVISION, read_recipe
+from tokcore.edit.steps import LATEST_REVISION, Form, read_recipe
 from tokcore.ui.edit import corpus_forms
 from tokcore.ui.edit.model_panel import under_trained_form
 from tokcore.ui.edit.proposal import Proposal, choose, token_lines
@@ -21,6 +21,8 @@ from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.pickers import pick_tokenizer
 from tokcore.ui.widgets.uploads import upload_files
+from tokcore.vocabulary.group_titles import script_title
+from tokcore.vocabulary.token_labels import SPACE
 
 _ACTIONS = {
     "add": "Add",
@@ -34,14 +36,19 @@ _ADDITIONS = {"words": "Whole words", "tokens": "Tokens as written", "merges": "
 _DELETIONS = {
     "tokens": "These tokens",
     "containing": "Tokens that contain a text",
-    "script": "A script",
+    "script": "Tokens in a script",
     "pattern": "Tokens that match a pattern",
     "rarest": "The rarest tokens",
     "under_trained": "Tokens that the model barely learned",
-    "overlap": "What another tokenizer also has",
+    "overlap": "Tokens that another tokenizer also has",
     "merges": "Merges outside another vocabulary",
 }
-_SPELLING = "One a line, as plain text (a space at the start counts) or as stored"
+_SPELLING = "Tokens, one per line"
+_ADD_HELP = "A leading space is part of the token, and can be typed as ␣. `Ġthe` works too."
+_DELETE_HELP = (
+    r"Write a token as tables show it (`␣the`, `\n`), as plain text, or as stored (`Ġthe`). "
+    r"For a backslash followed by n, write `\\n`."
+)
 
 
 def next_step(session: EditSession, editor: Editor) -> Proposal | None:
@@ -62,8 +69,8 @@ def _update_revision(session: EditSession) -> None:
     shown().add(state, "revision")
     if state.revision != LATEST_REVISION and state.action in ("add", "extend"):
         notice(
-            "This link was made by an earlier tokcore, and shows what that would add. Change the "
-            "step to use today's rules, which disturb fewer other words.",
+            "This link shows the step as an earlier version of tokcore made it. Change any input "
+            "to use the current rules, which affect fewer other words.",
             "caption",
         )
 
@@ -96,12 +103,21 @@ def _form(session: EditSession, editor: Editor) -> Proposal | None:
 def _add(state: EditState) -> Proposal | None:
     choose("What to add", state, "addition", _ADDITIONS)
     if state.addition == "merges":
-        merges = token_lines("Merges, one a line, as two tokens", state, "to_add", "Ġmy ocard")
+        merges = token_lines(
+            "Merges, one per line: two tokens with a space between them",
+            state,
+            "to_add",
+            "Ġmy ocard",
+        )
         return Proposal(merges, lambda trial, _: trial.add_merges(merges)) if merges else None
     as_words = state.addition == "words"
-    label = "Words, one a line" if as_words else _SPELLING
+    label = "Words, one per line" if as_words else _SPELLING
     tokens = token_lines(label, state, "to_add", "myocardial")
-    skip = st.checkbox("Leave out those that can never be emitted", **bind(state, "skip_refused"))
+    if state.revision > 1:
+        tokens = tuple(token.replace(SPACE, " ") for token in tokens)
+    if not as_words:
+        st.caption(_ADD_HELP)
+    skip = st.checkbox("Skip those that cannot be added", **bind(state, "skip_refused"))
     if not tokens:
         return None
     return Proposal(
@@ -118,7 +134,7 @@ def _offer_single_words(state: EditState, tokens: Sequence[str]) -> None:
         state.to_add = "\n".join(dict.fromkeys(re.findall(word, "\n".join(tokens))))
 
     if any(len(token.split()) > 1 for token in tokens):
-        st.button("Add the words singly", type="primary", on_click=take_apart)
+        st.button("Add each word separately", type="primary", on_click=take_apart)
 
 
 def _delete(session: EditSession, editor: Editor) -> Proposal | None:
@@ -131,18 +147,26 @@ def _delete(session: EditSession, editor: Editor) -> Proposal | None:
     )
     match state.deletion:
         case "tokens" | "containing":
-            tokens = token_lines(_SPELLING, state, "to_delete", " the")
+            tokens = token_lines(_SPELLING, state, "to_delete", "␣the")
+            st.caption(_DELETE_HELP)
             exact = state.deletion == "tokens"
             delete = Editor.delete_tokens if exact else Editor.delete_unwanted_tokens
-            return Proposal(tokens, lambda trial, _: delete(trial, tokens)) if tokens else None
+            form: Form = "label" if state.revision > 1 else "auto"
+            return Proposal(tokens, lambda t, _: delete(t, tokens, form=form)) if tokens else None
         case "script":
             options = dict.fromkeys([*corpus_forms.scripts_in(editor), *state.scripts])
-            st.multiselect("Scripts", options, help=help_for("script"), **bind(state, "scripts"))
+            st.multiselect(
+                "Scripts",
+                options,
+                format_func=script_title,
+                help=help_for("script"),
+                **bind(state, "scripts"),
+            )
             scripts = tuple(state.scripts)
             return Proposal(scripts, lambda t, _: t.delete_scripts(scripts)) if scripts else None
         case "pattern":
             st.text_input(
-                "Regular expression, searched in each token's text without its space or mark",
+                "Regular expression, matched against each token's text without its leading space",
                 placeholder=r"^\d{3,}$",
                 **bind(state, "pattern"),
             )
@@ -162,7 +186,8 @@ def _delete(session: EditSession, editor: Editor) -> Proposal | None:
 def _marks(state: EditState) -> Proposal | None:
     st.multiselect(
         "Scripts whose vowel signs and other marks should stay in their words",
-        dict.fromkeys([*scripts_with_marks(), *state.mark_scripts]),
+        dict.fromkeys([*sorted(scripts_with_marks(), key=script_title), *state.mark_scripts]),
+        format_func=script_title,
         help=help_for("script"),
         **bind(state, "mark_scripts"),
     )

@@ -1,4 +1,4 @@
-"""Widgets that the Edit page's forms share."""
+"""The step that a form proposes, and the widgets that the forms share."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ class Proposal(NamedTuple):
     """A step to preview."""
 
     inputs: Hashable
-    """Everything that it depends on."""
+    """The cache key: everything that the step depends on."""
     make: Callable[[Editor, Progress], object]
     picture: Callable[[int | None], None] | None = None
-    """Takes the size that the step gives. It is slow to draw, so it comes after the answer."""
+    """Draws the size curve, marking the given size. It is slow, so it is drawn last."""
     way_out: Callable[[], None] | None = None
-    """Drawn below an error."""
+    """Draws a button that fixes the input, below an error."""
     from_corpus: bool = False
     """The step is made from a corpus, so a link holds the step itself."""
 

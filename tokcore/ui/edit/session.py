@@ -1,4 +1,4 @@
-"""A visitor's edit in progress, kept in step with the page's state."""
+"""A visitor's edit in progress, kept in sync with the page's state."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class _SavedSteps:
 class EditSession:
     state: EditState
     source: Tokenizer | None = None
-    """What the state's steps were made on."""
+    """The tokenizer that the state's steps apply to."""
     editor: Editor | None = None
     had_corpus: bool = False
     first_inputs: Hashable = None
@@ -51,7 +51,7 @@ class EditSession:
         self._switch_to(source)
         editor = self.editor
         if editor is None or list(editor.recipe().steps) != self.state.steps:
-            with st.spinner("Taking the tokenizer apart"):
+            with st.spinner("Preparing the tokenizer for editing"):
                 editor = _unedited(source).copy()
                 try:
                     editor.replay(EditRecipe(steps=tuple(self.state.steps)))
@@ -108,7 +108,7 @@ class EditSession:
             self.undone, self.lost_focus = undone, True
 
     def remember(self, name: str, key: Hashable, make: Callable[[], Value]) -> Value:
-        """The last result of this name, for as long as its inputs and the applied steps stay."""
+        """Cache one result under this name, until `key` or the applied steps change."""
         if name not in self.latest or self.latest[name][0] != key:
             self.latest.pop(name, None)
             self.latest[name] = key, make()
@@ -116,7 +116,7 @@ class EditSession:
         return value
 
     def register(self, editor: Editor) -> str:
-        """Make the result choosable on every page, in place of this edit's earlier one."""
+        """List the result on every page, replacing this edit's earlier result."""
         source, result = editor.source.digest, editor.tokenizer
         ref, edited = self.refs.get(source), self._edited_result(source)
         if edited and edited != result.digest and result.digest in {source, *self.set_aside}:

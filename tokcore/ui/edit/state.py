@@ -20,7 +20,7 @@ Deletion = Literal[
 class EditState(TextState):
     tokenizer: TokenizerRef = "llama3"
     steps: list[Step] = Field([], max_length=MAX_STEPS)
-    """Those that are applied."""
+    """The applied steps."""
     action: Action | None = "add"
     """The kind of step that is previewed."""
     revision: Revision = LATEST_REVISION
@@ -48,7 +48,7 @@ class EditState(TextState):
     count: Annotated[int, Field(ge=1, le=MAX_NEW_TOKENS)] = 500
     mark_scripts: list[str] = Field([])
 
-    # A corpus never travels in a link; what was made from it does.
+    # A link never holds a corpus, only the step and the curve that were computed from it.
     from_corpus: Step | None = None
     curve: SizeCurve | None = None
 

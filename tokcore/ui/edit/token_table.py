@@ -1,8 +1,8 @@
-"""The tokens that steps add, strand or spare, in one table."""
+"""A table of the tokens that steps add, strand or keep."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
@@ -13,15 +13,17 @@ from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import read_spellings, show_bytes
 from tokcore.ui.widgets.document import csv_download, show_grid
 from tokcore.ui.widgets.messages import notice
+from tokcore.vocabulary.token_labels import token_label
 
 _COLUMNS = ("Text", "Stored as", "What happens")
 _SHOWN_OF_EACH = 1000
 
 _Groups = Sequence[tuple[str, Sequence[str]]]
+_TextOf = Callable[[bytes], str]
 
 
 def show_token_table(changes: Sequence[Change], pipeline: Pipeline) -> None:
-    """Those removed on request are in its CSV alone, since the Compare report lists them."""
+    """Tokens deleted on request are only in the CSV, since the Compare report lists them."""
     groups: list[tuple[str, Sequence[str]]] = []
     for change in changes:
         # What a later step removes is no longer added.
@@ -32,17 +34,19 @@ def show_token_table(changes: Sequence[Change], pipeline: Pipeline) -> None:
     if not notable:
         return
 
-    def rows(among: _Groups = groups, limit: int | None = None) -> Iterator[tuple[str, str, str]]:
+    def rows(
+        among: _Groups = groups, limit: int | None = None, text_of: _TextOf = show_bytes
+    ) -> Iterator[tuple[str, str, str]]:
         for fate, tokens in among:
-            texts = map(show_bytes, read_spellings(tokens[:limit], pipeline)[0])
+            texts = map(text_of, read_spellings(tokens[:limit], pipeline)[0])
             yield from ((text, token, fate) for token, text in zip(tokens, texts, strict=False))
 
-    shown = [
-        (visible(text).replace(" ", "␣"), visible(token), fate)
-        for text, token, fate in rows(notable, _SHOWN_OF_EACH)
-    ]
-    show_grid(dict(zip(_COLUMNS, zip(*shown, strict=True), strict=True)))
+    labels, stored, fates = zip(*rows(notable, _SHOWN_OF_EACH, token_label), strict=True)
+    columns = dict(zip(_COLUMNS, (labels, tuple(map(visible, stored)), fates), strict=True))
+    if pipeline.byte_level:
+        del columns["Stored as"]  # Unreadable outside ASCII; the CSV has it.
+    show_grid(columns)
     with st.container(horizontal=True, vertical_alignment="center"):
         csv_download("Changed tokens (CSV)", _COLUMNS, rows, "changed-tokens")
         if any(len(tokens) > _SHOWN_OF_EACH for _, tokens in notable):
-            notice(f"The table has the first {_SHOWN_OF_EACH:,} of each kind.", "caption")
+            notice(f"The table shows the first {_SHOWN_OF_EACH:,} of each kind.", "caption")

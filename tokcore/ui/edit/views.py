@@ -1,14 +1,14 @@
-"""A step's preview, and the result of the steps that are applied."""
+"""The applied steps, and an edit's effect on the text and on the vocabulary."""
 
 from __future__ import annotations
 
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tokcore.edit import Editor
 from tokcore.edit.reports import TextEffect
-from tokcore.errors import TokcoreError
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
 from tokcore.render.reports import editing
@@ -17,20 +17,18 @@ from tokcore.ui.compare.sample import aligned
 from tokcore.ui.compare.state import Listing
 from tokcore.ui.compare.view import compared, show_removed, show_verdict
 from tokcore.ui.edit.model_panel import recipe_file
-from tokcore.ui.edit.proposal import Proposal
 from tokcore.ui.edit.session import EditSession
-from tokcore.ui.edit.state import MAX_STEPS
 from tokcore.ui.edit.token_table import show_token_table
 from tokcore.ui.shell.navigation import go_to
 from tokcore.ui.shell.state import shown
 from tokcore.ui.widgets.document import download, downloads, heading, show
-from tokcore.ui.widgets.messages import guard, notice, progress
+from tokcore.ui.widgets.messages import guard, notice
 from tokcore.ui.widgets.splits import split_text
 from tokcore.ui.widgets.token_view import Pane, show_tokens
 
 
 def show_applied(session: EditSession, editor: Editor) -> None:
-    """The steps so far, with the ways to undo and to download them."""
+    """The steps so far, with buttons to undo them and to download the result."""
     previous = editor.copy()
     previous.undo()
     report, name = editor.report(), editor.version.name
@@ -55,7 +53,7 @@ def show_applied(session: EditSession, editor: Editor) -> None:
             st.button("Undo all", type="tertiary", on_click=go_back, args=(editor.unedited(),))
         with guard():
             ref = session.remember("ref", None, lambda: session.register(editor))
-            notice(f"You can choose it as {ref} on every page.", "caption")
+            notice(f"The result is listed as {ref} on every page.", "caption")
             if compare:
                 go_to("compare", base=session.state.tokenizer, other=session.register(editor))
 
@@ -65,45 +63,12 @@ def redo_button(session: EditSession) -> None:
         st.button("Redo", icon=":material/redo:", on_click=session.redo)
 
 
-def preview(session: EditSession, editor: Editor, proposal: Proposal) -> Editor:
-    """Say what the step would do, and give the editor as it would be."""
-    state = session.state
-
-    def tried() -> Editor:
-        trial = editor.copy()
-        trial.revision = state.revision
-        with progress("Trying the step") as report:
-            proposal.make(trial, report)
-        if len(trial.changes) > MAX_STEPS:
-            raise TokcoreError(f"The page holds {MAX_STEPS} steps; use `tokcore edit` for more.")
-        return trial
-
-    inputs = (state.action, state.addition, state.deletion, state.revision, proposal.inputs)
-    trial = session.remember("trial", inputs, tried)
-    changes = trial.changes[len(editor.changes) :]
-    if proposal.from_corpus:
-        state.from_corpus = trial.recipe().steps[-1]
-        shown().add_result(state, "from_corpus", state.from_corpus)
-
-    def apply() -> None:
-        session.adopt(trial)
-        state.action, session.lost_focus = None, True
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width="content"):
-            for change in changes:
-                subject = "This step" if len(changes) == 1 else f"{change.action}: this"
-                notice(visible(editing.headline(change, subject)), "lead")
-        idle = not any(change.changes_anything for change in changes)
-        st.button("Apply", type="primary", icon=":material/check:", on_click=apply, disabled=idle)
-    show(block for change in changes for block in editing.cautions(change))
-    show([Paragraph(note, "note") for note in trial.report().notes])
-    return trial
-
-
-def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> None:
+def show_effect(
+    text: str, before: Editor, after: Editor, answer: DeltaGenerator, *, pending: bool
+) -> None:
+    """The text before and after. The sentence that sums it up goes into `answer`."""
     if not pending:
-        heading("What the steps do together")
+        heading("Your text before and after all steps")
     if not text:
         return
     with st.spinner("Building the edited tokenizer"):
@@ -119,7 +84,8 @@ def show_effect(text: str, before: Editor, after: Editor, *, pending: bool) -> N
             for editor, title in ((before, "Before"), (after, "After"))
         ]
     counts = [(len(pane.split), pane.split.loss) for pane in panes if pane.split is not None]
-    show([editing.effect(TextEffect.of(counts))])
+    with answer:
+        show([editing.effect(TextEffect.of(counts))])
     show_tokens(panes, key="edit", height=240)
 
 
