@@ -38,17 +38,16 @@ with form, st.container(), guard():
     trial = preview(session, editor, proposal) if proposal else None
 with form, st.container():
     if trial:
+        with st.container(gap="xsmall"):
+            show_cautions(editor, trial)
         apply_button(session, editor, trial)
     elif proposal and proposal.way_out:
         proposal.way_out()
 with answer:
     show_headline(editor, trial, failed=proposal is not None)
     text_effect = st.container()
-with st.container(gap="xsmall"):
-    if trial:
-        show_cautions(editor, trial)
 
-effect, model, picture, details = (st.container() for _ in range(4))
+effect, picture, model, details = (st.container() for _ in range(4))
 before, after = (editor, trial) if trial else (editor.unedited(), editor)
 with effect:
     if after.changes:

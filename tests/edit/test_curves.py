@@ -79,4 +79,4 @@ def test_a_flat_line_or_a_single_point_is_a_sentence(curve, sentence):
 
 def test_a_chart_shows_the_loss_beside_each_saving():
     [figure] = curve_of(500, 400, 250, lost=0.19).figures().values()
-    assert list(figure.data[0].text[1:]) == ["-20.0%, 19% lost", "-50.0%, 19% lost"]
+    assert list(figure.data[0].text[1:]) == ["-20.0%<br>19% lost", "-50.0%<br>19% lost"]

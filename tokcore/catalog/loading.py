@@ -20,7 +20,7 @@ from tokcore.catalog.families import FAMILIES, family_named, family_of_model
 from tokcore.catalog.hub_download import DeniedError
 from tokcore.catalog.local import name_of, read_files, read_folder
 from tokcore.catalog.named_sources import files_named, hub_address_of
-from tokcore.catalog.names import title
+from tokcore.catalog.names import offered_names, title
 from tokcore.errors import TokcoreError, UnreachableError
 from tokcore.formats.file_selection import USUAL_NAMES
 from tokcore.formats.library_objects import LibraryObject, is_library_object, object_files
@@ -69,7 +69,10 @@ def require_vocabulary(source: Source) -> None:
 
 def is_count_only(name: str) -> bool:
     family = family_named(name) or family_of_model(name)
-    return bool(family and family.ctok)
+    if family:
+        return bool(family.ctok)
+    # A Claude model of any version, unless the operator has a tokenizer of that name.
+    return name.lower().startswith("claude") and "/" not in name and name not in offered_names()
 
 
 def no_vocabulary(name: str) -> TokcoreError:

@@ -52,7 +52,7 @@ class StageLimit(Frozen):
     def explanation(self) -> str:
         share = rough_percent(self.share)
         names = listed(map(script_title, self.scripts))
-        fix = f" First add the step that keeps the marks of {names}." if names else ""
+        fix = f" First apply “Keep a script's marks” (--keep-marks) to {names}." if names else ""
         if self.cause == "dropped":
             return (
                 f"The normalizer drops {share} of the corpus's characters. New tokens cannot "
@@ -63,10 +63,11 @@ class StageLimit(Frozen):
                 f"The pre-tokenizer cuts words at combining marks, which are {share} of the "
                 f"corpus's characters. No token crosses a cut, so more text will not help.{fix}"
             )
+        saving = f"at most {share}" if self.share else "nothing"
         return (
             "Nearly every word is already one token, and the pre-tokenizer and the vocabulary's "
             "rules "
-            f"allow no longer ones. More tokens would save at most {share}."
+            f"allow no longer ones. More tokens would save {saving}."
         )
 
 

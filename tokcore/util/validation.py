@@ -13,7 +13,6 @@ Location = tuple[int | str, ...]
 _PROBLEMS = {
     "missing": "a value is required",
     "extra_forbidden": "there is no such field",
-    "json_invalid": "it is not valid JSON",
     "too_long": "the limit is {max_length:,} items",
     "too_short": "at least {min_length:,} must be given",
     "string_too_long": "the limit is {max_length:,} characters",
@@ -43,6 +42,9 @@ def validating(opening: str, name: Callable[[Location], str] = dotted) -> Iterat
             problem = f"the {key} {context['tag']!r} is not one of {context['expected_tags']}"
         elif first["type"] == "union_tag_not_found":
             problem = f"the {key} is missing"
+        elif first["type"] == "json_invalid":
+            _, at, position = first["msg"].partition(" at line")
+            problem = f"it is not valid JSON{at}{position}"
         elif first["type"] in _PROBLEMS:
             problem = _PROBLEMS[first["type"]].format_map(context)
         else:

@@ -11,7 +11,7 @@ from tokcore.tokenizer.spelling import BYTE_ALPHABET
 from tokcore.util.masks import Mask
 from tokcore.util.unicode import script_named
 from tokcore.vocabulary.categories import Ascii, traits_of
-from tokcore.vocabulary.group_titles import SCRIPT_TITLES
+from tokcore.vocabulary.group_titles import SCRIPT_TITLES, group_title
 from tokcore.vocabulary.structural import pipeline_tokens
 
 _SPACES = Ascii.SPACE | Ascii.FURTHER_SPACE
@@ -99,6 +99,7 @@ def select_preset(tokenizer: Tokenizer, name: str) -> Mask:
     family, colon, _ = name.strip().lower().partition(":")
     if colon and family == "script":
         return traits_of(tokenizer).scripts.mask(script_group(name.partition(":")[2]))
+    family = next((key for key in PRESETS if group_title(key).lower() == family), family)
     if colon or family not in _SELECTORS:
         raise TokcoreError(f"{name!r} is not a preset; use {', '.join(PRESETS)} or script:NAME.")
     return _SELECTORS[family](tokenizer)

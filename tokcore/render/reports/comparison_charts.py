@@ -78,4 +78,6 @@ def of_all(groups: int, limit: int | None) -> str:
 
 
 def _vary(groups: Sequence[GroupDiff]) -> bool:
-    return len({group.kept_fraction for group in groups}) > 1
+    """Bars within a percentage point of each other look flat."""
+    shares = [group.kept_fraction for group in groups]
+    return max(shares, default=0) - min(shares, default=0) > 0.01

@@ -82,7 +82,7 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         "mode": "lines+markers+text",
         "x": amounts,
         "y": [point.tokens for point in curve.points],
-        "text": [_point_label(curve, point) for point in curve.points],
+        "text": [_point_label(curve, point).replace(", ", "<br>") for point in curve.points],
         "textposition": "top right",
         "cliponaxis": False,
         "line": {"color": charts.ACCENT},
@@ -112,7 +112,7 @@ def figure(curve: SizeCurve, chosen: int | None = None) -> Figure:
         shapes=[mark | {"line": {"color": charts.MUTED, "dash": "dot"}}] if chosen else [],
         showlegend=False,
         # Room for the last point's label.
-        margin={"r": 100 if curve.points[-1].lossy else 40},
+        margin={"r": 60 if curve.points[-1].lossy else 40},
     )
 
 
