@@ -52,7 +52,7 @@ def test_ids_with_gaps_stay_where_they_are(small):
 def test_wordpiece_adds_what_the_normalizer_gives(sized):
     editor = Editor(sized("wordpiece"))
     change = editor.add_tokens(["Myocardial", "##ectomies"])
-    assert set(change.added) == {"myocardial", "##ectomies"} and "normalizer" in change.notes[0]
+    assert set(change.added) == {"myocardial", "##ectomies"} and "normalised" in change.notes[0]
     tokens = saved(editor).encode("Myocardial tubectomies").tokens
     assert tokens[1] == "myocardial" and saved(editor).encode("xectomies").tokens[2] == "##ectomies"
 
@@ -70,11 +70,11 @@ def test_a_unigram_piece_without_a_space_is_emitted(sized):
         ("bpe", "covid19", "pre-tokenizer splits it into 'covid', '19'"),
         ("bpe", "", "1 to 256 characters"),
         ("bpe", "a<|endoftext|>", "added token"),
-        ("wordpiece", "covid-19", "pre-tokenizer cuts"),
-        ("wordpiece", "心肌", "pre-tokenizer cuts"),
+        ("wordpiece", "covid-19", "pre-tokenizer splits"),
+        ("wordpiece", "心肌", "pre-tokenizer splits"),
         ("wordpiece", "a" * 101, "1 to 100 characters"),
         ("wordpiece", "\u200b", "always changes or removes it"),
-        ("unigram", " heart attack", "pre-tokenizer cuts"),
+        ("unigram", " heart attack", "pre-tokenizer splits"),
     ],
 )
 def test_a_token_that_could_never_be_emitted_is_refused(sized, name, token, reason):
@@ -102,7 +102,7 @@ def test_a_merge_that_earlier_ones_get_ahead_of_still_gives_its_token(sized):
     [
         ("bpe", "zzzzq a", "no token 'zzzzq'"),
         ("bpe", "a b c", "two tokens"),
-        ("bpe", ("ĠNew", "ĠYork"), "pre-tokenizer cuts"),
+        ("bpe", ("ĠNew", "ĠYork"), "pre-tokenizer splits"),
         ("wordpiece", "a b", "Only BPE"),
     ],
 )

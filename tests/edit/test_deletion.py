@@ -134,7 +134,10 @@ def test_a_dangling_merge_in_the_source_is_left_out(small, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda e: e.delete_tokens([" the", "bought"]), "no token 'bought'. It has ' bought'"),
+        (
+            lambda e: e.delete_tokens([" the", "bought"]),
+            "no token 'bought'. Did you mean ' bought'",
+        ),
         (lambda e: e.delete_tokens([5]), "is a string"),
         (lambda e: e.delete_tokens("\ud800"), "surrogate|valid string"),
         (lambda e: e.delete_k_least_frequent_tokens(29_745), "at most 29,744"),

@@ -10,7 +10,7 @@ from tests.stand_ins import save_stand_in
 from tokcore import TokcoreError, build_vocab, inspect_tokenizer, load
 from tokcore.inspection import explain_split
 from tokcore.inspection.reachability import unreachable_tokens
-from tokcore.inspection.tracing import Tracer
+from tokcore.inspection.tracer import Tracer
 from tokcore.languages.passage import passage
 from tokcore.tokenizer import SourceFiles
 

@@ -12,8 +12,8 @@ from tokcore.sharing import inline
 from tokcore.sharing.links import make_link, read_link, stored_id
 from tokcore.sharing.store import Store
 from tokcore.tokenizer import SourceFiles
+from tokcore.ui.shell.html_download import page_document
 from tokcore.ui.shell.navigation import state_class
-from tokcore.ui.shell.page_file import page_document
 from tokcore.ui.shell.snapshot import restore, take_snapshot
 from tokcore.ui.shell.state import shown, visit
 from tokcore.ui.widgets.corpus_upload import files_of

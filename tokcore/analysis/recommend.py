@@ -31,7 +31,7 @@ _LIMITS = {
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Contender:
     count: TokenCount
     cost: CostRow
     candidate: Candidate
@@ -57,12 +57,12 @@ def recommend(
     custom: CustomTokenizer,
 ) -> Recommendation:
     entries = [
-        _Entry(count, row, judge(count, row.price, needs))
+        _Contender(count, row, judge(count, row.price, needs))
         for count, row in zip(measured.counts, cost.rows, strict=True)
     ]
     by_money, empty = needs.budget is not None, not measured.profile.characters
 
-    def score(entry: _Entry) -> float:
+    def score(entry: _Contender) -> float:
         return entry.dollars if by_money else entry.count.tokens
 
     fitting = sorted((entry for entry in entries if entry.candidate.fits), key=score)
@@ -98,7 +98,7 @@ def recommend(
     )
 
 
-def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
+def _why(best: Sequence[_Contender], behind: Sequence[_Contender], needs: Needs) -> str:
     first, use = best[0], USE_CASES[needs.use_case]
     tokens = counted(first.count.tokens, "token")
     if len(best) > 1:
@@ -117,7 +117,7 @@ def _why(best: Sequence[_Entry], behind: Sequence[_Entry], needs: Needs) -> str:
     return f"{advice}, {fewer} fewer than {behind[0].title}."
 
 
-def _only_candidate(entry: _Entry, needs: Needs) -> str:
+def _only_candidate(entry: _Contender, needs: Needs) -> str:
     facts = [f"needs {counted(entry.count.tokens, 'token')}"]
     if needs.budget is not None:
         facts.append(f"costs {_money(entry, needs)} with {entry.cost.price.label}")
@@ -126,11 +126,11 @@ def _only_candidate(entry: _Entry, needs: Needs) -> str:
     return f"{entry.title} {listed(facts)}. Add another tokenizer to compare it with."
 
 
-def _money(entry: _Entry, needs: Needs) -> str:
+def _money(entry: _Contender, needs: Needs) -> str:
     return f"{format_money(entry.cost.total_cost)} for {counted(needs.requests, 'request')}"
 
 
-def _normalising(best: Sequence[_Entry]) -> str:
+def _normalising(best: Sequence[_Contender]) -> str:
     return "".join(
         f" Note that {entry.title} changes {changes(entry.count.normalisation)}."
         for entry in best
@@ -138,16 +138,16 @@ def _normalising(best: Sequence[_Entry]) -> str:
     )
 
 
-def _why_none(entries: Sequence[_Entry], others: Sequence[Alternative], needs: Needs) -> str:
+def _why_none(entries: Sequence[_Contender], others: Sequence[Alternative], needs: Needs) -> str:
     usable = [entry for entry in entries if not entry.candidate.ruled_out]
     if not usable:
         use = USE_CASES[needs.use_case]
         return f"None fits: each tokenizer loses or changes too much of the text for {use}."
 
-    def failed(entry: _Entry, status: str) -> list[str]:
+    def failed(entry: _Contender, status: str) -> list[str]:
         return [check.constraint for check in entry.candidate.checks if check.status == status]
 
-    def distance(entry: _Entry) -> tuple[int, float, int]:
+    def distance(entry: _Contender) -> tuple[int, float, int]:
         unmet = len(failed(entry, "missed") + failed(entry, "unknown"))
         return unmet, 0 if needs.budget is None else entry.dollars, entry.count.tokens
 
@@ -170,7 +170,9 @@ def _offer(other: Alternative) -> str:
     return f"{other.price.label} on the {other.title} tokenizer, at {money}"
 
 
-def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) -> Iterator[str]:
+def _caveats(
+    entries: Sequence[_Contender], best: Sequence[_Contender], needs: Needs
+) -> Iterator[str]:
     usable = [entry for entry in entries if not entry.candidate.ruled_out]
     for entry in entries:
         if entry.candidate.ruled_out:
@@ -196,7 +198,7 @@ def _caveats(entries: Sequence[_Entry], best: Sequence[_Entry], needs: Needs) ->
         yield "To check latency, enter the model's speed in tokens per second."
 
 
-def _overflow_advice(entry: _Entry, needs: Needs) -> str:
+def _overflow_advice(entry: _Contender, needs: Needs) -> str:
     """Names the part that is too long: the text, the reply, or only their sum."""
     price, reply = entry.cost.price, needs.reply
     text = in_window(entry.count, needs) - reply

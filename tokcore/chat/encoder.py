@@ -10,7 +10,7 @@ import numpy as np
 from tokcore.chat.segments import Segment
 from tokcore.tokenizer import Markers, TokenCounter, Tokenizer
 from tokcore.tokenizer.engine import Ids
-from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.engines.special_tokens import finder
 from tokcore.util.lazy import lazy
 
 # Both are random, so input cannot contain them.

@@ -20,7 +20,7 @@ from tokcore.corpus.summary import CountedCorpus, Models
 from tokcore.corpus.totals import MAX_GROUPS, Tally
 from tokcore.documents.files import LocalFile
 from tokcore.documents.interpreter import BY_FOLDER
-from tokcore.documents.opening import CorpusSource, open_corpus
+from tokcore.documents.opener import CorpusSource, open_corpus
 from tokcore.documents.reader import Corpus
 from tokcore.documents.shard import Format
 from tokcore.errors import TokcoreError

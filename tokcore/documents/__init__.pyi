@@ -1,9 +1,9 @@
 from .files import Stream as Stream
 from .files import Texts as Texts
 from .files import Upload as Upload
-from .opening import CorpusSource as CorpusSource
-from .opening import open_corpus as open_corpus
-from .opening import read_texts as read_texts
+from .opener import CorpusSource as CorpusSource
+from .opener import open_corpus as open_corpus
+from .opener import read_texts as read_texts
 from .reader import Corpus as Corpus
 from .shard import BadRecord as BadRecord
 from .shard import FieldError as FieldError

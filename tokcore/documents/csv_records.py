@@ -31,7 +31,7 @@ _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class _Dialect:
+class _CsvLayout:
     separator: str
     quoted: bool
     header_line: int
@@ -96,7 +96,7 @@ def separator_of_text(head: str, wanted: str | None, utf16: bool) -> str | None:
     return None
 
 
-def _is_table(layout: _Dialect, wanted: str | None, utf16: bool) -> bool:
+def _is_table(layout: _CsvLayout, wanted: str | None, utf16: bool) -> bool:
     has_key, has_columns, agreeing = layout.fit
     header = layout.header
     if len(header) == 1:
@@ -146,7 +146,7 @@ def _rows(
                 yield line, [cell.replace(KEEP, "") for cell in cells] if spaced else cells
 
 
-def _layout(sample: list[str], separator: str, wanted: str | None, tabular: bool) -> _Dialect:
+def _layout(sample: list[str], separator: str, wanted: str | None, tabular: bool) -> _CsvLayout:
     found = list(islice(_rows(sample, separator, True), _SAMPLE_ROWS))
     # Programs write tab-separated text with no quoting, so a quotation mark may be text. The
     # last row does not count, because the sample may end inside it.
@@ -156,16 +156,16 @@ def _layout(sample: list[str], separator: str, wanted: str | None, tabular: bool
         found = list(islice(_rows(sample, separator, False), _SAMPLE_ROWS))
     rows = [(line, cells) for line, cells in found if isinstance(cells, list)]
     if not rows:
-        return _Dialect(separator, quoted, 0, [], (False, False, 0.0))
+        return _CsvLayout(separator, quoted, 0, [], (False, False, 0.0))
     key = fold(wanted or "text")
     at = header_row(rows, key)
     settled = tabular or has_column(rows[at][1], key)
     if not settled and (single := single_column_header(rows, at)) is not None:
-        return _Dialect(_NO_SEPARATOR, True, *rows[single], (False, True, 1.0))
+        return _CsvLayout(_NO_SEPARATOR, True, *rows[single], (False, True, 1.0))
     line, header = rows[at]
     agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / (len(found) - at)
     fit = (has_column(header, key), len(header) > 1 and agreeing > 0.4, agreeing)
-    return _Dialect(separator, quoted, line, header, fit, shows_header(rows[at:]))
+    return _CsvLayout(separator, quoted, line, header, fit, shows_header(rows[at:]))
 
 
 def _column_names(header: list[str]) -> list[str]:

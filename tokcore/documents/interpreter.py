@@ -33,7 +33,7 @@ from tokcore.documents.field_names import (
     request_path,
 )
 from tokcore.documents.fields import Fields
-from tokcore.documents.selection import Selection, steps_of
+from tokcore.documents.selection import FieldSelection, steps_of
 from tokcore.documents.shard import Fault, Format, Reading
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
@@ -72,7 +72,7 @@ class Interpreter:
         self.fields = Fields(name, format == "csv", field)
         self._name, self._format, self._field, self._by = name, format, field, by
         is_path = field is not None and not set(field).isdisjoint("+.[")
-        self._selection = Selection(field, by) if field and is_path else None
+        self._selection = FieldSelection(field, by) if field and is_path else None
         self._bare = Reading(name, format)
         self._layouts: dict[Hashable, _Layout] = {}
         self._observed: set[Hashable] = set()

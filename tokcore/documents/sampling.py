@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tokcore.documents.frequency_files import frequencies_file
 from tokcore.documents.holdout import passages
-from tokcore.documents.opening import CorpusSource, open_corpus
+from tokcore.documents.opener import CorpusSource, open_corpus
 from tokcore.documents.reader import Corpus
 from tokcore.errors import TokcoreError
 

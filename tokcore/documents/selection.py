@@ -20,7 +20,7 @@ def steps_of(field: str) -> list[str]:
     return [step.strip() for step in _STEP.findall(field) if step != "*"]
 
 
-class Selection:
+class FieldSelection:
     """Gives each record the selected text under the field's own name, as if it had that field."""
 
     def __init__(self, field: str, kept: str | None) -> None:

@@ -74,7 +74,7 @@ class StageLimit(Frozen):
 class Change(Report):
     """What one step did. Tokens are spelt as stored."""
 
-    layout: ClassVar[str] = "tokcore.render.reports.editing"
+    layout: ClassVar[str] = "tokcore.render.reports.edit"
     main_table: ClassVar[str] = "tokens"
 
     action: str
@@ -206,7 +206,7 @@ class SizeCurve(Report):
 class EditReport(Report):
     """All the steps so far."""
 
-    layout: ClassVar[str] = "tokcore.render.reports.editing"
+    layout: ClassVar[str] = "tokcore.render.reports.edit"
     main_table: ClassVar[str] = "changes"
 
     tokenizer: str

@@ -32,7 +32,7 @@ _ROUND_TRIP_LINES = 2_000
 _QUOTED_CHARACTERS = 40
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     status: Status
     summary: str
     faults: Sequence[str] = ()
@@ -43,25 +43,27 @@ class Finding(NamedTuple):
     """Faults that would only be a warning on their own."""
 
 
-def encodes(tokenizer: Tokenizer) -> Finding:
+def encodes(tokenizer: Tokenizer) -> CheckResult:
     if integrity.lacks_unk_token(tokenizer):
         unknown = str(tokenizer.pipeline.unk_token)
-        return Finding("failed", "Its unknown token is not in the vocabulary.", [unknown])
+        return CheckResult("failed", "Its unknown token is not in the vocabulary.", [unknown])
     try:
         SubsetEncoding(tokenizer, EVERYDAY)
     except TokcoreError as error:
         if not tokenizer.can_split:
             raise
-        return Finding("failed", str(error))
-    return Finding("ok", "It encodes text in many scripts without an error.")
+        return CheckResult("failed", str(error))
+    return CheckResult("ok", "It encodes text in many scripts without an error.")
 
 
-def missing_bytes(tokenizer: Tokenizer) -> Finding:
+def missing_bytes(tokenizer: Tokenizer) -> CheckResult:
     if not (tokenizer.pipeline.byte_level or tokenizer.pipeline.byte_fallback):
-        return Finding("skipped", "It has no byte tokens, so any character that it lacks is lost.")
+        return CheckResult(
+            "skipped", "It has no byte tokens, so any character that it lacks is lost."
+        )
     missing = integrity.missing_bytes(tokenizer)
     if not missing:
-        return Finding("ok", "All 256 bytes have a token.")
+        return CheckResult("ok", "All 256 bytes have a token.")
     needed = [byte for byte in missing if byte not in integrity.NEVER_IN_UTF8]
     summary = (
         f"It lacks {counted(len(missing), 'byte')}; "
@@ -69,10 +71,10 @@ def missing_bytes(tokenizer: Tokenizer) -> Finding:
     )
     faults = hex_bytes([*needed, *sorted(set(missing) - set(needed))])
     harmless = faults[len(needed) :]
-    return Finding("failed" if needed else "warning", summary, faults, harmless=harmless)
+    return CheckResult("failed" if needed else "warning", summary, faults, harmless=harmless)
 
 
-def duplicate_ids(tokenizer: Tokenizer) -> Finding:
+def duplicate_ids(tokenizer: Tokenizer) -> CheckResult:
     ids, spellings = tokenizer.vocabulary.ids, tokenizer.vocabulary.spellings
     rows = np.flatnonzero(np.diff(ids) == 0).tolist()
     shown = partial(legible_token, tokenizer)
@@ -81,56 +83,58 @@ def duplicate_ids(tokenizer: Tokenizer) -> Finding:
         for row in rows
     ]
     if faults:
-        return Finding(
+        return CheckResult(
             "failed", f"Two tokens share an id, in {counted(len(faults), 'case')}.", faults
         )
-    return Finding("ok", "Each id has one token.")
+    return CheckResult("ok", "Each id has one token.")
 
 
-def id_gaps(tokenizer: Tokenizer) -> Finding:
+def id_gaps(tokenizer: Tokenizer) -> CheckResult:
     ids = np.append(-1, tokenizer.vocabulary.ids)
     gaps = [(int(ids[n]) + 1, int(ids[n + 1]) - 1) for n in np.flatnonzero(np.diff(ids) > 1)]
     if not gaps:
-        return Finding("ok", f"The ids run from 0 to {ids[-1]:,}.")
+        return CheckResult("ok", f"The ids run from 0 to {ids[-1]:,}.")
     unused = counted(sum(last - first + 1 for first, last in gaps), "id")
     faults = [str(first) if first == last else f"{first} to {last}" for first, last in gaps]
-    return Finding(
+    return CheckResult(
         "warning", f"It skips {unused}, so a model needs {ids[-1] + 1:,} embedding rows.", faults
     )
 
 
-def dangling_merges(tokenizer: Tokenizer) -> Finding:
+def dangling_merges(tokenizer: Tokenizer) -> CheckResult:
     if tokenizer.pipeline.model_type != "BPE":
-        return Finding("skipped", "It has no merges.")
+        return CheckResult("skipped", "It has no merges.")
     if faults := [legible_merge(tokenizer, each) for each in integrity.dangling_merges(tokenizer)]:
         summary = f"It has {counted(len(faults), 'merge')} whose part or result is not a token."
-        return Finding("failed", summary, faults)
-    return Finding("ok", "Every merge joins two tokens into a third.")
+        return CheckResult("failed", summary, faults)
+    return CheckResult("ok", "Every merge joins two tokens into a third.")
 
 
-def stale_ids(tokenizer: Tokenizer) -> Finding:
+def stale_ids(tokenizer: Tokenizer) -> CheckResult:
     if faults := integrity.stale_post_processor(tokenizer):
-        return Finding("failed", "A special token is added to texts under the wrong id.", faults)
-    return Finding("ok", "Special tokens are added to texts under the right ids.")
+        return CheckResult(
+            "failed", "A special token is added to texts under the wrong id.", faults
+        )
+    return CheckResult("ok", "Special tokens are added to texts under the right ids.")
 
 
-def stored_limits(tokenizer: Tokenizer) -> Finding:
+def stored_limits(tokenizer: Tokenizer) -> CheckResult:
     settings, dropout = settings_of(tokenizer.pipeline), tokenizer.pipeline.model.get("dropout")
     faults = list(map(str, settings["truncation"] + settings["padding"]))
     faults += [f"dropout={dropout}"] if dropout else []
     if faults:
-        return Finding(
+        return CheckResult(
             "warning",
             "The tokenizers library applies these stored settings; tokcore does not.",
             faults,
         )
-    return Finding("ok", "The file does not truncate or pad texts.")
+    return CheckResult("ok", "The file does not truncate or pad texts.")
 
 
-def unreachable(tokenizer: Tokenizer) -> Finding:
+def unreachable(tokenizer: Tokenizer) -> CheckResult:
     causes, vocabulary = unreachable_tokens(tokenizer), tokenizer.vocabulary
     if not causes:
-        return Finding("ok", "Every token can be produced, as far as the probes show.")
+        return CheckResult("ok", "Every token can be produced, as far as the probes show.")
     tally = "; ".join(f"{cause} ({n:,})" for cause, n in Counter(causes.values()).most_common())
     # One of each cause comes first, so that the examples show them all.
     firsts = {cause: row for row, cause in reversed(causes.items())}
@@ -142,10 +146,10 @@ def unreachable(tokenizer: Tokenizer) -> Finding:
         for row in rows
     ]
     summary = f"{counted(len(causes), 'token')} can never be produced: {tally}."
-    return Finding("warning", summary, faults, keys=[spellings[row] for row in rows])
+    return CheckResult("warning", summary, faults, keys=[spellings[row] for row in rows])
 
 
-def round_trips(tokenizer: Tokenizer, text: str) -> Finding:
+def round_trips(tokenizer: Tokenizer, text: str) -> CheckResult:
     lines = [
         line for line in text.split("\n", _ROUND_TRIP_LINES)[:_ROUND_TRIP_LINES] if line.strip()
     ]
@@ -153,12 +157,12 @@ def round_trips(tokenizer: Tokenizer, text: str) -> Finding:
     decoded = (tokenizer.decode(ids.tolist()) for ids in SubsetEncoding(tokenizer, texts).batch)
     faults = [_change(*pair) for pair in zip(texts, decoded, strict=True) if pair[0] != pair[1]]
     if faults:
-        return Finding(
+        return CheckResult(
             "warning",
             f"{len(faults):,} of {len(texts):,} texts change when encoded and decoded.",
             faults,
         )
-    return Finding("ok", f"All {len(texts):,} texts are unchanged when encoded and decoded.")
+    return CheckResult("ok", f"All {len(texts):,} texts are unchanged when encoded and decoded.")
 
 
 def _change(text: str, decoded: str) -> str:
@@ -172,12 +176,12 @@ def _change(text: str, decoded: str) -> str:
     )
 
 
-def renyi(tokenizer: Tokenizer, text: str) -> Finding:
+def renyi(tokenizer: Tokenizer, text: str) -> CheckResult:
     counts = (
         np.bincount(SubsetEncoding(tokenizer, [text]).batch.ids) if text else np.empty(0, np.int64)
     )
     if (value := renyi_efficiency(counts, tokenizer.vocab_size)) is None:
-        return Finding("skipped", "It needs a sample text.")
+        return CheckResult("skipped", "It needs a sample text.")
     tokens = counted(int(counts.sum()), "token")
     summary = f"{value:.3f} on {tokens}. It would be 1 if all tokens were used equally often."
-    return Finding("ok", summary, value=value)
+    return CheckResult("ok", summary, value=value)

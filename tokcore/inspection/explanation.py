@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from tokcore.catalog import Source, load
 from tokcore.errors import TokcoreError
-from tokcore.inspection.tracing import Tracer
+from tokcore.inspection.tracer import Tracer
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Kind, Split, Tokenizer
 from tokcore.tokenizer.pipeline import steps
-from tokcore.tokenizer.stages import Prepared, cutting_steps, prepare
+from tokcore.tokenizer.stages import StageResults, cutting_steps, prepare
 from tokcore.util.text import well_formed
 from tokcore.vocabulary.token_text import ShownTokens, shown_tokens
 
@@ -106,7 +106,7 @@ def _segmented(tokenizer: Tokenizer, split: Split) -> list[str]:
     return words
 
 
-def _before_model(tokenizer: Tokenizer, prepared: Prepared) -> list[ExplainedStep]:
+def _before_model(tokenizer: Tokenizer, prepared: StageResults) -> list[ExplainedStep]:
     pipeline = tokenizer.pipeline
     stages = (
         ("normalizer", steps(pipeline.normalizer), [[text] for text in prepared.normalised]),

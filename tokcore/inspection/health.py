@@ -6,11 +6,11 @@ from operator import itemgetter
 
 from tokcore.errors import TokcoreError, refusing
 from tokcore.inspection import checks
-from tokcore.inspection.checks import Finding, Status
+from tokcore.inspection.checks import CheckResult, Status
 from tokcore.report import Frozen, Progress
 from tokcore.tokenizer import Tokenizer
 
-Check = Callable[[Tokenizer], Finding]
+Check = Callable[[Tokenizer], CheckResult]
 
 CANNOT_SPLIT = "It cannot split text yet."
 _EXAMPLES = 8
@@ -100,15 +100,15 @@ def _run(
     )
 
 
-def _find(check: Check, tokenizer: Tokenizer) -> Finding:
+def _find(check: Check, tokenizer: Tokenizer) -> CheckResult:
     try:
         with refusing("The files are too damaged for this check"):
             return check(tokenizer)
     except TokcoreError as error:
         # The tokenizer's notes already say why it cannot split.
-        return Finding("skipped", str(error) if tokenizer.can_split else CANNOT_SPLIT)
+        return CheckResult("skipped", str(error) if tokenizer.can_split else CANNOT_SPLIT)
 
 
-def _keys(found: Finding) -> Sequence[str]:
+def _keys(found: CheckResult) -> Sequence[str]:
     """A check that fails as a whole has one fault."""
     return found.keys or found.faults or [found.status]

@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from tokcore.inspection.tracing import Tracer
+from tokcore.inspection.tracer import Tracer
 from tokcore.inspection.unigram_screen import can_screen, doubtful_pieces
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.stages import Prepared, prepare
+from tokcore.tokenizer.stages import StageResults, prepare
 from tokcore.util.masks import Mask
 from tokcore.vocabulary.categories import traits_of
 from tokcore.vocabulary.presets import select_preset
@@ -110,7 +110,7 @@ def _stopped_before_model(tokenizer: Tokenizer, rows: Sequence[int]) -> dict[int
     return {row: CUT if row in survives_normalizer else NORMALISED for row in rows}
 
 
-def _holds(tokenizer: Tokenizer, prepared: Prepared, spelling: str) -> bool:
+def _holds(tokenizer: Tokenizer, prepared: StageResults, spelling: str) -> bool:
     """Whether one of the words contains the token, at a position where it is allowed."""
     pipeline = tokenizer.pipeline
     words = [word + pipeline.word_suffix for word in prepared.words]

@@ -19,7 +19,7 @@ _SECONDS = 10.0
 _TEXTS_A_SECOND = 5_000
 
 
-class Prepared(NamedTuple):
+class StageResults(NamedTuple):
     """A text on its way to the model. Each list starts with the stage's input."""
 
     normalised: list[str]
@@ -38,9 +38,9 @@ def cutting_steps(pipeline: Pipeline) -> list[Json]:
     return [step for step in steps(pipeline.pre_tokenizer) if step.get("type") != SEGMENTER_STEP]
 
 
-def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[Prepared]:
+def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[StageResults]:
     """Every step's result. Needs no vocabulary, so it is quick however large that is."""
-    results: list[Prepared] = _runner(pipeline, _prepare, len(texts))(texts)
+    results: list[StageResults] = _runner(pipeline, _prepare, len(texts))(texts)
     return results
 
 
@@ -65,13 +65,13 @@ def _runner(
     return run
 
 
-def _prepare(described: bytes, texts: Sequence[str]) -> list[Prepared]:
+def _prepare(described: bytes, texts: Sequence[str]) -> list[StageResults]:
     normalizers, cutters = _build(described)
     results = []
     for text in texts:
         normalised = _normalised(normalizers, text)
         cuts = [_cut(cutter, normalised[-1]) for cutter in cutters]
-        results.append(Prepared(normalised, cuts))
+        results.append(StageResults(normalised, cuts))
     return results
 
 

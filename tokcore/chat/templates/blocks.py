@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from tokcore.chat.encoder import Block, TextCache
 from tokcore.chat.segments import Segment
 from tokcore.tokenizer import Tokenizer
-from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.engines.special_tokens import finder
 from tokcore.tokenizer.settings import token_roles
 from tokcore.util.lazy import lazy
 

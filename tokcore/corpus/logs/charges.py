@@ -14,7 +14,7 @@ from tokcore.corpus.chats import reply_tokens
 from tokcore.corpus.job import ShardCount
 from tokcore.corpus.logs.logged_models import OwnTokenizers, hides_reasoning, model_of
 from tokcore.corpus.logs.report import Basis
-from tokcore.corpus.logs.tariffs import Cost, TokenRates, tariff_for
+from tokcore.corpus.logs.tariffs import RequestCost, TokenRates, tariff_for
 from tokcore.corpus.logs.usage import INPUT, OUTPUT, Usage, billed_usage
 from tokcore.documents.shard import NO_LABEL, Shard
 from tokcore.tokenizer import Markers, TokenCounter
@@ -34,7 +34,7 @@ class Charge(NamedTuple):
     """As billed, or as counted."""
     basis: Basis | None = None
     in_window: int | None = None
-    cost: Cost | None = None
+    cost: RequestCost | None = None
     rates: TokenRates | None = None
     why_unknown: str | None = None
     own: OwnCount | None = None
@@ -67,7 +67,7 @@ class Pricer:
             if usage:
                 charges.append(_priced(model, request, usage, "billed"))
             elif _is_free(request):
-                charges.append(Charge(model, basis="failed", cost=Cost(0, 0)))
+                charges.append(Charge(model, basis="failed", cost=RequestCost(0, 0)))
             elif request:
                 charges.append(_estimated(model, request, own[place]))
             else:

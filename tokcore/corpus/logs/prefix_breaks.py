@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from tokcore.corpus.logs.prefixes import Change, Prompt
+from tokcore.corpus.logs.prefixes import NearMatch, Prompt
 
 _BEFORE, _AFTER, _AROUND = 50, 40, 28
 _VALUES = {
@@ -28,7 +28,7 @@ class Parting(NamedTuple):
     later_excerpt: str
 
 
-def parting_at(change: Change, place: str) -> Parting:
+def parting_at(change: NearMatch, place: str) -> Parting:
     segment, offset = change.segment, change.offset
     start = max(offset - _AROUND, 0)
     values = (

@@ -42,7 +42,7 @@ class Node:
     """How many of its tokens a later request has reused."""
 
 
-class Change(NamedTuple):
+class NearMatch(NamedTuple):
     """A segment that is the same as an earlier one but for a part that could be moved."""
 
     earlier: Node
@@ -55,7 +55,7 @@ class Match:
     tokens: int = 0
     first_reads: int = 0
     """Of `tokens`, those never reused before, for which a cache write has to be paid."""
-    changes: list[Change] = field(default_factory=list)
+    changes: list[NearMatch] = field(default_factory=list)
 
     def add(self, node: Node, tokens: int) -> None:
         self.tokens += tokens
@@ -127,11 +127,11 @@ class PrefixTree:
 
     def _closest(
         self, parent: int, segment: Segment, prompt: Prompt, in_opening: bool
-    ) -> tuple[Node | None, int, Change | None]:
+    ) -> tuple[Node | None, int, NearMatch | None]:
         """The sibling that shares most with a new segment, and the tokens that they share."""
         text = segment.text
         found = (self._live(anchor, prompt) for anchor in _anchors(parent, text))
-        best: tuple[int, Node | None, Change | None] = 0, None, None
+        best: tuple[int, Node | None, NearMatch | None] = 0, None, None
         for node in {node.key: node for node in found if node}.values():
             shared = offset = _common_start(text, node.segment.text)
             change = None
@@ -140,7 +140,7 @@ class PrefixTree:
                 kept = len(text) - _changed(text, node.segment.text, offset)
                 is_small = len(text) - kept <= _SMALL_CHANGE and segment.kind in _INSTRUCTIONS
                 if is_small or kept - offset >= max(_SMALL_CHANGE, _LEAST_SHARED * len(text)):
-                    shared, change = kept, Change(node, segment, offset)
+                    shared, change = kept, NearMatch(node, segment, offset)
             if (shared, bool(change)) > (best[0], bool(best[2])):
                 best = shared, node, change
         return best[1], segment.tokens * best[0] // max(len(text), 1), best[2]

@@ -34,7 +34,7 @@ class TokenRates(NamedTuple):
     cache_write: float
 
 
-class Cost(NamedTuple):
+class RequestCost(NamedTuple):
     total: float
     output: float
 
@@ -53,7 +53,7 @@ class Tariff:
         """A long prompt can raise every rate of its request."""
         return next(rates for start, rates in self._tiers if input_tokens > start or not start)
 
-    def cost(self, usage: Usage) -> Cost | None:
+    def cost(self, usage: Usage) -> RequestCost | None:
         """None if the usage contradicts itself. Only rare units need the slow `calc_price`."""
         if any(map(self._has_own_rate, usage.keys() - _PLAIN_UNITS)):
             from genai_prices import Usage as ListedUsage
@@ -62,13 +62,13 @@ class Tariff:
                 price = self._prices.calc_price(ListedUsage(**usage))
             except ValueError:
                 return None
-            return Cost(float(price["total_price"]), float(price["output_price"]))
+            return RequestCost(float(price["total_price"]), float(price["output_price"]))
         sent, received, read, written = (usage.get(unit, 0) for unit in _PLAIN_UNITS)
         rates = self.rates(sent)
         cached = read * rates.cache_read + written * rates.cache_write
         output = received * rates.output
         total = (sent - read - written) * rates.input + cached + output
-        return Cost(total + self._per_request, output)
+        return RequestCost(total + self._per_request, output)
 
     def _has_own_rate(self, unit: str) -> bool:
         return not unit.endswith("_tokens") or f"{unit[:-6]}mtok" in self._listed

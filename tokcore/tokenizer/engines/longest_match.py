@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Spans
-from tokcore.tokenizer.engines.marked import MarkedEngine
+from tokcore.tokenizer.engines.special_tokens import MarkedEngine
 from tokcore.tokenizer.offsets.lengths import spans_from_lengths
 from tokcore.tokenizer.pipeline import Json
 

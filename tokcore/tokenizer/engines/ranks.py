@@ -11,7 +11,7 @@ import tiktoken
 
 from tokcore.tokenizer.cut_points import PUBLISHED_CUTS, encode_in_parts
 from tokcore.tokenizer.engine import Batch, Spans, text_groups
-from tokcore.tokenizer.engines.marked import MarkedEngine
+from tokcore.tokenizer.engines.special_tokens import MarkedEngine
 from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
 from tokcore.tokenizer.offsets.lengths import characters_begun, spans_from_lengths
 from tokcore.tokenizer.patterns import is_published

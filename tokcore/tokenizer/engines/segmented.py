@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tokcore.tokenizer.engine import Batch, Engine, Spans
-from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.engines.special_tokens import finder
 from tokcore.tokenizer.pipeline import Json
 from tokcore.tokenizer.segmenters import Segmenter
 

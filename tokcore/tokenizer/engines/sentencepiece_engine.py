@@ -10,7 +10,7 @@ import sentencepiece
 
 from tokcore.tokenizer.cut_points import PART_CHARACTERS, Finder, cut_finder, encode_in_parts
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Ids, Offsets, Spans
-from tokcore.tokenizer.engines.marked import MarkedEngine
+from tokcore.tokenizer.engines.special_tokens import MarkedEngine
 from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
 from tokcore.tokenizer.offsets.lengths import mended
 from tokcore.tokenizer.offsets.parts import Derive, byte_deriver

@@ -15,7 +15,7 @@ import orjson
 import regex
 
 from tokcore.algorithms.token_splits import token_splits
-from tokcore.tokenizer.engines.marked import finder
+from tokcore.tokenizer.engines.special_tokens import finder
 from tokcore.tokenizer.fast import unicode_versions
 from tokcore.tokenizer.fast.added_tokens import are_found_plainly, has_conditions, is_found_raw
 from tokcore.tokenizer.fast.gigatoken_encoder import SEPARATOR, GigatokenEncoder

@@ -8,7 +8,7 @@ from tokcore.edit import Change, Editor
 from tokcore.errors import TokcoreError
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
-from tokcore.render.reports import editing
+from tokcore.render.reports import edit
 from tokcore.ui.edit.proposal import Proposal
 from tokcore.ui.edit.session import EditSession
 from tokcore.ui.edit.state import MAX_STEPS
@@ -44,7 +44,7 @@ def show_headline(editor: Editor, trial: Editor | None, *, failed: bool) -> None
         changes = _previewed(editor, trial)
         for change in changes:
             subject = "This step" if len(changes) == 1 else f"{change.action}: this"
-            notice(visible(editing.headline(change, subject)), "lead")
+            notice(visible(edit.headline(change, subject)), "lead")
     elif failed:
         notice("This step cannot be applied. The reason is below the form.", "lead")
     elif not editor.changes:
@@ -61,7 +61,7 @@ def apply_button(session: EditSession, editor: Editor, trial: Editor) -> None:
 
 
 def show_cautions(editor: Editor, trial: Editor) -> None:
-    show(block for change in _previewed(editor, trial) for block in editing.cautions(change))
+    show(block for change in _previewed(editor, trial) for block in edit.cautions(change))
     show([Paragraph(note, "note") for note in trial.report().notes])
 
 

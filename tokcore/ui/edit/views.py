@@ -11,7 +11,7 @@ from tokcore.edit import Editor
 from tokcore.edit.reports import TextEffect
 from tokcore.render.cells import visible
 from tokcore.render.document import Paragraph
-from tokcore.render.reports import editing
+from tokcore.render.reports import edit
 from tokcore.tokenizer.saving import zip_files
 from tokcore.ui.compare.sample import aligned
 from tokcore.ui.compare.state import Listing
@@ -33,10 +33,10 @@ def show_applied(session: EditSession, editor: Editor) -> None:
     previous.undo()
     report, name = editor.report(), editor.version.name
     with st.container(border=True, key="edit-applied"):
-        notice(editing.outcome(report), "good")
+        notice(edit.outcome(report), "good")
         for number, change in enumerate(editor.changes, 1):
             notice(visible(f"{number}. {change.action}: {change.summary}."), "plain")
-            show(editing.cautions(change))
+            show(edit.cautions(change))
         show([Paragraph(note, "note") for note in report.notes])
         with st.container(horizontal=True):
             download(
@@ -85,7 +85,7 @@ def show_effect(
         ]
     counts = [(len(pane.split), pane.split.loss) for pane in panes if pane.split is not None]
     with answer:
-        show([editing.effect(TextEffect.of(counts))])
+        show([edit.effect(TextEffect.of(counts))])
     show_tokens(panes, key="edit", height=240)
 
 
@@ -94,7 +94,7 @@ def show_details(text: str, before: Editor, after: Editor, listing: Listing) -> 
     heading("What changes")
     verdict = st.container()
     if len(changes) == 1:
-        show(editing.facts(changes[0]))
+        show(edit.facts(changes[0]))
     show_token_table(changes, after.source.pipeline)
     base, other = before.tokenizer, after.tokenizer
     if other.name == base.name:

@@ -7,7 +7,7 @@ import streamlit as st
 from tokcore.inspection.edit_base import base_of
 from tokcore.inspection.explanation import MAX_CHARACTERS, explain_split
 from tokcore.inspection.report import InspectionReport, describe, with_text
-from tokcore.inspection.tracing import Tracer
+from tokcore.inspection.tracer import Tracer
 from tokcore.render.document import Heading
 from tokcore.render.reports import explanation
 from tokcore.render.reports import inspection as layout

@@ -26,7 +26,7 @@ from tokcore.render.media.csv import to_csv
 from tokcore.render.media.html import block_html, to_html
 from tokcore.render.media.markdown import escape, to_markdown
 from tokcore.report import Report
-from tokcore.ui.shell.page_file import page_document
+from tokcore.ui.shell.html_download import page_document
 from tokcore.ui.shell.state import shown, visit
 from tokcore.ui.widgets.messages import notice
 

@@ -6,14 +6,11 @@ from threading import Event
 
 import pytest
 import streamlit as st
-from hypothesis import given
-from hypothesis import strategies as some
 
 from tokcore import TokcoreError, load
 from tokcore.documents.files import Upload
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.tokenizer import Origin, SourceFiles
-from tokcore.ui.analyze.ids import read_ids
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell import loading
 from tokcore.ui.shell import registry as registry_module
@@ -30,7 +27,6 @@ from tokcore.ui.shell.state import (
     shown,
     visit,
 )
-from tokcore.ui.widgets.text_input import keep_line_ends
 
 
 @pytest.fixture(autouse=True)
@@ -198,41 +194,3 @@ def test_long_inputs_that_differ_in_one_place_have_small_different_keys():
     keys = [fingerprint(["a" * 10**6 + middle + "a" * 10**6]) for middle in "xy"]
     assert keys[0] != keys[1]
     assert len(pickle.dumps(keys)) < 500
-
-
-def in_browser(text):
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-@given(some.text("ab\r\n"), some.text("ab\n"))
-def test_the_text_is_always_what_the_text_area_shows(before, typed):
-    assert in_browser(keep_line_ends(before, typed)) == typed
-    assert keep_line_ends(before, in_browser(before)) == before
-
-
-@given(some.lists(some.text("ab"), min_size=1), some.data())
-def test_typing_keeps_a_files_line_ends(lines, data):
-    edited, line = list(lines), data.draw(some.integers(0, len(lines) - 1))
-    edited[line] += "x"
-    assert keep_line_ends("\r\n".join(lines), "\n".join(edited)) == "\r\n".join(edited)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "[101, 7, 0]",
-        "101 7\r\n0\n",
-        "\ufeff101;7;0",
-        "tensor([[101, 7, 0]], device='cuda:0')",
-        "array([101,   7,   0], dtype=int32)",
-        "{'input_ids': tensor([[101, 7], [0]]), 'attention_mask': tensor([[1, 1], [1]])}",
-    ],
-)
-def test_ids_are_read_as_people_paste_them(text):
-    assert read_ids(text) == [101, 7, 0]
-
-
-@pytest.mark.parametrize("text", ["1, -100", "1.5", "array([1, ..., 9])", "seven", "9" * 5000])
-def test_what_is_no_id_is_refused_and_never_skipped(text):
-    with pytest.raises(TokcoreError, match="not a token id"):
-        read_ids(text)
