@@ -89,7 +89,7 @@ def text_config(
     """Of several vocabularies, the smallest that holds the tokenizer's and has a table."""
     full = with_defaults(stated)
     if not (found := list(_vocabularies(full))):
-        raise TokcoreError(f"The config of {name} has no vocab_size.")
+        raise TokcoreError(f"The config of {name} has no vocab_size that is a whole number.")
     vocabulary = tokenizer.vocabulary
     # An added token may lie past the table, as the image token of Gemma 3's text models does.
     needed = int(vocabulary.ids[vocabulary.kinds < Kind.SPECIAL].max(initial=0)) + 1
