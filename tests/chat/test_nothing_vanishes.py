@@ -1,6 +1,7 @@
 """Lengthening any text of a request makes the count grow, or names the part as not counted."""
 
 import json
+import re
 from copy import deepcopy
 from functools import cache
 
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from tests.chat.examples import function, with_template
-from tokcore import count_chat, load
+from tokcore import TokcoreError, count_chat, load
 
 T = "«text»"
 """Marks each text that is lengthened in turn."""
@@ -211,3 +212,28 @@ def test_each_text_is_counted_or_named(name, shape, framings, words):
 @pytest.mark.parametrize("shape", REQUESTS)
 def test_each_text_is_counted_or_named_for_claude(shape, claude):
     assert_nothing_vanishes(REQUESTS[shape], claude, ["quay"] * 30)
+
+
+ODD_VALUES = [None, "", "\ud83d", "<|eot_id|>", 0, 1.5, True, [], [None], [[1]], {}, {"type": []}]
+
+
+def _places(value):
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, key
+        if isinstance(item, dict | list):
+            yield from _places(item)
+
+
+@pytest.mark.parametrize("name", ["llama3", "o200k_base", "gemini-2.5-pro", "gptoss"])
+@given(shape=some.sampled_from([*REQUESTS]), odd=some.sampled_from(ODD_VALUES), data=some.data())
+def test_a_malformed_request_is_counted_or_refused_plainly(name, framings, shape, odd, data):
+    request = json.loads(json.dumps(REQUESTS[shape]))
+    places = list(_places(request))
+    holder, key = places[data.draw(some.integers(0, len(places) - 1))]
+    holder[key] = odd
+    try:
+        report = count_chat(request, framings(name))
+    except TokcoreError as error:
+        assert not re.search(r"object|hashable|\w+Error|codec", str(error).replace("objects", ""))
+    else:
+        assert report.to_json()

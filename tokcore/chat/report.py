@@ -13,7 +13,7 @@ from tokcore.chat.segments import FramedRequest, PartKind, part_totals
 from tokcore.errors import TokcoreError
 from tokcore.report import Frozen, Report
 from tokcore.tokenizer import Markers, TokenCounter
-from tokcore.util.text import check_text
+from tokcore.util.text import check_text, well_formed
 
 _OVERHEAD = ("framing", "tool schema", "response format")
 
@@ -105,14 +105,17 @@ def count_chat(
         content_tokens=content,
         overhead_tokens=framed.tokens - content,
         parts=tuple(
-            ChatPart(kind=kind, name=name or kind, tokens=tokens)
+            ChatPart(kind=kind, name=well_formed(name) or kind, tokens=tokens)
             for (kind, name), tokens in part_totals(framed.segments).items()
         ),
-        uncounted=tuple(UncountedPart(**each._asdict()) for each in framed.uncounted),
+        uncounted=tuple(
+            UncountedPart(part=well_formed(part), reason=reason, missing=missing)
+            for part, reason, missing in framed.uncounted
+        ),
         estimated=bool(framed.estimates or counter.caveat),
         lossy=lossy,
-        notes=tuple(notes),
-        text=framed.text,
+        notes=tuple(map(well_formed, notes)),
+        text=framed.text and well_formed(framed.text),
     )
 
 

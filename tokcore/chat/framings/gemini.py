@@ -63,7 +63,7 @@ def _schema(value: Any, is_bare: bool) -> Any:
         return [_schema(item, is_bare) for item in value]
     if not isinstance(value, dict):
         return value
-    kept = {}
+    kept: dict[str, Any] = {}
     for key, item in value.items():
         if key in ("properties", "$defs") and isinstance(item, dict):
             if item:

@@ -54,7 +54,7 @@ class _Types:
             return "".join(f"\n{indent} | {self._variant(each, indent)}" for each in variants)
         kind = schema.get("type")
         if isinstance(kind, list):
-            return " | ".join(_SIMPLE.get(each, each) for each in kind) or "any"
+            return " | ".join(_SIMPLE.get(each, str(each)) for each in kind) or "any"
         if kind == "object":
             return self._object(schema, indent)
         if kind == "array":

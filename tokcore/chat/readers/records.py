@@ -71,8 +71,8 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
             key = "contents" if has_parts else "input" if has_items else "messages"
             record, path = {key: list(record)}, (key,)
         if not (path := path or locate(record)):
-            key = next((key for key in ("messages", "input", "contents") if record.get(key)), None)
-            if key is None or (key == "messages" and not isinstance(record[key], list)):
+            key = next((key for key in ("messages", "input", "contents") if record.get(key)), "")
+            if not key or (key == "messages" and not isinstance(record[key], list)):
                 raise TokcoreError(f"{openai_chat.SHAPE}, or a whole request to an API.")
             path = (key,)
         record = fields(record)
@@ -86,6 +86,7 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
 def _read(
     record: Json, path: KeyPath, body: Json | None, rejected: list[Any], responses: Sequence[Any]
 ) -> Request:
+    response: Any
     if body is None and api_of_response(record):
         response = record
     else:
@@ -95,7 +96,7 @@ def _read(
         response = None if is_alpaca else unwrapped(given)
     answer = response if isinstance(response, dict) else {}
     answered_by = api_of_response(answer)
-    about = {"response_api": answered_by} | logs.details(record, body or {}, answer)
+    about: Json = {"response_api": answered_by} | logs.details(record, body or {}, answer)
     if about["usage"] and not about["response_api"]:
         about["response_api"] = logs.usage_api(about["usage"])
 

@@ -12,7 +12,7 @@ KeyPath = tuple[str, ...]
 
 CHAT_KEYS = ("messages", "conversations", "conversation")
 RESPONSE_KEYS = ("response", "response_body", "result", "completion", "reply", "output", "choices")
-_HOLDERS = ("request", "body", "params", "request_body", "proxy_server_request", "kwargs")
+_HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_request", "kwargs")
 _HOLDERS += ("input", "inputBodyJson", "modelInput", "json", "payload")
 _PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", "chosen", "preferred_output")
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))

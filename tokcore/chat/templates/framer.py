@@ -43,7 +43,8 @@ class TemplateFramer:
         self, requests: Sequence[Request], generation_prompt: bool
     ) -> list[FramedRequest | TokcoreError]:
         """Parts that the template leaves out are added as segments that are not yet counted."""
-        for cache in (*self._messages, self._tools):
+        self._tools.trim()
+        for cache in self._messages:
             cache.trim()
         prepared = [self._prepare(request, generation_prompt) for request in requests]
         texts = self._render(prepared)
