@@ -149,6 +149,7 @@ def test_processes_give_what_threads_give(letters, monkeypatch):
     texts = Texts(["aba b" * (n % 7) for n in range(200)])
     expected, children = count_corpus(texts, letters, cores=1), []
     monkeypatch.setattr(reader, "SHARD_CHARACTERS", 100)
+    monkeypatch.setattr("tokcore.corpus.runners.SECONDS_BEFORE_PROCESSES", 0)
     before = set(psutil.Process().children())
 
     def note_children(fraction, message):

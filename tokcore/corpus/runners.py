@@ -1,9 +1,9 @@
 """Counting shards on this machine's cores, in order and in bounded memory."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from itertools import count
 from typing import Protocol, TypeVar
 
 from tokcore.corpus.job import Job, ShardCount
@@ -14,7 +14,7 @@ from tokcore.util.worker import Worker
 # Part of a count holds the GIL, so threads fill only a few cores. Processes fill any number, but
 # each has to load the tokenizers, which only a long job repays.
 CORES_FOR_THREADS = 2
-SHARDS_BEFORE_PROCESSES = 12
+SECONDS_BEFORE_PROCESSES = 4
 
 Counted = Generator[tuple[Shard, ShardCount], None, None]
 
@@ -40,10 +40,11 @@ def in_order(
 
 
 def count_here(job: Job, shards: Iterable[Shard], cores: int) -> Counted:
-    pool, processes, numbers = CancellableThreads(cores, "tokcore-count"), _Processes(job), count()
+    pool, processes = CancellableThreads(cores, "tokcore-count"), _Processes(job)
+    threads_until = time.monotonic() + SECONDS_BEFORE_PROCESSES
 
     def submit(shard: Shard) -> Pending:
-        in_thread = next(numbers) < SHARDS_BEFORE_PROCESSES or cores <= CORES_FOR_THREADS
+        in_thread = time.monotonic() < threads_until or cores <= CORES_FOR_THREADS
         return pool.submit(lambda: (shard, (job if in_thread else processes).count(shard)))
 
     try:

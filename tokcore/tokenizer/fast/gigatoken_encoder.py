@@ -9,6 +9,7 @@ from gigatoken import BytesSource
 
 from tokcore.tokenizer.engine import Batch
 from tokcore.tokenizer.fast.route import FastEncoder
+from tokcore.util.allocator import return_freed_pages
 
 SEPARATOR = f"\x1e{secrets.token_hex(8)}"
 """An added token that stands between texts. It is random, so input cannot contain it."""
@@ -24,22 +25,28 @@ class GigatokenEncoder(FastEncoder):
         self._separator_id = separator_id
         self._keeps_cache = keeps_cache
         self._bytes_cached = 0
-        self._resetting = threading.Lock()
+        self._using_cache = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> Batch:
         data = SEPARATOR.encode().join(map(str.encode, texts))
-        # One padded row is a plain array. The other batch calls import awkward, which takes 0.5 s.
-        # Without `parallel` there is one cache, not one a core, and no thread pool to break a fork.
-        rows, _ = self._library_for(data).encode_batch_padded(BytesSource(data), 0, parallel=False)
+        rows = self._encode_cached(data) if self._keeps_cache else self._encode(data)
         return Batch.separated(rows.ravel(), self._separator_id, len(texts))
 
     def count_merges(self) -> int:
         return len(self._library.merges)
 
-    def _library_for(self, data: bytes) -> Any:
-        with self._resetting:
+    def _encode(self, data: bytes) -> Any:
+        # One padded row is a plain array. The other batch calls import awkward, which takes 0.5 s.
+        # Without `parallel` there is one cache, not one a core, and no thread pool to break a fork.
+        return self._library.encode_batch_padded(BytesSource(data), 0, parallel=False)[0]
+
+    def _encode_cached(self, data: bytes) -> Any:
+        # The library locks its cache too, so this lock costs nothing.
+        with self._using_cache:
             if self._bytes_cached > BYTES_BEFORE_RESET:
                 self._library = None
+                return_freed_pages()
                 self._library, self._bytes_cached = self._load(), 0
-            self._bytes_cached += len(data) * self._keeps_cache
-            return self._library
+                return_freed_pages()
+            self._bytes_cached += len(data)
+            return self._encode(data)

@@ -1,33 +1,27 @@
 """Frees the memory and the processes of visitors who have left."""
 
 import asyncio
-import ctypes
 import gc
 import os
-import platform
 import time
 
 from streamlit.runtime import Runtime
 
 from tokcore.ui.shell.tabs import RECONNECT_SECONDS, TABS, Tabs
+from tokcore.util.allocator import limit_arenas, return_freed_pages
 from tokcore.util.worker_pool import close_idle_workers
 
-_M_ARENA_MAX = -8
 _SWEEP_SECONDS = 1
 # A full collection pauses every visitor, so departures that are close together share one.
 _COLLECT_SECONDS = 5
 _ROUTINE_COLLECT_SECONDS = 60
-
-_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def tune_allocation() -> None:
     # Vocabularies are many objects with no cycles, which every collection would walk again.
     # At this threshold Python hardly ever runs a full collection, so `Sweeper` does.
     gc.set_threshold(50_000)
-    if _glibc:
-        # Each arena keeps what a large text took, and by default there are eight for each core.
-        _glibc.mallopt(_M_ARENA_MAX, os.cpu_count() or 1)
+    limit_arenas(os.cpu_count() or 1)
 
 
 class Sweeper:
@@ -54,11 +48,5 @@ class Sweeper:
         if now - self._collected_at >= interval:
             self._collected_at = now
             self._collections_due = max(self._collections_due - 1, 0)
-            _release_memory()
-
-
-def _release_memory() -> None:
-    gc.collect()
-    if _glibc:
-        # malloc keeps freed pages for reuse unless it is told to return them.
-        _glibc.malloc_trim(0)
+            gc.collect()
+            return_freed_pages()
