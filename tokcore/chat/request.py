@@ -105,6 +105,8 @@ class Request:
     """Whether it is a line of a Batch file; `id` then joins an input to its result."""
     failed: bool = False
     """Whether the log says that the API answered with an error."""
+    replayed: bool = False
+    """Whether a gateway answered from its own cache, without calling the provider."""
     cache_seconds: int = 0
     """How long the request asks for its prompt to be cached; 0 for the provider's default."""
     service_tier: str | None = None

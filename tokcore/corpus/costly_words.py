@@ -92,20 +92,27 @@ class WordFinder:
         self._letters = np.zeros(len(self._traits), np.uint8)
         self._words = np.zeros(len(self._traits), np.uint8)
 
-    def find(self, batch: Batch, uses: Histogram) -> WordCounts:
+    def find(self, batch: Batch, uses: Histogram, times: Integers | None = None) -> WordCounts:
+        """`times` is how often each text of the batch occurs, if not once."""
         self._learn(uses.values)
         starts, lengths = self._runs_of_letters(batch)
-        total = int(self._words[uses.values] @ uses.counts - lengths.sum()) + len(lengths)
+        if times is None:
+            each = np.ones(len(starts), np.int64)
+        else:
+            each = times.take(np.searchsorted(batch.bounds, starts, "right") - 1)
+        total = int(self._words[uses.values] @ uses.counts - (lengths - 1) @ each)
         wanted = np.flatnonzero((lengths >= MIN_TOKENS) & (lengths <= MAX_TOKENS))
-        found = self._distinct(batch, starts.take(wanted), lengths.take(wanted))
-        return replace(found, total=total, split=len(lengths))
+        found = self._distinct(batch, starts.take(wanted), lengths.take(wanted), each.take(wanted))
+        return replace(found, total=total, split=int(each.sum()))
 
-    def _distinct(self, batch: Batch, starts: Integers, lengths: Integers) -> WordCounts:
+    def _distinct(
+        self, batch: Batch, starts: Integers, lengths: Integers, times: Integers
+    ) -> WordCounts:
         blocks = [slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(starts), _WORDS_AT_ONCE)]
         if not blocks:
             return WordCounts.empty()
         hashes = np.concatenate([_hashes(batch.ids, starts[at], lengths[at]) for at in blocks])
-        rows, uses = sum_by_key(hashes)
+        rows, uses = sum_by_key(hashes, times)
         hashes, lengths = hashes.take(rows), lengths.take(rows)
         ids = batch.ids.take(run_offsets(starts.take(rows), lengths))
         firsts = np.cumsum(lengths) - lengths

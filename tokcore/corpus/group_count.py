@@ -1,5 +1,6 @@
 """One tokenizer's count of one group of a shard's documents."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain
 from typing import cast
@@ -16,7 +17,6 @@ from tokcore.corpus.text_size import TextSize
 from tokcore.corpus.totals import TokenizerTally
 from tokcore.documents.shard import Shard
 from tokcore.tokenizer import Batch, Loss, Markers, TokenCounter, Tokenizer
-from tokcore.util.text import well_formed
 
 
 class Group:
@@ -31,8 +31,13 @@ class Group:
         self.characters = self.merge(
             np.fromiter(map(len, self.texts), np.int64), [sum(map(len, t)) for t in self.said]
         )
-        self.all_texts = [*self.texts, *map(well_formed, chain.from_iterable(self.said))]
-        self.size = TextSize.of(self.all_texts)
+        # A log repeats its history, so each distinct text is measured once.
+        uses, by_uses = Counter(chain.from_iterable(self.said)), defaultdict(list)
+        for text, times in uses.items():
+            by_uses[times].append(text)
+        self.all_texts = [*self.texts, *uses]
+        sizes = [times * np.array(TextSize.of(texts)) for times, texts in by_uses.items()]
+        self.size = TextSize(*sum(sizes, np.array(TextSize.of(self.texts))).tolist())
 
     def merge(self, of_texts: Integers | int, of_chats: list[int]) -> Integers:
         """A number for each document, in order."""
@@ -53,10 +58,16 @@ def count_group(
     if isinstance(tokenizer, Tokenizer):
         batch = tokenizer.encode_batch(group.texts, markers)
         of_texts, loss = batch.lengths, _loss(tokenizer, group, batch, markers)
+        times = None
         if runs := [run for chat in chats for run in chat.ids]:
-            batch = Batch.joined([batch, Batch.of_arrays(runs)])
-        tokens = Histogram.of(batch.ids)
-        words = word_finder(tokenizer).find(batch, tokens)
+            distinct = dict(zip(map(id, runs), runs, strict=True))
+            times = np.array([1] * len(group.texts) + [*Counter(map(id, runs)).values()])
+            batch = Batch.joined([batch, Batch.of_arrays([*distinct.values()])])
+        if times is None:
+            tokens = Histogram.of(batch.ids)
+        else:
+            tokens = Histogram.weighted(batch.ids, np.repeat(times, batch.lengths))
+        words = word_finder(tokenizer).find(batch, tokens, times)
     else:
         of_texts, loss = tokenizer.count_batch(group.texts, markers), Loss()
         tokens, words = Histogram.of(of_texts[:0]), WordCounts.empty()

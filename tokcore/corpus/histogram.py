@@ -31,6 +31,11 @@ class Histogram:
         return cls(values.astype(np.int64), counts)
 
     @classmethod
+    def weighted(cls, numbers: NDArray[np.integer[Any]], times: Integers) -> Self:
+        rows, counts = sum_by_key(numbers, times)
+        return cls(numbers[rows].astype(np.int64), counts)
+
+    @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
         values = np.concatenate([part.values for part in parts])
         rows, counts = sum_by_key(values, np.concatenate([part.counts for part in parts]))

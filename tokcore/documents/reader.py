@@ -112,13 +112,14 @@ class Corpus:
         with closing(batches), closing(self._sources(by, batches)) as sources:
             for rows, interpret, done in sources:
                 for number, record in rows:
-                    document, reading, own_id, model, group = meaning = interpret(record)
+                    document, reading, own_id, model, group = interpret(record)
                     if type(document) is str and well_formed(document) is document:
                         length = len(document)
                     else:
                         document, length = _checked(document)
                         if isinstance(document, Request) and document.batch and interpret != _same:
                             held = self._within_limit(held + length)
+                            meaning = document, reading, own_id, model, group
                             if not (line := batches.add(document, (number, meaning))):
                                 continue
                             number, (document, reading, own_id, model, group) = line
@@ -240,7 +241,18 @@ def _checked(document: str | Request | Fault) -> tuple[str | Request | Fault, in
     with suppress(TypeError):  # It refuses half a surrogate pair, of which UNDECODABLE is made.
         return document, len(orjson.dumps(document, tuple))
     written = repr(document)
-    return (_NOT_TEXT, 0) if repr(UNDECODABLE)[1:-1] in written else (document, len(written))
+    if repr(UNDECODABLE)[1:-1] in written:
+        return _NOT_TEXT, 0
+    return Request(**_repaired(vars(document))), len(written)
+
+
+def _repaired(value: Any) -> Any:
+    """With U+FFFD for half a surrogate pair, in every string at any depth."""
+    if isinstance(value, dict):
+        return {_repaired(key): _repaired(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return getattr(value, "_make", type(value))(map(_repaired, value))
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def _bounded(model: str, seen: set[str]) -> str:

@@ -10,7 +10,12 @@ from tokcore.tokenizer.pipeline import Json
 _TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
 _PARAMETERS = ("model_parameters", "modelParameters", "optional_params")
 _MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|/|\?|$)")
+_COUNTS = ("prompt_tokens", "completion_tokens", "input_tokens", "output_tokens", "cached_tokens")
+_COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens")
 _HOUR = 3600
+_YEARS = range(2000, 2200)
+"""Outside these, a time is a placeholder or some other number."""
+_NO_ERROR = ("", "none", "null", "false", "nan", "0", "{}", "[]")
 _BATCH_KEYS = ({"custom_id"}, {"key", "request"}, {"key", "response"}, {"record_id", "model_input"})
 _FAILURES = ("errored", "expired", "canceled", "failure", "ERROR")
 _LANGFUSE_STEPS = ("SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "GUARDRAIL")
@@ -33,6 +38,11 @@ def is_other_observation(record: Json) -> bool:
 
 def is_litellm(record: Json) -> bool:
     return "call_type" in record and ("messages" in record or "proxy_server_request" in record)
+
+
+def states_usage(record: Json) -> bool:
+    """Whether it names a model and the tokens that were billed, in an object or in columns."""
+    return "model" in record and bool(_usage_beside(record))
 
 
 def with_parameters(body: Json, record: Json) -> Json:
@@ -77,10 +87,11 @@ def details(record: Json, body: Json, response: Json) -> dict[str, Any]:
         "model": model and model.removeprefix("models/"),
         "url": url,
         "provider": label(outer, "custom_llm_provider", "provider"),
-        "time": next(filter(None, times), None),
+        "time": next((time for time in times if time and time.year in _YEARS), None),
         "id": label(outer, "custom_id", "id", "request_id", "key") or label(answer, "id"),
         "batch": any(outer.keys() >= keys for keys in _BATCH_KEYS),
         "failed": _has_failed(outer),
+        "replayed": "call_type" in outer and str(outer.get("cache_hit")).lower() == "true",
         "cache_seconds": _cache_seconds(asked),
         "service_tier": tier if isinstance(tier, str) else label(fields(tier), "type"),
         "usage": fields(usage) or None,
@@ -102,7 +113,7 @@ def _cache_seconds(body: Json) -> int:
 def _has_failed(outer: Json) -> bool:
     answer = fields(first(outer, "response", "result"))
     return any(
-        holder.get("error")
+        str(holder.get("error")).lower() not in _NO_ERROR
         or str(holder.get("status_code"))[:1] in ("4", "5")
         or any(holder.get(key) in _FAILURES for key in ("type", "status", "level"))
         for holder in (outer, answer, fields(answer.get("body")))
@@ -112,8 +123,8 @@ def _has_failed(outer: Json) -> bool:
 def _usage_beside(outer: Json) -> dict[str, Any]:
     usage = fields(first(outer, "usage_details", "usage", "usage_metadata"))
     usage = usage or fields(fields(outer.get("metadata")).get("usage_object"))
-    if not usage and first(outer, "prompt_tokens", "completion_tokens"):
-        counts = {key: str(outer.get(key)) for key in ("prompt_tokens", "completion_tokens")}
+    if not usage and first(outer, *_COUNTS):
+        counts = {key: str(outer.get(key)) for key in _COUNTS}
         usage = {key: int(count) for key, count in counts.items() if count.isdecimal()}
     return {"usage": usage, "response_api": usage_api(usage)} if usage else {}
 

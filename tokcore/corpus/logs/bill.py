@@ -54,9 +54,9 @@ class _Account:
         self.why_unknown = self.why_unknown or charge.why_unknown
 
     def row(self, window: int | None) -> LoggedModel:
-        window, is_measured = window or self.model.window, bool(self.by_length)
+        window, is_measured = window or self.model.window, bool(self.usage)
         over = [each for length, each in self.by_length.items() if window and length > window]
-        can_overflow = window and is_measured
+        can_overflow = window and self.by_length
         return LoggedModel(
             model=self.model.name,
             documents=self.total.documents,
@@ -70,6 +70,7 @@ class _Account:
             why_unknown=self.why_unknown,
             billed_documents=self.bases["billed"],
             failed_documents=self.bases["failed"],
+            replayed_documents=self.bases["replayed"],
             unpriced_documents=self.bases[None],
             at_least=bool(self.bases["at least"]),
             cached_tokens=self.usage[CACHE_READ],

@@ -64,7 +64,9 @@ class Pricer:
         of_text: dict[tuple[str, OwnCount | str], Charge] = {}
         charges = []
         for place, (model, request, usage) in enumerate(zip(models, requests, usages, strict=True)):
-            if usage:
+            if request and request.replayed:
+                charges.append(Charge(model, basis="replayed", cost=RequestCost(0, 0)))
+            elif usage:
                 charges.append(_priced(model, request, usage, "billed"))
             elif _is_free(request):
                 charges.append(Charge(model, basis="failed", cost=RequestCost(0, 0)))
@@ -121,17 +123,26 @@ def _estimated(model: Model, request: Request | None, own: OwnCount | str) -> Ch
     )
     charge = _priced(model, request, {INPUT: own.tokens - replied, OUTPUT: replied}, basis)
     added = 0 if own.framed else own.tokenizer.framing_length
-    return charge._replace(own=own, in_window=own.tokens + added)
+    return charge._replace(own=own, in_window=_in_window(request, own.tokens + added))
+
+
+def _in_window(request: Request | None, tokens: int) -> int | None:
+    """The window is for each input of an embeddings request, so the longest one counts."""
+    if not request or request.api != "embeddings":
+        return tokens
+    lengths = list(map(len, request.texts()))
+    return tokens * max(lengths) // sum(lengths) if any(lengths) else None
 
 
 def _priced(model: Model, request: Request | None, usage: Usage, basis: Basis) -> Charge:
     sent, received = usage.get(INPUT, 0), usage.get(OUTPUT, 0)
+    in_window = _in_window(request, sent + received)
     if not (tariff := tariff_for(model, request)):
         why = "no model is named" if model.name == NO_LABEL else _UNLISTED
-        return Charge(model, usage, basis, sent + received, why_unknown=why)
+        return Charge(model, usage, basis, in_window, why_unknown=why)
     if received and model.price.input_rates and not model.price.output_rates:
         cost, why = None, "no price is listed for its output"
     else:
         cost, why = tariff.cost(usage), "its usage contradicts itself"
     rates = tariff.rates(sent)
-    return Charge(model, usage, basis, sent + received, cost, rates, None if cost else why)
+    return Charge(model, usage, basis, in_window, cost, rates, None if cost else why)

@@ -70,7 +70,7 @@ class Ledger:
         self, request: Request, charge: Charge, framed: FramedRequest, is_own: bool, place: str
     ) -> None:
         billed = charge.usage if charge.basis == "billed" else None
-        if request.api == "embeddings" or charge.basis == "failed":
+        if request.api == "embeddings" or charge.basis in ("failed", "replayed"):
             return
         if billed:
             self.caching.add_usage(billed, charge.rates)

@@ -13,7 +13,6 @@ from tokcore.chat.request import Request
 from tokcore.documents.shard import NO_LABEL
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import TokenCounter
-from tokcore.util.text import well_formed
 
 _UNNAMED = Model(NO_LABEL, None, Price())
 _REASONS = re.compile(
@@ -32,7 +31,7 @@ def model_of(name: str, request: Request | None) -> Model:
     # An alias or a deployment is billed as the model that answered. `host/model` names its price.
     if request.model in (None, name) or ("/" in name and asked.price.model):
         return asked
-    answered = _resolved(well_formed(str(request.model)[:200]), url, request.provider)
+    answered = _resolved(str(request.model)[:200], url, request.provider)
     return answered if answered.price.model else asked
 
 

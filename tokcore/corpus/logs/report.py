@@ -6,8 +6,8 @@ from typing import Literal
 from tokcore.catalog.prices import Price
 from tokcore.report import Frozen
 
-Basis = Literal["billed", "estimated", "at least", "failed"]
-"""From `usage`; from a count; from a count that lacks something billed; or free, as an error."""
+Basis = Literal["billed", "estimated", "at least", "failed", "replayed"]
+"""From `usage`; from a count; from a count that lacks something billed; the last two are free."""
 
 
 class LoggedModel(Frozen):
@@ -32,6 +32,8 @@ class LoggedModel(Frozen):
     """Those priced from their `usage`. """
     failed_documents: int = 0
     """Those that the API answered with an error, which cost nothing."""
+    replayed_documents: int = 0
+    """Those that a gateway answered from its own cache, which cost nothing."""
     unpriced_documents: int | None = None
     at_least: bool = False
     """Whether an estimate lacks hidden reasoning, or a part that could not be counted."""
@@ -47,7 +49,8 @@ class LoggedModel(Frozen):
 
     @property
     def estimated_documents(self) -> int:
-        return self.documents - self.billed_documents - self.failed_documents - self.unpriced
+        free = self.failed_documents + self.replayed_documents
+        return self.documents - self.billed_documents - free - self.unpriced
 
 
 class OverflowingRequest(Frozen):

@@ -68,7 +68,8 @@ def _read(raw: Json) -> Json:
     if "inputTokens" in raw:
         return _extract("aws", "default", {"outputTokens": 0} | raw)
     if INPUT in snake and snake.keys().isdisjoint(("input_tokens_details", "input_token_details")):
-        return _extract("anthropic", "default", {OUTPUT: 0} | snake)
+        usage = _extract("anthropic", "default", {OUTPUT: 0} | snake)
+        return {CACHE_READ: snake.get("cached_tokens")} | {k: n for k, n in usage.items() if n}
     if INPUT in snake:
         usage = _extract("openai", "responses", {OUTPUT: 0} | snake)
     else:

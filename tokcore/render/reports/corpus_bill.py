@@ -96,6 +96,7 @@ def _basis(row: LoggedModel) -> str:
         "billed": row.billed_documents,
         "estimated": row.estimated_documents,
         "failed": row.failed_documents,
+        "replayed": row.replayed_documents,
         "unpriced": row.unpriced,
     }
     found = {basis: number for basis, number in numbers.items() if number}
@@ -119,5 +120,7 @@ def _bill_notes(rows: Sequence[LoggedModel]) -> Iterator[str]:
         )
     if failed := sum(row.failed_documents for row in rows):
         yield f"{counted(failed, 'request')} failed with an error, which is not billed."
+    if any(row.replayed_documents for row in rows):
+        yield "A replayed request was answered from a gateway's cache, and is not billed."
     if sources := dict.fromkeys(row.price.source for row in rows if row.price and row.price.source):
         yield f"Prices: {'; '.join(sources)}."

@@ -34,6 +34,8 @@ def headline(report: CorpusReport) -> str:
     about = "about " if first.chat_counting == "estimate" else ""
     one, subject = report.documents == 1, counted(report.documents, _noun(report))
     tokens = f"{about}{counted(first.tokens, 'token')} with {title(first.tokenizer)}"
+    if _has_only_usage(report):
+        tokens = f"{counted(_billed_tokens(report), 'token')}, whose text is not in the log"
     if report.logged:
         sentence = f"{_bill(report, subject)} {'It takes' if one else 'They take'} {tokens}"
     else:
@@ -55,9 +57,13 @@ def key_figures(report: CorpusReport) -> Iterator[KeyFigure]:
         yield KeyFigure("Cost", "≥ " * (prefix == "at least ") + money, basis)
     else:
         yield KeyFigure("Cost", format_money(first.cost), first.price.model or "")
-    median = f"median {counted(first.median, 'token')}"
-    yield KeyFigure(f"{_noun(report).capitalize()}s", f"{report.documents:,}", median)
-    yield KeyFigure("Tokens", f"{first.tokens:,}", title(first.tokenizer))
+    if _has_only_usage(report):
+        yield KeyFigure("Requests", f"{report.documents:,}")
+        yield KeyFigure("Tokens", f"{_billed_tokens(report):,}", "as billed")
+    else:
+        median = f"median {counted(first.median, 'token')}"
+        yield KeyFigure(f"{_noun(report).capitalize()}s", f"{report.documents:,}", median)
+        yield KeyFigure("Tokens", f"{first.tokens:,}", title(first.tokenizer))
     over, cost, window = _overflowing(report, first)
     detail = f"costing {format_money(cost)}" if over and cost is not None else ""
     detail = detail or window.removeprefix("the ").replace("their", "by each")
@@ -178,6 +184,14 @@ def _left_out(report: CorpusReport) -> str:
 def _leading(report: CorpusReport) -> CorpusCount:
     """A count that is small because text was lost is no answer."""
     return next((count for count in report.counts if not count.lossy), report.counts[0])
+
+
+def _has_only_usage(report: CorpusReport) -> bool:
+    return not report.characters and bool(_billed_tokens(report))
+
+
+def _billed_tokens(report: CorpusReport) -> int:
+    return sum(row.tokens or 0 for row in report.logged if row.billed_documents)
 
 
 def _noun(report: CorpusReport) -> str:
