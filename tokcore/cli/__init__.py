@@ -22,7 +22,7 @@ COMMANDS = (
 
 
 def build_app(arguments: Sequence[str]) -> typer.Typer:
-    """With only the command that is called, so that it imports no other."""
+    """The app with only the command that is called, so that no other is imported."""
     app = typer.Typer(
         help="See how tokenizers split text and what that costs; compare, edit and build them.",
         no_args_is_help=True,
@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not sys.stdout:
         _fail("Standard output is closed.")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # Tokens are in every script, whatever the locale or the pipe would encode.
+        # Tokens can be in any script, so output is UTF-8 whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build_app(arguments)(list(arguments), prog_name="tokcore")

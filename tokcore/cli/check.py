@@ -15,7 +15,9 @@ def command(
         typer.Argument(metavar="CONFIG", help="The model's config.json, or its folder."),
     ] = None,
     tokenizer: common.TokenizersOption = None,
-    config: Annotated[Path | None, typer.Option(help="The same as the argument.")] = None,
+    config: Annotated[
+        Path | None, typer.Option(help="The config, as an option instead of the argument.")
+    ] = None,
     sample: Annotated[
         Path | None,
         typer.Option(help="A corpus file to test the splitting on; - for standard input."),
@@ -26,13 +28,14 @@ def command(
         Literal["char", "word"] | None, typer.Option(help="Open a vocab.txt in this mode.")
     ] = None,
     segmenter: Annotated[
-        Literal["rjieba", "thulac", "spaces"] | None, typer.Option(help="For word mode.")
+        Literal["rjieba", "thulac", "spaces"] | None,
+        typer.Option(help="The word segmenter, for word mode."),
     ] = None,
     encoding: common.EncodingOption = None,
     output: common.OutputOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Check that a tokenizer's ids fit a model, and that it cuts a sample in the right style."""
+    """Check that a tokenizer's ids fit a model, and that it splits a sample as the model expects."""
     from tokcore.catalog import load
     from tokcore.documents import open_corpus
     from tokcore.documents.sampling import first_texts

@@ -38,7 +38,7 @@ def find_sources(
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
         items = list(source)
     else:
-        raise TokcoreError(f"A corpus is paths or texts, not {type(source).__name__}.")
+        raise TokcoreError(f"A corpus must be paths or texts, not {type(source).__name__}.")
     if not items:
         raise TokcoreError("The corpus is empty: give at least one file or text.")
     if not _are_files(items, always_paths):

@@ -52,8 +52,10 @@ class GgufTokens:
         self.stored = {key.removeprefix("tokenizer.ggml."): metadata[key] for key in metadata}
         if not (listed := self.stored.get("tokens")):
             is_projector = metadata.get("general.architecture") == "clip"
-            fix = "it is a projector, so give the model's own file"
-            fix = fix if is_projector else "of a model in parts, give the first"
+            fix = "it is a multimodal projector, so give the language model's file"
+            fix = (
+                fix if is_projector else "if the model is split into several files, give the first"
+            )
             raise TokcoreError(f"{name} holds no tokenizer; {fix}.")
         limits.check(name, len(listed), limits.MAX_TOKENS, "tokens")
         limits.check_tokens(name, listed)

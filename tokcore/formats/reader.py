@@ -1,4 +1,4 @@
-"""From files to a Tokenizer."""
+"""Reads a set of files as a Tokenizer."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -82,7 +82,7 @@ def from_spec(
     config: Mapping[str, object] | None = None,
     chat_templates: Mapping[str, str] | None = None,
 ) -> Tokenizer:
-    """A tokenizer that was edited or built, read from the very files that saving it writes."""
+    """A tokenizer that was edited or built, read from the same files that saving it writes."""
     return read(SourceFiles(name, spec_files(spec, dict(config or {}), chat_templates or {})))
 
 

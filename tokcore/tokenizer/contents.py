@@ -1,4 +1,4 @@
-"""What a format's reader gives. Each part is worked out when it is first asked for."""
+"""The result of a format's reader. Each part is computed on first use."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,14 +16,14 @@ from tokcore.util.lazy import lazy
 
 class Contents(ABC):
     format: str
-    """The format's name, for people."""
+    """The format's display name."""
     pipeline: Pipeline
     notes: Sequence[str] = ()
     choices: Sequence[Choice] = ()
     refusal: str | None = None
-    """Why no text can be split, where the files leave that open."""
+    """Why text cannot be split, if the files lack the information to do so."""
     config: Mapping[str, object] = {}
-    """What the file itself says that belongs in tokenizer_config.json."""
+    """Settings found in the file that belong in tokenizer_config.json."""
     chat_templates: Mapping[str, str] = {}
     merges_follow_ids = False
     """True where BPE stores no merges: any two tokens join, the lowest resulting id first."""
@@ -53,11 +53,11 @@ class Contents(ABC):
         return []
 
     def iter_merges(self) -> Iterator[Sequence[str]]:
-        """The same, for one pass. A format that can spares the memory of a list."""
+        """The merges as an iterator. A format may override this to avoid building a list."""
         return iter(self.merges)
 
     def release(self) -> None:  # noqa: B027
-        """Let go of what can be read again. Not for a tokenizer that other threads use."""
+        """Free the data that can be read again. Not thread-safe."""
 
     def read_scores(self) -> NDArray[np.float64] | None:
         return None

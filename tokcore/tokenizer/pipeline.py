@@ -22,7 +22,7 @@ _SPLIT_AT_SPACES = {
 
 
 def steps(stage: Json | None) -> list[Json]:
-    """A stage's steps in order, with every Sequence opened."""
+    """A stage's steps in order, with every Sequence flattened."""
     if stage is None:
         return []
     for members in _MEMBERS:
@@ -87,7 +87,7 @@ class Pipeline:
 
     @lazy
     def input_steps(self) -> list[Json]:
-        """What a text goes through before the model."""
+        """The steps of the normalizer and pre-tokenizer."""
         return steps(self.normalizer) + steps(self.pre_tokenizer)
 
     @lazy
@@ -113,7 +113,7 @@ class Pipeline:
 
     @lazy
     def spells_text(self) -> bool:
-        """Whether the tokens' bytes, end to end, are the text's, once that is in NFC."""
+        """Whether the tokens' bytes, concatenated, equal those of the text in NFC."""
         cuts = steps(self.pre_tokenizer)
         ordinary = [token for token in self.added_tokens if not token.get("special")]
         return (

@@ -58,7 +58,7 @@ def offered() -> list[str]:
 
 
 def _second() -> int:
-    """The disk is looked at once a second, and not several times for each keystroke."""
+    """A cache key that changes each second, so that the disk is not read on every keystroke."""
     return int(time.monotonic())
 
 
@@ -80,7 +80,7 @@ def _stamp(ref: str, second: int) -> list[tuple[int, int]]:
 
 
 _pending: dict[str, Loading] = {}
-# Kept apart, so that typing mistakes push no tokenizer out.
+# A separate cache, so that mistyped names evict no tokenizer.
 _ready: LRUCache[str, Loading] = LRUCache(MAX_KEPT)
 _failed: LRUCache[str, Loading] = LRUCache(MAX_KEPT)
 _lock = RLock()
@@ -101,7 +101,7 @@ def public_loading(ref: str) -> Loading:
 
 
 def forget_failures(refs: Iterable[str]) -> None:
-    """Have these tried again when they are next asked for."""
+    """Retry these loads the next time that they are requested."""
     with _lock:
         for ref in refs:
             _failed.pop(ref, None)

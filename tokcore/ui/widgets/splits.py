@@ -1,4 +1,4 @@
-"""Splits, made side by side and kept for the visitor's next run."""
+"""Splits of a text, computed in parallel and cached for the visitor's next run."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _TICK_SECONDS = 0.2
 
 
 class _LongSplits:
-    """Those of one long text. They outlive a run that is interrupted, so no work is repeated."""
+    """The splits of one long text. They survive an interrupted run, so no work is repeated."""
 
     def __init__(self) -> None:
         self._pool = CancellableThreads(_THREADS)

@@ -41,7 +41,7 @@ class Pane:
     split: CountedText | None = None
     title: str | None = None
     highlights: Sequence[tuple[int, int]] = ()
-    """Spans of characters to light up and scroll to."""
+    """Spans of characters to highlight and scroll to."""
     is_counting: bool = False
     fitting: int | None = None
     """How many of the tokens fit the context window. The rest are dimmed, after a mark."""
