@@ -13,7 +13,7 @@ from tokcore.tokenizer import Loss, cut_points
 from tokcore.tokenizer.engine import Spans
 from tokcore.tokenizer.engines import spec
 from tokcore.tokenizer.offsets import parts
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 
 NAMES = ["qwen3", "deepseek", "gemma", "bert", "bert-cased", "xlmr"]
 
@@ -25,7 +25,7 @@ def pair(name):
 
 def assert_the_librarys_offsets(ours, library, text):
     split, encoding = ours.split(text), library.encode(text, add_special_tokens=False)
-    expected = mended(text, Spans.of_pairs(encoding.ids, encoding.offsets))
+    expected = corrected_spans(text, Spans.of_pairs(encoding.ids, encoding.offsets))
     found = Spans(split.ids, split.starts, split.ends)
     assert [each.tolist() for each in found] == [each.tolist() for each in expected]
 

@@ -4,7 +4,7 @@ from hypothesis import given
 
 from tests.odd_text import odd_texts
 from tokcore import TokcoreError, load
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 
 
 def pieces(split):
@@ -109,5 +109,5 @@ def test_a_pattern_that_leaves_text_out_reports_it():
 def test_sentencepiece_spans_are_the_librarys(hub, mistral_data, text):
     for path in (hub("google-t5/t5-small") / "spiece.model", mistral_data / "tokenizer.model.v1"):
         engine = load(path).contents.engine
-        expected = mended(text, engine._library_spans(text))
+        expected = corrected_spans(text, engine._library_spans(text))
         assert np.array_equal(engine.spans(text, False), expected)

@@ -1,4 +1,4 @@
-"""Section 4: what the tokens take of a window, a budget and a clock."""
+"""Section 4: the tokens' share of a context window, their cost and their latency."""
 
 from collections.abc import Sequence
 

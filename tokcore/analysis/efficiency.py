@@ -1,4 +1,4 @@
-"""The whole report, from a text."""
+"""Builds the efficiency report for a text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""From the places where tokens are wasted to a finding with its worst examples."""
+"""Summarises the spans where tokens are wasted as a finding with its worst examples."""
 
 from dataclasses import dataclass
 from itertools import count, islice, pairwise
@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 20_000
 
 @dataclass(frozen=True)
 class Waste:
-    """Stretches of a text, each with the tokens that it wastes."""
+    """Spans of a text, each with the tokens that it wastes."""
 
     kind: Kind
     detail: str
@@ -28,7 +28,7 @@ class Waste:
 
 
 def tokens_over(split: Split, starts: Places, ends: Places) -> Places:
-    """How many tokens hold a part of each stretch."""
+    """How many tokens overlap each span."""
     return split.starts.searchsorted(ends) - split.ends.searchsorted(starts, "right")
 
 
@@ -58,7 +58,7 @@ def worst_examples(split: Split, waste: Waste) -> list[Example]:
 
 
 def _first_rows(text: str, starts: Places, ends: Places) -> Places:
-    """For each stretch, the first that holds the same string. In parts, so that threads switch."""
+    """For each span, the first with the same text. Done in parts, to let other threads run."""
     first_seen: dict[str, int] = {}
     strings = map(text.__getitem__, map(slice, starts.data, ends.data))
     firsts = map(first_seen.setdefault, strings, count())

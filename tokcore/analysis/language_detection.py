@@ -25,7 +25,7 @@ _CLOSE_RELATIVES = (("bs", "hr", "sr"), ("id", "ms"))
 class Languages:
     codes: list[str]
     labels: NDArray[np.int16]
-    """For each character, its language's index in `codes`, or -1 if it is no letter of prose."""
+    """For each character, its language's index in `codes`, or -1 if it is not a letter of prose."""
 
     def mask(self, code: str) -> Mask:
         return np.equal(self.labels, self.codes.index(code))
@@ -119,7 +119,7 @@ def _only_language(sentences: list[str]) -> str | None:
 
 
 def _only_long_runs(codes: list[str]) -> list[str]:
-    """Amid an unknown language, scattered answers are its relatives; a long run is real."""
+    """In text of an unknown language, scattered guesses are errors; only long runs are kept."""
     real = {code for code, run in groupby(codes) if len(list(run)) >= _CONVINCING_RUN}
     return [code if code in real else UNDETERMINED for code in codes]
 

@@ -15,11 +15,11 @@ FEWEST_CHARACTERS = 20
 _SENTENCE_CHARACTERS = 200
 _LEAST_PROBABILITY = 0.5
 _LEAST_FIT = 3.0
-"""Nats an n-gram over the median language. Languages that the model lacks mostly score less."""
+"""Minimum lead over the median language, in nats per n-gram. Unknown languages score less."""
 _LEAST_ENGLISH_FIT = 2.0
 """Lower, since every language's training text has some English in it."""
 _CLOSE_CALL = 0.1
-"""The share of the best language's probability from which the likely one is preferred."""
+"""The expected language wins if it has at least this share of the best one's probability."""
 _DENSE = re.compile("[\u3040-\ud7af]")
 
 # These answers are nearly always a creole or a neighbour that the model lacks.
@@ -58,7 +58,7 @@ _NEIGHBOURS = {
     "ps": ("sd", re.compile("[ٻڀٺٽٿڃڄڇڌڍڊڏڙڦڪڱڳڻ]"), 1 / 50),
     "tl": ("ceb", re.compile(r"\bug\b|\busa ka\b"), 1 / 250),
 }
-"""By the model's answer: the other language, its signs, and their least number a character."""
+"""For each guess: a similar language, its telltale signs, and their minimum rate per character."""
 
 
 def name_of(code: str) -> str:

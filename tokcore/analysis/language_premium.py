@@ -1,4 +1,4 @@
-"""The multilingual tax: what a text pays for not being in English."""
+"""The language premium: how many more tokens a text takes than it would in English."""
 
 from functools import cache
 

@@ -149,7 +149,7 @@ class Saving(OfTokenizer):
     saved: int
     share: float
     lossy: bool
-    """Whether it loses the text before or after the rewrite, which makes this no saving."""
+    """Whether it loses the text before or after the rewrite, in which case nothing is saved."""
 
 
 class Rewrite(Frozen):

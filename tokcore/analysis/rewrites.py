@@ -19,7 +19,7 @@ from tokcore.util.cancellation import CancellableThreads
 LONGEST_ITEMISED = 100_000
 """A longer text is encoded once with all the rewrites, and not once for each."""
 LEAST_CHANGE = 0.002
-"""And not at all if they shorten it by less than this share."""
+"""Such a text is not encoded again if the rewrites shorten it by less than this share."""
 
 _JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 _JSON_PARTS = re.compile(rf'{_JSON_STRING}|[^\s"]++')

@@ -83,7 +83,7 @@ class Encoder:
     def count_blocks(self, blocks: Iterable[Block]) -> dict[Block, tuple[list[Segment], Ids]]:
         """Each block's counted segments and its ids, in a mapping that holds until the next call.
 
-        A token may span two segments. So each is counted alone but for the longest, which gets
+        A token may span two segments. So each is counted alone except the longest, which gets
         the rest of the block's tokens and need not be encoded twice.
         """
         known = self._blocks

@@ -35,7 +35,7 @@ def command(
     output: common.OutputOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Check that a tokenizer's ids fit a model, and that it splits a sample as the model expects."""
+    """Check that a tokenizer's ids fit a model, and that it splits text as the model expects."""
     from tokcore.catalog import load
     from tokcore.documents import open_corpus
     from tokcore.documents.sampling import first_texts

@@ -59,7 +59,7 @@ def command(
         list[str] | None, typer.Option("--text", help="A text to split with both. Repeatable.")
     ] = None,
     text_file: Annotated[
-        Path | None, typer.Option(help="More texts, one a line; - for standard input.")
+        Path | None, typer.Option(help="More texts, one per line; - for standard input.")
     ] = None,
     frequencies: Annotated[
         Path | None,

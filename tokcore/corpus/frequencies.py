@@ -17,6 +17,7 @@ from tokcore.formats import matches_digest
 from tokcore.report import Frozen
 from tokcore.util.output import write_file
 from tokcore.util.suffixes import JSON_SUFFIXES, output_suffix
+from tokcore.util.validation import validating
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -86,12 +87,13 @@ class TokenFrequencies(Frozen):
         text = "\n".join(read_lines(source))
         if FREQUENCIES_MARK not in text:
             raise TokcoreError(f"{name} is not a file of token frequencies from `tokcore count`.")
-        try:
-            return cls.model_validate_json(text)
-        except ValidationError as error:
-            if any(fault["loc"] == ("version",) for fault in error.errors()):
-                raise TokcoreError(f"{name} was saved by a newer tokcore: upgrade.") from None
-            raise TokcoreError(f"{name} is damaged ({error.errors()[0]['msg']}).") from None
+        with validating(f"{name} is damaged"):
+            try:
+                return cls.model_validate_json(text)
+            except ValidationError as error:
+                if any(fault["loc"] == ("version",) for fault in error.errors()):
+                    raise TokcoreError(f"{name} was saved by a newer tokcore: upgrade.") from None
+                raise
 
 
 def saved_frequencies(corpus: Corpus) -> TokenFrequencies | None:

@@ -34,7 +34,7 @@ class ShardCount:
 
     tally: Tally
     rows: Integers
-    """The shard's documents that were counted: all, but for chats that a template refused."""
+    """The shard's documents that were counted: all except chats that a template rejected."""
     characters: Integers
     tokens: list[Integers]
     framed: list[dict[int, FramedRequest]]
@@ -96,7 +96,9 @@ class Job:
         for name, members in _grouped(shard, rows).items():
             group = Group(shard, members, found.chats)
             characters[members] = group.characters
-            typed += (each for one in self.tokenizers for each in one.markers_among(group.all_texts))
+            typed += (
+                each for one in self.tokenizers for each in one.markers_among(group.all_texts)
+            )
             for at, lengths in enumerate(tokens):
                 usage, lengths[members] = count_group(
                     self.tokenizers[at], group, found.framed[at], added[at][members], self._markers

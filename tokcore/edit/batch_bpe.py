@@ -8,12 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tokcore.edit.draft import Draft, Rows
 
-_RankOf = Callable[[Rows, Rows], Rows]
+_Array = NDArray[Any]
+_RankOf = Callable[[_Array, _Array], _Array]
 
 
 def final_merges(draft: Draft, rows: Rows, merges: Rows) -> Rows:
@@ -47,8 +50,8 @@ def split_all(draft: Draft, spellings: Sequence[str]) -> dict[str, Sequence[str]
 
 
 def _rounds(
-    words: Sequence[Sequence[str]], symbols: Rows, merges: Rows, size: int
-) -> Iterator[tuple[Rows, Rows, Rows, Rows]]:
+    words: Sequence[Sequence[str]], symbols: _Array, merges: _Array, size: int
+) -> Iterator[tuple[_Array, _Array, _Array, _Array]]:
     """For each width down to 2: the words' indices, pieces and pair ranks, and which are done."""
     lengths = np.fromiter(map(len, words), np.int64, len(words))
     starts = np.cumsum(lengths) - lengths
@@ -60,7 +63,8 @@ def _rounds(
 
     widest = max(int(lengths.max()), 1)
     owners = np.empty(0, np.int64)
-    pieces, ranks = np.empty((0, widest), np.int32), np.empty((0, widest - 1), np.int32)
+    pieces: _Array = np.empty((0, widest), np.int32)
+    ranks: _Array = np.empty((0, widest - 1), np.int32)
     for width in range(widest, 1, -1):
         joining = np.flatnonzero(lengths == width)
         cells = starts[joining, None] + np.arange(width)
@@ -74,7 +78,9 @@ def _rounds(
             pieces, ranks = _merge_once(pieces, ranks, merges[:, 2], rank_of)
 
 
-def _merge_once(pieces: Rows, ranks: Rows, results: Rows, rank_of: _RankOf) -> tuple[Rows, Rows]:
+def _merge_once(
+    pieces: _Array, ranks: _Array, results: _Array, rank_of: _RankOf
+) -> tuple[_Array, _Array]:
     line, at = np.arange(len(pieces)), ranks.argmin(axis=1)
     merged = results[ranks[line, at]]
     columns = np.arange(ranks.shape[1])
@@ -88,13 +94,13 @@ def _merge_once(pieces: Rows, ranks: Rows, results: Rows, rank_of: _RankOf) -> t
     return pieces, ranks
 
 
-def _rank_lookup(merges: Rows, size: int) -> _RankOf:
+def _rank_lookup(merges: _Array, size: int) -> _RankOf:
     """A pair that no merge joins, or with a part of -1, ranks after every merge."""
     keys = merges[:, 0].astype(np.int64) * (size + 1) + merges[:, 1]
     order = np.argsort(keys)
     keys = keys[order]
 
-    def rank_of(left: Rows, right: Rows) -> Rows:
+    def rank_of(left: _Array, right: _Array) -> _Array:
         wanted = left.astype(np.int64) * (size + 1) + right
         # A search in sorted order stays in the processor's cache.
         by_key = np.argsort(wanted)

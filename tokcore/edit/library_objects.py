@@ -39,7 +39,7 @@ def as_library_object(original: Any, draft: Draft) -> Any:
 
 
 def _with_engine(original: Any, engine: Any, model: dict[str, Any] | None) -> Any:
-    """A deep copy but for the engine. The class's constructor would rebuild the pipeline."""
+    """A deep copy with another engine. The class's constructor would rebuild the pipeline."""
     stand_ins = {id(engine_of(original)): engine}
     held = getattr(original, "__dict__", {})
     for holder in (held, held.get("init_kwargs", {})):

@@ -19,7 +19,7 @@ def contents(snapshot: Snapshot) -> str:
 
 
 def content_items(snapshot: Snapshot | Manifest) -> list[str]:
-    """Everything in a snapshot. A field that is no text, file or known result is a setting."""
+    """Everything in a snapshot. A field that is not a text, file or result is a setting."""
     items, settings = [], []
     for path, value in _fields(snapshot.page, snapshot.state):
         name = path.rpartition(".")[2].replace("_", " ")

@@ -110,7 +110,7 @@ def train_corpus(
 def train_sizes(
     texts: Sequence[str], recipe: Recipe, sizes: Sequence[int], progress: Progress | None = None
 ) -> list[Tokenizer]:
-    """One tokenizer for each size. But for unigram, one training serves them all."""
+    """One tokenizer for each size. Except for unigram, one training run serves them all."""
     return _train([(list(map(well_formed, texts)), 1.0)], recipe, sizes, progress)
 
 

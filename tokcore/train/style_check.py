@@ -23,7 +23,7 @@ from tokcore.train.fit import Fit, measure_fit
 from tokcore.util.wording import percent
 
 _UNITS = {"char": "characters", "word": "words", None: "pieces"}
-# Chinese words average under two characters; the stretches between punctuation, about ten.
+# Chinese words average under two characters; the phrases between punctuation, about ten.
 _LONGEST_MEAN_WORD = 3.0
 
 

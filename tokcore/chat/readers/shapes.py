@@ -16,7 +16,7 @@ _HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_
 _HOLDERS += ("input", "inputBodyJson", "modelInput", "json", "payload")
 _PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", "chosen", "preferred_output")
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))
-"""A record with none of these keys is no request."""
+"""A record with none of these keys is not a request."""
 
 _MAX_DEPTH = 3
 _ANSWER_KEYS = ("choices", "output", "content", "candidates")

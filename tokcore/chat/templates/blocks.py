@@ -57,7 +57,7 @@ class Cutter:
 
     @lazy
     def _boundaries(self) -> re.Pattern[str] | None:
-        """The template's special tokens, but for those that absorb spaces or change a prefix."""
+        """The template's special tokens, except those that absorb spaces or change a prefix."""
         tokenizer = self._tokenizer
         named = [*tokenizer.chat_templates.values(), *token_roles(tokenizer.config).values()]
         source, added = "\n".join(named), tokenizer.pipeline.added_tokens

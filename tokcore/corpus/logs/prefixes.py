@@ -43,7 +43,7 @@ class Node:
 
 
 class NearMatch(NamedTuple):
-    """A segment that is the same as an earlier one but for a part that could be moved."""
+    """A segment that is the same as an earlier one except for a part that could be moved."""
 
     earlier: Node
     segment: Segment

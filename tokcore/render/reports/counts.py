@@ -32,8 +32,8 @@ class Window:
 
 
 def headline(counts: Sequence[NamedCount]) -> str:
-    """Which tokenizer needs the fewest tokens. One that loses text wins nothing."""
-    # Dropping white space is no loss, unless the text has nothing else.
+    """Which tokenizer needs the fewest tokens. A lossy one is left out."""
+    # Dropping white space does not count as loss, unless the text has nothing else.
     has_text = any(count.tokens for count in counts)
     losing = [count for count in counts if count.lossy or (has_text and not count.tokens)]
     ranked = sorted((each for each in counts if each not in losing), key=lambda each: each.tokens)

@@ -1,4 +1,4 @@
-"""What a tokenizer.json makes of single characters, and the ones that its BPE silently drops."""
+"""How a tokenizer.json normalises single characters, and which ones its BPE silently drops."""
 
 from collections.abc import Callable
 from typing import Any

@@ -20,7 +20,7 @@ class LongestMatchEngine(MarkedEngine):
         self._bytes = {token_id: token for token, token_id in ids.items()}
         self._lengths = np.zeros(max(self._bytes) + 1, dtype=np.int64)
         self._lengths[list(self._bytes)] = list(map(len, self._bytes.values()))
-        # -1 marks the start of a token that is no token itself.
+        # -1 marks a prefix of a token that is not itself a token.
         self._prefixes = {token[:end]: -1 for token in ids for end in range(1, len(token))}
         self._prefixes.update(ids)
 

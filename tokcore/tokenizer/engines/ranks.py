@@ -91,7 +91,7 @@ class RankEngine(MarkedEngine):
         return self._build(self._ranks, _LONG_SPACES)
 
     def _encoding_for(self, text: str) -> tiktoken.Encoding:
-        """A short first text gets one of its own, in a tenth of the time that the whole takes."""
+        """A short first text gets a small encoding, which builds ten times faster."""
         is_first, self._awaits_first_text = self._awaits_first_text, False
         if is_first and len(text) <= _MOST_SUBSTRINGS and (ranks := self._ranks_within(text)):
             return self._build(ranks)

@@ -12,7 +12,7 @@ from tokcore.tokenizer.cut_points import PART_CHARACTERS, Finder, cut_finder, en
 from tokcore.tokenizer.engine import PROBE_EDGE, Batch, Ids, Offsets, Spans
 from tokcore.tokenizer.engines.special_tokens import MarkedEngine
 from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 from tokcore.tokenizer.offsets.parts import Derive, byte_deriver
 from tokcore.tokenizer.pipeline import Json, Pipeline
 from tokcore.tokenizer.vocabulary import Vocabulary
@@ -81,7 +81,9 @@ class PieceEngine(MarkedEngine):
         ids = self._encode_plain([text]).ids
         if len(text) > PART_CHARACTERS and self._derive and (spans := self._derive(text, ids)):
             return spans
-        return mended(text, self._spans_from_lengths(text, ids) or self._library_spans(text))
+        return corrected_spans(
+            text, self._spans_from_lengths(text, ids) or self._library_spans(text)
+        )
 
     def _spans_from_lengths(self, text: str, ids: Ids) -> Spans | None:
         """Pieces spell the normalised text; an unknown one is a run of characters without any."""
@@ -100,7 +102,7 @@ class PieceEngine(MarkedEngine):
 
     @lazy
     def _lengths(self) -> Offsets:
-        """In characters. Of the bytes of one, only the first counts."""
+        """Token lengths in characters. A character split into bytes counts for its first byte."""
         pieces = self._processor.id_to_piece(list(range(len(self._is_byte))))
         lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
         lengths[self._is_byte] = [

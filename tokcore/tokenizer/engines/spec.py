@@ -26,7 +26,7 @@ from tokcore.tokenizer.engines.tokenizers_library import (
     with_hidden,
 )
 from tokcore.tokenizer.fast.route import FastEncoder, FastRoute
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 from tokcore.tokenizer.offsets.parts import Derive, byte_deriver, spans_of_parts
 from tokcore.tokenizer.offsets.words import WordOffsets, has_word_offsets
 from tokcore.tokenizer.patterns import with_usual_splits
@@ -173,7 +173,7 @@ class SpecEngine(Engine):
 
         found = [ask(texts[0])] if len(texts) == 1 else spans_with(library, texts)
         return [
-            mended(text, self._alphabet.realigned(text, spans, ask))
+            corrected_spans(text, self._alphabet.realigned(text, spans, ask))
             for text, spans in zip(texts, found, strict=True)
         ]
 

@@ -69,7 +69,7 @@ def bpe_subset(spec: Json, pipeline: Pipeline, texts: Sequence[str], special: bo
         words = [spell_bytes(joined.encode())]
     else:
         marked = joined.replace(" ", "▁")
-        # A mark may be put before any stretch of it. The filter looks at four characters at most.
+        # A space mark may precede any substring. The filter looks at four characters at most.
         words = [marked, *(f"▁{marked[start : start + 3]}" for start in range(len(marked)))]
     seen = joined.replace(" ", "▁")
     added = [

@@ -9,7 +9,7 @@ from typing import Any
 
 from tokcore.tokenizer.alignment import align
 from tokcore.tokenizer.engine import Batch, Engine, Spans
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 from tokcore.tokenizer.pipeline import Pipeline
 from tokcore.tokenizer.spelling import BYTE_FALLBACK
 
@@ -61,7 +61,7 @@ class ClassEngine(Engine):
             found = align(word, list(map(self._text_of, own)))
             offsets += [(done + start, done + end) for start, end in found]
             done += len(word)
-        return mended(text, Spans.of_pairs(self._ids(tokens), offsets))
+        return corrected_spans(text, Spans.of_pairs(self._ids(tokens), offsets))
 
     def decode(self, ids: list[int]) -> str:
         # Speech classes would otherwise collapse repeated letters, as for a model's output.

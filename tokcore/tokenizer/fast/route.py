@@ -1,4 +1,4 @@
-"""The guard between a fast library and the reference: which of them encodes which text."""
+"""Sends each text to the fast library, or to the reference if their ids might differ."""
 
 import re
 from abc import ABC, abstractmethod

@@ -43,7 +43,7 @@ def spans_from_lengths(
     return Spans(ids, first.astype(np.int64) - 1, last.astype(np.int64))
 
 
-def mended(text: str, spans: Spans) -> Spans:
+def corrected_spans(text: str, spans: Spans) -> Spans:
     """Spans put in order, and extended over marks that the normalizer stripped or combined."""
     ids, starts, ends = spans
     starts = np.minimum.accumulate(starts[::-1])[::-1]

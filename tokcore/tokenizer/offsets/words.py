@@ -7,7 +7,7 @@ import numpy as np
 
 from tokcore.tokenizer.engine import Ids, Spans
 from tokcore.tokenizer.engines.tokenizers_library import normalised_alone
-from tokcore.tokenizer.offsets.lengths import mended
+from tokcore.tokenizer.offsets.lengths import corrected_spans
 from tokcore.tokenizer.pipeline import Pipeline, steps
 from tokcore.tokenizer.vocabulary import Vocabulary
 from tokcore.util.text import code_points
@@ -106,7 +106,7 @@ class WordOffsets:
             return None
         # A word mark that is a token by itself covers the word's first character.
         lasts = np.maximum(ends - 1, starts)
-        return mended(text, Spans(ids, offsets.take(starts), offsets.take(lasts) + 1))
+        return corrected_spans(text, Spans(ids, offsets.take(starts), offsets.take(lasts) + 1))
 
 
 def _may_compose(letters: Ids, following: Ids) -> bool:

@@ -60,7 +60,7 @@ def examine_all(
 ) -> list[Future[CountedText]]:
     """Futures, so that one tokenizer's error leaves the others' results.
 
-    All are finished, but for those that can only count where `wait_for_counts` is off.
+    All are finished, except those of count-only tokenizers if `wait_for_counts` is off.
     """
     if len(text) <= _LONG_TEXT:
         return [_short_split(tokenizer, text, markers) for tokenizer in tokenizers]
