@@ -87,14 +87,23 @@ def _library_and_command(folder, env):
 
 
 def _pages():
-    with Server() as server, chromium() as browser, tempfile.TemporaryDirectory() as scratch:
+    # The browser starts first, so that the server has had no time to warm up.
+    with chromium() as browser, Server() as server, tempfile.TemporaryDirectory() as scratch:
         app = Visitor(browser, server.url)
 
         def step(feature, size, act):
             seconds, _ = timed(act, 1)
             return Timing(feature, "page", size, seconds - SETTLING_SECONDS)
 
-        yield step("compare", "Llama 3 and 4, cold server", lambda: app.open("/compare"))
+        def verdict():
+            app.page.goto(f"{server.url}/compare")
+            app.page.get_by_text("Rebuilt:").wait_for()
+
+        answered, _ = timed(verdict, 1)
+        drawn, _ = timed(app.idle, 1)
+        yield Timing("compare", "page", "Llama 3 and 4, cold server, verdict", answered)
+        whole = answered + drawn - SETTLING_SECONDS
+        yield Timing("compare", "page", "Llama 3 and 4, cold server, whole page", whole)
         for size, length in TEXT_SIZES.items():
             path = Path(scratch, "text.txt")
             path.write_text(prose(length), "utf-8")

@@ -8,18 +8,18 @@ from tokcore.catalog.loading import with_vocabulary
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport
+from tokcore.render import charts
 from tokcore.render.document import Facts, Table
 from tokcore.render.reports import comparison as layout
-from tokcore.render.reports.comparison_charts import group_charts
 from tokcore.render.reports.id_map import id_map_csv, id_map_json
 from tokcore.tokenizer import Tokenizer
 from tokcore.ui.compare.groups import show_groups
 from tokcore.ui.compare.state import CompareState, Listing
 from tokcore.ui.shell.caching import cached
-from tokcore.ui.shell.deep_links import wait_for_example
 from tokcore.ui.shell.loading import public_loading
 from tokcore.ui.shell.state import shown
-from tokcore.ui.widgets.document import download, downloads, heading, show, show_metric
+from tokcore.ui.shell.warm_up import preparing_link
+from tokcore.ui.widgets.document import download, downloads, heading, show, show_figure, show_metric
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import percent
 
@@ -40,13 +40,22 @@ def prepare_example() -> None:
     """Work out the pair that the page opens with. It needs no visitor, so it can run early."""
     fields = CompareState.model_fields
     loads = [public_loading(fields[side].default) for side in ("base", "other")]
-    report = comparison_of(*(with_vocabulary(load.result()) for load in loads)).report()
-    next(group_charts(report)).draw()
+    comparison_of(*(with_vocabulary(load.result()) for load in loads)).report()
+
+
+def _wait_for_example() -> None:
+    # An empty chart has the browser load Plotly meanwhile, which takes it a second.
+    slot, hidden = st.empty(), {"visible": False}
+    with slot, shown().unrecorded():
+        show_figure("", charts.figure(height=10, checked=False, xaxis=hidden, yaxis=hidden))
+    with preparing_link:
+        slot.empty()
 
 
 def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, ComparisonReport]:
     with st.container(), st.spinner("Comparing…"):
-        wait_for_example()
+        if preparing_link.locked():
+            _wait_for_example()
         return comparison_of(base, other), _report(base, other, text)
 
 

@@ -2,14 +2,12 @@
 
 from contextlib import suppress
 from importlib import import_module
-from threading import Lock, Thread
+from threading import Thread
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tokcore.errors import TokcoreError
-from tokcore.ui.shell.warm_up import importing
-
-_preparing = Lock()
+from tokcore.ui.shell.warm_up import importing, preparing_link
 
 
 class PrepareOnRequest:
@@ -27,14 +25,8 @@ class PrepareOnRequest:
         await self._app(scope, receive, send)
 
 
-def wait_for_example() -> None:
-    """So that a page does not repeat the work that is under way."""
-    with _preparing:
-        pass
-
-
 def _prepare() -> None:
-    with _preparing, suppress(TokcoreError):
+    with preparing_link, suppress(TokcoreError):
         with importing:
             view = import_module("tokcore.ui.compare.view")
             for name in ("tokcore.ui.compare.sample", "plotly.graph_objects"):

@@ -17,6 +17,8 @@ from tokcore.ui.shell.memory import Sweeper, tune_allocation
 _FIRST_PAGE_SECONDS = 10
 _DRAWING_SECONDS = 1
 importing = Lock()
+preparing_link = Lock()
+"""Held while a page that was asked for by its URL is prepared, which then goes first."""
 
 
 @asynccontextmanager
@@ -38,7 +40,10 @@ def wait_for_imports() -> None:
 
 def _warm_up() -> None:
     with importing:
-        for name in ("analyze.text", "analyze.chat", "shell.sharing", "shell.sign_in"):
+        for name in ("shell.sharing", "shell.sign_in", "widgets.text_input"):
+            import_module(f"tokcore.ui.{name}")
+    with preparing_link, importing:
+        for name in ("analyze.text", "analyze.chat"):
             import_module(f"tokcore.ui.{name}")
     from tokcore.chat.templates.renderer import start_renderer
     from tokcore.ui.shell.default_tokenizers import opening_lineup
