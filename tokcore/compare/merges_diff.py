@@ -98,7 +98,7 @@ def _implied_diff(matching: Matching) -> StageDiff:
     return StageDiff(
         stage="merges",
         status="identical" if same else "changed",
-        summary=f"implied by the ids, in {'the same' if in_order else 'another'} order",
+        summary=f"implied by the ids, in {'the same' if in_order else 'a different'} order",
         follows_vocabulary=in_order and not same,
     )
 

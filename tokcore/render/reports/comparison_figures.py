@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 LARGEST_GROUPS = 12
 _MAX_POINTS = 1_000
-_SHARE_AXIS = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.25}
+_SHARE_AXIS = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]}
 
 
 def _bars(name: str, groups: Sequence[str], sizes: Sequence[float], **style: Any) -> dict[str, Any]:
@@ -39,35 +39,39 @@ def survival(groups: Sequence[GroupDiff], shown: int | None = LARGEST_GROUPS) ->
     groups = groups[:shown]
     names = [group.name for group in groups]
 
-    def part(name: str, counts: list[int], marker: dict[str, Any]) -> dict[str, Any]:
+    def part(name: str, counts: list[int], **style: Any) -> dict[str, Any]:
         sizes = [group.base_tokens for group in groups]
         return _bars(
             name,
             names,
             [count / size for count, size in zip(counts, sizes, strict=True)],
-            marker=marker,
             customdata=list(zip(charts.labels(names), counts, sizes, strict=True)),
             text=[f"{count:,}" if count else "" for count in counts],
-            textposition="inside",
             textangle=0,
-            insidetextanchor="middle",
-            textfont={"color": "white"},
             hovertemplate="%{y}: %{customdata[1]:,} of %{customdata[2]:,} (%{x:.1%})",
+            **style,
         )
 
     hatched = {
         "color": charts.BAD,
         "pattern": {"shape": "/", "solidity": 0.1, "fgopacity": 0.3, "fillmode": "overlay"},
     }
+    inside = {
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textfont": {"color": "white"},
+    }
+    # The removed part is often too narrow for its number.
+    outside = {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}
     traces = [
-        part("Kept", [group.kept for group in groups], {"color": charts.ACCENT}),
-        part("Removed", [group.removed for group in groups], hatched),
+        part("Kept", [group.kept for group in groups], marker={"color": charts.ACCENT}, **inside),
+        part("Removed", [group.removed for group in groups], marker=hatched, **outside),
     ]
     return _rows_figure(
         traces,
         names,
         barmode="stack",
-        xaxis=_SHARE_AXIS | {"title": "Share of the base's tokens"},
+        xaxis=_SHARE_AXIS | {"title": "Share of the base's tokens", "range": [0, 1.2]},
         legend={"traceorder": "normal"},
         uniformtext={"minsize": 10, "mode": "hide"},
     )

@@ -49,8 +49,7 @@ def show_groups(
 
 def _show_further(charts: Sequence[GroupChart], listing: Listing, key: str) -> None:
     """Drawn only when asked for, since each chart keeps the browser busy."""
-    label = "More charts" if len(charts) > 1 else charts[0].title
-    opened = st.expander(label, key=f"{key}-more-charts", on_change="rerun")
+    opened = st.expander("More charts", key=f"{key}-more-charts", on_change="rerun")
     if opened.open:
         with opened:
             _show_charts(charts, listing, 1, key)

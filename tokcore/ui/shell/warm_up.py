@@ -42,7 +42,11 @@ def _warm_up() -> None:
     with importing:
         for name in ("shell.sharing", "shell.sign_in", "widgets.text_input"):
             import_module(f"tokcore.ui.{name}")
-    with preparing_link, importing:
+    if preparing_link.locked():
+        with preparing_link:
+            pass
+        time.sleep(_DRAWING_SECONDS)
+    with importing:
         for name in ("analyze.text", "analyze.chat"):
             import_module(f"tokcore.ui.{name}")
     from tokcore.chat.templates.renderer import start_renderer
