@@ -33,7 +33,8 @@ class TableReader:
 
     def rows_at(self, ids: NDArray[np.int64]) -> Floats:
         """Reads everything between the first id and the last."""
-        return self.rows(int(ids[0]), int(ids[-1]) + 1).take(ids - ids[0], axis=0)
+        rows: Floats = self.rows(int(ids[0]), int(ids[-1]) + 1)[ids - ids[0]]
+        return rows
 
     def mean(self) -> Floats:
         sums = [np.nansum(block, axis=0) for block in self._blocks()]
