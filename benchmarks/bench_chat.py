@@ -32,7 +32,8 @@ def _conversation(count):
     text = prose(4 * count * CHARACTERS_A_MESSAGE)
     parts = (text[n * CHARACTERS_A_MESSAGE :][:CHARACTERS_A_MESSAGE] for n in range(count))
     return [
-        {"role": "assistant" if n % 2 else "user", "content": part} for n, part in enumerate(parts)
+        {"role": "assistant" if n % 2 else "user", "content": part.strip()}
+        for n, part in enumerate(parts)
     ]
 
 

@@ -113,10 +113,13 @@ def _show_written(state: AnalyzeState, reports: dict[TokenCounter, ChatReport]) 
         )
     panes = []
     for tokenizer, text in written.items():
-        if state.special_markers or not tokenizer.markers_in(state.chat):
-            panes.append(Pane(tokenizer, text, split_text(tokenizer, text, "special")))
+        split, report = split_text(tokenizer, text, "special"), reports[tokenizer]
+        keeps_typed = not state.special_markers and tokenizer.markers_in(state.chat)
+        if len(split) == report.tokens or (report.estimated and not keeps_typed):
+            panes.append(Pane(tokenizer, text, split))
         else:
-            # A split of the whole text cannot keep a typed special token as text.
+            # A split of the whole would give other ids: it cannot keep a typed special token as
+            # text, nor encode a message apart from its header.
             notice(title(tokenizer.name), "caption")
             show_code(text)
     show_tokens(panes, "chat")
