@@ -34,6 +34,8 @@ def test_the_file_has_every_chart_table_and_sentence_of_its_page(page):
     tab = Tab(page)
     if page in ("corpus", "languages"):
         tab.set(tokenizers=["llama3", "llama4"])
+    if page == "compare":
+        tab.app.session_state["compare-more-charts"] = tab.app.session_state["usage-False"] = True
     main, file = tab.run().main, to_html(tab.document())
     assert len(main.get("plotly_chart")) == file.count("data-chart=")
     bodies = [each.proto.body for each in main.get("html")]
