@@ -19,12 +19,13 @@ GAPS = (0.15, 0.15, 0.7)
 _TIME_NEXT_KEY = """() => {
   const view = [...document.querySelectorAll('.st-key-tokens-split *')]
     .find((element) => element.shadowRoot)?.shadowRoot.tokenView;
-  const answer = () => view ? view.data.length + view.panes[0].split.source.text.slice(-9)
+  const answer = () => view ? view.panes[0].split.source.text.length
     : document.querySelector('[data-testid=stText]').textContent.length;
   const before = answer();
   window.painted = new Promise((resolve) => addEventListener('keydown', ({ timeStamp }) => {
     const done = () => resolve(performance.now() - timeStamp);
-    const look = () => answer() === before ? requestAnimationFrame(look) : setTimeout(done);
+    const waiting = () => answer() === before && performance.now() - timeStamp < 60000;
+    const look = () => waiting() ? requestAnimationFrame(look) : setTimeout(done);
     look();
   }, { once: true }));
 }"""

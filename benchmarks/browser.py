@@ -88,6 +88,7 @@ class Server:
         own |= {"TOKCORE_OPENAI_URL": NOWHERE, "TOKCORE_GOOGLE_URL": NOWHERE}
         # The published figures are for these four.
         own["TOKCORE_LINEUP"] = "cl100k_base,o200k_base,bert,llama3"
+        own["TOKCORE_MODELS"] = "llama4-scout-17b-instruct,llama3,gpt-5,gpt-6-luna"
         given = {**os.environ, **own, "TOKCORE_DEBUG": "1", **(env or {})}
         self._env = {name: str(value) for name, value in given.items() if value is not None}
         self.home = Path(self._env["TOKCORE_HOME"])

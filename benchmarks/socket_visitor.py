@@ -76,7 +76,7 @@ class SocketVisitor:
         while True:
             message = self._receive()
             ended = message.HasField("script_finished") and self._running
-            if ended and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+            if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return
 
     def close(self) -> None:

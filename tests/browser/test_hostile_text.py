@@ -52,7 +52,7 @@ def vocabulary(tmp_path):
     return path
 
 
-def check_page_and_downloads(app, tmp_path):
+def check_page_and_downloads(app, tmp_path, menu=None):
     assert app.page.evaluate(MARKUP) == []
     assert NAME in app.text()
     open_dialog(app)
@@ -67,6 +67,8 @@ def check_page_and_downloads(app, tmp_path):
         assert cells
         assert not [cell for cell in cells if cell.lstrip().startswith(("=", "@"))]
 
+    if menu:
+        app.click(menu)
     rendered = tmp_path / "markdown.html"
     markdown = download(app, "Markdown").read_text(encoding="utf-8")
     rendered.write_text(MarkdownIt().enable("table").render(markdown), encoding="utf-8")
@@ -83,8 +85,11 @@ def check_page_and_downloads(app, tmp_path):
 
 def test_analyze(watched, vocabulary, tmp_path):
     watched.open().upload_tokenizer("Tokenizers", vocabulary).type("Text", "\n".join(HOSTILE * 3))
+    for section in "Text profile", "Token counts", "Cost", "Recommendation", "Chunks":
+        assert watched.click(section).page.evaluate(MARKUP) == []
+    watched.click("Inefficiencies")
     assert watched.page.locator(".js-plotly-plot text", has_text="![x](bait)").count()
-    check_page_and_downloads(watched, tmp_path)
+    check_page_and_downloads(watched, tmp_path, menu="Download")
 
 
 @pytest.mark.parametrize(

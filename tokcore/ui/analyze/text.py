@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -17,6 +18,7 @@ from tokcore.ui.analyze.markers import offer_markers
 from tokcore.ui.analyze.sections import show_sections
 from tokcore.ui.analyze.state import AnalyzeState
 from tokcore.ui.shell.state import bind
+from tokcore.ui.widgets.live_results import show_live_results
 from tokcore.ui.widgets.messages import notice
 from tokcore.ui.widgets.splits import examine_all
 from tokcore.ui.widgets.text_input import text_input
@@ -31,6 +33,10 @@ def draw_input(state: AnalyzeState) -> None:
 
 
 def show_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> None:
+    show_live_results(state, partial(_draw_results, state, tokenizers))
+
+
+def _draw_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> None:
     with st.container():
         panes = panes_for(tokenizers, state.text, state.markers)
         counts = [

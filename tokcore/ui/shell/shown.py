@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
@@ -29,6 +29,12 @@ class Shown:
     """Tokenizers that were chosen, but that the page could not use."""
     tables: int = 0
     file_name: str = ""
+    typing_fragment: str = ""
+    """The key of the fragment that is all that a keystroke needs to run, if there is one."""
+
+    def copy(self) -> Shown:
+        fields = {key: (state, dict(values)) for key, (state, values) in self._fields.items()}
+        return replace(self, _fields=fields, _blocks=[*self._blocks], left_out=[*self.left_out])
 
     def add(self, state: BaseModel, name: str) -> None:
         """The page shows this field, so a link may hold it."""

@@ -76,6 +76,10 @@ def live_text_area(
             visit().seconds_to_paint = _PAUSE_SECONDS
         except TokcoreError as error:
             st.session_state[f"{key}.refusal"] = str(error)
+            return
+        # The text area itself changes when it loses its error, or is too long to edit.
+        if shown().typing_fragment and not refusal and len(typed) <= MAX_EDITED_CHARACTERS:
+            st.rerun(shown().typing_fragment)
 
     text: str = getattr(state, name)
     shown().add(state, name)
