@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tokcore.chat.readers.draft import KnownMessages
 from tokcore.chat.readers.records import read_record
 from tokcore.chat.readers.shapes import CHAT_KEYS, is_chat
 from tokcore.chat.readers.values import parsed
@@ -63,10 +64,12 @@ def document_at(
     return Fault(f"{subject} is {_KINDS.get(type(value), other)}, not a text or chat messages")
 
 
-def request_in(record: Any, path: FieldPath, replies: Sequence[FieldPath]) -> Request | Fault:
+def request_in(
+    record: Any, path: FieldPath, replies: Sequence[FieldPath], known: KnownMessages | None = None
+) -> Request | Fault:
     """Without a path, the record's own shape says where its prompt is."""
     try:
-        return read_record(record, path, [value_at(record, reply) for reply in replies])
+        return read_record(record, path, [value_at(record, reply) for reply in replies], known)
     except TokcoreError as error:
         return Fault(str(error)[0].lower() + str(error)[1:].rstrip("."))
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
+from tokcore.chat.encoder import TextCache
+from tokcore.chat.readers.draft import KnownMessages
 from tokcore.chat.readers.shapes import CHAT_KEYS, TELLING_KEYS, is_chat
 from tokcore.chat.request import Request
 from tokcore.documents.extraction import (
@@ -79,6 +81,7 @@ class Interpreter:
         self._shape: Callable[[Any], Hashable] = self._csv_shape if format == "csv" else _shape
         self._guess: FieldPath = ()
         self._has_requests = False
+        self._known: KnownMessages = TextCache()
         self._own_group = {BY_FILE: name, BY_FOLDER: PurePath(name).parent.as_posix()}.get(by or "")
         self._has_records = format in ("lines", "files")
         self._has_group = by in (None, BY_FILE, BY_FOLDER)
@@ -96,7 +99,10 @@ class Interpreter:
         if layout.plain_key is not None:
             document, reading = record[layout.plain_key], layout.text_reading
         elif layout.is_request:
-            document, reading = request_in(record, (), layout.replies), layout.chat_reading
+            document, reading = (
+                request_in(record, (), layout.replies, self._known),
+                layout.chat_reading,
+            )
         else:
             document = document_at(record, layout.text, layout.replies, layout.paired)
             reading = layout.text_reading if isinstance(document, str) else layout.chat_reading

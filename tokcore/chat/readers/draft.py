@@ -4,6 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import orjson
+
+from tokcore.chat.encoder import TextCache
 from tokcore.chat.images import image_size
 from tokcore.chat.readers.values import as_json, as_text, fields, holds_text, items
 from tokcore.chat.request import Image, Message, Tool, ToolCall, Uncounted
@@ -12,9 +15,13 @@ from tokcore.tokenizer.pipeline import Json
 BlockReader = Callable[[Json, "RequestDraft"], Collection[str] | None]
 """Reads one content block. Returns the keys that it used, or None for another API's block."""
 
+KnownMessages = TextCache[bytes, tuple[list[Message], dict[Uncounted, None]]]
+"""What each message of a log was read as, by its model and JSON."""
+
 STORED = "the provider stores it, and the request only refers to it"
 ENCRYPTED = "it is encrypted"
 
+_LEAST_HISTORY = 4
 _BOOKKEEPING = frozenset(
     [
         "type",
@@ -54,14 +61,16 @@ class _Turn:
 class RequestDraft:
     """Readers open a turn, then add its content."""
 
-    def __init__(self, block_readers: Sequence[BlockReader], model: str) -> None:
+    def __init__(
+        self, block_readers: Sequence[BlockReader], model: str, known: KnownMessages | None = None
+    ) -> None:
         self.model = model
         self.tools: list[Tool] = []
         self.loaded_tools: set[str] = set()
         self.uncounted: dict[Uncounted, None] = {}
         self.settings: dict[str, Any] = {}
         """Further fields of the `Request`."""
-        self._block_readers = block_readers
+        self._block_readers, self._known = block_readers, known
         self._messages: list[Message] = []
         self._turn = _Turn("user", keep_empty=False)
 
@@ -75,6 +84,35 @@ class RequestDraft:
         turn = self._turn
         if turn.role != "assistant" or (speaks and (turn.texts or turn.calls)):
             self._switch(_Turn("assistant", keep_empty=False))
+
+    def read_each(
+        self, messages: list[Any], read: Callable[[Any, "RequestDraft", int], None]
+    ) -> None:
+        """Whole messages, with their numbers. One that a log repeats is read only once."""
+        known = self._known if len(messages) >= _LEAST_HISTORY else None
+        try:
+            model = self.model.encode(errors="replace")
+            keys = [] if known is None else [model + orjson.dumps(each) for each in messages]
+        except TypeError:
+            known = None
+        if known is None:
+            for number, message in enumerate(messages, 1):
+                read(message, self, number)
+            return
+        known.trim()
+        self._switch(_Turn("user", keep_empty=False))
+        for number, key in enumerate(keys, 1):
+            if (found := known.get(key)) is None:
+                alone = RequestDraft(self._block_readers, self.model)
+                read(messages[number - 1], alone, number)
+                found = alone.take(), alone.uncounted
+                self.tools += alone.tools
+                self.loaded_tools |= alone.loaded_tools
+                self.settings |= alone.settings
+                if not (alone.tools or alone.loaded_tools or alone.settings):
+                    known.put(key, found, 2 * len(key))
+            self._messages += found[0]
+            self.uncounted |= found[1]
 
     def message(self, role: str, content: Any) -> None:
         self.open(role)

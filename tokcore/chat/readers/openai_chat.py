@@ -26,8 +26,7 @@ def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     opening = fields(messages[0]) if messages else {}
     if opening.get("content") != system:  # Some logs hold it in both places.
         draft.system(system)
-    for number, message in enumerate(messages, 1):
-        read_message(message, draft, number)
+    draft.read_each(messages, read_message)
     read_tools(body, draft)
     read_format(body.get("response_format"), draft)
     draft.settings["thinking"] = label(body, "reasoning_effort") or ""

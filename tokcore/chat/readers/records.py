@@ -13,7 +13,7 @@ from tokcore.chat.readers import (
     openai_responses,
     plain_input,
 )
-from tokcore.chat.readers.draft import RequestDraft
+from tokcore.chat.readers.draft import KnownMessages, RequestDraft
 from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
 from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
 from tokcore.chat.readers.values import fields, first, items, label, parsed
@@ -55,11 +55,16 @@ _SETTINGS = frozenset(
 )
 
 
-def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) -> Request:
+def read_record(
+    record: Any,
+    path: KeyPath = (),
+    responses: Sequence[Any] = (),
+    known: KnownMessages | None = None,
+) -> Request:
     """Messages, a request, a log's record or a data set's row.
 
     `path` leads to the prompt where `locate` would not find it. The first of `responses` that is
-    not empty is used in place of the record's own.
+    not empty is used in place of the record's own. Keep one `known` for a whole log.
     """
     with refusing("The request cannot be read"):
         is_named = bool(path)
@@ -80,11 +85,16 @@ def read_record(record: Any, path: KeyPath = (), responses: Sequence[Any] = ()) 
             step = Uncounted(f"Langfuse {record['type']}", "it is not a call to a model", False)
             return Request(uncounted=(step,), id=label(record, "id"))
         body, rejected = (_api_body(record, path), []) if is_named else _body(record, path)
-        return _read(record, path, body, rejected, responses)
+        return _read(record, path, body, rejected, responses, known)
 
 
 def _read(
-    record: Json, path: KeyPath, body: Json | None, rejected: list[Any], responses: Sequence[Any]
+    record: Json,
+    path: KeyPath,
+    body: Json | None,
+    rejected: list[Any],
+    responses: Sequence[Any],
+    known: KnownMessages | None,
 ) -> Request:
     response: Any
     if body is None and api_of_response(record):
@@ -100,7 +110,7 @@ def _read(
     if about["usage"] and not about["response_api"]:
         about["response_api"] = logs.usage_api(about["usage"])
 
-    draft = RequestDraft(_BLOCKS, about["model"] or "")
+    draft = RequestDraft(_BLOCKS, about["model"] or "", known)
     api = answered_by or "chat"
     if body is not None:
         api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)

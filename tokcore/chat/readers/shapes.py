@@ -4,7 +4,7 @@ from typing import Any
 
 from tokcore.chat.readers import datasets, logs
 from tokcore.chat.readers.replies import api_of_response, unwrapped
-from tokcore.chat.readers.values import fields, items, parsed
+from tokcore.chat.readers.values import fields, holds_text, items, parsed
 from tokcore.chat.request import Api
 from tokcore.tokenizer.pipeline import Json
 
@@ -16,6 +16,7 @@ _HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_
 _HOLDERS += ("input", "inputBodyJson", "modelInput", "json", "payload")
 _PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", "chosen", "preferred_output")
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))
+TELLING_KEYS |= {"usage", "prompt_tokens", "input_tokens"}
 """A record with none of these keys is not a request."""
 
 _MAX_DEPTH = 3
@@ -48,6 +49,11 @@ def locate(record: Json) -> KeyPath:
         is_result = "custom_id" in record and not isinstance(parsed(record[key]), str)
         if is_result or (api_of_response(fields(unwrapped(record[key]))) and _is_bare(record)):
             return (key,)
+    if logs.states_usage(record):
+        if isinstance(record.get("prompt"), str):
+            return ("prompt",)
+        # A text under another name must not be passed over.
+        return () if holds_text(list(record.values())) else ("usage",)
     return ()
 
 

@@ -149,9 +149,15 @@ class PrefixTree:
         if self._bytes > GENERATION_BYTES:
             self.complete = not self._older
             self._older, self._recent, self._bytes = self._recent, {}, 0
-        keys = [node.key, *_anchors(parent, node.segment.text)]
-        self._recent.update(dict.fromkeys(keys, node))
-        self._bytes += len(node.segment.text) + _ENTRY_BYTES * (len(keys) + 2)
+        recent, text, latest = self._recent, node.segment.text, hash((parent,))
+        entries, recent[node.key] = len(recent), node
+        # Most nodes never get a sibling, and their parent alone finds them until they do.
+        if text and (sibling := recent.get(latest) or self._older.get(latest)):
+            for each in (sibling, node):
+                recent.update(dict.fromkeys(_anchors(parent, each.segment.text), each))
+        elif text:
+            recent[latest] = node
+        self._bytes += len(text) + _ENTRY_BYTES * (len(recent) - entries + 2)
 
 
 def _anchors(parent: int, text: str) -> Iterator[int]:
