@@ -152,7 +152,7 @@ class ComparisonReport(Report):
 
     def model_post_init(self, context: Any, /) -> None:
         losses = self.losses
-        gone = losses.byte_values or losses.unk_token or losses.dangling_merges
-        gone = gone or losses.space_token or losses.demoted_tokens
+        gone = any([losses.byte_values, losses.unk_token, losses.dangling_merges])
+        gone = gone or any([losses.space_token, losses.demoted_tokens])
         needed_by_texts = losses.loses_more_text and self.vocabulary.removed
         self.components._further_break = bool(gone or needed_by_texts)

@@ -33,8 +33,9 @@ class _IdMapFile(BaseModel):
 
 def public_base(base: Tokenizer) -> PublicBase | None:
     """None for local files, whose path must not end up in a folder that may be published."""
-    origin = base.source.origin
-    return origin and PublicBase(name=origin.name, revision=origin.revision, digest=base.digest)
+    if not (origin := base.source.origin):
+        return None
+    return PublicBase(name=origin.name, revision=origin.revision, digest=base.digest)
 
 
 def remember_base(edited: Tokenizer, base: Tokenizer) -> None:
