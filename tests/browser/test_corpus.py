@@ -6,7 +6,8 @@ import re
 import pyarrow.parquet as pq
 import pytest
 
-from tests.browser.sharing_steps import download
+from tests.browser.sharing_steps import download, share
+from tokcore.sharing.links import read_link
 
 UPLOADER = "Data set or request log"
 # Published with the data: Llama 3's tokens on all the English, and on all the Hindi.
@@ -29,7 +30,8 @@ def month(flores, tmp_path):
 
 def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, screen):
     app = visit(**screen).open("/corpus")
-    assert "300 documents take" in app.text()
+    assert re.search(r"requests cost \$[\d.]+ as billed", app.text())
+    assert "a date or time in the system prompt" in app.text()
     app.upload(UPLOADER, month).choose("Window", "8K")
     answer = re.search(
         r"999 requests take about ([\d,]+) tokens with GPT-4o, which is \$([\d.]+) on gpt-4o "
@@ -50,14 +52,28 @@ def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, scr
     assert not app.outside_requests
 
 
-def test_a_mixed_log_is_priced_on_its_own_models(app, tmp_path):
-    # 996 tokens and 4 of framing, at $0.15 and $2.50 a million.
-    messages = [{"role": "user", "content": " a" * 996}]
-    models = ["gpt-4o-mini-2024-07-18"] * 100 + ["gpt-4o"] * 10 + ["claude-sonnet-4-5"]
+def test_a_mixed_log_is_priced_and_its_prompts_are_quoted_only_on_request(app, tmp_path):
+    def record(model, second):
+        system = {"role": "system", "content": f"zqsecret 10:00:{second}" + " a" * 2000}
+        usage = {"prompt_tokens": 2000, "completion_tokens": 0}
+        return {"model": model, "messages": [system], "usage": usage}
+
+    # At $0.15 and $2.50 a million.
+    models = ["gpt-4o-mini-2024-07-18"] * 50 + ["gpt-4o"] * 5 + ["house-model"]
     path = tmp_path / "mixed.jsonl"
-    path.write_text("\n".join(json.dumps({"model": m, "messages": messages}) for m in models))
+    path.write_text("\n".join(json.dumps(record(model, n)) for n, model in enumerate(models)))
     text = app.open("/corpus").upload(UPLOADER, path).text()
-    assert "the cost is $0.04 for the input alone, not counting 1 request of unknown" in text
+    assert "56 requests cost $0.04 as billed, not counting 1 of unknown cost" in text
+    assert "zqsecret" not in text + str(read_link(share(app)).state)
+    assert "zqsecret" in app.click("Show the text where the requests differ").text()
+    assert "zqsecret" in str(read_link(share(app)).state)
+
+
+def test_a_typed_field_enters_a_list_and_joins_others(app, tmp_path):
+    record = {"title": "One", "parts": [{"body": "two"}, {"body": "three"}], "note": "four"}
+    (path := tmp_path / "parts.jsonl").write_text("\n".join([json.dumps(record)] * 2))
+    app.open("/corpus").upload(UPLOADER, path).choose("Text field", "title+parts[].body+note")
+    assert "2 documents of 36 characters" in app.text()
 
 
 def test_the_page_asks_for_encoding_and_field_and_groups(app, flores, tmp_path):

@@ -64,6 +64,9 @@ FILES = {
     "bad.jsonl": GOOD + b"{oops\n" * 900 + b'{"text": "\xff"}\n' + GOOD,
     "lines.txt": "\ufeffeins\rzwei\r\n\n\ufeffdrei\u2028vier\n".encode() * 300,
     "guessed.jsonl": GOOD.replace(b'"text"', b'"satz"'),
+    "priced.jsonl": GOOD.replace(b'"text"', b'"model": "llama-3.1-8b-instant", "text"'),
+    "log.jsonl": b'{"model": "gpt-4o", "messages": [{"role": "user", "content": "Hi"}], '
+    b'"usage": {"prompt_tokens": 9}}\n' * 50,
     "packed.jsonl.gz": gzip.compress(GOOD * 9, 0),
 }
 
@@ -73,7 +76,7 @@ def test_a_cluster_gives_the_local_report(tokenizer, address, tmp_path, monkeypa
     monkeypatch.setattr(parts, "PART_BYTES", 2000)
     (path := tmp_path / name).write_bytes(FILES[name])
     is_cut = parts.file_parts(open_corpus(path, skip_bad=True), None) is not None
-    assert is_cut == (name not in ("guessed.jsonl", "packed.jsonl.gz"))
+    assert is_cut == (name not in ("guessed.jsonl", "log.jsonl", "packed.jsonl.gz"))
     count = partial(count_corpus, path, tokenizer("llama3"), skip_bad=True)
     assert count(scheduler=address, export=tmp_path / "a.csv") == count(export=tmp_path / "b.csv")
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()

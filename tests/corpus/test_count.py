@@ -13,6 +13,7 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.made_up import sentences
 from tokcore import TokcoreError, count_corpus, load
 from tokcore.catalog.prices import ModelChoice, Price
 from tokcore.catalog.windows import parse_window
@@ -61,22 +62,25 @@ def test_flores_by_language_gives_the_published_totals(tokenizer, flores, tmp_pa
     assert CorpusReport.model_validate_json(report.model_dump_json()).render() == report.render()
 
 
-def test_every_figure_agrees_with_the_library(tokenizer, hub, flores, tmp_path):
-    texts, gpt2 = flores("deu_Latn"), tokenizer("openai-community/gpt2")
-    library = tokenizers.Tokenizer.from_file(f"{hub('openai-community/gpt2')}/tokenizer.json")
+def test_every_figure_agrees_with_the_library(tmp_path):
+    texts = sentences("de")
+    library = tokenizers.ByteLevelBPETokenizer()
+    library.train_from_iterator(texts, 1000, show_progress=False)
+    library.save(str(tmp_path / "tokenizer.json"))
+    bpe = load(tmp_path / "tokenizer.json")
     ids = [each.ids for each in library.encode_batch(texts)]
     lengths = sorted(map(len, ids))
-    models = {gpt2.name: ModelChoice(input_price=2)}
-    export = tmp_path / "each.parquet"
-    report = count_corpus(Texts(texts), gpt2, window=100, models=models, export=export)
+    models = {bpe.name: ModelChoice(input_price=2)}
+    export, window = tmp_path / "each.parquet", lengths[-40]
+    report = count_corpus(Texts(texts), bpe, window=window, models=models, export=export)
     (count,) = report.counts
     ranks = [lengths[math.ceil(share * len(lengths)) - 1] for share in (0.5, 0.95, 0.99)]
     assert [count.median, count.p95, count.p99] == ranks
     assert (count.min, count.max, count.tokens) == (lengths[0], lengths[-1], sum(lengths))
-    over = [length for length in reversed(lengths) if length > 100]
+    over = [length for length in reversed(lengths) if length > window]
     assert (count.overflowing_documents, count.cut_tokens) == (
         len(over),
-        sum(over) - 100 * len(over),
+        sum(over) - window * len(over),
     )
     assert [each.tokens for each in count.longest] == over
     assert count.longest[0].place == f"the texts, item {np.argmax(list(map(len, ids))) + 1}"
@@ -86,8 +90,8 @@ def test_every_figure_agrees_with_the_library(tokenizer, hub, flores, tmp_path):
     assert sum(each.documents for each in count.histogram) == len(texts)
     uses = Counter(token for each in ids for token in each)
     assert count.vocabulary_used == len(uses)
-    assert report.frequencies.counts_for(gpt2).tolist() == [uses[n] for n in range(50_257)]
-    assert pq.read_table(export)[f"tokens_{gpt2.name}"].to_pylist() == list(map(len, ids))
+    assert report.frequencies.counts_for(bpe).tolist() == [uses[n] for n in range(1000)]
+    assert pq.read_table(export)[f"tokens_{bpe.name}"].to_pylist() == list(map(len, ids))
 
 
 def test_costliest_words_loss_and_unknowns(letters):

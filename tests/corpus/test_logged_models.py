@@ -165,6 +165,9 @@ def test_overflow_is_of_each_models_window_and_is_priced_and_exported(tmp_path):
     records = [exchange(model, usage) for model in ("gpt-4", "gpt-4o")]
     report = count(records, export=tmp_path / "each.csv")
     assert "1 overflows its model's window, at a cost of $0.27." in said(report)
+    assert [(each.place, each.model) for each in report.overflowing] == [
+        ("the texts, item 1", "gpt-4")
+    ]
     assert "2 overflow the window of 4,096" in said(count(records, window="4K"))
     rows = csv.DictReader((tmp_path / "each.csv").read_text("utf-8-sig").splitlines())
     assert [(r["model"], r["cost"], r["cost_basis"], r["overflow"]) for r in rows] == [
@@ -199,3 +202,37 @@ def test_claude_is_counted_and_priced_without_usage(claude):
     (row,) = count_corpus(records, "llama3").logged
     assert (row.tokens, row.cost) == (own.tokens, pytest.approx(own.cost))
     assert own.tokens > claude.count("Good morning") + claude.count("Hello")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "time,model,prompt_tokens,completion_tokens\n2026-01-01 10:00,gpt-4o,2000,500",
+        "model,input_tokens,output_tokens,team\ngpt-4o,2000,500,web",
+        "model,prompt,response,prompt_tokens,completion_tokens\ngpt-4o,Hi there,Hello,2000,500",
+    ],
+)
+def test_a_table_of_usage_is_a_log(data):
+    report = count_corpus(Upload("usage.csv", data.encode()), "llama3")
+    assert report.logged_cost == pytest.approx(listed("gpt-4o"))
+
+
+def test_a_gateways_cache_hit_is_free():
+    record = {
+        "call_type": "completion",
+        "messages": ASKED,
+        "response": exchange("gpt-4o")["response"],
+    }
+    report = count([record | {"cache_hit": hit} for hit in (False, True)])
+    assert report.logged_cost == pytest.approx(listed("gpt-4o"))
+
+
+def test_placeholder_times_and_half_surrogates_do_not_stop_a_count():
+    record = {
+        "model": "gpt-4o",
+        "messages": [{"role": "user", "content": "a\ud800"}],
+        "usage": OPENAI,
+    }
+    report = count([record | {"time": "0001-01-01T00:00:00+10:00", "\ud800": "a stray key"}])
+    assert (report.logged_cost, report.days) == (pytest.approx(listed("gpt-4o")), ())
+    assert "\ufffd" in report.to_json().decode()
