@@ -1,5 +1,6 @@
 """The efficiency report beside the splits that it is made from, and through each interface."""
 
+import json
 import tempfile
 import time
 from pathlib import Path
@@ -26,7 +27,7 @@ def on_the_page(files):
     from benchmarks.browser import Server, Visitor, chromium
 
     with Server() as server, chromium() as browser:
-        app = Visitor(browser, server.url).open("/")
+        app = Visitor(browser, server.url).open("/").click("Text profile")
         for size, path in files.items():
             app.click("Upload text")
             start = time.perf_counter()
@@ -37,7 +38,22 @@ def on_the_page(files):
             app.page.keyboard.press("Escape")
 
 
+def models_and_payloads():
+    models = ("gpt-5", "gpt-oss-120b", "llama3", "llama4")
+    for size, length in SIZES.items():
+        text = prose(length)
+        seconds, _ = timed(lambda text=text: tokcore.compare_models(text, models))
+        yield Timing("four models", "library", size, seconds)
+        done = run_process([*TOKCORE, "models", *(f"-m{m}" for m in models)], stdin=text.encode())
+        yield Timing("four models", "command", size, done.seconds, done.peak_mb)
+        orders = [{"id": n, "item": f"lamp {n}", "total": n / 4} for n in range(length // 70)]
+        payload = json.dumps(orders, indent=2)
+        seconds, _ = timed(lambda payload=payload: tokcore.analyze(payload))
+        yield Timing("report on JSON, with YAML and CSV", "library", size, seconds)
+
+
 def run():
+    yield from models_and_payloads()
     for kind, text in {"prose": prose(MEGABYTE), "code": source_code(MEGABYTE)}.items():
         yield against_splits(f"report, 1 MB of {kind}, default line-up", text, DEFAULT_LINEUP)
         yield against_splits(f"report, 1 MB of {kind}, four rank files", text, FASTEST_FOUR)

@@ -1,5 +1,6 @@
 """The Analyze page against a bare Streamlit page: keystroke to paint, and cold start."""
 
+import os
 import statistics
 import tempfile
 import time
@@ -8,11 +9,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.browser import PASTE, Server, Visitor, chromium
-from benchmarks.harness import Ratio, Timing, hub_folder, openai_encoding, prose, timed
+from benchmarks.harness import MODEL_COPIES, Ratio, Timing, openai_encoding, prose, timed
 
 ECHO_PAGE = Path(__file__).with_name("echo_page.py")
 COLD_STARTS = 3
-# Seconds between a paint and the next key: in a burst, and once the report has begun.
+WARM_UP_QUIET_SECONDS = 3
+# Seconds between a paint and the next key: in a burst, and after a rest.
 GAPS = (0.15, 0.15, 0.7)
 
 # From the key going down to the frame after the answer has changed.
@@ -34,14 +36,19 @@ _TIME_NEXT_KEY = """() => {
 def run():
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         env = {"TOKCORE_HOME": folder}
-        with Server(env) as ours, Server(script=ECHO_PAGE) as bare:
+        supplied = f"{os.environ.get('TOKCORE_TOKENIZERS', '')}{os.pathsep}{MODEL_COPIES}"
+        today = env | {"TOKCORE_LINEUP": None, "TOKCORE_TOKENIZERS": supplied}
+        with Server(today) as ours, Server(script=ECHO_PAGE) as bare:
             yield from _typing(browser, ours, bare)
+        with Server(env) as ours:
             yield from _uploads(browser, ours, Path(folder))
         yield from _cold_start(browser, env)
 
 
 def _typing(browser, ours, bare):
     references = _reference_encoders()
+    while psutil.Process(ours.process.pid).cpu_percent(WARM_UP_QUIET_SECONDS) > 5:
+        pass
     for name, size, keys in ("2 KB", 2_000, 15), ("1 MB", 1_000_000, 3):
         text = prose(size)
         baseline, _ = _keystroke(browser, bare, text, keys)
@@ -53,9 +60,9 @@ def _typing(browser, ours, bare):
         )
         assert counts == expected, (counts, expected)
         if size < 10_000:
-            note = "both wait 60 ms for a pause in the typing"
+            note = "four of today's tokenizers; both pages wait 60 ms for a pause in the typing"
             yield Ratio(
-                f"keystroke to paint, {name}", seconds, "bare page", baseline, 0.5, note=note
+                f"keystroke to paint, {name}", seconds, "bare page", baseline, 1 / 1.4, note=note
             )
         else:
             yield Ratio(
@@ -86,16 +93,18 @@ def _keystroke(browser, server, text, keys):
 
 
 def _reference_encoders():
-    import llama_models.llama3.tokenizer as llama3
+    import llama_models.llama4.tokenizer as llama4
     import tokenizers
 
-    folder = hub_folder("google-bert/bert-base-uncased")
-    bert = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    def copy_of(name):
+        library = tokenizers.Tokenizer.from_file(str(MODEL_COPIES / name / "tokenizer.json"))
+        return lambda text: library.encode(text, add_special_tokens=False).ids
+
     return {
-        "GPT-4": openai_encoding("cl100k_base").encode_ordinary,
-        "GPT-4o": openai_encoding("o200k_base").encode_ordinary,
-        "BERT": lambda text: bert.encode(text, add_special_tokens=False).ids,
-        "Llama 3": llama3.Tokenizer.get_instance().model.encode_ordinary,
+        "gpt-5": openai_encoding("o200k_base").encode_ordinary,
+        "Gemma 3": copy_of("gemma3"),
+        "Qwen 3": copy_of("qwen3"),
+        "Llama 4": llama4.Tokenizer.get_instance().model.encode_ordinary,
     }
 
 

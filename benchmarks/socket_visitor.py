@@ -1,5 +1,6 @@
 """A visitor with no browser, who speaks Streamlit's protocol: for more than Chromium can play."""
 
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
@@ -31,6 +32,8 @@ class SocketVisitor:
         self._fragments: dict[str, str] = {}
         """By widget id; empty for a widget outside any fragment."""
         self._running = False
+        self._is_waiting, self._timer = False, None
+        """The browser's timer for a fragment that waits for background work."""
         self._session_id = ""
         self.errors: list[str] = []
 
@@ -41,6 +44,9 @@ class SocketVisitor:
 
     def type(self, text: str) -> None:
         self._set("AnalyzeState.text", string_value=text)
+
+    def open_section(self, title: str) -> None:
+        self._set("AnalyzeState.section", string_array_value={"data": [title]})
 
     def press(self, key: str) -> None:
         self._set(key, trigger_value=True)
@@ -79,6 +85,13 @@ class SocketVisitor:
             if ended and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return
 
+    def finish_background_work(self) -> None:
+        self.finish()
+        while self._is_waiting:
+            time.sleep(self._timer.interval)
+            self._rerun(self._timer.fragment_id)
+            self.finish()
+
     def close(self) -> None:
         self._open.close()
 
@@ -99,7 +112,7 @@ class SocketVisitor:
         self._socket.send(message.SerializeToString())
 
     def _rerun(self, fragment: str) -> None:
-        """As the browser does when the Share dialog asks for it."""
+        """As the browser does when a timer or the Share dialog asks for it."""
         message = self._request()
         message.rerun_script.fragment_id = fragment
         self._socket.send(message.SerializeToString())
@@ -115,9 +128,20 @@ class SocketVisitor:
         self._running |= message.HasField("new_session")
         self._session_id = message.new_session.initialize.session_id or self._session_id
         element = message.delta.new_element
+        if message.HasField("auto_rerun"):
+            self._timer = message.auto_rerun
+        elif message.HasField("new_session"):
+            self._is_waiting = False
+        elif element.HasField("progress") and self._timer:
+            self._is_waiting = message.delta.fragment_id == self._timer.fragment_id
         if element.bidi_component.component_name == "tokcore_rerun":
             self._rerun(message.delta.fragment_id)
-        for widget in (element.text_area, element.button, element.file_uploader):
+        for widget in (
+            element.text_area,
+            element.button,
+            element.button_group,
+            element.file_uploader,
+        ):
             self._fragments[widget.id] = message.delta.fragment_id
         # A text that overflows a window is a result, though it is drawn as an alert.
         refusal = 'role="alert"' in element.html.body and "Overflows" not in element.html.body

@@ -109,3 +109,4 @@ def test_the_command_tells_a_request_from_a_text(cli, tmp_path, tokenizer):
     as_text = report("--as", "text")["rows"][0]["tokens"]
     assert as_text == len(tokenizer("llama3").encode(json.dumps(MESSAGES)))
     assert cli("models", "--text", "hello", "--as", "request").exit_code == 2
+    assert "--all-models" in cli("models", stdin=f"{json.dumps(MESSAGES)}\n" * 2).stderr

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from tokcore.cli import common
+from tokcore.errors import TokcoreError
 
 
 def command(
@@ -41,6 +42,12 @@ def command(
     from tokcore.chat.readers.pasted import read_chat
 
     content = common.read_text(file, encoding, text)
+    first, _, rest = content.strip().partition("\n")
+    if read_as == "auto" and rest and request_in(first):
+        raise TokcoreError(
+            "This is a log of several requests. Use `tokcore count --all-models`, "
+            "or --as text to count it as one text."
+        )
     read = {"auto": request_in, "text": str, "request": read_chat}[read_as]
     with common.progress("Counting") as progress:
         report = compare_models(

@@ -1,10 +1,11 @@
 """Server start-up. The first page is prepared while the browser fetches Streamlit's own files."""
 
 import asyncio
+import gc
 import sys
 import time
 from collections.abc import AsyncIterator
-from concurrent.futures import wait
+from concurrent.futures import as_completed, wait
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from threading import Lock, Thread
@@ -16,6 +17,7 @@ from tokcore.ui.shell.memory import Sweeper, tune_allocation
 
 _FIRST_PAGE_SECONDS = 10
 _DRAWING_SECONDS = 1
+_LONG_TEXT = "word " * 5000
 importing = Lock()
 preparing_link = Lock()
 """Held while a page that was asked for by its URL is prepared, which then goes first."""
@@ -53,8 +55,16 @@ def _warm_up() -> None:
     from tokcore.ui.shell.default_tokenizers import opening_lineup
     from tokcore.ui.shell.loading import public_loading
 
-    wait([public_loading(ref) for ref in opening_lineup()], _FIRST_PAGE_SECONDS)
+    loads = [public_loading(ref) for ref in opening_lineup()]
+    wait(loads, _FIRST_PAGE_SECONDS)
     # Only now, so that it does not compete with the first page.
     time.sleep(_DRAWING_SECONDS)
     with suppress(TokcoreError):
         start_renderer()
+    for load in as_completed(loads):
+        with suppress(TokcoreError):
+            # The first short texts do without the whole model, which takes a second to build.
+            # Someone's fourth keystroke would wait for it.
+            load.result().count(_LONG_TEXT)
+    # Each full collection would walk these vocabularies, and pause every visitor.
+    gc.freeze()
