@@ -8,11 +8,12 @@ import numpy as np
 from tokcore.analysis.report import Example, Kind
 from tokcore.analysis.text_arrays import Places
 from tokcore.tokenizer import Split
+from tokcore.util.cancellation import check_cancelled
 
 EXAMPLES = 5
 _MOST_SPANS = 50
 _LONGEST_EXAMPLE = 80
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,11 @@ def _first_rows(text: str, starts: Places, ends: Places) -> Places:
     first_seen: dict[str, int] = {}
     strings = map(text.__getitem__, map(slice, starts.data, ends.data))
     firsts = map(first_seen.setdefault, strings, count())
-    parts = range(0, len(starts) + 1, _ROWS_AT_ONCE)
-    return np.concatenate([np.fromiter(islice(firsts, _ROWS_AT_ONCE), np.int64) for _ in parts])
+    parts = []
+    for _ in range(0, len(starts) + 1, _ROWS_AT_ONCE):
+        check_cancelled()
+        parts.append(np.fromiter(islice(firsts, _ROWS_AT_ONCE), np.int64))
+    return np.concatenate(parts)
 
 
 def _pieces(split: Split, start: int, end: int) -> list[str]:

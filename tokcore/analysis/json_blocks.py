@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 import orjson
 
 from tokcore.analysis.report import Span
+from tokcore.analysis.text_blocks import matches
 
-# It starts a line, or follows a label or a tag that does. An indented line continues it.
-_BLOCK = re.compile(
-    r"""^(?:(?:[^\W\d]|[<\#])[^\n\[{"]*+(?:(?<=[:>])|(?<=:[ ])))?
-    ([\[{](?:[^\n]*+(?:\n[ \t][^\n]*+)++\n[\]}]++|[^\n]*[\]}]))""",
-    re.MULTILINE | re.VERBOSE,
-)
+# A block starts a line, or follows a label or a tag that does. Indented lines continue it.
+_LEAD = r"""(?:(?:[^\W\d]|[<#])[^\n\[{"]*+(?:(?<=[:>])|(?<=: )))?(?=[\[{])"""
+_FIRST_LEAD, _LATER_LEAD = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
+_BLOCK = re.compile(r"[\[{](?:[^\n]*+(?:\n[ \t][^\n]*+)++\n[\]}]++|[^\n]*[\]}])")
 
 
 def json_spans(text: str) -> Iterator[Span]:
@@ -22,7 +22,9 @@ def json_spans(text: str) -> Iterator[Span]:
         start = len(text) - len(text.lstrip())
         yield start, start + len(bare)
     elif "{" in text or "[" in text:
-        yield from (match.span(1) for match in _BLOCK.finditer(text) if _is_json(match[1]))
+        for lead in filter(None, chain([_FIRST_LEAD.match(text)], matches(_LATER_LEAD, text))):
+            if (block := _BLOCK.match(text, lead.end())) and _is_json(block[0]):
+                yield block.span()
 
 
 def each_json(text: str, change: Callable[[str], str]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from tokcore.analysis.language_model import language_model
 from tokcore.analysis.report import UNDETERMINED
 from tokcore.languages.names import language_name
+from tokcore.util.cancellation import check_cancelled
 
 FEWEST_CHARACTERS = 20
 """Below this, a guess is wrong too often to be given. A CJK or Hangul character counts as three."""
@@ -69,6 +70,7 @@ def name_of(code: str) -> str:
 
 def identify(text: str, likely: str = UNDETERMINED, limit: int = _SENTENCE_CHARACTERS) -> str:
     """From the first `limit` characters of some words. `likely` settles a close call."""
+    check_cancelled()
     text = unicodedata.normalize("NFC", text[:limit]).strip()
     if len(text) + 2 * len(_DENSE.findall(text[:FEWEST_CHARACTERS])) < FEWEST_CHARACTERS:
         return UNDETERMINED

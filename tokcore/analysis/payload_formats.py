@@ -70,7 +70,7 @@ def _converted(text: str, name: str, write: Callable[[Any], str]) -> str:
 def _adjacent_spans(text: str) -> list[list[Span]]:
     """Values with only white space between them, as in JSON Lines, are one list."""
     groups: list[list[Span]] = []
-    for start, end in json_spans(text):
+    for start, end in json_spans(text) if "{" in text else ():
         # Such as the [1] that opens a footnote.
         if not _ENDS_ITS_LINE.match(text, end) or text.find("{", start, end) < 0:
             continue

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from tokcore.util.cancellation import check_cancelled
+
 BLOCK_CHARACTERS = 200_000
 
 _LOOKAHEAD = 2
@@ -23,6 +25,7 @@ def matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
 def _spans(text: str, separator: str) -> Iterator[tuple[int, int]]:
     start = 0
     while (end := text.find(separator, start + BLOCK_CHARACTERS)) >= 0:
+        check_cancelled()
         yield start, end
         start = end
     yield start, len(text)

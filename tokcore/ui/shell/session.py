@@ -1,13 +1,15 @@
 """Ties a session to its browser tab: a reload resumes the work, and leaving cancels it."""
 
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, StopException, get_script_run_ctx
 
 from tokcore.ui.shell.folders import read_asset
+from tokcore.ui.shell.priority import prioritised
 from tokcore.ui.shell.state import per_visitor, visitor_objects
 from tokcore.ui.shell.tabs import TABS, Tab
 from tokcore.util.cancellation import cancellable
@@ -37,7 +39,8 @@ def resume_after_reload() -> None:
         st.stop()
 
 
-def cancelled_on_leaving() -> AbstractContextManager[None]:
+@contextmanager
+def cancelled_on_leaving() -> Iterator[None]:
     """Slow work in this block stops when the tab has gone, or when a newer run replaces it."""
     tab, server, stop_if_replaced = _tab(), runtime.get_instance(), _context().yield_check
 
@@ -46,8 +49,10 @@ def cancelled_on_leaving() -> AbstractContextManager[None]:
         stop_if_replaced()
         if not server.is_active_session(tab.session_id):
             raise StopException
+        give_way()
 
-    return cancellable(check)
+    with prioritised(tab) as give_way, cancellable(check):
+        yield
 
 
 def _resume(token: str, new: Tab) -> bool:
