@@ -89,6 +89,10 @@ def test_a_tokenizer_that_is_named_for_a_model_counts_for_that_model(tokenizer):
     assert by_request[0] < by_request[1] == count_chat(asked["gpt-4o"], tokenizer("gpt-5")).tokens
 
 
+def test_a_family_is_framed_as_the_model_that_it_is_priced_as(claude):
+    assert count_chat(AGENT, "claude-3").tokens == count_chat(AGENT, "claude-sonnet-4-6").tokens
+
+
 def test_the_estimate_for_gpt_4o_is_close_to_recorded_bills(tokenizer, shared_data):
     files, models, name = GROUPS["GPT-4o and 4.1, Chat Completions"]
     found = list(errors(files, models, lambda _: tokenizer(name)))

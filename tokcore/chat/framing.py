@@ -39,9 +39,14 @@ def model_for(counter: TokenCounter, asked: str | None) -> str:
     if asked and (family is None or _is_served_by(family, asked)):
         return asked.lower()
     # Gemma's default model, for prices, is a Gemini, which has another framing.
-    if family and family.default and family.maker != "Google" and not family_of_model(name):
+    if family and family.default and family.maker != "Google" and not names_model(name):
         return family.default
     return name.lower()
+
+
+def names_model(name: str) -> bool:
+    """Whether a tokenizer's name is one model's, and not a whole family's such as `claude-3`."""
+    return bool(family_of_model(name)) and not family_named(name)
 
 
 def _is_served_by(family: Family, model: str) -> bool:

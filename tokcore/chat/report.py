@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from tokcore.catalog.families import family_named, family_of_model
+from tokcore.catalog.families import family_of_model
 from tokcore.catalog.loading import Source, load_counter
-from tokcore.chat.framing import Framer, framing_of
+from tokcore.chat.framing import Framer, framing_of, names_model
 from tokcore.chat.readers.pasted import read_value
 from tokcore.chat.request import Request
 from tokcore.chat.segments import FramedRequest, PartKind, part_totals
@@ -79,7 +79,7 @@ def count_chat(
     """
     request = read_value(messages)
     counter = _counter_of(request.model) if tokenizer is None else load_counter(tokenizer)
-    if request.model and family_of_model(counter.name) and not family_named(counter.name):
+    if request.model and names_model(counter.name):
         # The tokenizer was chosen by a model's name, so the count is for that model.
         request = replace(request, model=counter.name)
     if tools:
