@@ -54,7 +54,7 @@ def test_walk_which_requests_overflow_and_what_the_month_costs(visit, month, scr
 
 def test_a_mixed_log_is_priced_and_its_prompts_are_quoted_only_on_request(app, tmp_path):
     def record(model, second):
-        system = {"role": "system", "content": f"zqsecret 10:00:{second}" + " a" * 2000}
+        system = {"role": "system", "content": f"code 86753 at 10:00:{second}" + " a" * 2000}
         usage = {"prompt_tokens": 2000, "completion_tokens": 0}
         return {"model": model, "messages": [system], "usage": usage}
 
@@ -64,9 +64,9 @@ def test_a_mixed_log_is_priced_and_its_prompts_are_quoted_only_on_request(app, t
     path.write_text("\n".join(json.dumps(record(model, n)) for n, model in enumerate(models)))
     text = app.open("/corpus").upload(UPLOADER, path).text()
     assert "56 requests cost $0.04 as billed, not counting 1 of unknown cost" in text
-    assert "zqsecret" not in text + str(read_link(share(app)).state)
-    assert "zqsecret" in app.click("Show the text where the requests differ").text()
-    assert "zqsecret" in str(read_link(share(app)).state)
+    assert "86753 at" not in text + str(read_link(share(app)).state)
+    assert "86753 at" in app.click("Show the text where the requests differ").text()
+    assert "86753 at" in str(read_link(share(app)).state)
 
 
 def test_a_typed_field_enters_a_list_and_joins_others(app, tmp_path):

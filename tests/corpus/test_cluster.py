@@ -7,6 +7,9 @@ import threading
 from functools import partial
 
 import pytest
+
+pytest.importorskip("distributed", reason="needs the dask extra")
+
 from distributed import Client, LocalCluster
 
 from tokcore import TokcoreError, count_corpus

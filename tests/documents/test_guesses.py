@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.documents.test_reader import read
-from tokcore.documents import FieldError, read_texts
+from tokcore.documents import FieldError, Upload, open_corpus, read_texts
 from tokcore.errors import TokcoreError
 
 
@@ -126,3 +126,8 @@ def test_a_mistyped_path_is_an_error(folders, paths):
 )
 def test_texts_that_resemble_paths_are_texts(folders, texts):
     assert read_texts(texts) == texts
+
+
+def test_commas_in_the_cells_do_not_hide_a_titled_table_of_semicolons():
+    rows = "Our sentences\n\nlang;sentence\n" + "en;On Monday, it rained\n" * 5
+    assert list(open_corpus(Upload("a.csv", rows.encode())).texts()) == ["On Monday, it rained"] * 5

@@ -161,7 +161,9 @@ def _layout(sample: list[str], separator: str, wanted: str | None, tabular: bool
     at = header_row(rows, key)
     settled = tabular or has_column(rows[at][1], key)
     if not settled and (single := single_column_header(rows, at)) is not None:
-        return _CsvLayout(_NO_SEPARATOR, True, *rows[single], (False, True, 1.0))
+        # A header that holds another separator yields to a table that is split by it.
+        sureness = 0.5 if set(_SEPARATORS) & set(rows[single][1][0]) else 1.0
+        return _CsvLayout(_NO_SEPARATOR, True, *rows[single], (False, True, sureness))
     line, header = rows[at]
     agreeing = sum(len(cells) == len(header) for _, cells in rows[at:]) / (len(found) - at)
     fit = (has_column(header, key), len(header) > 1 and agreeing > 0.4, agreeing)

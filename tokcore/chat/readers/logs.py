@@ -10,7 +10,13 @@ from tokcore.tokenizer.pipeline import Json
 _TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
 _PARAMETERS = ("model_parameters", "modelParameters", "optional_params")
 _MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|/|\?|$)")
-_COUNTS = ("prompt_tokens", "completion_tokens", "input_tokens", "output_tokens", "cached_tokens")
+_COUNTS: tuple[str, ...] = (
+    "prompt_tokens",
+    "completion_tokens",
+    "input_tokens",
+    "output_tokens",
+    "cached_tokens",
+)
 _COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens")
 _HOUR = 3600
 _YEARS = range(2000, 2200)

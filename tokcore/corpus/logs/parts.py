@@ -76,10 +76,10 @@ class Parts:
         totals: defaultdict[Part, int] = defaultdict(int)
         for kind, name, _, tokens in segments:
             totals[kind, name] += tokens
-        for kind, name in [key for key in totals if key not in self._tokens]:
+        for key in [key for key in totals if key not in self._tokens]:
+            name, tokens = key[1], totals.pop(key)
             kept = name[:_LONGEST_NAME] if len(self._tokens) < _MOST_NAMES else name and OTHER_TOOLS
-            tokens = totals.pop((kind, name))
-            totals[kind, kept] += tokens
+            totals[key[0], kept] += tokens
         return totals
 
 

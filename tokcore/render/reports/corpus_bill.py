@@ -23,7 +23,7 @@ def bill(report: CorpusReport) -> Iterator[Block]:
         "Basis": list(map(_basis, rows)),
         "Tokens": [row.tokens for row in rows],
     }
-    optional = {
+    optional: dict[str, Sequence[Cell]] = {
         "Cached": [row.cached_tokens for row in rows],
         "Reasoning": [row.reasoning_tokens for row in rows],
         "Overflowing": [row.overflowing_documents for row in rows],
@@ -59,7 +59,9 @@ def days(report: CorpusReport) -> Iterator[Block]:
     if not report.days:
         return
     yield Heading("Cost by day")
-    rows = [[str(each.day), each.documents, format_money(each.cost)] for each in report.days]
+    rows: list[list[Cell]] = [
+        [str(each.day), each.documents, format_money(each.cost)] for each in report.days
+    ]
     yield Table(["Day (UTC)", "Requests", "Cost"], rows)
     if undated := report.documents - sum(each.documents for each in report.days):
         yield Paragraph(f"Left out, for lack of a time or a cost: {undated:,}.", "note")

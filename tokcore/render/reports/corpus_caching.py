@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tokcore.catalog.prices import format_money
 from tokcore.corpus.logs.report import Caching, ModelCaching, PrefixBreak
 from tokcore.corpus.report import CorpusReport
-from tokcore.render.document import Block, Facts, Heading, Paragraph, Table
+from tokcore.render.document import Block, Cell, Facts, Heading, Paragraph, Table
 from tokcore.util.wording import counted, rough_percent
 
 
@@ -15,12 +15,14 @@ def caching(report: CorpusReport) -> Iterator[Block]:
     yield Heading("Prompt caching")
     yield Paragraph(_summary(found))
     for each in found.breaks:
-        yield Paragraph(_advice(each), "warning")
-        if each.earlier_excerpt or each.later_excerpt:
+        quoted = each.earlier_excerpt or each.later_excerpt
+        where = f" Compare {each.earlier_place} with {each.later_place}." * (not quoted)
+        yield Paragraph(_advice(each) + where, "warning")
+        if quoted:
             earlier = each.earlier_place, each.earlier_excerpt
             yield Facts([earlier, (each.later_place, each.later_excerpt)])
     if found.models:
-        rows = [
+        rows: list[list[Cell]] = [
             [
                 *(row.model, row.input_tokens, _share(row), money_saved(row.saving)),
                 *(row.least_tokens, row.step, _lifetime(row)),
@@ -75,7 +77,7 @@ def _advice(each: PrefixBreak) -> str:
     gain += f" and save {money_saved(each.saving)}" if each.saving else ""
     return (
         f"The prefix of {counted(each.requests, 'request')} is broken by {each.cause}. "
-        f"{fix} would {gain}. Compare {each.earlier_place} with {each.later_place}."
+        f"{fix} would {gain}."
     )
 
 

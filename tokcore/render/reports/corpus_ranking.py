@@ -76,10 +76,8 @@ def _measures(counts: Sequence[DocumentCounts], ranked: bool) -> dict[str, Seque
         "Tokens a word": cells("tokens_per_word", ",.2f"),
         "Bytes a token": cells("bytes_per_token", ",.2f"),
         "Words kept whole": cells("whole_word_share", ".1%"),
-        "Vocabulary used": [
-            f"{c.vocabulary_used:,} ({c.vocabulary_share:.1%})" if c.vocabulary_used else _NO_VALUE
-            for c in counts
-        ],
+        "Distinct tokens": cells("vocabulary_used", ",d"),
+        "Vocabulary used": cells("vocabulary_share", ".1%"),
         "Rényi efficiency": cells("renyi_efficiency", ".3f"),
         "Loss": [percent(c.loss, 2 if c.loss else 0) + " (lossy)" * c.lossy for c in counts],
     }
