@@ -41,7 +41,7 @@ def test_plain_text_and_stored_spelling_name_the_same_token(bpe):
 def test_structural_tokens_are_kept_and_reported(bpe):
     change = bpe.delete_tokens(["<|endoftext|>", "a", " bought"])
     assert change.kept_structural == ("a", "<|endoftext|>") and change.removed == ("Ġbought",)
-    assert "Required, so kept" in change.render()
+    assert "Always kept" in change.render()
 
 
 def test_no_step_removes_what_compare_calls_structural(small, family):

@@ -215,6 +215,5 @@ def _class_notes(draft: Draft) -> list[str]:
     if not name or class_keeps_ids(draft.pipeline, draft.config, draft.row_of):
         return []
     return [
-        f"It is saved as a {GENERIC_CLASS}: {name} rebuilds the pipeline, and is not known to "
-        "give the same ids."
+        f"It is saved as a {GENERIC_CLASS}, because loading it as a {name} might change its ids."
     ]

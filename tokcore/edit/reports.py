@@ -121,7 +121,7 @@ class Change(Report):
         """Each token once, under what happens to it."""
         stranded, on_the_way = set(self.stranded), set(self.intermediate)
         return [
-            ("Required, so kept", self.kept_structural),
+            ("Always kept", self.kept_structural),
             (REMOVED, [token for token in self.removed if token not in stranded]),
             ("Stranded, so removed", self.stranded),
             ("Added", [token for token in self.added if token not in on_the_way]),

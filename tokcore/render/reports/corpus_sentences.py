@@ -13,8 +13,8 @@ from tokcore.util.wording import counted, listed, rough_percent
 
 _MODELS_NAMED, _UNCOUNTED_NAMED = 5, 4
 _FORMATS = {
-    "lines": "plain text, a document a line",
-    "files": "plain text, a document a file",
+    "lines": "plain text, one document per line",
+    "files": "plain text, one document per file",
     "jsonl": "JSON Lines",
     "json": "JSON",
     "csv": "CSV",
@@ -182,7 +182,7 @@ def _left_out(report: CorpusReport) -> str:
 
 
 def _leading(report: CorpusReport) -> CorpusCount:
-    """A count that is small because text was lost is no answer."""
+    """A count that is low because text was lost must not be presented as the best."""
     return next((count for count in report.counts if not count.lossy), report.counts[0])
 
 

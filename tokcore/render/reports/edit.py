@@ -83,9 +83,8 @@ def cautions(change: Change) -> Iterator[Block]:
     """What a step does not do, or does beyond what was asked."""
     yield from (Paragraph(warning, "warning") for warning in change.warnings)
     if kept := [legible(token, change.byte_level) for token in change.kept_structural]:
-        reason = "because the tokenizer cannot work without"
-        them = "it" if len(kept) == 1 else "them"
-        yield Paragraph(f"Not deleted, {reason} {them}: {listed(kept, 5)}.", "note")
+        reason = "special, added, single-byte and space tokens are always kept"
+        yield Paragraph(f"Not deleted, because {reason}: {listed(kept, 5)}", "note")
     if len(change.left_out) > 1:
         rows: list[list[Cell]] = [[each.token, each.reason] for each in change.left_out]
         yield Table([f"Left out ({len(change.left_out):,})", "Why"], rows)
@@ -105,7 +104,7 @@ def _forms(all_forms: Sequence[WordForms]) -> Iterator[str]:
     for (covered, not_covered), words in groups.items():
         exception = f", but not {not_covered}" if not_covered else ""
         state = f"one token {covered}{exception}" if covered else "still several tokens"
-        yield f"{quoted(words)} {'is' if len(words) == 1 else 'are'} {state}."
+        yield f"{quoted(words)} {'is' if len(words) == 1 else 'are each'} {state}."
 
 
 def details(change: Change) -> Iterator[Block]:
