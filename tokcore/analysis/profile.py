@@ -131,8 +131,10 @@ def _word_sentence(words: WordShares) -> str:
     def such_as(examples: list[str]) -> str:
         return f" ({', '.join(examples[:3])})" if examples else ""
 
-    return (
-        f"Of its {words.language} words, {rough_percent(words.common)} are common, "
-        f"{rough_percent(words.domain_specific)} domain-specific{such_as(words.domain_examples)} "
-        f"and {rough_percent(words.rare)} rare{such_as(words.rare_examples)}."
-    )
+    kinds = [
+        (words.common, "common"),
+        (words.domain_specific, f"domain-specific{such_as(words.domain_examples)}"),
+        (words.rare, f"rare{such_as(words.rare_examples)}"),
+    ]
+    shares = (f"{rough_percent(share)} are {kind}" for share, kind in kinds if share)
+    return f"Of its {words.language} words, {listed(shares)}."

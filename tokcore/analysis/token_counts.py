@@ -105,9 +105,13 @@ def _against(anatomy: TextArrays, own: _Spending, other: _Spending) -> str:
             return f"It splits the text exactly like {other.title}"
         return f"It needs as many tokens as {other.title}, but splits the text differently"
     group = int((gaps * np.sign(gap)).argmax())
+    if np.count_nonzero(gaps) == 1:
+        how_much = ", all for"
+    else:
+        how_much = ", mostly for" if 2 * gaps[group] / gap > 1 else ". The largest gap is for"
     return (
         f"It needs {counted(abs(gap), 'more token' if gap > 0 else 'fewer token')} than "
-        f"{other.title}, {'all' if np.count_nonzero(gaps) == 1 else 'mostly'} for "
+        f"{other.title}{how_much} "
         f"{_group_name(group)} ({own.by_group[group]:,} against {other.by_group[group]:,})"
         + (f", {_rate(anatomy, group, own)}" if group <= EMOJI and own.by_group[group] else "")
     )

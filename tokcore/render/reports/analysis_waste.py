@@ -29,7 +29,8 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
     )
     if len(report.inefficiencies) > 1:
         yield Chart("Extra tokens by cause", lambda: figures.waste_bars(report))
-    note = "One token can have several causes, so the figures do not add up."
+    note = "One token can have several causes, so the figures do not add up. In the examples, "
+    note += "· separates tokens and ␣ is a space."
     if lossy := [count.title for count in report.counts if count.lossy]:
         note += f" For {listed(lossy)}, lost text is not included."
     yield Paragraph(note, "note")
