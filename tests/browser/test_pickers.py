@@ -44,10 +44,11 @@ def test_a_hub_url_loads_and_bad_input_costs_one_sentence(app, hub, tmp_path):
 
     broken = tmp_path / "![x](y) <b>.json"
     broken.write_text('{"model": {"vocab": ')
-    app.upload_tokenizer("Tokenizers", broken).choose("Tokenizers", "claude-3-opus")
+    app.upload_tokenizer("Tokenizers", broken)
     expect(app.page.get_by_role("alert")).to_contain_text(broken.name)
-    assert "is not public" in app.text()
     assert app.token_counts() == counts
+    app.choose("Tokenizers", "Llama 4")
+    expect(app.page.get_by_role("alert")).to_have_count(0)
     expect(app.page.get_by_label("Text", exact=True)).to_have_value(TEXT)
 
 

@@ -8,7 +8,6 @@ from tokcore.catalog.loading import with_vocabulary
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.reasons import STAGE_NAMES
 from tokcore.compare.report import ComparisonReport
-from tokcore.render import charts
 from tokcore.render.document import Facts, Table
 from tokcore.render.reports import comparison as layout
 from tokcore.render.reports.id_map import id_map_csv, id_map_json
@@ -19,7 +18,7 @@ from tokcore.ui.shell.caching import cached
 from tokcore.ui.shell.loading import public_loading
 from tokcore.ui.shell.state import shown
 from tokcore.ui.shell.warm_up import preparing_link
-from tokcore.ui.widgets.document import download, downloads, heading, show, show_figure, show_metric
+from tokcore.ui.widgets.document import download, downloads, heading, show, show_metric
 from tokcore.ui.widgets.messages import notice
 from tokcore.util.wording import percent
 
@@ -43,19 +42,11 @@ def prepare_example() -> None:
     comparison_of(*(with_vocabulary(load.result()) for load in loads)).report()
 
 
-def _wait_for_example() -> None:
-    # An empty chart has the browser load Plotly meanwhile, which takes it a second.
-    slot, hidden = st.empty(), {"visible": False}
-    with slot, shown().unrecorded():
-        show_figure("", charts.figure(height=10, checked=False, xaxis=hidden, yaxis=hidden))
-    with preparing_link:
-        slot.empty()
-
-
 def compared(base: Tokenizer, other: Tokenizer, text: str) -> tuple[Comparison, ComparisonReport]:
     with st.container(), st.spinner("Comparing…"):
-        if preparing_link.locked():
-            _wait_for_example()
+        # Waits for `prepare_example`, so as not to repeat its work.
+        with preparing_link:
+            pass
         return comparison_of(base, other), _report(base, other, text)
 
 
