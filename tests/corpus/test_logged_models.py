@@ -208,7 +208,9 @@ def test_claude_is_counted_and_priced_without_usage(claude):
     "data",
     [
         "time,model,prompt_tokens,completion_tokens\n2026-01-01 10:00,gpt-4o,2000,500",
-        "model,input_tokens,output_tokens,team\ngpt-4o,2000,500,web",
+        "model,input_tokens,output_tokens,team\ngpt-4o,2E+03,500.0,Data Science",
+        'model,input_tokens,output_tokens\ngpt-4o,"2,000",500\ngpt-4o,n/a,500',
+        "model,text,prompt_tokens,completion_tokens\ngpt-4o,Hi there,2000,500",
         "model,prompt,response,prompt_tokens,completion_tokens\ngpt-4o,Hi there,Hello,2000,500",
     ],
 )

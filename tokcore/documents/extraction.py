@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from tokcore.chat.readers.draft import KnownMessages
+from tokcore.chat.readers.logs import details
 from tokcore.chat.readers.records import read_record
 from tokcore.chat.readers.shapes import CHAT_KEYS, is_chat
 from tokcore.chat.readers.values import parsed
-from tokcore.chat.request import Request
+from tokcore.chat.request import Message, Request
 from tokcore.documents.shard import Fault
 from tokcore.errors import TokcoreError
 
@@ -72,6 +73,11 @@ def request_in(
         return read_record(record, path, [value_at(record, reply) for reply in replies], known)
     except TokcoreError as error:
         return Fault(str(error)[0].lower() + str(error)[1:].rstrip("."))
+
+
+def billed_text(text: str, record: dict[str, Any]) -> Request:
+    """A plain text whose record states its usage, as a request that can be priced from that."""
+    return Request((Message("user", (text,)),), api="completions", **details(record, {}, {}))
 
 
 def _replaced(record: Any, path: FieldPath, value: Any) -> Any:

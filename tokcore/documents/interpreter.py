@@ -13,10 +13,12 @@ from typing import Any
 
 from tokcore.chat.encoder import TextCache
 from tokcore.chat.readers.draft import KnownMessages
+from tokcore.chat.readers.logs import states_usage
 from tokcore.chat.readers.shapes import CHAT_KEYS, TELLING_KEYS, is_chat
 from tokcore.chat.request import Request
 from tokcore.documents.extraction import (
     FieldPath,
+    billed_text,
     document_at,
     request_in,
     value_at,
@@ -57,6 +59,7 @@ class _Layout:
     """The text's key, if it is a top-level string that needs no further reading."""
     is_request: bool
     """Whether the record's shape is one that a reader of requests knows."""
+    states_usage: bool
     replies: list[FieldPath]
     paired: bool
     """Whether the user named a reply, which makes a chat even of a plain text."""
@@ -106,6 +109,8 @@ class Interpreter:
         else:
             document = document_at(record, layout.text, layout.replies, layout.paired)
             reading = layout.text_reading if isinstance(document, str) else layout.chat_reading
+        if layout.states_usage and isinstance(document, str):
+            document = billed_text(document, record)
         own_id = _label(record, layout.ids) if layout.ids else None
         model = _label(record, layout.models) if layout.models else None
         if isinstance(document, Request):
@@ -200,6 +205,7 @@ class Interpreter:
             text,
             text[0] if plain and isinstance(record.get(text[0]), str) else None,
             is_request,
+            states_usage(record),
             replies,
             bool(named_reply),
             index.find_all(IDS),

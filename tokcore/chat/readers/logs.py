@@ -1,10 +1,20 @@
 """What a log keeps around a request: Batch lines, and LiteLLM's, Langfuse's and Bedrock's logs."""
 
 import re
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from tokcore.chat.readers.values import as_time, fields, first, items, label, parsed, snake_fields
+from tokcore.chat.readers.values import (
+    as_time,
+    fields,
+    first,
+    items,
+    label,
+    parsed,
+    snake_fields,
+    strings,
+)
 from tokcore.tokenizer.pipeline import Json
 
 _TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
@@ -18,6 +28,9 @@ _COUNTS: tuple[str, ...] = (
     "cached_tokens",
 )
 _COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens")
+_GROUPED = re.compile(r"\d{1,3}([,.'\s]\d{3})+")
+_TEXT_KEY = re.compile(r"(text|question|query|content|messages?|answer|response|body)$", re.I)
+_LONGEST_LABEL = 100
 _HOUR = 3600
 _YEARS = range(2000, 2200)
 """Outside these, a time is a placeholder or some other number."""
@@ -48,7 +61,18 @@ def is_litellm(record: Json) -> bool:
 
 def states_usage(record: Json) -> bool:
     """Whether it names a model and the tokens that were billed, in an object or in columns."""
-    return "model" in record and bool(_usage_beside(record))
+    return "model" in record and (
+        bool(fields(record.get("usage"))) or bool(record.keys() & _COUNTS)
+    )
+
+
+def has_only_labels(record: Json) -> bool:
+    """Whether no field is named like a text, or is as long as one."""
+    return not any(
+        _TEXT_KEY.search(str(key)) or any(len(text) > _LONGEST_LABEL for text in strings(value))
+        for key, value in record.items()
+        if key not in _COUNTS and key != "usage"
+    )
 
 
 def with_parameters(body: Json, record: Json) -> Json:
@@ -130,9 +154,19 @@ def _usage_beside(outer: Json) -> dict[str, Any]:
     usage = fields(first(outer, "usage_details", "usage", "usage_metadata"))
     usage = usage or fields(fields(outer.get("metadata")).get("usage_object"))
     if not usage and first(outer, *_COUNTS):
-        counts = {key: str(outer.get(key)) for key in _COUNTS}
-        usage = {key: int(count) for key, count in counts.items() if count.isdecimal()}
+        counts = {key: _whole_number(outer[key]) for key in _COUNTS if key in outer}
+        # Without its input tokens, the rest would pass for the whole bill.
+        if counts.get("prompt_tokens") or counts.get("input_tokens"):
+            usage = {key: count for key, count in counts.items() if count is not None}
     return {"usage": usage, "response_api": usage_api(usage)} if usage else {}
+
+
+def _whole_number(cell: Any) -> int | None:
+    """As a spreadsheet may write it: 12000.0, 1.2E+04 or 12,000."""
+    text = str(cell).strip()
+    with suppress(ValueError, OverflowError):
+        return int(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else float(text))
+    return None
 
 
 def usage_api(usage: Json) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from tokcore.chat.readers import datasets, logs
 from tokcore.chat.readers.replies import api_of_response, unwrapped
-from tokcore.chat.readers.values import fields, holds_text, items, parsed
+from tokcore.chat.readers.values import fields, items, parsed
 from tokcore.chat.request import Api
 from tokcore.tokenizer.pipeline import Json
 
@@ -53,7 +53,7 @@ def locate(record: Json) -> KeyPath:
         if isinstance(record.get("prompt"), str):
             return ("prompt",)
         # A text under another name must not be passed over.
-        return () if holds_text(list(record.values())) else ("usage",)
+        return ("usage",) if logs.has_only_labels(record) else ()
     return ()
 
 

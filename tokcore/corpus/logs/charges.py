@@ -114,6 +114,8 @@ def _is_free(request: Request | None) -> bool:
 
 
 def _estimated(model: Model, request: Request | None, own: OwnCount | str) -> Charge:
+    if request and not (request.messages or request.reply or request.given_tokens):
+        return Charge(model, why_unknown="the record has no text, and no usage that can be read")
     if isinstance(own, str):
         return Charge(model, why_unknown=own)
     replied = reply_tokens(own.framed) if own.framed else 0
