@@ -236,7 +236,9 @@ def test_another_model_that_started_from_the_same_tokens_is_rebuilt(model_copy):
 def test_no_chart_is_flat_or_has_one_bar(spec, compare, without):
     assert not compare("bpe", spec("bpe"), ["the cat"]).figures()
     trimmed = compare("bpe", without(spec("bpe"), {"Ġcat"}))
-    assert [title for title in trimmed.figures() if "decile" in title] == []
+    assert [title for title in trimmed.figures() if "decile" in title or "script" in title] == []
+    words = [token for token in spec("bpe")["model"]["vocab"] if len(token) > 2 and "t" in token]
+    trimmed = compare("bpe", without(spec("bpe"), set(words)))
     assert "Latin" in trimmed.figures()["Kept and removed by script"].data[0].y
 
 

@@ -165,7 +165,7 @@ def test_a_replaced_file_is_read_anew(tmp_path):
 
 def test_saving_never_writes_over_another_tokenizer(small_files, tmp_path):
     upload(small_files["txt"]).save(tmp_path)
-    with pytest.raises(TokcoreError, match="already holds"):
+    with pytest.raises(TokcoreError, match="already contains"):
         upload(small_files["json"]).save(tmp_path)
     assert load(tmp_path).pipeline.model_type == "WordPiece"
 

@@ -153,5 +153,5 @@ def test_a_projector_is_passed_over(tmp_path):
     assert load(tmp_path).encode(string.digits) == expected
     assert load([*add_ons, model]).encode(string.digits) == expected
     assert worth_reading(["mmproj-F16.gguf", "qwen-Q4.gguf", "qwen-Q8.gguf"]) == ["qwen-Q4.gguf"]
-    with pytest.raises(TokcoreError, match="it is a projector"):
+    with pytest.raises(TokcoreError, match="it is a multimodal projector"):
         load(add_ons[0])

@@ -53,8 +53,10 @@ def test_it_has_the_id_chart_of_a_comparison():
 
 def test_it_has_the_curve_of_an_edit():
     tab = Tab("edit")
-    tab.set(tokenizer=tab.do(lambda: registry().add(tiny("mine"))), action="trim")
+    tab.set(tokenizer=tab.do(lambda: registry().add(tiny("mine"))), action="extend")
     assert size_curve.TITLE in chart_titles(tab.upload_corpus("notes.txt", LINES).run())
+    # Every word of this vocabulary is in use, so a trim's curve is flat.
+    assert "Size makes no difference" in to_html(tab.set(action="trim").run().document())
 
 
 def test_it_has_the_check_of_a_build():

@@ -81,7 +81,7 @@ def test_a_bad_record_stops_the_build_or_is_counted(cli, tmp_path):
 def test_another_vocabulary_is_never_overwritten(cli, corpus, tmp_path):
     cli("build", corpus, "-o", tmp_path / "out", "--size", 100)
     again = cli("build", corpus, "-o", tmp_path / "out", "--size", 200)
-    assert (again.exit_code, "already holds" in again.stderr) == (2, True)
+    assert (again.exit_code, "already contains" in again.stderr) == (2, True)
     assert load(tmp_path / "out").vocab_size == 100
 
 
