@@ -8,6 +8,8 @@ import tokenizers
 from playwright.sync_api import expect
 
 from benchmarks.browser import NOWHERE
+from tests.browser.sharing_steps import share
+from tokcore.sharing.links import read_link
 from tokcore.ui.widgets.text_input import MAX_EDITED_CHARACTERS
 
 
@@ -166,7 +168,7 @@ def test_ids_are_decoded_and_chats_counted(page):
 
 
 def test_only_a_table_that_is_cut_off_fades_out(visit):
-    tables = visit(width=280).open().click("Cost").page.locator(".report-table")
+    tables = visit(width=280).open().click("Token counts").page.locator(".report-table")
     seen = tables.evaluate_all(
         "all => all.map(t => [t.scrollWidth > t.clientWidth, getComputedStyle(t).maskImage])"
     )
@@ -210,3 +212,11 @@ def test_the_windows_end_is_marked_and_the_chunks_download(page):
         page.click("Chunks as JSON Lines")
     chunks = list(map(json.loads, started.value.path().read_text().splitlines()))
     assert " ".join(each["text"] for each in chunks) == text.strip()
+
+
+def test_a_link_has_the_latest_keystroke_and_its_dialog_stays_closed(page):
+    assert read_link(share(page.type("Text", "fresh words"))).state["text"] == "fresh words"
+    page.type("Text", "newer words").click("Token counts")
+    expect(page.page.get_by_role("dialog")).to_have_count(0)
+    state = read_link(share(page)).state
+    assert (state["text"], state["section"]) == ("newer words", "counts")

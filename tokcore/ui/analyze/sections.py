@@ -53,7 +53,9 @@ def show_sections(
             label_visibility="collapsed",
             **bind(state, "section"),
         )
-        menu = st.popover("Download", icon=":material/download:", key="files", on_change="rerun")
+        menu = st.popover(
+            "Download", icon=":material/download:", key="files", size="small", on_change="rerun"
+        )
     if menu.open:
         with menu:
             downloads(whole, _FILE_NAME, key="efficiency")

@@ -25,7 +25,7 @@ from tokcore.ui.widgets.text_input import text_input
 from tokcore.ui.widgets.token_view import panes_for, show_tokens
 
 # With these, the context bars and the sections' menu fit a window 900 pixels high.
-_INPUT_PIXELS, _SPLIT_PIXELS = 112, 284
+_INPUT_PIXELS, _SPLIT_PIXELS = 100, 284
 
 
 def draw_input(state: AnalyzeState) -> None:

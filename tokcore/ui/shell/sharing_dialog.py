@@ -55,6 +55,8 @@ class _Share:
 
 def _close() -> None:
     st.session_state.pop(OPEN_DIALOG, None)
+    # Only a run of the whole page removes the dialog. A fragment's run would show it again.
+    st.rerun()
 
 
 @st.dialog("Share this page", width="medium", on_dismiss=_close)
