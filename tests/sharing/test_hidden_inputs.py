@@ -10,6 +10,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from tests.sharing.pages import Tab, tiny
+from tokcore import TokcoreError
 from tokcore.ui.shell.navigation import PAGES, state_class
 from tokcore.ui.shell.registry import registry
 from tokcore.ui.shell.state import Attachments, PageState, bind, page_state, visit
@@ -107,7 +108,13 @@ def views(page):
         view, fields = queue.pop()
         tab.do(lambda fields=fields | view: enter(page, fields))
         # Twice, since a message about a repaired input is shown once.
-        shared = tab.run().run().share()
+        tab.run().run()
+        if page == "languages" and view.get(("source",)) == "files":
+            # The marked file is no table. test_page_results.py shares one that is.
+            with pytest.raises(TokcoreError, match="could not be read"):
+                tab.share()
+            continue
+        shared = tab.share()
         yield view, tab, shared
         reached = [each for each in untried if holds(shared.snapshot.state, each[0])]
         untried = [each for each in untried if each not in reached]

@@ -105,3 +105,31 @@ def test_a_previewed_trim_travels_only_while_its_form_is_open(store):
     assert tab.receiver().share().snapshot.state["from_corpus"]["op"] == "trim"
     state = tab.set(action="add").run().share().snapshot.state
     assert not {"from_corpus", "curve"} & set(state)
+
+
+TRANSLATIONS = (
+    "Key;English (UK);German;Reviewer\r\n"
+    "zqkey;Good day, all;Guten Tag;zqreviewer\r\n"
+    "zqkey;zqunreleased;;zqreviewer\r\n"
+    "zqkey;See you soon;Bis bald;zqreviewer\r\n"
+)
+
+
+def languages_with(data, **fields):
+    files = [Upload("strings.csv", data)]
+    return Tab("languages").set(tokenizers=["llama3"], source="files", files=files, **fields).run()
+
+
+def test_a_languages_link_holds_only_the_measured_sentences(store):
+    tab = languages_with(TRANSLATIONS.encode("utf-16"), sentence=2)
+    shared = tab.share()
+    assert "Bis bald" in shared.content and "zq" not in shared.content.replace("\0", "")
+    assert "every sentence that was measured in strings.csv" in contents(shared.snapshot)
+    receiver = tab.receiver()
+    assert "Columns left out: Key and Reviewer" in receiver.visible()
+    assert receiver.answers() == tab.answers() == receiver.receiver().answers()
+
+
+def test_a_table_that_cannot_be_read_gives_no_link(store):
+    with pytest.raises(TokcoreError, match="could not be read"):
+        languages_with(b"name,salary\nzq,1\n").share()

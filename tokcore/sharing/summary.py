@@ -117,6 +117,9 @@ _RESULTS: dict[str, Callable[[Any], str]] = {
     "compare.corpus_usage": lambda used: (
         f"token counts by script for {_corpus_name(used['usage']['source'])}"
     ),
+    "languages.sentences": lambda copy: (
+        f"every sentence that was measured in {copy['name']}, but no other columns, rows or files"
+    ),
     "edit.steps": lambda steps: _steps("the applied steps:", steps),
     "edit.from_corpus": lambda step: _steps("the previewed step:", [step]),
     "edit.curve": lambda _: "the curve of sizes that was measured on the corpus",

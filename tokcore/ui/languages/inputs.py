@@ -8,6 +8,7 @@ import streamlit as st
 from tokcore.catalog import title
 from tokcore.documents.files import Upload
 from tokcore.languages import ParallelText, flores, read_parallel
+from tokcore.languages.copies import read_copy, write_copy
 from tokcore.languages.names import ENGLISH
 from tokcore.languages.reader import holds_all_languages, read_flores
 from tokcore.tokenizer import TokenCounter
@@ -41,11 +42,16 @@ def chosen_text(state: LanguagesState) -> ParallelText | None:
         return _published() if _has_flores() else None
 
     def start_afresh() -> None:
-        state.reference, state.encoding = ENGLISH, None
+        state.reference, state.encoding, state.sentences = ENGLISH, None, None
 
-    if not upload_files(
+    files = upload_files(
         state, "files", "Parallel text files", then=start_afresh, stands_alone=holds_all_languages
-    ):
+    )
+    shown().add_part(state, "files", [])
+    if not files and state.sentences:
+        shown().add(state, "sentences")
+        return _received(state.sentences)
+    if not files:
         notice(
             "Upload a CSV table with one column per language. Or upload one text file per "
             "language, named like de.txt or eng_Latn.txt, with one sentence per line. A zip of "
@@ -53,7 +59,10 @@ def chosen_text(state: LanguagesState) -> ParallelText | None:
         )
         return None
     with guard_encoding(state, "encoding"):
-        return _uploaded(state.files, state.encoding)
+        text, copy = _uploaded(files, state.encoding)
+        shown().add_part(state, "sentences", copy)
+        return text
+    shown().refuse_link("The uploaded files could not be read. Fix or remove them, then share.")
     return None
 
 
@@ -143,6 +152,13 @@ def _published() -> ParallelText:
 
 
 @cached(entries=1)
-def _uploaded(files: list[Upload], encoding: str | None) -> ParallelText:
+def _uploaded(files: list[Upload], encoding: str | None) -> tuple[ParallelText, Upload]:
+    """The text, and its copy for a link."""
     with st.spinner("Reading the files"):
-        return read_parallel(files, encoding)
+        text = read_parallel(files, encoding)
+        return text, write_copy(text)
+
+
+@cached(entries=1)
+def _received(copy: Upload) -> ParallelText:
+    return read_copy(copy)

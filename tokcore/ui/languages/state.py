@@ -15,6 +15,8 @@ class LanguagesState(PageState):
     tokenizers: list[TokenizerRef] = Field(default_factory=opening_lineup)
     source: Literal["passage", "flores", "files"] = "passage"
     files: list[AttachedFile] = Field([])
+    sentences: AttachedFile | None = None
+    """What a link holds instead of the files, whose other columns and rows are not shown."""
     encoding: str | None = None
     reference: str = ENGLISH
     languages: list[str] = Field(["hin_Deva"], max_length=MAX_SHOWN)
