@@ -24,6 +24,8 @@ _MEASURES = dict(
     zip(("coverage", "unknown_rate", "tokens_per_100_chars"), FIT_COLUMNS, strict=True)
 )
 _NEGLIGIBLE = 0.001
+_BY_CHARACTER = 75
+"""Tokens per 100 characters. Below this, much of the text is in words that stay whole."""
 _FLAT = 0.02
 """A line that varies by less than this share of its height looks flat."""
 _SYMBOLS = ("circle", "square", "diamond", "cross", "triangle-up", "x", "star")
@@ -60,6 +62,12 @@ def _remedy(curve: Curve) -> str:
         return f"{loss} This mode drops control characters and joiners; byte-level BPE keeps them."
     if enough := next((fit for fit in curve.fits if not fit.lossy), None):
         return f"{loss} A size of {enough.size:,} brings that under 1%."
+    if curve.mode == "char" and curve.fits[-1].tokens_per_100_chars < _BY_CHARACTER:
+        return (
+            f"{loss} Character mode splits only Chinese into characters; any other word that is "
+            "not in the vocabulary is unknown. Use WordPiece, or byte-level BPE, which loses "
+            "nothing."
+        )
     size = "a larger size, " if curve.fits[-1].size > curve.chosen.size else ""
     return f"{loss} Try {size}more text, or byte-level BPE, which loses nothing."
 

@@ -14,6 +14,7 @@ from tokcore.train.recipe import Recipe
 from tokcore.train.report import BuildReport, build_and_measure, describe
 from tokcore.ui.build.inputs import CORPUS_KEY, example_corpus, has_upload
 from tokcore.ui.build.state import BuildState
+from tokcore.ui.build.trial_text import trial_for
 from tokcore.ui.glossary import help_for
 from tokcore.ui.shell.caching import cached, fingerprint
 from tokcore.ui.shell.registry import MAX_TOKENIZERS, registry
@@ -100,6 +101,7 @@ def _build(
 def _keep(state: BuildState, tokenizer: Tokenizer, report: BuildReport) -> None:
     state.built = registry().add(tokenizer)
     state.report = report.model_copy(update={"tokenizer": state.built})
+    state.trial = trial_for(tokenizer, state.trial)
 
 
 @cached(entries=6)

@@ -10,6 +10,7 @@ from tokcore.train.findings import CheckReport
 from tokcore.train.guide import Goal, Writing
 from tokcore.train.recipe import MAX_SIZE
 from tokcore.train.report import BuildReport
+from tokcore.ui.build.trial_text import CHINESE_TRIAL
 from tokcore.ui.shell.state import AttachedFile, PageState, TokenizerRef
 
 SMALLEST_SIZE = 10
@@ -49,7 +50,7 @@ class BuildState(PageState):
     compare: bool = False
     built: TokenizerRef = ""
     report: BuildReport | None = None
-    trial: str = "我们先为自己的语料建一个词表，再用它训练一个小模型。"
+    trial: str = CHINESE_TRIAL
     check: CheckInputs = CheckInputs()
 
     @property
