@@ -25,7 +25,7 @@ def test_own_files(app, shared_data, tmp_path):
     codes = "eng_Latn", "shn_Mymr"
     app.open("/languages").click("My own")
     app.upload("Parallel text files", *(shared_data / f"flores200-dev/{c}.dev" for c in codes))
-    assert f"Shan is the most expensive: {386_819 / 25_801:.2f}×" in app.text()
+    assert f"language is Shan: {386_819 / 25_801:.2f}×" in app.text()
     assert "of the Shan text, so it is not ranked" in app.text()
     with app.page.expect_download() as download:
         app.page.get_by_role("button", name="JSON").click()

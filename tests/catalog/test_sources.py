@@ -75,6 +75,7 @@ def test_a_model_is_priced_as_itself_or_not_at_all(tokenizer):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
+        ("mistral-large-latest", "is an alias"),
         ("grok-4", "not public, so it cannot be counted"),
         ("lama3", "did you mean llama3"),
         ("./missing.json", "no such file"),

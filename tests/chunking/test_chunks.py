@@ -166,3 +166,46 @@ def test_the_commands(cli, llama, tmp_path):
     assert cli("chunk", path, "-t", "llama3", "--size", 50, "-o", path).exit_code == 2
     cut = cli("truncate", "-t", "llama3", "--size", 50, "--keep", "end", stdin=text)
     assert cut.stdout == truncate(text, llama, 50, "end")
+
+
+def test_the_commands_read_8k_and_warn_of_a_size_over_the_window(cli):
+    text = "word " * 2000
+    done = cli("truncate", "-t", "llama3", "--size", "1K", stdin=text)
+    assert (with_bos(done.stdout), done.stderr) == (1024, "")
+    done = cli("chunk", "-t", "llama3", "--size", "1M", stdin=text)
+    assert done.exit_code == 0 and "reads at most" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["chunk", "--size", "big"], "The size must be a number of tokens"),
+        (["chunk", "--size", "50", "--overlap", "10%"], "give a whole number"),
+        (
+            ["chunk", "--size", "50", "--overlap", "50"],
+            "less than 49: the size minus the 1",
+        ),
+        (["truncate", "--size", "50", "--keep", "middle"], "'--keep': 'middle' is not one of"),
+    ],
+)
+def test_a_wrong_option_is_explained(cli, options, message):
+    done = cli(*options, "-t", "llama3", stdin="a")
+    assert done.exit_code == 2 and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "message"),
+    [
+        ("a.pdf", b"%PDF-1.7\n%\xe2\xe3", "is a PDF"),
+        ("a.docx", b"PK\x03\x04\x9c", "is an office document"),
+        ("a.xlsx", b"PK\x03\x04\x9c", "is a spreadsheet"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "is a spreadsheet"),
+    ],
+)
+@pytest.mark.parametrize("command", [["chunk", "--size", 50], ["count"]])
+def test_a_document_is_not_taken_for_text_in_another_encoding(
+    cli, tmp_path, command, name, start, message
+):
+    (path := tmp_path / name).write_bytes(start + b" and more")
+    done = cli(*command, path, "-t", "llama3", "--encoding", "windows-1252")
+    assert done.exit_code == 2 and message in done.stderr

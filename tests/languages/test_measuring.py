@@ -191,6 +191,8 @@ def test_progress_reaches_the_end_and_can_stop_the_work():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ({"languages": ["hindy"]}, "did you mean Hindi"),
+        ({"languages": ["Yoruba"]}, "use the parallel text `flores`"),
         ({"reference": "Shan"}, "There is no Shan in the built-in passage"),
         ({"languages": ["en"]}, "another language"),
         ({"window": 0}, "number of tokens"),
@@ -214,7 +216,7 @@ def test_the_command_gives_the_librarys_report(cli, tmp_path):
     assert LanguagesReport(**json.loads(result.stdout)) == measure_languages(
         "llama3", languages=["hi"]
     )
-    assert "Hindi is the most expensive" in (tmp_path / "r.html").read_text()
+    assert "The most expensive language is Hindi" in (tmp_path / "r.html").read_text()
 
 
 def test_the_command_reads_a_table_from_standard_input(cli):

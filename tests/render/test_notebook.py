@@ -44,3 +44,18 @@ def test_a_tokenizer_shows_its_facts_and_never_its_files():
     with pytest.raises(AssertionError) as failure:
         assert llama == tokcore.load("llama4")
     assert "files" not in str(failure.value) and len(str(failure.value)) < 2000
+
+
+def test_a_split_gives_all_of_its_tokens_as_a_frame():
+    frame = tokcore.load("llama3").split("hello" + " world" * 1500).to_frame()
+    assert len(frame) == 1501
+    assert frame.iloc[1].to_dict() == {"id": 1917, "text": " world", "start": 5, "end": 11}
+
+
+def test_a_list_of_texts_or_a_missing_value_is_explained():
+    with pytest.raises(tokcore.TokcoreError, match=r"tokcore\.corpus\.Texts"):
+        tokcore.count_corpus(["Where is my order?", "Hallo"], "llama3")
+    texts = ["Where is my order?", float("nan")]
+    with pytest.raises(tokcore.TokcoreError, match="item 2: it is a missing value"):
+        tokcore.count_corpus(texts, "llama3")
+    assert tokcore.count_corpus(texts, "llama3", skip_bad=True).counts[0].documents == 1

@@ -187,3 +187,9 @@ def test_neither_torch_nor_transformers_is_imported(tmp_path):
         tmp_path / "old", config={"model_type": "llama", "transformers.js_config": {}}
     )
     subprocess.run([sys.executable, "-c", program, source, tmp_path / "new"], check=True)
+
+
+def test_a_model_is_not_saved_under_the_name_of_a_file(tmp_path):
+    with pytest.raises(TokcoreError, match="saved as a folder"):
+        Editor("llama3").save_model(tmp_path / "model.zip")
+    assert not list(tmp_path.iterdir())

@@ -78,7 +78,7 @@ def is_count_only(name: str) -> bool:
 def no_vocabulary(name: str) -> TokcoreError:
     return TokcoreError(
         f"{title(name)} can only be counted, because Anthropic does not publish its vocabulary. "
-        "There are no tokens or ids to compare, inspect or edit."
+        "It has no tokens or ids to split, chunk, compare, inspect or edit."
     )
 
 

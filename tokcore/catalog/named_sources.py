@@ -124,6 +124,11 @@ def _unknown(name: str) -> TokcoreError:
             f"The tokenizer of {name[:200]} is unknown or not public, so it cannot be counted "
             "here. Its provider's API can count tokens."
         )
+    if name.lower().endswith("-latest"):
+        return TokcoreError(
+            f"{name[:200]} is an alias, and the tokenizer behind it can change or is not known. "
+            "Give the name of the model's version instead."
+        )
     close = difflib.get_close_matches(name[:100].lower(), offered_names(), n=1)
     hint = f"did you mean {close[0]}?" if close else "try llama3, gpt-4o or an id like owner/name."
     return TokcoreError(f"{name[:200]!r} is not a known tokenizer, model or Hub id; {hint}")

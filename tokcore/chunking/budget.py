@@ -4,6 +4,7 @@ from numbers import Integral
 
 from tokcore.catalog import Source, load
 from tokcore.errors import TokcoreError
+from tokcore.util.wording import counted
 
 
 class Budget:
@@ -17,7 +18,7 @@ class Budget:
         if self.tokens < 1:
             raise TokcoreError(
                 f"The size must be at least {added + 1}, since {self.tokenizer.name} adds "
-                f"{added} of its own tokens to every text."
+                f"{counted(added, 'special token')} to every text."
             )
 
     def count(self, text: str) -> int:

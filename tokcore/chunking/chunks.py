@@ -12,6 +12,7 @@ from tokcore.chunking.budget import Budget, checked_text, whole_number
 from tokcore.chunking.graphemes import grapheme_end
 from tokcore.errors import TokcoreError
 from tokcore.util.text import well_formed
+from tokcore.util.wording import counted
 
 _FULL_ENOUGH = 0.8
 _LAST_VISIBLE = regex.compile(r"(?r)\S")
@@ -34,7 +35,9 @@ def chunk(text: str, tokenizer: Source, size: int, overlap: int = 0) -> list[Chu
     """
     budget = Budget(tokenizer, size)
     if whole_number("overlap", overlap, least=0) >= budget.tokens:
-        raise TokcoreError(f"The overlap must be less than a chunk's {budget.tokens:,} tokens.")
+        added = budget.size - budget.tokens
+        why = f" minus the {counted(added, 'special token')} that the model adds" * bool(added)
+        raise TokcoreError(f"The overlap must be less than {budget.tokens:,}: the size{why}.")
     return list(_Chunker(checked_text(text), budget, int(overlap)).chunks())
 
 

@@ -29,4 +29,5 @@ def command(
 
     content = common.read_text(file, encoding, text)
     (loaded,) = common.load_tokenizers([tokenizer])
-    common.emit_bytes(to_json_lines(chunk(content, loaded, size, overlap)), output)
+    chunks = chunk(content, loaded, common.read_size(size, loaded), overlap)
+    common.emit_bytes(to_json_lines(chunks), output)

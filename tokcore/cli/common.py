@@ -30,9 +30,11 @@ TokenizerOption = Annotated[
     str, typer.Option("--tokenizer", "-t", metavar="SOURCE", help=SOURCE_HELP)
 ]
 SizeOption = Annotated[
-    int,
+    str,
     typer.Option(
-        "--size", help="Maximum tokens, including the special tokens that the model adds."
+        "--size",
+        metavar="TOKENS",
+        help="Maximum tokens, such as 512 or 8K, including the special tokens that the model adds.",
     ),
 ]
 FileArgument = Annotated[
@@ -79,6 +81,21 @@ def read_text(path: Path | None, encoding: str | None = None, text: str | None =
     if len(data) > limit:
         raise text_too_large(name)
     return check_text(decode_text(data, name, encoding), name)
+
+
+def read_size(size: str, tokenizer: Tokenizer) -> int:
+    """`--size` as a number. Warns if the model would cut off a text of that size."""
+    from tokcore.catalog import title
+    from tokcore.catalog.prices import price_for
+    from tokcore.catalog.windows import parse_window
+
+    tokens = parse_window(size, "size") or 0
+    if (window := price_for(tokenizer, None).window) and tokens > window:
+        warn(
+            f"{title(tokenizer.name)} reads at most {window:,} tokens, so a text of {tokens:,} "
+            f"will not fit. Use --size {window}, unless your model has a longer window."
+        )
+    return tokens
 
 
 def load_tokenizers(sources: Sequence[str] | None) -> list[Tokenizer]:

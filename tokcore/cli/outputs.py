@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, get_args, get_type_hints
 
+from typer import BadParameter
 from typer.core import TyperArgument, TyperCommand
 
 from tokcore.errors import TokcoreError
@@ -17,6 +18,10 @@ from tokcore.util.suffixes import output_suffix
 
 _PATH_METAVARS = ("SOURCE", "FILE", "PATH")
 _BROKEN_PIPE_STATUS = 141
+_PLAIN = (
+    ("a valid integer", "give a whole number, such as 1000."),
+    ("a valid number", "give a number, such as 0.5."),
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,15 @@ class Output:
 
 class GuardedCommand(TyperCommand):
     """The class of every command. Files that no parameter names are checked as they are opened."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BadParameter as error:
+            # Typer passes on pydantic's wording.
+            message = error.message.removeprefix("Value error, ")
+            error.message = next((own for each, own in _PLAIN if each in message), message)
+            raise
 
     def invoke(self, ctx: Any) -> Any:
         hints = get_type_hints(self.callback, include_extras=True)

@@ -29,5 +29,6 @@ def command(
 
     content = common.read_text(file, encoding, text)
     (loaded,) = common.load_tokenizers([tokenizer])
+    kept = truncate(content, loaded, common.read_size(size, loaded), keep)
     # No line break is added, since it could take the text over the size.
-    common.emit_bytes(truncate(content, loaded, size, keep).encode(), output)
+    common.emit_bytes(kept.encode(), output)

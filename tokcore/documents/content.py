@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 import webencodings
 
 from tokcore.errors import EncodingError, TokcoreError, refusing
-from tokcore.util.text import unknown_encoding, wrong_encoding
+from tokcore.util.text import refuse_documents, unknown_encoding, wrong_encoding
 
 BLOCK_BYTES = 2**18
 MAX_RECORD_CHARACTERS = 64 * 2**20
@@ -89,10 +89,7 @@ class Content:
 
     def blocks(self, encoding: str | None, lenient: bool = False) -> Iterator[str]:
         """The text in pieces. If `lenient`, undecodable bytes are marked instead of refused."""
-        if self._plain.head.startswith(b"PK\x03\x04"):
-            raise TokcoreError(
-                f"{self.name} is a zip archive or a spreadsheet: unpack it, or save it as CSV."
-            )
+        refuse_documents(self._plain.head, self.name)
         if webencodings.lookup(encoding or "utf-8") is None:
             raise unknown_encoding(encoding)
         pieces = iter(partial(self._plain.read, BLOCK_BYTES), b"")

@@ -1,6 +1,7 @@
 """The document in a record: a text, or a request with its reply."""
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any
 
 from tokcore.chat.readers.draft import KnownMessages
@@ -61,6 +62,8 @@ def document_at(
     if is_chat(value):
         return request_in(record, path if holder else (), replies)
     subject = f"its field {dotted(path)!r}" if holder else "it"
+    if isinstance(value, float) and isnan(value):
+        return Fault(f"{subject} is a missing value (NaN), not a text or chat messages")
     other = "a number" if isinstance(value, int | float) else type(value).__name__
     return Fault(f"{subject} is {_KINDS.get(type(value), other)}, not a text or chat messages")
 

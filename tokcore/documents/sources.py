@@ -43,7 +43,9 @@ def find_sources(
         raise TokcoreError("The corpus is empty: give at least one file or text.")
     if not _are_files(items, always_paths):
         return (Texts(items),)
-    found = (_find(item, not always_paths, lister) for item in items)
+    is_list = not isinstance(source, _SOURCES)
+    may_be_text = not always_paths or (is_list and not _are_files(items, always_paths=False))
+    found = (_find(item, may_be_text, lister) for item in items)
     # A glob such as data/** matches a folder and the files in it; each counts once.
     unique: dict[object, File | Texts] = {}
     for file in chain.from_iterable(found):
@@ -74,7 +76,7 @@ def _find(item: FileSource | Texts, may_be_text: bool, lister: Lister) -> Sequen
         return [item]
     if may_be_text and isinstance(item, str) and item != "-" and not matches(item):
         raise TokcoreError(
-            f"No file was found at {item[:200]!r}. If the list holds texts and not paths, "
-            "pass it as tokcore.corpus.Texts([...])."
+            f"No file was found at {item[:200]!r}. If you meant it as a text, put it in a file, "
+            "or in Python pass the list as tokcore.corpus.Texts([...])."
         )
     return find_files(item, lister)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cache
 from itertools import compress, count
 from typing import Self
@@ -48,10 +49,12 @@ class ParallelText:
         for key in self.sentences:
             if (code := language_in(key)) and code == find_language(language):
                 return key
-        raise TokcoreError(
-            f"There is no {language_name(language)} in {self.name}, "
-            f"which has {a_few(map(self.name_of, self.sentences))}."
-        )
+        names = sorted(map(self.name_of, self.sentences))
+        missing = f"There is no {language_name(language)} in {self.name}"
+        if not find_language(language) and (close := get_close_matches(language.title(), names, 1)):
+            raise TokcoreError(f"{missing}; did you mean {close[0]}?")
+        more = " For 204 languages, use the parallel text `flores`." * self.model_translated
+        raise TokcoreError(f"{missing}, which has {a_few(names)}.{more}")
 
     def name_of(self, language: str) -> str:
         code = find_language(language)

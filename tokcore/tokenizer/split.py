@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from tokcore.util.lazy import lazy
 from tokcore.util.masks import covered, runs
 from tokcore.util.text import code_points
 from tokcore.util.unicode import spaces_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _WHITE_SPACE = re.compile(r"\s+")
 _START_TOKENS = 20_000
@@ -48,6 +52,22 @@ class Split(CountedText):
 
     def _repr_html_(self) -> str:
         return str(import_module("tokcore.render.media.notebook").split_html(self))
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each token: its `id`, the `text` that it covers, `start` and `end`."""
+        from tokcore.util.tables import Column, to_frame
+
+        starts, ends = self.starts.tolist(), self.ends.tolist()
+        texts = [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
+        ids = self.ids.tolist()
+        return to_frame(
+            {
+                "id": Column(int, ids),
+                "text": Column(str, texts),
+                "start": Column(int, starts),
+                "end": Column(int, ends),
+            }
+        )
 
     @lazy
     def unknown(self) -> NDArray[np.bool_]:

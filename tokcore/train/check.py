@@ -119,7 +119,7 @@ def _overflow(tokenizer: Tokenizer, model: ModelConfig, needed: int) -> str:
     if len(beyond):
         what = "1 token has an id" if len(beyond) == 1 else f"{len(beyond):,} tokens have ids"
         first = legible_token(tokenizer, vocabulary.spellings[beyond[0]])
-        what += f" of {vocabulary.ids[beyond[0]]:,} ({first!r}) or more"
+        what += f" too high for the model, starting at {first!r} (id {vocabulary.ids[beyond[0]]:,})"
     else:
         what = f"The post-processor adds the id {needed - 1:,}"
     return (

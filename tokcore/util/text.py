@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MAX_TEXT_BYTES = 10 * 2**20
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     """Decode a file: its BOM decides, else `encoding`, else UTF-8."""
     import webencodings
 
+    refuse_documents(data, name)
     try:
         text: str = webencodings.decode(data, encoding or "utf-8", errors="strict")[0]
     except LookupError:
@@ -24,6 +26,20 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     except UnicodeError:
         raise wrong_encoding(name, encoding) from None
     return text
+
+
+def refuse_documents(start: bytes, name: str) -> None:
+    """No encoding makes text of a PDF, an Office file or a zip, so do not ask for one."""
+    suffix = name.lower().rpartition(".")[2]
+    if start.startswith(b"%PDF-"):
+        raise TokcoreError(f"{name} is a PDF, not a text file. Extract its text first.")
+    if not start.startswith((b"PK\x03\x04", _OLD_OFFICE)):
+        return
+    if suffix in ("xlsx", "xlsm", "xls", "ods"):
+        raise TokcoreError(f"{name} is a spreadsheet, not a text file. Save it as “CSV UTF-8”.")
+    if suffix in ("docx", "doc", "odt", "pptx") or start.startswith(_OLD_OFFICE):
+        raise TokcoreError(f"{name} is an office document, not a text file. Save it as plain text.")
+    raise TokcoreError(f"{name} is a zip archive, not a text file. Unpack it first.")
 
 
 def unknown_encoding(encoding: str | None) -> EncodingError:

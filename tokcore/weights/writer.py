@@ -59,6 +59,8 @@ class _Rewriter:
 
 
 def check_model_folder(folder: str | os.PathLike[str]) -> None:
+    if os.fspath(folder).lower().endswith((".zip", ".safetensors", ".gguf", ".json")):
+        raise TokcoreError(f"A model is saved as a folder, but {folder} is named like a file.")
     check_writable(folder, folder=True)
     for name in (CONFIG_FILE, SINGLE_FILE, INDEX_FILE):
         if os.path.lexists(Path(folder, name)):

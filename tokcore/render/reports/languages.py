@@ -59,8 +59,8 @@ def verdict(report: LanguagesReport) -> str:
         sentence = f"No ranked language takes more tokens than {report.reference_name}"
     else:
         sentence = (
-            f"{costliest.name} is the most expensive: {times(costliest.premium)} the tokens of "
-            f"{report.reference_name} with {title(costliest.tokenizer)}"
+            f"The most expensive language is {costliest.name}: {times(costliest.premium)} the "
+            f"tokens of {report.reference_name} with {title(costliest.tokenizer)}"
         )
     return f"{_cheapest(report)} {sentence}.".lstrip()
 

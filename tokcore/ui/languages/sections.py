@@ -73,14 +73,14 @@ def show_window(report: LanguagesReport, state: LanguagesState) -> None:
     show([Heading("Sentences that fit in the context window")])
     choose_window(state)
     show([layout.window_table(close)])
-    notice("The number of characters is in brackets.", "caption")
+    notice("Each cell has the number of sentences, then of characters in brackets.", "caption")
 
 
 def show_figures(report: LanguagesReport, tokenizer: TokenCounter) -> None:
     heading(f"Every language with {title(tokenizer.name)}")
     show([layout.tokenizer_table(report, tokenizer.name)])
     with shown().unrecorded():
-        heading("Download all figures")
+        heading("Download the figures for all tokenizers")
     table = layout.rows_table([row for rows in report.costliest_first() for row in rows])
     with st.container(horizontal=True):
         csv_download("CSV", table.columns, lambda: table.rows, "languages")

@@ -32,7 +32,7 @@ def characters(text: str, state: LearnState) -> None:
 
 def _needs(pieces: Sequence[str]) -> str:
     tokens, distinct = counted(len(pieces), "token"), len(set(pieces))
-    return f"{tokens}. This text alone needs a vocabulary of {distinct:,}."
+    return f"{tokens}. A vocabulary for this text alone would have {distinct:,} entries."
 
 
 def utf8_bytes(text: str, state: LearnState) -> None:

@@ -33,7 +33,7 @@ def wordpiece(text: str, state: LearnState) -> None:
         rows.append([match.rest, match.tries, found])
         if not match.known:
             break
-    show([Table(["Rest of the word", "Lengths tried", "Longest match"], rows)])
+    show([Table(["Rest of the word", "Lookups needed", "Longest match"], rows)])
 
 
 def unigram(text: str, state: LearnState) -> None:
@@ -57,8 +57,8 @@ def _show_trained(text: str, mode: Literal["wordpiece", "unigram"]) -> Tokenizer
     title = f"A small {'WordPiece' if mode == 'wordpiece' else 'Unigram'} tokenizer"
     show_tokens([Pane(tokenizer, text, title=title)], key="lesson", height=240)
     notice(
-        f"Its {tokenizer.vocab_size:,} tokens were learned just now, from your text and a few "
-        "pages of English. A real one has tens of thousands, and keeps more words whole.",
+        f"Its vocabulary of {tokenizer.vocab_size:,} tokens was just trained on your text and a "
+        "few pages of English. A real one has tens of thousands, and keeps more words whole.",
         "caption",
     )
     return tokenizer

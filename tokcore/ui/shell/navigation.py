@@ -39,7 +39,7 @@ PAGES = {
         Page("compare", "difference", "What differs, and can one replace the other?"),
         Page("inspect", "search", "What is in this tokenizer, and is it sound?"),
         Page("edit", "edit", "What happens if I delete, add or trim?"),
-        Page("build", "construction", "How do I make one for my corpus and model?"),
+        Page("build", "construction", "How do I make a tokenizer for my corpus and model?"),
         Page("learn", "school", "What do these words mean?"),
     )
 }

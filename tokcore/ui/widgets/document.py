@@ -125,7 +125,8 @@ def page_download(label: str, key: str) -> None:
     """The file is made on the click, so it also holds what this run draws after the button."""
     record, page = shown(), visit().page
     name = record.file_name or page
-    title = f"{page.title()}: {record.file_name}" if record.file_name else page.title()
+    subject = name.removeprefix(page).lstrip("-") if f"{name}-".startswith(f"{page}-") else name
+    title = f"{page.title()}: {subject}" if subject else page.title()
     download(label, lambda: to_html(page_document(record, title)), f"{name}.html", "text/html", key)
 
 
