@@ -8,14 +8,14 @@ CHINESE_TRIAL = "我们先为自己的语料建一个词表，再用它训练一
 
 def trial_for(tokenizer: Tokenizer, current: str) -> str:
     """`current` if the user wrote it. Never text from the corpus, since a link holds the trial."""
-    sentences = {code: passage(code)[0] for code in passage_languages()}
-    if current != CHINESE_TRIAL and current not in sentences.values():
+    passages = {code: passage(code) for code in passage_languages()}
+    if current not in (CHINESE_TRIAL, *(sentences[0] for sentences in passages.values())):
         return current
 
     def misfit(code: str) -> float:
-        split = tokenizer.split(sentences[code])
+        split = tokenizer.split(" ".join(passages[code]))
         # Unknown words take few tokens, so lost text has to count against a language.
         return len(split) / max(1 - split.loss.share, 0.01) ** 3
 
-    best = min(sentences, key=misfit)
-    return CHINESE_TRIAL if best.startswith("zho") else sentences[best]
+    best = min(passages, key=misfit)
+    return CHINESE_TRIAL if best.startswith("zho") else passages[best][0]
