@@ -37,7 +37,7 @@ def test_the_names_and_path_that_are_served(host, public_url, names, path):
 def test_a_public_url_that_no_link_can_start_with_is_refused(cli, url):
     result = cli("serve", "--public-url", url)
     assert result.exit_code == 2
-    assert "cannot be the public URL" in result.stderr
+    assert "is not a valid public URL" in result.stderr
 
 
 def test_a_port_in_use_is_named(cli):

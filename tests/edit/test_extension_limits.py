@@ -65,7 +65,7 @@ def test_dropped_characters_stand_beside_the_saving(sized):
     curve = editor.extend_curve(lines, [50])
     assert "normalizer drops" in curve.render() and curve.points[-1].lost_share > 0.1
     (warning,) = editor.extend_from_corpus(lines, 300).warnings
-    assert "normalizer drops" in warning and "marks of Devanagari" in warning
+    assert "normalizer drops" in warning and "(--keep-marks) to Devanagari" in warning
     report = editor.report(lines)
     assert f"{report.effect.lost_after:,} of its" in report.render()
     recipe = read_recipe(editor.recipe().to_json().encode(), "recipe.json")
