@@ -14,10 +14,10 @@ from tokcore.render.document import Block, Bullets, Cell, Document, Heading, Par
 from tokcore.render.reports import corpus_bill, model_table
 from tokcore.render.reports.corpus_caching import caching
 from tokcore.render.reports.corpus_figures import figures
+from tokcore.render.reports.corpus_headline import headline
 from tokcore.render.reports.corpus_ranking import groups, ranking
 from tokcore.render.reports.corpus_sentences import (
     chat_notes,
-    headline,
     how_it_was_read,
     overflow_note,
     warnings,

@@ -12,7 +12,7 @@ from tokcore.render.reports import corpus as sections
 from tokcore.render.reports import corpus_bill, corpus_ranking, model_table
 from tokcore.render.reports.corpus_caching import caching, without_excerpts
 from tokcore.render.reports.corpus_figures import figures
-from tokcore.render.reports.corpus_sentences import headline, key_figures
+from tokcore.render.reports.corpus_headline import headline, key_figures
 from tokcore.ui.corpus.state import CorpusState
 from tokcore.ui.shell.state import bind, shown
 from tokcore.ui.widgets.document import download, downloads, show, show_metric
