@@ -77,6 +77,7 @@ def cost_by_model(rows: Sequence[ModelRow], budget: float | None = None) -> Figu
         "cliponaxis": False,
     }
     axis: dict[str, object] = {"tickprefix": "$", "exponentformat": "none", "side": "top"}
+    axis["showgrid"] = True
     if max(costs) >= _LOG_SCALE_FROM * min(costs):
         trace |= {"type": "scatter", "mode": "markers+text", "textposition": "middle right"}
         trace["marker"] = {"color": [colours[row.tokenizer or ""] for row in rows], "size": 11}
@@ -95,6 +96,7 @@ def cost_by_model(rows: Sequence[ModelRow], budget: float | None = None) -> Figu
             "ticktext": charts.labels(charts.shortened(row.title, 28) for row in rows),
             "range": [len(rows) - 0.5, -0.5],
             "zeroline": False,
+            "showgrid": False,
         },
         shapes=[rule | {"line": line, "label": {"text": "Budget"}}] if budget else [],
     )

@@ -51,6 +51,7 @@ def show_sections(
             list(_TITLES),
             format_func=_TITLES.__getitem__,
             label_visibility="collapsed",
+            wrap=True,
             **bind(state, "section"),
         )
         menu = st.popover(

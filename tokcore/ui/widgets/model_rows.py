@@ -20,11 +20,11 @@ def show_model_rows(rows: Sequence[ModelRow], subject: str, budget: float | None
     shares = [None if row.window_share is None else 100 * row.window_share for row in rows]
     columns: dict[str, Sequence[Cell]] = {
         "Model": [row.title for row in rows],
-        "Provider": [row.provider for row in rows],
+        "Cost": [row.cost for row in rows],
         "Tokens": [row.tokens for row in rows],
         "Count": [row.accuracy for row in rows],
-        "Cost": [row.cost for row in rows],
         "Window used": shares,
+        "Provider": [row.provider for row in rows],
         "Input $/M": [row.input_price for row in rows],
         "Output $/M": [row.output_price for row in rows],
     }
