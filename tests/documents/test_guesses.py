@@ -131,3 +131,11 @@ def test_texts_that_resemble_paths_are_texts(folders, texts):
 def test_commas_in_the_cells_do_not_hide_a_titled_table_of_semicolons():
     rows = "Our sentences\n\nlang;sentence\n" + "en;On Monday, it rained\n" * 5
     assert list(open_corpus(Upload("a.csv", rows.encode())).texts()) == ["On Monday, it rained"] * 5
+
+
+def test_one_file_in_another_encoding_can_be_left_out_of_a_count(cli, tmp_path):
+    (tmp_path / "new.md").write_text("Grüße", "utf-8")
+    (tmp_path / "old.md").write_text("Grüße", "cp1252")
+    done = cli("count", tmp_path, "-t", "llama3")
+    assert done.exit_code == 2 and "old.md" in done.stderr and "use --exclude" in done.stderr
+    assert cli("count", tmp_path, "-t", "llama3", "--exclude", "old.md").exit_code == 0

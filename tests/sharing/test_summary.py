@@ -27,3 +27,10 @@ def test_every_value_is_listed_whatever_its_field():
         "the whole “chat” box: “a b” (3 characters)",
         "the settings: pattern = ^x, strict = on, sizes = 0, sizes = 7",
     ]
+
+
+def test_settings_are_named_as_on_the_page():
+    state = {"reference": "eng_Latn", "languages": ["hin_Deva"], "ranked_by": 0}
+    assert contents(Snapshot("languages", state)) == (
+        "the settings: compared with = English, languages = Hindi, ranked by tokenizer number = 1."
+    )

@@ -12,7 +12,7 @@ import typer
 from tokcore.cli import common
 from tokcore.cli.outputs import Output
 from tokcore.documents import BadRecord, FieldError, Format
-from tokcore.errors import TokcoreError
+from tokcore.errors import EncodingError, TokcoreError
 from tokcore.util.output import STOP_SIGNALS
 from tokcore.util.suffixes import JSON_SUFFIXES
 
@@ -114,7 +114,7 @@ def command(
     tokenizers = common.load_counters(tokenizer)
     models = parse_choices(tokenizers, model or (), price or ())
     with (
-        naming_options(),
+        naming_options(several_files=len(corpus.files) > 1),
         _handling(STOP_SIGNALS, signal.default_int_handler),
         common.progress("Counting") as bar,
     ):
@@ -167,12 +167,18 @@ def _fail_on_overflow(report: "CorpusReport") -> None:
 
 
 @contextmanager
-def naming_options() -> Iterator[None]:
+def naming_options(several_files: bool = False) -> Iterator[None]:
     """Add to a reader's error the option that solves it."""
     try:
         yield
     except FieldError as error:
         raise TokcoreError(f"{error} Use --field, or --format lines for plain text.") from None
+    except EncodingError as error:
+        if not several_files:
+            raise
+        raise TokcoreError(
+            f"{error} --encoding applies to every file; to leave this one out, use --exclude."
+        ) from None
     except BadRecord as error:
         raise TokcoreError(f"{error} Fix it, or use --skip-bad.") from None
 

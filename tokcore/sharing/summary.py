@@ -5,6 +5,7 @@ from typing import Any
 
 from tokcore.catalog import title
 from tokcore.sharing.bundle import Manifest, Pin
+from tokcore.sharing.labels import field_label, field_value
 from tokcore.sharing.links import Link
 from tokcore.sharing.snapshot import Snapshot
 from tokcore.util.wording import counted, listed
@@ -22,7 +23,8 @@ def content_items(snapshot: Snapshot | Manifest) -> list[str]:
     """Everything in a snapshot. A field that is not a text, file or result is a setting."""
     items, settings = [], []
     for path, value in _fields(snapshot.page, snapshot.state):
-        name = path.rpartition(".")[2].replace("_", " ")
+        field = path.rpartition(".")[2]
+        name = field_label(field)
         if path in _RESULTS:
             items.append(_RESULTS[path](value))
         elif _is_upload(value):
@@ -32,7 +34,7 @@ def content_items(snapshot: Snapshot | Manifest) -> list[str]:
             items.append(f"the whole “{name}” box: “{start}” ({counted(len(value), 'character')})")
         elif not (isinstance(value, str) and value in snapshot.tokenizers):
             said = {True: "on", False: "off"}[value] if isinstance(value, bool) else value
-            settings.append(f"{name} = {said}")
+            settings.append(f"{name} = {field_value(field, said)}")
     public: list[str] = []
     private: list[str] = []
     for tokenizer in snapshot.tokenizers.values():

@@ -3,6 +3,7 @@
 from tokcore.catalog import title
 from tokcore.documents.files import Upload
 from tokcore.render.document import Document, Facts, Heading
+from tokcore.sharing.labels import field_label, field_value
 from tokcore.ui.shell.shown import Shown
 
 _LONGEST_INPUT = 5000
@@ -10,7 +11,7 @@ _LONGEST_INPUT = 5000
 
 def page_document(shown: Shown, heading: str) -> Document:
     inputs = [
-        (name.replace("_", " ").capitalize(), text)
+        (field_label(name).capitalize(), text)
         for name, value in shown.values()
         if (text := _input_text(name, value))
     ]
@@ -19,6 +20,7 @@ def page_document(shown: Shown, heading: str) -> Document:
 
 def _input_text(name: str, value: object) -> str:
     """Empty for an unset input, and for a result, which the blocks hold."""
+    value = field_value(name, value)
     match value:
         case bool():
             return "yes" if value else "no"

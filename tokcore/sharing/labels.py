@@ -1,0 +1,24 @@
+"""A page's fields in the page's own words, for the Share dialog and the HTML file."""
+
+from tokcore.languages.names import language_name
+
+_LABELS = {
+    "trial": "try it",
+    "subject": "tokenizer to check",
+    "splitting": "split text by",
+    "bpe_from": "merges start from",
+    "ranked_by": "ranked by tokenizer number",
+    "reference": "compared with",
+}
+
+
+def field_label(name: str) -> str:
+    return _LABELS.get(name, name.replace("_", " "))
+
+
+def field_value(name: str, value: object) -> object:
+    if name == "ranked_by" and isinstance(value, int):
+        return value + 1
+    if name in ("reference", "languages") and isinstance(value, str):
+        return language_name(value)
+    return value
