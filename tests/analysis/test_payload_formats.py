@@ -83,6 +83,7 @@ def test_what_csv_would_change_stays_json(text):
     [
         ('See:\n```json\n[\n {"a": 1},\n {"a": 2}\n]\n```\n', "See:\n```csv\na\n1\n2\n```\n"),
         ('Orders: [{"a": 1}, {"a": 2}]\r\nThanks', "Orders:\na\n1\n2\r\nThanks"),
+        ('Sum up [{"a": 1}, {"a": 2}] for me', "Sum up\na\n1\n2\n for me"),
         ('<data>[{"a": 1}, {"a": 2}]</data>', "<data>\na\n1\n2\n</data>"),
         ('{"a": 1}\n{"a": 2}\n', "a\n1\n2\n"),
     ],
@@ -93,6 +94,8 @@ def test_json_is_found_inside_a_text(text, expected):
 
 def test_json_lines_are_one_list_and_code_and_footnotes_are_left_alone():
     assert yaml.safe_load(as_yaml('{"a": 1}\n{"a": 2}')) == [{"a": 1}, {"a": 2}]
+    two = as_yaml('[{"a": 1}]\n\n[{"b": 2}]')
+    assert list(yaml.safe_load_all(two)) == [[{"a": 1}], [{"b": 2}]]
     for text in "[1] Smith, 2020", 'x = {"a": 1}', '{"a": 1, "a": 2}', "[" * 900 + "]" * 900:
         assert as_yaml(text) == text
 

@@ -88,7 +88,8 @@ def test_analyze(watched, vocabulary, tmp_path):
     for section in "Text profile", "Token counts", "Cost", "Recommendation", "Chunks":
         assert watched.click(section).page.evaluate(MARKUP) == []
     watched.click("Inefficiencies")
-    assert watched.page.locator(".js-plotly-plot text", has_text="![x](bait)").count()
+    watched.page.locator(".js-plotly-plot").wait_for()
+    assert watched.page.locator(".context-bars .name", has_text="![x](bait)").count()
     check_page_and_downloads(watched, tmp_path, menu="Download")
 
 

@@ -9,8 +9,8 @@ import orjson
 from tokcore.analysis.report import Span
 from tokcore.analysis.text_blocks import matches
 
-# A block starts a line, or follows a label or a tag that does. Indented lines continue it.
-_LEAD = r"""(?:(?:[^\W\d]|[<#])[^\n\[{"]*+(?:(?<=[:>])|(?<=: )))?(?=[\[{])"""
+# A block starts a line, or follows the words or the tag that do. Indented lines continue it.
+_LEAD = r"""(?:(?:[^\W\d]|[<#])[^\n\[{"]*+(?:(?<=[:>])|(?<=[\w:.?] )))?(?=[\[{])"""
 _FIRST_LEAD, _LATER_LEAD = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
 _BLOCK = re.compile(r"[\[{](?:[^\n]*+(?:\n[ \t][^\n]*+)++\n[\]}]++|[^\n]*[\]}])")
 

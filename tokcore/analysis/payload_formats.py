@@ -25,7 +25,7 @@ _CSV_TYPED = re.compile(
     r"\s*(?:true|false|null|[-+]?(?:nan|inf(?:inity)?|(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?))\s*",
     re.IGNORECASE,
 )
-_ENDS_ITS_LINE = re.compile(r"[ \t]*+(?:\r?\n|</|\Z)")
+_NOT_CODE_AFTER = re.compile(r"\.?(?:[ \t]*+(?:\r?\n|</|\Z)| \w)")
 _JSON_FENCE = re.compile(r"(?<=```)json(?=\s*\Z)", re.IGNORECASE)
 
 
@@ -62,19 +62,22 @@ def _converted(text: str, name: str, write: Callable[[Any], str]) -> str:
             # Both formats need lines of their own.
             if start and text[start - 1] != "\n":
                 before = before.rstrip(" \t") + "\n"
+            if done and name == "yaml" and not before.strip():
+                before += "---\n"
             parts += [before, written, "\n" * (text[end : end + 1] not in "\r\n")]
             done = end
     return "".join([*parts, text[done:]])
 
 
 def _adjacent_spans(text: str) -> list[list[Span]]:
-    """Values with only white space between them, as in JSON Lines, are one list."""
+    """Objects with only white space between them, as in JSON Lines, are one list."""
     groups: list[list[Span]] = []
     for start, end in json_spans(text) if "{" in text else ():
-        # Such as the [1] that opens a footnote.
-        if not _ENDS_ITS_LINE.match(text, end) or text.find("{", start, end) < 0:
+        # Without an object, it may be a footnote's [1].
+        if not _NOT_CODE_AFTER.match(text, end) or text.find("{", start, end) < 0:
             continue
-        if groups and not text[groups[-1][-1][1] : start].strip():
+        first, last = groups[-1][-1] if groups else (start, start)
+        if groups and text[first] == text[start] == "{" and not text[last:start].strip():
             groups[-1].append((start, end))
         else:
             groups.append([(start, end)])

@@ -48,10 +48,12 @@ def command(
             "This is a log of several requests. Use `tokcore count --all-models`, "
             "or --as text to count it as one text."
         )
-    read = {"auto": request_in, "text": str, "request": read_chat}[read_as]
+    request = None
+    if read_as != "text":
+        request = request_in(content) if read_as == "auto" else read_chat(content)
     with common.progress("Counting") as progress:
         report = compare_models(
-            read(content) or content,
+            request or content,
             model,
             requests=requests,
             reply_tokens=reply_tokens,

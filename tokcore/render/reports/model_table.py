@@ -30,6 +30,8 @@ def lead(rows: Sequence[ModelRow], subject: str, budget: float | None = None) ->
     money = f"{format_money(first.cost)} for {subject}"
     if len(ranked) == 1:
         sentence = f"{first.title} costs {money}."
+    elif first.cost == last.cost:
+        sentence = f"Each of the {len(ranked)} models compared costs {money}."
     else:
         sentence = (
             f"{first.title} is the cheapest of {counted(len(ranked), 'model')} compared, at "
