@@ -1,5 +1,6 @@
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.inspection.report import with_candidates
 from tokcore.ui.inspection import view
 from tokcore.ui.inspection.state import InspectState
@@ -32,4 +33,4 @@ if tokenizer:
     view.show_explanation(state, tokenizer)
     report = with_candidates(report, show_under_trained(state, tokenizer))
     view.show_details(report)
-    downloads(report, f"{tokenizer.name}-inspection")
+    downloads(report, f"{tokenizer.name}-inspection", subject=title(tokenizer.name))

@@ -127,4 +127,4 @@ def test_an_uploaded_vocabulary_is_checked(app, shared_data):
     assert "words that can never be used" in app.text()
     app.click("Words").upload("Model config", folder / "model_config.json")
     assert "The segmentation style matches" in app.text()
-    assert "Set vocab_size to at least 49,005" in app.text()
+    assert "set vocab_size to at least 49,005" in app.text()

@@ -140,7 +140,7 @@ def test_what_was_left_out_stays_on_the_page_after_apply(app):
     assert "This step adds 1 token." in app.idle().text()
     text = app.click("Apply").text()
     assert "After 1 step" in text and "Left out (2)" in text and "' covid', '19'" in text
-    assert "one token after a space, but not without a space or capitalised" in text
+    assert "one token after a space, but still split when no space precedes it" in text
 
 
 def test_an_extension_names_the_pattern_and_keeping_marks_lifts_the_limit(app, visit):

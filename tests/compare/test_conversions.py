@@ -71,7 +71,19 @@ def test_a_stage_that_llama_cpp_lacks_can_be_allowed(cli, folder, reference, tmp
     assert cli(*gate, "--allow", "normalizer").exit_code == 0
     conversion.special.chat_template = None
     conversion.write(tmp_path / "model.gguf")
-    assert cli(*gate, "--allow", "normalizer").exit_code == 1
+    done = cli(*gate, "--allow", "normalizer")
+    assert done.exit_code == 1 and "chat_template" in done.stderr
+    assert "normalizer" not in done.stderr
+
+
+@pytest.mark.parametrize("gate", [[], ["--fail-on", "broken"]])
+def test_allow_without_its_gate_is_an_error_and_not_a_pass(cli, folder, gate):
+    done = cli("compare", folder, folder, "--allow", "normalizer", *gate)
+    assert done.exit_code == 2 and "needs --fail-on changed" in done.stderr
+
+
+def test_equal_vocabularies_are_not_called_a_subset(folder):
+    assert "the same tokens, no gaps" in compare_tokenizers(folder, folder).render()
 
 
 def test_a_side_that_cannot_split_has_no_proof(folder, tmp_path):

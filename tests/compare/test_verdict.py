@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tokcore import TokcoreError, compare_tokenizers, inspect_tokenizer, load
@@ -167,6 +169,16 @@ def test_an_extension_that_lost_a_special_token_is_broken(spec, compare, without
     other = without(spec("bpe"), {"<end>"})
     other["model"]["vocab"]["QX"] = 339
     assert compare("bpe", other).verdict.kind == "broken"
+
+
+def test_lost_letters_are_listed_first_and_marks_by_number(spec, compare, without):
+    base = spec("unigram")
+    base["model"]["vocab"] += [["\u0301", -20.0], ["ж", -20.0]]
+    other = without(json.loads(json.dumps(base)), {"\u0301", "ж"})
+    assert (
+        "(ж and U+0301)"
+        in compare_tokenizers(from_spec(base), from_spec(other)).verdict.cautions[0]
+    )
 
 
 def test_new_unknown_tokens_are_not_healthy(spec, compare, without):

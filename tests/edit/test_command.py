@@ -42,7 +42,7 @@ def test_a_list_of_tokens_as_people_save_it(cli, source, tmp_path, encoding):
 
 def test_refused_tokens_can_be_left_out(cli, source):
     steps = [*source, "--add", "a b", "--add", " zebra", "--add", "c d"]
-    assert cli(*steps).exit_code == 2 and "Nor can 'c d'" in cli(*steps).stderr
+    assert cli(*steps).exit_code == 2 and "'c d' cannot be added either" in cli(*steps).stderr
     change = json.loads(cli(*steps, "--skip-refused", "--json").stdout)["changes"][0]
     assert "Ġzebra" in change["added"] and "pre-tokenizer" in change["warnings"][0]
 
@@ -65,6 +65,10 @@ def test_the_curve(cli, source):
         (["--add", "xy", "--save-recipe", "corpus.txt"], "cannot be written as .txt"),
         (["--keep", "digits"], "goes with a trim"),
         ([], "Give a step"),
+        (["--corpus", "corpus.txt"], "such as --trim or --extend"),
+        (["--extend", 5], "--extend needs --corpus"),
+        (["--corpus", "corpus.txt", "--coverage", 95], "give 0.95"),
+        (["--add", "xy", "--add", "a b"], "--skip-refused"),
     ],
 )
 def test_bad_input_writes_nothing(cli, source, tmp_path, arguments, message):

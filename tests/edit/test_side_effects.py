@@ -89,7 +89,8 @@ def test_the_covered_forms_are_those_that_the_library_gives_one_token(small, fam
     for form, text in (texts | {"without a space": "stationer"}).items():
         tokens = saved(editor).encode(text, add_special_tokens=False).tokens
         assert (form in forms.covered) == ("stationer" in tokens[-1].lower())
-    assert "one token after a space" in editor.report().render()
+    spaces = "with or without a space" if "without a space" in forms.covered else "after a space"
+    assert f"one token {spaces}" in editor.report().render()
 
 
 def test_every_token_that_is_left_out_has_its_reason(small):

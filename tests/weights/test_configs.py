@@ -108,12 +108,28 @@ def test_no_estimate_is_made_from_another_models_config(tmp_path, size):
         table_layout("it", read_json(source), load(source))
 
 
+def test_check_takes_the_folders_own_tokenizer(tmp_path, cli):
+    done = cli("check", save_model(tmp_path / "model"), "--text", "a cat")
+    assert done.exit_code == 0 and "model fits config.json" in done.stdout
+    assert "Chinese" not in done.stdout
+
+
+def test_check_does_not_advise_a_trained_model_to_change_its_vocab_size(tmp_path):
+    source = save_model(tmp_path / "model")
+    editor = Editor(source)
+    editor.add_tokens(["catcatcat"])
+    for tokenizer in editor.tokenizer, "llama3":
+        reasons = " ".join(check_model(tokenizer, source).reasons)
+        assert "too high" in reasons and reasons.count("--save-model") == 1
+        assert "set vocab_size" not in reasons.lower()
+
+
 def test_check_fails_a_tokenizer_whose_ids_have_moved(tmp_path, cli):
     source = save_model(tmp_path / "model")
     moved = without(["zqx"], source).save_tokenizer(tmp_path / "moved")
     for config in source, source / "config.json":
         report = check_model(moved, config)
-        assert not report.ok and "'do' has moved from 264 to 263" in report.reasons[0]
+        assert not report.ok and "'do' is 264 there and 263 here" in report.reasons[0]
         assert not any("fits:" in reason for reason in report.reasons)
     assert cli("check", source, "-t", moved).exit_code == 1
     assert check_model(source, source).ok
@@ -127,7 +143,7 @@ def test_check_tells_replaced_tokens_from_new_ones_on_padding_rows(tmp_path):
     assert report.ok and "lacks 1 token, such as 'xx'" in report.reasons[0]
     other = tmp_path / "other.json"
     other.write_text((source / "tokenizer.json").read_text().replace("<pad>", "<mask>"))
-    assert "'<mask>' here and '<pad>' there" in check_model(other, source).reasons[0]
+    assert "'<pad>' there and '<mask>' here" in check_model(other, source).reasons[0]
 
 
 def test_check_warns_if_the_models_tokenizer_cannot_be_read(tmp_path):

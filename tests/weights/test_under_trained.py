@@ -93,7 +93,9 @@ def test_deleting_keeps_the_pieces_of_common_words(tmp_path, cli):
     editor = Editor(folder)
     change = editor.delete_under_trained()
     assert (change.removed, change.stranded) == (("zq", "zqx", "qq"), ("zqx",))
-    assert change.warnings == ("Kept 1 candidate that common words are merged from.",)
+    assert change.warnings == (
+        "This step keeps 1 candidate, because common words would otherwise be split.",
+    )
     options = "--delete-under-trained", "--candidates", 1, "--json"
     (first,) = json.loads(cli("edit", "-t", folder, *options).stdout)["changes"]
     assert first["removed"] == ["zq", "zqx"]

@@ -12,7 +12,11 @@ from tokcore.errors import TokcoreError
 def command(
     config_file: Annotated[
         Path | None,
-        typer.Argument(metavar="CONFIG", help="The model's config.json, or its folder."),
+        typer.Argument(
+            metavar="CONFIG",
+            help="The model's config.json, or its folder. Without -t, the folder's own tokenizer "
+            "is checked.",
+        ),
     ] = None,
     tokenizer: common.TokenizersOption = None,
     config: Annotated[
@@ -42,6 +46,9 @@ def command(
     from tokcore.train.check import check_model
     from tokcore.train.style_check import in_mode
 
+    model = config or config_file
+    if not tokenizer and model and model.is_dir():
+        tokenizer = [str(model.absolute())]
     if not tokenizer or len(tokenizer) > 1:
         raise TokcoreError("Give the one tokenizer to check, with -t.")
     if (config and config_file) or (sample and text is not None):
@@ -50,9 +57,7 @@ def command(
     if mode or segmenter:
         loaded = in_mode(loaded, mode or "word", segmenter)
     corpus = open_corpus(str(sample), field, encoding=encoding) if sample else None
-    report = check_model(
-        loaded, config or config_file, first_texts(corpus) if corpus else text, encoding=encoding
-    )
+    report = check_model(loaded, model, first_texts(corpus) if corpus else text, encoding=encoding)
     common.emit(report, as_json, output)
     if not report.ok:
         raise typer.Exit(1)

@@ -20,6 +20,7 @@ from tokcore.util.suffixes import ID_MAP_SUFFIXES
 
 if TYPE_CHECKING:
     from tokcore.compare.comparison import Comparison
+    from tokcore.compare.report import ComparisonReport
 
 
 class FailOn(StrEnum):
@@ -89,6 +90,8 @@ def command(
     sources = [*filter(None, (base, other)), *(tokenizers or ())]
     if len(sources) != 2:
         raise TokcoreError("Give two tokenizers: tokcore compare BASE OTHER.")
+    if allow and fail_on != FailOn.CHANGED:
+        raise TokcoreError("--allow needs --fail-on changed.")
     samples = [*(texts or ()), *(_lines(text_file, encoding) if text_file else ())]
     corpus = None
     if frequencies:
@@ -105,8 +108,18 @@ def command(
     if (fail_on == FailOn.BROKEN and report.verdict.kind == "broken") or (
         fail_on == FailOn.CHANGED and report.differs_beyond(allow or ())
     ):
-        warn(report.verdict.headline)
+        warn(_failure(report, allow or []))
         raise typer.Exit(1)
+
+
+def _failure(report: "ComparisonReport", allowed: list[AllowedStage]) -> str:
+    """The headline may name a stage that is allowed, and so is not why the gate fails."""
+    if allowed and report.verdict.kind == "same_vocabulary":
+        others = [diff for diff in report.pipeline if diff.differs and diff.stage not in allowed]
+        if others:
+            reasons = "; ".join(f"{diff.stage} ({diff.summary})" for diff in others)
+            return f"--allow does not cover what else differs: {reasons}."
+    return report.verdict.headline
 
 
 def _compared(sources: list[str]) -> "Comparison":

@@ -145,7 +145,12 @@ def command(
 
     trim = trim or size is not None or coverage is not None
     _check(len(tokenizers or ()) == 1, "Give the one tokenizer to edit with -t.")
-    _check(corpus or not (trim or curve or extend is not None), "This step needs --corpus.")
+    needs_corpus = "--curve" if curve else "A trim" if trim else "--extend" * (extend is not None)
+    _check(corpus or not needs_corpus, f"{needs_corpus} needs --corpus, with texts to learn from.")
+    _check(
+        coverage is None or 0 < coverage <= 1,
+        "--coverage is a share above 0 and up to 1: for 95%, give 0.95.",
+    )
     _check(
         not (curve and (output or save_model or save_recipe)),
         "--curve saves nothing; leave out -o.",
@@ -202,7 +207,8 @@ def command(
     if sizes:
         common.emit(sizes, as_json)
     else:
-        _check(editor.changes or recipe, "Give a step, such as --delete, --add or --recipe.")
+        steps = "--trim or --extend N" if corpus else "--delete, --add or --recipe"
+        _check(editor.changes or recipe, f"Give a step, such as {steps}.")
         if save_model:
             with common.progress("Saving the model") as progress:
                 editor.save_model(save_model, model, progress=progress)

@@ -31,7 +31,7 @@ def losses_of(matching: Matching) -> Losses:
         byte_values=sorted(integrity.covered_bytes(base) - integrity.covered_bytes(other)),
         unk_token=base.pipeline.unk_token if _lost_unk(matching) else None,
         characters=len(characters),
-        character_examples=characters[:_EXAMPLES],
+        character_examples=sorted(characters, key=lambda each: not each.isalnum())[:_EXAMPLES],
         dangling_merges=len(dangling),
         dangling_examples=[legible_merge(other, merge) for merge in dangling[:_EXAMPLES]],
         stale_ids=[fault for fault in integrity.stale_post_processor(other) if fault not in stale],

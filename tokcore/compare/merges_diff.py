@@ -98,7 +98,7 @@ def _implied_diff(matching: Matching) -> StageDiff:
     return StageDiff(
         stage="merges",
         status="identical" if same else "changed",
-        summary=f"implied by the ids, in {'the same' if in_order else 'a different'} order",
+        summary=f"applied in id order, which {'is the same' if in_order else 'differs'}",
         follows_vocabulary=in_order and not same,
     )
 

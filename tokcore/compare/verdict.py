@@ -11,6 +11,7 @@ from tokcore.compare.sections import ComponentDiff, VocabularyDiff
 from tokcore.compare.token_pairs import Matching
 from tokcore.util.lazy import lazy
 from tokcore.util.wording import counted, listed
+from tokcore.vocabulary.quoting import lone_character
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,10 @@ def _cautions(kind: VerdictKind, evidence: Evidence) -> list[str]:
     if fillers := evidence.vocabulary.introduced - evidence.introduced:
         cautions.append(f"It pads the vocabulary with {counted(fillers, 'unused token')}.")
     if losses.characters:
-        examples = listed(losses.character_examples, 8, losses.characters)
+        examples = listed(map(lone_character, losses.character_examples), 8, losses.characters)
         cautions.append(
             f"It has no token for {counted(losses.characters, 'character')} that the base has "
-            f"({examples}). They may be lost from a text."
+            f"({examples}). In a text, they become unknown or are dropped."
         )
     return cautions
 

@@ -52,7 +52,8 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     left_out = [LeftOut(token=t, reason=why) for t, why in reasons.items() if t not in accepted]
     warnings = [_first_reason(left_out)] if left_out else []
     if left_out and not step.skip_refused:
-        raise TokcoreError(warnings[0])
+        hint = " To add the rest, use “Skip those that cannot be added” (--skip-refused)."
+        raise TokcoreError(warnings[0] + hint * bool(built))
 
     notes = list(_notes(version, wanted, rewritten, present))
     draft, change = builder.finish(f"Add {quoted(step.tokens)}", wanted, notes)
@@ -105,8 +106,10 @@ def _needs_no_merges(version: Version, step: AddTokens, spelling: str) -> bool:
 
 
 def _first_reason(left_out: list[LeftOut]) -> str:
-    others = [each.token for each in left_out[1:]]
-    return left_out[0].reason + (f" Nor can {quoted(others, 20)}." if others else "")
+    message = left_out[0].reason
+    if others := [each.token for each in left_out[1:]]:
+        message += f" {quoted(others, 20)} cannot be added either."
+    return message
 
 
 def _notes(

@@ -215,5 +215,6 @@ def _class_notes(draft: Draft) -> list[str]:
     if not name or class_keeps_ids(draft.pipeline, draft.config, draft.row_of):
         return []
     return [
-        f"It is saved as a {GENERIC_CLASS}, because loading it as a {name} might change its ids."
+        f"Saving changes tokenizer_class from {name} to {GENERIC_CLASS}, "
+        "because transformers might give different ids with the old class."
     ]

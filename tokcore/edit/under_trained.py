@@ -52,10 +52,10 @@ def delete_under_trained(version: Version, step: DeleteUnderTrained) -> tuple[Dr
     action = f"Delete the under-trained candidates of {step.weights}"
     result, change = remove(version, action, version.mask_of(step.tokens))
     kept = [
-        f"Kept {counted(count, 'candidate')} {reason}."
+        f"This step keeps {counted(count, 'candidate')}, because {reason}."
         for count, reason in (
-            (step.kept_pieces, "that common words are merged from"),
-            (step.kept_characters, "whose characters would otherwise become unknown"),
+            (step.kept_pieces, "common words would otherwise be split"),
+            (step.kept_characters, "some characters would otherwise become unknown"),
         )
         if count
     ]

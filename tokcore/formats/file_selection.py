@@ -104,7 +104,7 @@ def _in_folder(files: list[File], everything: Sequence[File]) -> Selection | Non
     inside = (file for file in everything if file.path.startswith(main.folder))
     moved = [File(file.path.removeprefix(main.folder), file.data) for file in inside]
     companions = [file for file in moved if is_companion(file.path, beside=True)]
-    note = f"Read from {main.name}; not used: {unused}." if unused else None
+    note = f"Loaded {main.name} and ignored {unused}." if unused else None
     return Selection(form, main, merges, companions, note)
 
 

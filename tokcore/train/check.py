@@ -20,6 +20,7 @@ from tokcore.weights.files import FolderFiles
 from tokcore.weights.id_conflicts import id_conflicts
 
 _STATUSES = get_args(Status)
+_SAVE_MODEL = "For an edited tokenizer, `tokcore edit --save-model` writes a model that fits."
 
 
 def check_model(
@@ -71,7 +72,16 @@ def _check_ids(tokenizer: Tokenizer, model: ModelConfig) -> Iterator[Finding]:
     against_own = list(_against_own_tokenizer(tokenizer, model))
     yield from against_own
     if needed > rows:
-        yield Finding(topic="ids", status="failed", reason=_overflow(tokenizer, model, needed))
+        reason = _overflow(tokenizer, model, needed)
+        if not against_own:
+            reason += (
+                f" For a new model, set vocab_size to at least {needed:,}. For a trained one, use "
+                "its own tokenizer."
+            )
+        elif all(finding.status != "failed" for finding in against_own):
+            # A larger vocab_size alone would stop the trained weights from loading.
+            reason += f" The embeddings need {needed:,} rows. {_SAVE_MODEL}"
+        yield Finding(topic="ids", status="failed", reason=reason)
     elif all(finding.status != "failed" for finding in against_own):
         reason = f"Every id fits: the largest is {needed - 1:,} and vocab_size is {rows:,}."
         if spare := rows - needed:
@@ -99,8 +109,7 @@ def _against_own_tokenizer(tokenizer: Tokenizer, model: ModelConfig) -> Iterator
     if conflicts is None:
         return
     if conflicts.reason:
-        fix = "For an edited tokenizer, `tokcore edit --save-model` writes a model that fits."
-        reason = f"{conflicts.reason} The trained model would read other tokens. {fix}"
+        reason = f"{conflicts.reason} The model would see the wrong tokens. {_SAVE_MODEL}"
         yield Finding(topic="ids", status="failed", reason=reason)
     elif new := conflicts.untrained:
         reason = (
@@ -124,5 +133,5 @@ def _overflow(tokenizer: Tokenizer, model: ModelConfig, needed: int) -> str:
         what = f"The post-processor adds the id {needed - 1:,}"
     return (
         f"{what}. The config's vocab_size is {model.vocab_size:,}, so the embedding lookup "
-        f"would fail. Set vocab_size to at least {needed:,}, or use the model's own vocabulary."
+        "would fail."
     )

@@ -58,7 +58,8 @@ class StyleCheck:
                 yield Finding(topic="style", status="warning", reason=reason)
             return
         status, reason = self._judge(self.trials[0].fit)
-        yield Finding(topic="style", status=status, reason=reason)
+        if self.vocabulary or self._runs:
+            yield Finding(topic="style", status=status, reason=reason)
         if status != "failed":
             yield self._coverage(self.trials[0].fit)
 

@@ -47,6 +47,12 @@ def spelt_out(text: str) -> str:
     return "".join(shown)
 
 
+def lone_character(character: str) -> str:
+    """By number if it is invisible, or a mark that would combine with what comes before it."""
+    hidden = unicodedata.category(character)[0] in "CMZ" or _INVISIBLE.match(character)
+    return f"U+{ord(character):04X}" if hidden else character
+
+
 def bracketed(tokens: Sequence[str]) -> str:
     return "".join(f"[{token}]" for token in tokens) or "nothing"
 

@@ -29,14 +29,14 @@ class IdConflicts:
         if self.moved:
             token, theirs, ours = self.moved[0]
             return (
-                f"The model's own tokenizer has other ids for {counted(len(self.moved), 'token')}: "
-                f"{token!r} has moved from {theirs:,} to {ours:,}."
+                f"The model's own tokenizer gives {counted(len(self.moved), 'token')} a different "
+                f"id: {token!r} is {theirs:,} there and {ours:,} here."
             )
         if self.replaced:
             token_id, own, other = self.replaced[0]
             return (
-                f"The model's own tokenizer has other tokens at {counted(len(self.replaced), 'id')}"
-                f": {token_id:,} is {other!r} here and {own!r} there."
+                f"The model's own tokenizer gives {counted(len(self.replaced), 'id')} a different "
+                f"token: {token_id:,} is {own!r} there and {other!r} here."
             )
         return None
 

@@ -65,8 +65,10 @@ def _proof(proof: Proof) -> str:
 
 def vocabulary_lines(report: ComparisonReport) -> list[Line]:
     sets, ids = report.vocabulary, report.ids
+    subset = "a subset" if sets.removed else "the same tokens"
+    superset = "not a subset" if sets.removed else "a superset"
     relation = (
-        "a subset" if sets.is_subset else "not a subset",
+        subset if sets.is_subset else superset,
         "no gaps in the ids" if sets.ids_contiguous else "gaps or repeats in the ids",
         "order kept" if sets.order_preserved else "order changed",
     )

@@ -14,6 +14,7 @@ from tokcore.vocabulary.quoting import legible
 
 _LISTED = 50
 _WORDS_LISTED = 12
+_FORMS = {"without a space": "when no space precedes it", "capitalised": "when capitalised"}
 _TERMS = {
     "stranded": "Stranded tokens are removed too, because BPE built them from a deleted token.",
     "intermediate": "Intermediate pieces are added too, because BPE builds a token in pairs.",
@@ -64,8 +65,10 @@ def effect(on_text: TextEffect) -> Paragraph:
         relative = f" ({after / before - 1:+.1%})" if before else ""
         sentence = f"Your text goes from {before:,} to {counted(after, 'token')}{relative}."
     if not on_text.lost_after:
-        regained = counted(on_text.lost_before, "character")
-        return Paragraph(sentence + f" It no longer loses {regained}." * bool(on_text.lost_before))
+        if on_text.lost_before:
+            regained = counted(on_text.lost_before, "character")
+            sentence += f" It used to lose {regained} as unknown or dropped, and now loses none."
+        return Paragraph(sentence)
     share = on_text.lost_after / on_text.characters
     loss = (
         f"{on_text.lost_after:,} of its {counted(on_text.characters, 'character')} "
@@ -99,12 +102,18 @@ def _forms(all_forms: Sequence[WordForms]) -> Iterator[str]:
     """One sentence for each group of words that are covered in the same forms."""
     groups: dict[tuple[str, str], list[str]] = {}
     for forms in all_forms:
-        key = listed(forms.covered), listed(forms.not_covered, last=" or ")
-        groups.setdefault(key, []).append(forms.word)
+        groups.setdefault((_when(forms.covered), _when(forms.not_covered)), []).append(forms.word)
     for (covered, not_covered), words in groups.items():
-        exception = f", but not {not_covered}" if not_covered else ""
+        exception = f", but still split {not_covered}" if not_covered else ""
         state = f"one token {covered}{exception}" if covered else "still several tokens"
         yield f"{quoted(words)} {'is' if len(words) == 1 else 'are each'} {state}."
+
+
+def _when(forms: Sequence[str]) -> str:
+    named = [_FORMS.get(form, form) for form in forms]
+    if {"after a space", "without a space"} <= set(forms):
+        named[:2] = ["with or without a space before it"]
+    return listed(named)
 
 
 def details(change: Change) -> Iterator[Block]:
@@ -115,8 +124,8 @@ def details(change: Change) -> Iterator[Block]:
 
 def facts(change: Change, lists: Sequence[tuple[str, str]] = ()) -> Iterator[Block]:
     rows = [
-        ("Rarest by", change.ranked_by or ""),
-        ("Corpus still covered", "" if change.coverage is None else _share(change.coverage)),
+        ("Tokens ranked by", change.ranked_by or ""),
+        ("Coverage", "" if change.coverage is None else _share(change.coverage)),
         *lists,
         ("Merges removed", f"{change.merges_removed:,}" if change.merges_removed else ""),
         ("Merges added", f"{change.merges_added:,}" if change.merges_added else ""),
@@ -129,7 +138,7 @@ def facts(change: Change, lists: Sequence[tuple[str, str]] = ()) -> Iterator[Blo
 
 def _share(share: float) -> str:
     # Rounded down, so that only a whole corpus reads as 100%.
-    return f"{int(share * 10_000) / 100:g}% of its tokens"
+    return f"{int(share * 10_000) / 100:g}% of the corpus's tokens are still in the vocabulary"
 
 
 def _listed(tokens: Sequence[str], byte_level: bool) -> str:

@@ -31,8 +31,9 @@ def blocks(
     if indicator.reference:
         measure = f"cosine distance to the mean row of {indicator.reference}"
     yield Paragraph(
-        f"A token's score is its row's {measure}. The rows are those of {indicator.tensor}. The "
-        f"median token scores {indicator.median_score:.3g}, and a candidate below "
-        f"{indicator.threshold:.3g}. Special, reserved and single-byte tokens are left out.",
+        f"A lower score suggests less training: candidates score below {indicator.threshold:.3g}, "
+        f"and the median is {indicator.median_score:.3g}. The score is measured on the token's row "
+        f"in {indicator.tensor}, as its {measure}. Special, reserved and single-byte tokens are "
+        "left out.",
         "note",
     )

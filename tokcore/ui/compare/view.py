@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
+from tokcore.catalog import title
 from tokcore.catalog.loading import with_vocabulary
 from tokcore.compare.comparison import Comparison
 from tokcore.compare.reasons import STAGE_NAMES
@@ -114,7 +115,7 @@ def show_downloads(comparison: Comparison, report: ComparisonReport) -> None:
     with shown().unrecorded():
         heading("Downloads")
     matching, name = comparison.matching, f"{report.base}-to-{report.other}"
-    downloads(report, name)
+    downloads(report, name, subject=f"{title(report.base)} and {title(report.other)}")
     with st.container(horizontal=True):
         download("Id map (CSV)", lambda: id_map_csv(matching), f"{name}-ids.csv", "text/csv")
         download(

@@ -40,7 +40,7 @@ _CHARACTERS = {
 def trim(session: EditSession, editor: Editor) -> Proposal | None:
     state, corpus = session.state, _corpus(session, frequencies=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choose("Trim to", state, "target", {"coverage": "A share of the corpus", "size": "A size"})
+        choose("Trim to", state, "target", {"coverage": "Cover the corpus", "size": "A size"})
         if state.target == "size":
             st.number_input("Size", 1, step=1000, width=200, **bind(state, "size"))
         else:

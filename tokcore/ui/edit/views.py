@@ -106,4 +106,6 @@ def show_details(text: str, before: Editor, after: Editor, listing: Listing) -> 
         show_removed(comparison, report, listing, key="edit")
     with shown().unrecorded():
         heading("Report of the edit")
-    downloads(lambda: after.report(text), f"{after.version.name}-report")
+    downloads(
+        lambda: after.report(text), f"{after.version.name}-report", subject=after.version.name
+    )

@@ -29,6 +29,8 @@ class Shown:
     """Tokenizers that were chosen, but that the page could not use."""
     tables: int = 0
     file_name: str = ""
+    subject: str = ""
+    """What the HTML download's title names, where its file name would not read well."""
     typing_fragment: str = ""
     """The key of the fragment that is all that a keystroke needs to run, if there is one."""
 

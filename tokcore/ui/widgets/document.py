@@ -108,9 +108,9 @@ def show_code(text: str, **options: Any) -> None:
     st.code(text, language=None, wrap_lines=True, **options)
 
 
-def downloads(report: LazyReport, name: str, key: str = "report") -> None:
+def downloads(report: LazyReport, name: str, key: str = "report", subject: str = "") -> None:
     """The page as HTML, and a report, or a function that makes it without Streamlit, as text."""
-    shown().file_name = name
+    shown().file_name, shown().subject = name, subject
 
     def content(write: Callable[[Report], str | bytes]) -> str | bytes:
         return write(report if isinstance(report, Report) else report())
@@ -126,6 +126,7 @@ def page_download(label: str, key: str) -> None:
     record, page = shown(), visit().page
     name = record.file_name or page
     subject = name.removeprefix(page).lstrip("-") if f"{name}-".startswith(f"{page}-") else name
+    subject = record.subject or subject
     title = f"{page.title()}: {subject}" if subject else page.title()
     download(label, lambda: to_html(page_document(record, title)), f"{name}.html", "text/html", key)
 
