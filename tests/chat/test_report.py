@@ -45,7 +45,7 @@ def image_tokens(report):
         ((1024, 1024), "gpt-4o", "high", 765),
         ((2048, 4096), "gpt-4o", "high", 1105),
         ((4096, 8192), "gpt-4o", "low", 85),
-        ((1800, 2400), "gpt-4.1-mini", "high", 1452 * 1.62),
+        ((1800, 2400), "o4-mini", "high", 1452 * 1.72),
     ],
 )
 def test_an_image_is_counted_by_openais_formula(size, model, detail, tokens, tokenizer):
@@ -55,7 +55,15 @@ def test_an_image_is_counted_by_openais_formula(size, model, detail, tokens, tok
 
 
 def test_an_image_is_counted_by_anthropics_formula(claude):
-    assert image_tokens(count_chat(with_image((1000, 1000), "claude-sonnet-4-5"), claude)) == 1334
+    assert image_tokens(count_chat(with_image((1000, 1000), "claude-sonnet-4-5"), claude)) == 1296
+
+
+def test_claude_is_sent_more_than_a_documents_text(claude):
+    def tokens(block):
+        return count_chat([{"role": "user", "content": [block]}], claude).tokens
+
+    document = {"type": "document", "source": {"type": "text", "data": "Tides."}}
+    assert tokens(document) > tokens({"type": "text", "text": "Tides."})
 
 
 def test_an_incomplete_count_wins_no_ranking(tokenizer):

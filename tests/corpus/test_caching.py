@@ -45,6 +45,16 @@ def test_the_reusable_start_is_cut_to_the_providers_steps_and_priced():
     assert (found.cached_tokens, found.breaks, found.timed) == (0, (), False)
 
 
+def test_a_cache_write_for_an_hour_costs_twice_the_input_rate():
+    record = request(model="claude-sonnet-4-5", cache_control={"type": "ephemeral", "ttl": "1h"})
+    found = caching([record] * 3)
+    each = found.reusable_tokens / 2
+    assert found.saving == pytest.approx(each * (2 * (3 - 0.3) - (6 - 3)) / 1e6)
+    usage = {"input_tokens": 1, "output_tokens": 1, "cache_creation_input_tokens": 1000}
+    usage["cache_creation"] = {"ephemeral_1h_input_tokens": 1000}
+    assert caching([record | {"usage": usage}]).cached_saving == pytest.approx(-0.003)
+
+
 def test_claude_pays_for_the_first_write():
     found = caching([request(model="claude-sonnet-4-5")] * 3)
     each = found.reusable_tokens / 2

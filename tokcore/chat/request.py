@@ -88,6 +88,10 @@ class Request:
     documents: tuple[Any, ...] = ()
     thinking: str = ""
     """The reasoning effort or mode that was asked for."""
+    document_blocks: int = 0
+    """How many of the messages' texts were sent as Anthropic's document blocks."""
+    has_task_budget: bool = False
+    """Whether Claude is told how many tokens it may spend."""
     given_tokens: int = 0
     """The number of token ids that were sent in place of text."""
     uncounted: tuple[Uncounted, ...] = ()
@@ -105,6 +109,8 @@ class Request:
     """Whether it is a line of a Batch file; `id` then joins an input to its result."""
     failed: bool = False
     """Whether the log says that the API answered with an error."""
+    is_call: bool = True
+    """False for a step of a trace that calls no model, such as a Langfuse span."""
     replayed: bool = False
     """Whether a gateway answered from its own cache, without calling the provider."""
     cache_seconds: int = 0

@@ -21,7 +21,7 @@ from tokcore.corpus.totals import MAX_GROUPS, Tally
 from tokcore.documents.files import LocalFile
 from tokcore.documents.interpreter import BY_FOLDER
 from tokcore.documents.opener import CorpusSource, open_corpus
-from tokcore.documents.reader import Corpus
+from tokcore.documents.reader import NO_CALLS, Corpus
 from tokcore.documents.shard import Format
 from tokcore.errors import TokcoreError
 from tokcore.report import Progress
@@ -161,7 +161,8 @@ def tally_corpus(
                 progress(shard.done, f"Counted {documents:,} documents")
     tally = Tally.merged(tallies)
     if not tally.documents:
-        raise TokcoreError(f"Every record of {corpus.name} was skipped. {tally.first_skipped[0]}")
+        why = next(iter(tally.first_skipped), NO_CALLS)
+        raise TokcoreError(f"Every record of {corpus.name} was skipped. {why}")
     if ledger:
         ledger.caching.finish()
     files, left_out = len(corpus.files), corpus.left_out

@@ -118,6 +118,7 @@ class Job:
             len(skipped),
             skipped[:SKIPPED_KEPT],
             first_markers(typed),
+            shard.trace_steps,
         )
         places = np.searchsorted(counted, list(found.chats)).tolist()
         framed = [

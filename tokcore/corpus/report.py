@@ -140,6 +140,8 @@ class CorpusReport(Report):
     characters: int
     sources: tuple[Source, ...]
     """How the documents were read."""
+    trace_steps: int = 0
+    """Records that were left out because they call no model, such as Langfuse's spans."""
     skipped: int
     first_skipped: tuple[str, ...]
     counts: tuple[CorpusCount, ...] = Field(min_length=1)
@@ -166,6 +168,15 @@ class CorpusReport(Report):
         """US dollars on the models that the log names, for the requests that could be priced."""
         costs = [row.cost for row in self.logged if row.cost is not None]
         return sum(costs) if costs else None
+
+    @property
+    def billed_tokens(self) -> int:
+        return sum(row.tokens or 0 for row in self.logged if row.billed_documents)
+
+    @property
+    def has_only_usage(self) -> bool:
+        """Whether it is a log of token counts with no text, so that no tokenizer was needed."""
+        return not self.characters and bool(self.billed_tokens)
 
     @property
     def unpriced_documents(self) -> int:

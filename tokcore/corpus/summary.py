@@ -118,6 +118,7 @@ class CountedCorpus:
                 Source(format=format, field=field, documents=documents)
                 for (format, field), documents in tally.readings.items()
             ),
+            trace_steps=tally.trace_steps,
             skipped=tally.skipped,
             first_skipped=tuple(tally.first_skipped),
             counts=tuple(counts),

@@ -88,6 +88,7 @@ class Tally:
     first_skipped: Sequence[str] = ()
     typed_markers: Sequence[str] = ()
     """The first special tokens that are typed in the texts."""
+    trace_steps: int = 0
 
     @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
@@ -112,6 +113,7 @@ class Tally:
             skipped=sum(part.skipped for part in parts),
             first_skipped=[why for part in parts for why in part.first_skipped][:SKIPPED_KEPT],
             typed_markers=first_markers(each for part in parts for each in part.typed_markers),
+            trace_steps=sum(part.trace_steps for part in parts),
         )
 
     @property

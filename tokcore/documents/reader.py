@@ -35,6 +35,7 @@ from tokcore.util.text import well_formed
 if TYPE_CHECKING:
     from tokcore.report import Progress
 
+NO_CALLS = "Langfuse's spans and events are not model calls: export its generations."
 SHARD_CHARACTERS = 2**20
 _LATER_SHARDS = (
     4  # Later shards are this many times larger, for speed. Small first ones show progress sooner.
@@ -130,6 +131,9 @@ class Corpus:
                             raise BadRecord(message)
                         shard.skipped.append(message)
                         first_skipped = first_skipped or message
+                    elif type(document) is Request and not document.is_call:
+                        shard.trace_steps += 1
+                        first_skipped = first_skipped or NO_CALLS
                     else:
                         any_document = True
                         shard.documents.append(document)

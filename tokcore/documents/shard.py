@@ -90,6 +90,8 @@ class Shard:
     """The model that each record names."""
     skipped: list[str] = field(default_factory=list)
     """A message for each bad record that was skipped."""
+    trace_steps: int = 0
+    """How many records were left out as steps of a trace that call no model."""
     done: float = 0.0
     """The share of the corpus that has been read, or 0 where its size is unknown."""
 

@@ -21,6 +21,9 @@ _RESULT = {True: 19, False: 5}
 """By whether the model is older than Claude 4.7."""
 _DEFERRED_TOOLS = 96
 _FORMAT = 122
+_DOCUMENT = 38
+"""The tags around a document block."""
+_TASK_BUDGET = 36
 _THINKING = {"enabled": 29, "adaptive": 17}
 
 # The system prompt that comes with tools: when Claude may choose, and when it must call one.
@@ -28,12 +31,15 @@ _THINKING = {"enabled": 29, "adaptive": 17}
 _TOOL_PROMPTS = {
     r"3-opus": (530, 281),
     r"3-sonnet": (159, 235),
-    r"3(-5)?-haiku": (264, 340),
+    r"3-haiku": (264, 340),
+    r"3-5-haiku": (264, 355),
     r"claude-3|(opus|sonnet)-4(-[01])?(?!-?\d)": (313, 315),
-    r"4-[56]": (496, 588),
+    r"4-5": (496, 588),
+    r"4-6": (497, 589),
     r"4-7": (675, 804),
-    r"sonnet": (354, 474),
-    r"": (290, 410),
+    r"4-8": (290, 410),
+    r"sonnet-5(?!-?\d)": (354, 474),
+    r"": (286, 406),
 }
 _OLDER = re.compile(r"claude-3|-4(-[0-6])?(?!-?\d)")
 _DROPS_REASONING = re.compile(r"claude-3|haiku-4|sonnet-4-5|-4(-[01])?(?!-?\d)")
@@ -47,6 +53,7 @@ def write(request: Request, out: Writer) -> None:
     is_older = bool(_OLDER.search(model))
     _preamble(request, out, model)
     out.hidden(_DEFERRED_TOOLS * (not is_older and any(tool.deferred for tool in request.tools)))
+    out.hidden(_DOCUMENT * request.document_blocks + _TASK_BUDGET * request.has_task_budget)
     out.hidden(_THINKING.get(request.thinking, 0) * is_older)
     out.hidden(out.counter.framing_length - 2 * _TURN)
     formula = partial(images.claude_tokens, high_resolution=not is_older)

@@ -15,6 +15,7 @@ def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     openai_chat.read_format(config.get("format") or body.get("output_format"), draft)
     mode = label(fields(body.get("thinking")), "type")
     draft.settings["thinking"] = mode if mode and mode != "disabled" else ""
+    draft.settings["has_task_budget"] = "task_budget" in config
     for server in items(body.get("mcp_servers")):
         draft.built_in_tool(label(fields(server), "name"))
     return (*used, "output_config", "output_format", "mcp_servers")
@@ -52,6 +53,7 @@ def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
                 draft.content(block.get("content"))
             elif source.get("type") in ("text", "content"):
                 draft.content(first(source, "data", "content"))
+                draft.document_blocks += 1
             elif source:
                 draft.media("file")
             else:

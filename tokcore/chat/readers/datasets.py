@@ -6,6 +6,8 @@ from typing import Any
 from tokcore.chat.readers.values import as_text, fields, first, items, parsed
 from tokcore.tokenizer.pipeline import Json
 
+CHOSEN = ("chosen", "preferred_output", "chosen_response")
+_REJECTED = ("rejected", "non_preferred_output", "rejected_response")
 _CALLERS = ("function_call", "tool_call", "function-call")
 _RESULTS = ("observation", "function_response", "tool_response", "function-response")
 _LANGCHAIN_ROLES = ("system", "human", "ai", "tool")
@@ -20,7 +22,8 @@ def is_alpaca(row: Json) -> bool:
 
 
 def is_preference(row: Json) -> bool:
-    return {"chosen", "rejected"} <= row.keys() or "preferred_output" in row
+    has_both = not (row.keys().isdisjoint(CHOSEN) or row.keys().isdisjoint(_REJECTED))
+    return has_both or "preferred_output" in row
 
 
 def is_langchain(turn: Json) -> bool:
@@ -57,8 +60,8 @@ def from_preference(row: Json) -> tuple[Json, list[Any]]:
     """The request that ends in the chosen answer, and the rejected answer's messages."""
     if "messages" in fields(row.get("input")):  # OpenAI's form holds a whole request.
         row = _without(row, "input") | fields(row["input"])
-    chosen = _turns(first(row, "chosen", "preferred_output"), "assistant")
-    rejected = _turns(first(row, "rejected", "non_preferred_output"), "assistant")
+    chosen = _turns(first(row, *CHOSEN), "assistant")
+    rejected = _turns(first(row, *_REJECTED), "assistant")
     key = next(filter(row.get, _PROMPTS), "")
     prompt, used = _turns(row.get(key), "user"), [key]
     if key == "instruction":
@@ -69,7 +72,7 @@ def from_preference(row: Json) -> tuple[Json, list[Any]]:
         shared += 1
     if shared and all(turn in chosen for turn in prompt):
         prompt = []
-    used += ["chosen", "rejected", "preferred_output", "non_preferred_output", "history"]
+    used += [*CHOSEN, *_REJECTED, "history"]
     return _without(row, *used) | {"messages": _history(row) + prompt + chosen}, rejected[shared:]
 
 

@@ -70,6 +70,9 @@ class RequestDraft:
         self.uncounted: dict[Uncounted, None] = {}
         self.settings: dict[str, Any] = {}
         """Further fields of the `Request`."""
+        self.document_blocks = 0
+        self.image_detail = ""
+        """For images that do not give their own."""
         self._block_readers, self._known = block_readers, known
         self._messages: list[Message] = []
         self._turn = _Turn("user", keep_empty=False)
@@ -109,7 +112,9 @@ class RequestDraft:
                 self.tools += alone.tools
                 self.loaded_tools |= alone.loaded_tools
                 self.settings |= alone.settings
-                if not (alone.tools or alone.loaded_tools or alone.settings):
+                self.document_blocks += alone.document_blocks
+                adds = alone.tools, alone.loaded_tools, alone.settings, alone.document_blocks
+                if not any(adds):
                     known.put(key, found, 2 * len(key))
             self._messages += found[0]
             self.uncounted |= found[1]
@@ -167,7 +172,7 @@ class RequestDraft:
         self._switch(_Turn(role, keep_empty=False))
 
     def image(self, data: Any, detail: Any = None) -> None:
-        self._turn.images.append(Image(image_size(data), str(detail or "")))
+        self._turn.images.append(Image(image_size(data), str(detail or self.image_detail)))
 
     def media(self, kind: str) -> None:
         self.skip(kind, "its tokens depend on how the provider decodes it")
@@ -185,7 +190,7 @@ class RequestDraft:
         """List every other key that holds text as not counted."""
         for key, value in holder.items():
             if key not in used and key not in _BOOKKEEPING and holds_text(value):
-                self.skip(str(key), "it is not a field that is known to reach the model", missing)
+                self.skip(str(key), "it is not a standard field of the API", missing)
 
     def readable(self, value: Any, keep: Collection[str] = ()) -> Any:
         """An unfamiliar value without its bookkeeping, and without what is encrypted or binary."""

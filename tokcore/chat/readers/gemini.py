@@ -20,6 +20,7 @@ def read_request(given: Json, draft: RequestDraft) -> Collection[str]:
         config = snake_fields(body.get(key))
         draft.name_rest(config, (*_USED, "stop_sequences", "labels", "http_options"))
         body |= config
+    draft.image_detail = label(body, "media_resolution") or ""
     if system := body.get("system_instruction"):
         draft.open("system")
         _read_parts(system, draft)
@@ -99,14 +100,14 @@ def read_block(block: Json, draft: RequestDraft) -> Collection[str] | None:
         said = [as_text(inner.get("response", {})), *items(inner.get("parts"))]
         draft.result(said, inner.get("id"), inner.get("name"))
     else:
-        _read_media(inner, draft)
+        _read_media(inner, snake_fields(part.get("media_resolution")).get("level"), draft)
     draft.name_rest(inner, ("name", "args", "response", "parts", "data", "file_uri"))
     return [key for key in block if kind in snake_fields({key: 0})]
 
 
-def _read_media(media: Json, draft: RequestDraft) -> None:
+def _read_media(media: Json, level: Any, draft: RequestDraft) -> None:
     kind = str(media.get("mime_type")).partition("/")[0]
     if kind == "image":
-        draft.image(media.get("data"))
+        draft.image(media.get("data"), level)
     else:
         draft.media(kind if kind in ("audio", "video") else "file")

@@ -1,10 +1,11 @@
-"""What a log keeps around a request: Batch lines, and LiteLLM's, Langfuse's and Bedrock's logs."""
+"""What a log keeps around a request: Batch lines, and LiteLLM's and Langfuse's logs."""
 
 import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from tokcore.chat.readers.draft import RequestDraft
 from tokcore.chat.readers.values import (
     as_time,
     fields,
@@ -15,9 +16,11 @@ from tokcore.chat.readers.values import (
     snake_fields,
     strings,
 )
+from tokcore.chat.request import Message
 from tokcore.tokenizer.pipeline import Json
 
-_TIMES = ("start_time", "timestamp", "time", "created_at", "created", "create_time", "date", "ts")
+_TIMES: tuple[str, ...] = ("start_time", "timestamp", "time", "created_at", "created", "date", "ts")
+_TIMES += ("create_time", "processed_time", "request_created_at", "datetime", "@timestamp")
 _PARAMETERS = ("model_parameters", "modelParameters", "optional_params")
 _MODEL_IN_URL = re.compile(r"/(?:models?|deployments)/([^/?]+?)(?::[a-zA-Z]{3,}|/|\?|$)")
 _COUNTS: tuple[str, ...] = (
@@ -30,12 +33,22 @@ _COUNTS: tuple[str, ...] = (
 _COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens")
 _GROUPED = re.compile(r"\d{1,3}([,.'\s]\d{3})+")
 _TEXT_KEY = re.compile(r"(text|question|query|content|messages?|answer|response|body)$", re.I)
+_STATUSES = ("status_code", "statusCode", "status")
+_HTTP_ERROR = re.compile(r"[45]\d\d(\.0)?")
 _LONGEST_LABEL = 100
 _HOUR = 3600
 _YEARS = range(2000, 2200)
 """Outside these, a time is a placeholder or some other number."""
 _NO_ERROR = ("", "none", "null", "false", "nan", "0", "{}", "[]")
-_BATCH_KEYS = ({"custom_id"}, {"key", "request"}, {"key", "response"}, {"record_id", "model_input"})
+_BATCH_KEYS: tuple[set[str], ...] = (
+    {"custom_id"},
+    {"key", "request"},
+    {"key", "response"},
+    {"record_id", "model_input"},
+)
+_BATCH_KEYS += ({"processed_time", "request"},)  # Vertex AI.
+_REDACTED = ("redacted-by-litellm",)
+_TRUNCATED = "(litellm_truncated"
 _FAILURES = ("errored", "expired", "canceled", "failure", "ERROR")
 _LANGFUSE_STEPS = ("SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "GUARDRAIL")
 _LANGFUSE_KEYS = frozenset(("traceId", "trace_id", "projectId", "usageDetails", "usage_details"))
@@ -57,6 +70,16 @@ def is_other_observation(record: Json) -> bool:
 
 def is_litellm(record: Json) -> bool:
     return "call_type" in record and ("messages" in record or "proxy_server_request" in record)
+
+
+def without_redacted(messages: list[Message], draft: RequestDraft) -> list[Message]:
+    """LiteLLM can put a placeholder in place of texts, and its spend logs cut long ones short."""
+    if any(_TRUNCATED in text for message in messages for text in message.texts):
+        draft.skip("part of a long message", "LiteLLM left it out of the log")
+    kept = [message for message in messages if message.texts != _REDACTED]
+    if len(kept) < len(messages):
+        draft.skip("message text", "LiteLLM redacted it")
+    return kept
 
 
 def states_usage(record: Json) -> bool:
@@ -87,10 +110,14 @@ def with_parameters(body: Json, record: Json) -> Json:
 def langfuse_body(record: Json) -> Json:
     """An observation's `input` is a request, messages, one message or any other value."""
     given = parsed(record.get("input"))
+    if fields(given).keys() == {"args", "kwargs"} and not given["args"]:  # From `@observe`.
+        given = given["kwargs"] if "messages" in fields(given["kwargs"]) else given
     if isinstance(given, dict) and not given.keys().isdisjoint(("messages", "contents", "input")):
         return fields(given)
     listed = given if isinstance(given, list) else [given]
-    if all(isinstance(each, dict) and "parts" in each for each in listed):
+    parts = [part for each in listed for part in items(fields(each).get("parts"))]
+    is_typed = any("type" in fields(part) for part in parts)  # OpenTelemetry's, not Gemini's.
+    if not is_typed and all(isinstance(each, dict) and "parts" in each for each in listed):
         return {"contents": listed}
     if all(isinstance(each, str) or {"role", "type"} & fields(each).keys() for each in listed):
         # Its LangChain handler lists each tool's definition as a message.
@@ -133,6 +160,8 @@ def _cache_seconds(body: Json) -> int:
     """OpenAI takes it for the request; Anthropic on a tool, system block or recent message."""
     if body.get("prompt_cache_retention") == "24h":
         return 24 * _HOUR
+    if hours := re.fullmatch(r"(\d\d?)h", str(fields(body.get("prompt_cache_options")).get("ttl"))):
+        return int(hours[1]) * _HOUR
     said = [fields(each).get("content") for each in items(body.get("messages"))[-3:]]
     lists = [each for each in (body.get("system"), body.get("tools"), *said) if type(each) is list]
     blocks = [body, *(block for each in lists for block in each if isinstance(block, dict))]
@@ -140,11 +169,17 @@ def _cache_seconds(body: Json) -> int:
     return _HOUR * any(fields(mark).get("ttl") == "1h" for mark in marks if mark)
 
 
+def has_http_error(holder: Json) -> bool:
+    return any(_HTTP_ERROR.fullmatch(str(holder[key])) for key in _STATUSES if key in holder)
+
+
 def _has_failed(outer: Json) -> bool:
     answer = fields(first(outer, "response", "result"))
+    if "processed_time" in outer and outer.get("status"):  # Vertex AI puts its error here.
+        return True
     return any(
         str(holder.get("error")).lower() not in _NO_ERROR
-        or str(holder.get("status_code"))[:1] in ("4", "5")
+        or has_http_error(holder)
         or any(holder.get(key) in _FAILURES for key in ("type", "status", "level"))
         for holder in (outer, answer, fields(answer.get("body")))
     )
@@ -153,6 +188,8 @@ def _has_failed(outer: Json) -> bool:
 def _usage_beside(outer: Json) -> dict[str, Any]:
     usage = fields(first(outer, "usage_details", "usage", "usage_metadata"))
     usage = usage or fields(fields(outer.get("metadata")).get("usage_object"))
+    if not usage and (sent := _whole_number(outer.get("input_usage"))):  # Langfuse's tables.
+        usage = {"input": sent, "output": _whole_number(outer.get("output_usage")) or 0}
     if not usage and first(outer, *_COUNTS):
         counts = {key: _whole_number(outer[key]) for key in _COUNTS if key in outer}
         # Without its input tokens, the rest would pass for the whole bill.

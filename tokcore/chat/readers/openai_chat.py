@@ -13,9 +13,11 @@ SHAPE = 'A chat is a list of messages such as {"role": "user", "content": "Good 
 
 _ROLES = {"human": "user", "gpt": "assistant", "ai": "assistant", "model": "assistant"}
 _ROLES |= {"bot": "assistant", "chatbot": "assistant", "function": "tool", "ipython": "tool"}
+_ROLES |= dict.fromkeys(("chatgpt", "bing", "bard"), "assistant")  # In the original ShareGPT.
 _REASONING = ("reasoning_content", "reasoning", "thinking")
 _SAID = frozenset(("content", "tool_calls", "function_call", "refusal", "audio", *_REASONING))
 _MESSAGE_KEYS = _SAID | {"role", "name", "reasoning_details", "thinking_blocks", "phase"}
+_MESSAGE_KEYS |= {"provider_specific_fields", "finish_reason"}  # LiteLLM repeats reasoning there.
 _MEDIA = {"input_audio": "audio", "audio_url": "audio", "audio": "audio", "video_url": "video"}
 _MEDIA |= {"video": "video", "file": "file", "input_file": "file", "document_url": "file"}
 
@@ -42,6 +44,8 @@ def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
 def read_message(message: Any, draft: RequestDraft, number: int = 1) -> None:
     if not isinstance(message, dict) or not isinstance(role := message.get("role"), str):
         raise TokcoreError(f"{SHAPE}; message {number} has no role.")
+    if message.get("parts") is not None and message.get("content") is None:
+        message = message | {"content": message["parts"], "parts": None}
     if _SAID.isdisjoint(message):
         raise TokcoreError(f"{SHAPE}; message {number} has no content.")
     if len(message) == 2 and "content" in message:

@@ -1,4 +1,7 @@
-"""OpenAI's Responses API: a list of items, of which only some are messages."""
+"""OpenAI's Responses API: a list of items, of which only some are messages.
+
+Gemini's Interactions API has the same form, and calls its items steps.
+"""
 
 from collections.abc import Collection
 from typing import Any
@@ -8,11 +11,15 @@ from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft
 from tokcore.chat.readers.values import fields, first, items, label, parsed
 from tokcore.tokenizer.pipeline import Json
 
-_STORED_FIELDS = ("previous_response_id", "conversation", "prompt")
+_STORED_FIELDS = ("previous_response_id", "conversation", "prompt", "previous_interaction_id")
+_HIDDEN = "the provider does not show its full text"
+_SYSTEM_FIELDS = ("instructions", "system", "system_instruction")
+_STEP_ROLES = {"user_input": "user", "model_output": "assistant"}
 
 
 def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
-    draft.system(first(body, "instructions", "system"))
+    system = next(filter(body.get, _SYSTEM_FIELDS), "")
+    draft.system(body.get(system))
     openai_chat.read_tools(body, draft)
     for item in items(body.get("input")):
         read_item(item, draft)
@@ -20,12 +27,11 @@ def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     draft.settings["thinking"] = label(fields(body.get("reasoning")), "effort") or ""
     for key in filter(body.get, _STORED_FIELDS):
         draft.skip(key, STORED)
-    system = "instructions" if body.get("instructions") else "system"
     return (system, "input", "tools", "text", *_STORED_FIELDS)
 
 
 def read_output(response: Json, draft: RequestDraft) -> list[Any]:
-    for item in items(response.get("output")):
+    for item in items(first(response, "output", "steps")):
         read_item(item, draft)
     return []
 
@@ -54,12 +60,18 @@ def _read_typed(kind: str, item: Json, draft: RequestDraft) -> Collection[str]:
         if outcome := first(item, "output", "error"):
             draft.result(outcome, call_id)
         return ("name", "arguments", "input", "output", "error")
-    if kind == "reasoning":
+    if kind in _STEP_ROLES:
+        draft.message(_STEP_ROLES[kind], item.get("content"))
+        return ("content",)
+    if kind == "function_result":
+        draft.result(item.get("result"), call_id, item.get("name"))
+        return ("result", "name")
+    if kind in ("reasoning", "thought"):
         draft.open_assistant(speaks=True)
         for part in items(item.get("summary")) + items(item.get("content")):
             draft.think(fields(part).get("text", part))
         if not item.get("content"):
-            draft.skip("reasoning", ENCRYPTED if "encrypted_content" in item else STORED)
+            draft.skip("reasoning", ENCRYPTED if "encrypted_content" in item else _HIDDEN)
         return ("summary", "content", "encrypted_content")
     if kind in ("additional_tools", "tool_search_output", "mcp_list_tools"):
         _load_tools(items(parsed(item.get("tools"))), draft)

@@ -6,22 +6,30 @@ from typing import Any
 from tokcore.chat.readers import (
     anthropic,
     bedrock,
+    bedrock_logs,
     datasets,
     gemini,
     logs,
     openai_chat,
     openai_responses,
     plain_input,
+    traces,
 )
-from tokcore.chat.readers.draft import KnownMessages, RequestDraft
+from tokcore.chat.readers.draft import BlockReader, KnownMessages, RequestDraft
 from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
 from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
-from tokcore.chat.readers.values import fields, first, items, label, parsed
+from tokcore.chat.readers.values import fields, first, holds_text, items, label, parsed
 from tokcore.chat.request import Api, Message, Request, Uncounted
 from tokcore.errors import TokcoreError, refusing
 from tokcore.tokenizer.pipeline import Json
 
-_BLOCKS = (gemini.read_block, openai_chat.read_block, anthropic.read_block, bedrock.read_block)
+_BLOCKS: tuple[BlockReader, ...] = (
+    gemini.read_block,
+    openai_chat.read_block,
+    anthropic.read_block,
+    bedrock.read_block,
+)
+_BLOCKS += (traces.read_block,)
 _READERS: dict[Api, Callable[[Json, RequestDraft], Collection[str]]] = {
     "chat": openai_chat.read_request,
     "responses": openai_responses.read_request,
@@ -75,6 +83,9 @@ def read_record(
             has_items = any(isinstance(e, dict) and "type" in e and "role" not in e for e in record)
             key = "contents" if has_parts else "input" if has_items else "messages"
             record, path = {key: list(record)}, (key,)
+        if not path and bedrock_logs.is_invocation(record):
+            record, responses = bedrock_logs.as_pair(record), ()
+            path = locate(record) or ("response",)
         if not (path := path or locate(record)):
             key = next((key for key in ("messages", "input", "contents") if record.get(key)), "")
             if not key or (key == "messages" and not isinstance(record[key], list)):
@@ -83,7 +94,7 @@ def read_record(
         record = fields(record)
         if not is_named and logs.is_other_observation(record):
             step = Uncounted(f"Langfuse {record['type']}", "it is not a call to a model", False)
-            return Request(uncounted=(step,), id=label(record, "id"))
+            return Request(uncounted=(step,), id=label(record, "id"), is_call=False)
         body, rejected = (_api_body(record, path), []) if is_named else _body(record, path)
         return _read(record, path, body, rejected, responses, known)
 
@@ -103,7 +114,10 @@ def _read(
         keys = [key for key in RESPONSE_KEYS if body is None or key != path[0]]
         given = next(filter(None, responses), None) or first(record, *keys, "modelOutput")
         is_alpaca = path == ("instruction",) and isinstance(record[path[0]], str)
-        response = None if is_alpaca else unwrapped(given)
+        is_error = logs.has_http_error(record) or logs.has_http_error(fields(given))
+        # LiteLLM's spend logs write this where they kept no response.
+        is_blank = given == "{}" and logs.is_litellm(record)
+        response = None if is_alpaca or is_error or is_blank else unwrapped(given)
     answer = response if isinstance(response, dict) else {}
     answered_by = api_of_response(answer)
     about: Json = {"response_api": answered_by} | logs.details(record, body or {}, answer)
@@ -118,8 +132,15 @@ def _read(
         unread = {key: value for key, value in body.items() if not _is_one_of(value, responses)}
         # A data set's other columns are not sent, so its count is complete without them.
         draft.name_rest(unread, used, missing=bool(about["model"]))
+    elif holds_text(record.get("request")):
+        draft.skip("request", "it is not in the form of a known API")
     messages = draft.take()
-    reply, others = read_replies(response, draft)
+    # What a log keeps as the output of an embeddings call describes its vectors.
+    reply, others = read_replies(None if api == "embeddings" else response, draft)
+    if logs.is_litellm(record):
+        messages, reply = (logs.without_redacted(said, draft) for said in (messages, reply))
+    elif fields(next(iter(items(record.get("observations"))), None)):
+        draft.skip("observations", "they are inside a trace, and each needs a line of its own")
     for turn in rejected:
         openai_chat.read_message(turn, draft)
     messages, reply = _split_reply(messages, reply, answered=bool(answered_by))
@@ -131,6 +152,7 @@ def _read(
         tools=tuple(t._replace(deferred=False) if t.name in loaded else t for t in draft.tools),
         uncounted=tuple(draft.uncounted),
         api=api,
+        document_blocks=draft.document_blocks,
         **draft.settings,
         **about,
     )
@@ -142,7 +164,7 @@ def _is_one_of(value: Any, responses: Sequence[Any]) -> bool:
 
 def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
     """The request in an API's form, or None for a response alone; and any rejected answer."""
-    if path in (("chosen",), ("preferred_output",)) and datasets.is_preference(record):
+    if path[0] in datasets.CHOSEN and datasets.is_preference(record):
         return datasets.from_preference(record)
     if path == ("instruction",):
         return datasets.from_alpaca(record), []
@@ -158,18 +180,22 @@ def _api_body(record: Json, path: KeyPath) -> Json | None:
     for key in path[:-1]:
         holder = fields(holder.get(key))
     key, prompt = path[-1], parsed(holder.get(path[-1]))
+    if key == "content" and "parts" in fields(prompt):  # Gemini's embedContent.
+        return {"input": fields(prompt)["parts"], "encoding_format": "float"}
     if holder is record and logs.is_litellm(record):
         # Its other fields describe the call. Embeddings and Responses log their input here too.
         holder = fields(record.get("proxy_server_request"))
         holder = {k: v for k, v in holder.items() if k in ("tools", "system", "response_format")}
-        if not is_chat(prompt) or "responses" in str(record["call_type"]):
+        kind = str(record["call_type"])
+        if not is_chat(prompt) or "responses" in kind:
             key = "input"
         holder |= {key: prompt or None}
         if not prompt:
             return None
-        if "embedding" in str(record["call_type"]):
+        if "embedding" in kind or "text_completion" in kind:
             texts = [fields(each).get("content", each) for each in items(prompt)]
-            return {"input": texts, "encoding_format": "float"}
+            embeds = "embedding" in kind
+            return {"input": texts, "encoding_format": "float"} if embeds else {"prompt": texts}
     if key != "input" and key != "contents" and (key == "messages" or is_chat(prompt)):
         holder = {name: value for name, value in holder.items() if name != key}
         holder["messages"] = list(map(datasets.from_sharegpt, items(prompt)))

@@ -9,7 +9,7 @@ from tokcore.chat.readers.values import as_json, fields, first, items, parsed
 from tokcore.chat.request import Api, Message
 from tokcore.tokenizer.pipeline import Json
 
-_WRAPPERS = ("body", "outputBodyJson", "message", "response", "json")
+_WRAPPERS = ("body", "outputBodyJson", "message", "response", "json", "string")
 _TEXTS = ("output_text", "output", "content", "text", "completion")
 _DETAILS = {"usage", "model", "id", "object", "created", "status", "type", "headers"}
 _READERS: dict[Api, Callable[[Json, RequestDraft], list[Any]]] = {
@@ -32,7 +32,10 @@ def api_of_response(response: Json) -> Api | None:
         return "bedrock"
     if isinstance(output, list) and (kind == "response" or _are_items(output)):
         return "responses"
-    if response.get("role") == "assistant" and {"stop_reason", "usage"} & response.keys():
+    if isinstance(response.get("steps"), list) and "usage" in response:
+        return "responses"
+    is_message = response.get("role") == "assistant" and "tool_calls" not in response
+    if is_message and {"stop_reason", "usage"} & response.keys():
         return "anthropic"
     return "embeddings" if kind == "list" and "usage" in response else None
 
@@ -51,11 +54,8 @@ def unwrapped(response: Any) -> Any:
     if wrapped is None or "error" in inner:
         return response
     found = unwrapped(wrapped)
-    return (
-        {"usage": inner.get("usage"), "model": inner.get("model")} | fields(found)
-        if (isinstance(found, dict))
-        else found
-    )
+    beside = {key: inner[key] for key in ("usage", "model") if key in inner}
+    return beside | fields(found) if isinstance(found, dict) else found
 
 
 def read_replies(response: Any, draft: RequestDraft) -> tuple[list[Message], list[Message]]:

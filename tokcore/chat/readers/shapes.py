@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tokcore.chat.readers import datasets, logs
+from tokcore.chat.readers import bedrock_logs, datasets, logs
 from tokcore.chat.readers.replies import api_of_response, unwrapped
 from tokcore.chat.readers.values import fields, items, parsed
 from tokcore.chat.request import Api
@@ -14,9 +14,9 @@ CHAT_KEYS = ("messages", "conversations", "conversation")
 RESPONSE_KEYS = ("response", "response_body", "result", "completion", "reply", "output", "choices")
 _HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_request", "kwargs")
 _HOLDERS += ("input", "inputBodyJson", "modelInput", "json", "payload")
-_PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", "chosen", "preferred_output")
+_PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", *datasets.CHOSEN)
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))
-TELLING_KEYS |= {"usage", "prompt_tokens", "input_tokens"}
+TELLING_KEYS |= {"usage", "prompt_tokens", "input_tokens", "schemaType"}
 """A record with none of these keys is not a request."""
 
 _MAX_DEPTH = 3
@@ -31,8 +31,10 @@ def locate(record: Json) -> KeyPath:
     if TELLING_KEYS.isdisjoint(record):
         return ()
     record = fields(record)
+    if bedrock_logs.is_invocation(record):
+        return ("input",)
     if datasets.is_preference(record):
-        return ("chosen" if "chosen" in record else "preferred_output",)
+        return (next(filter(record.__contains__, datasets.CHOSEN)),)
     if logs.is_langfuse(record):
         return ("input",)
     if path := _prompt_path(record, 0):
@@ -68,6 +70,8 @@ def _prompt_path(body: Json, depth: int) -> KeyPath:
     has_parts = any(isinstance(each, dict) and "parts" in each for each in items(contents))
     if has_parts or (contents and ("model" in body or "config" in body)):
         return ("contents",)
+    if depth and "parts" in fields(body.get("content")):
+        return ("content",)
     for key in _HOLDERS if depth < _MAX_DEPTH else ():
         if key in body and (below := _prompt_path(fields(body[key]), depth + 1)):
             return (key, *below)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tokcore.chat.readers.values import fields, items, parsed
+from tokcore.chat.readers.values import fields, first, items, parsed
 from tokcore.tokenizer.pipeline import Json
 
 _PIECES = ("content", "refusal", "reasoning", "reasoning_content", "arguments", "text", "thinking")
@@ -22,6 +22,8 @@ def joined(response: Any) -> Json | None:
         return fields(events[-1].get("response")) or None
     if events[0].get("type") == "message_start":
         return _anthropic_message(events)
+    if "messageStart" in events[0]:
+        return _converse_response(events)
     if "candidates" in events[0]:
         return _gemini_response(events)
     is_chunk = ("delta" in fields(c) for event in events for c in items(event.get("choices")))
@@ -39,7 +41,7 @@ def _extend(whole: Json, delta: Any) -> None:
                 if not known:
                     calls.append({"index": 0})
                 _extend((known or calls)[-1], call)
-        elif isinstance(piece, str) and key in (*_PIECES, "partial_json"):
+        elif isinstance(piece, str) and key in (*_PIECES, "partial_json", "input"):
             whole[key] = whole.get(key, "") + piece
         elif piece != "" and key != "type":
             whole[key] = piece
@@ -68,6 +70,19 @@ def _anthropic_message(events: list[Json]) -> Json:
         if arguments := block.pop("partial_json", None):
             block["input"] = arguments
     return message | {"content": list(blocks.values())}
+
+
+def _converse_response(events: list[Json]) -> Json:
+    blocks: dict[Any, Json] = {}
+    for event in events:
+        step = fields(first(event, "contentBlockStart", "contentBlockDelta"))
+        if piece := first(step, "start", "delta"):
+            _extend(blocks.setdefault(step.get("contentBlockIndex"), {}), piece)
+    for block in blocks.values():
+        if "text" in fields(block.get("reasoningContent")):
+            block["reasoningContent"] = {"reasoningText": block["reasoningContent"]}
+    message = {"role": "assistant", "content": list(blocks.values())}
+    return fields(events[-1].get("metadata")) | {"output": {"message": message}}
 
 
 def _gemini_response(chunks: list[Json]) -> Json:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, is_dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from tokcore.tokenizer.pipeline import Json
 _LABEL = re.compile(r"[!-~]{0,64}|[\d :.+TZ-]{,40}")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 _LATEST_SECONDS = 10**11
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?)(:.*?))?(?: ?UTC| GMT)?")
 
 
 def as_text(value: object) -> str:
@@ -97,13 +99,25 @@ def holds_text(value: Any) -> bool:
 
 
 def as_time(value: Any) -> datetime | None:
-    """From ISO 8601, or seconds or milliseconds since 1970. A time without a zone is UTC."""
+    """From a date, or from seconds to nanoseconds since 1970. A time without a zone is UTC."""
     with suppress(ValueError, OverflowError, OSError):
         if isinstance(value, str):
             is_number = value.replace(".", "", 1).isdecimal()
-            value = float(value) if is_number else datetime.fromisoformat(value.strip('"'))
+            value = float(value) if is_number else _written_time(value.strip('" '))
         if isinstance(value, datetime):
             return value if value.tzinfo else value.replace(tzinfo=UTC)
         if isinstance(value, int | float) and value > 0:
-            return datetime.fromtimestamp(value / 1000 if value > _LATEST_SECONDS else value, UTC)
+            units = next((1000**n for n in range(3) if value <= _LATEST_SECONDS * 1000**n), 10**9)
+            return datetime.fromtimestamp(value / units, UTC)
     return None
+
+
+def _written_time(text: str) -> datetime:
+    """The year comes first or the month is named: 3/1/2026 could be March or January."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if found := _YEAR_FIRST.fullmatch(text):
+        year, month, day, hour, rest = found.groups("")
+        clock = f"{hour:0>2}{rest}".replace(" ", "")
+        return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{clock}")
+    return parsedate_to_datetime(text)

@@ -120,7 +120,7 @@ class Bill:
     def rows(self, window: int | None) -> list[LoggedModel]:
         """The most expensive first, then those whose cost is unknown."""
         rows = [account.row(window) for account in self._accounts.values()]
-        rows.sort(key=lambda row: (row.cost is None, -(row.cost or row.documents), row.model))
+        rows.sort(key=lambda row: (row.cost is None, -(row.cost or 0), -row.documents, row.model))
         return rows
 
     def days(self) -> list[DailyCost]:

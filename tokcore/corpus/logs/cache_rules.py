@@ -33,8 +33,8 @@ _RULES = {
     r"claude-(opus-4-7|4-7-opus|mythos-preview|3(-5)?-haiku|haiku-3)\b": _claude(2048),
     r"claude-((fable|mythos|opus)-5|(sonnet|haiku)-5-5)\b": _claude(512),
     r"claude": _claude(1024),
-    r"gpt-(5-[6-9]|[6-9])\b": CacheRule(1024, 128, 30 * _MINUTE),
-    r"gpt-5-5\b": CacheRule(1024, 128, 24 * _HOUR),
+    r"gpt-(5-[6-9]|[6-9])\b": CacheRule(1024, 1, 30 * _MINUTE),
+    r"gpt-5-5\b": CacheRule(2048, 2048, 24 * _HOUR),
     r"(chat)?gpt-(?!oss)|o\d\b|codex|computer-use": CacheRule(1024, 128, 5 * _MINUTE),
     # Google publishes no lifetime for its implicit cache, and DeepSeek says "hours to days".
     r"gemini-2-5\b": CacheRule(2048, 1, 5 * _MINUTE),

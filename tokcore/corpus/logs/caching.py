@@ -11,8 +11,8 @@ from tokcore.corpus.logs.cache_rules import CacheRule
 from tokcore.corpus.logs.prefix_breaks import Parting, ToolOrders, parting_at
 from tokcore.corpus.logs.prefixes import Match, PrefixTree, Prompt
 from tokcore.corpus.logs.report import Caching, ModelCaching, PrefixBreak
-from tokcore.corpus.logs.tariffs import TokenRates
-from tokcore.corpus.logs.usage import CACHE_READ, CACHE_WRITE, INPUT, Usage
+from tokcore.corpus.logs.tariffs import HOUR, TokenRates
+from tokcore.corpus.logs.usage import CACHE_READ, CACHE_WRITE, HOUR_CACHE_WRITE, INPUT, Usage
 
 SORTED_CHARACTERS = 2**24
 """Requests are put in order of time within this much text."""
@@ -72,7 +72,9 @@ class CacheReplay:
 
     def add_usage(self, usage: Usage, rates: TokenRates | None) -> None:
         self._billed_input += usage.get(INPUT, 0)
-        self._really.add(usage.get(CACHE_READ, 0), usage.get(CACHE_WRITE, 0), rates)
+        long = usage.get(HOUR_CACHE_WRITE, 0)
+        self._really.add(usage.get(CACHE_READ, 0), usage.get(CACHE_WRITE, 0) - long, rates)
+        self._really.add(0, long, rates and rates.kept_for(HOUR))
 
     def add(self, sent: Sent) -> None:
         self._inputs[sent.model, sent.rule] += sent.tokens

@@ -86,7 +86,8 @@ class Ledger:
         root = hash(charge.model.price.key or name)
         time = request.time.timestamp() if request.time else None
         sent = Prompt(root, prompt, time, lifetime(rule, request), place)
-        self.caching.add(Sent(name, rule, sent, tokens, counted, charge.rates))
+        rates = charge.rates and charge.rates.kept_for(request.cache_seconds)
+        self.caching.add(Sent(name, rule, sent, tokens, counted, rates))
 
     @lazy
     def _chosen_model(self) -> str:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Context = tuple[tuple[str, str], ...]
 """What selects a variant of a price in `genai-prices`, such as batch processing."""
 
+HOUR = 3600
 _BATCH = ("processing", "batch")
 _HALF_PRICE_BATCHES = ("openai", "azure", "anthropic", "google", "aws", "mistral", "groq")
 _PLAIN_TIERS = (None, "default", "standard", "auto", "on_demand")
@@ -32,6 +33,12 @@ class TokenRates(NamedTuple):
     output: float
     cache_read: float
     cache_write: float
+    hour_cache_write: float = 0
+
+    def kept_for(self, seconds: int) -> TokenRates:
+        """Claude charges more for a cache write that lasts an hour."""
+        is_long = seconds >= HOUR and self.hour_cache_write
+        return self._replace(cache_write=self.hour_cache_write) if is_long else self
 
 
 class RequestCost(NamedTuple):
@@ -82,7 +89,7 @@ class Tariff:
 
         plain = rate("input_mtok")
         read, write = rate("cache_read_mtok", plain), rate("cache_write_mtok", plain)
-        return TokenRates(plain, rate("output_mtok"), read, write)
+        return TokenRates(plain, rate("output_mtok"), read, write, rate("cache_write_1h_mtok"))
 
 
 def tariff_for(model: Model, request: Request | None = None) -> Tariff | None:

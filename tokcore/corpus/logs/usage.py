@@ -16,6 +16,8 @@ Usage = dict[str, int]
 
 INPUT, OUTPUT = "input_tokens", "output_tokens"
 CACHE_READ, CACHE_WRITE = "cache_read_tokens", "cache_write_tokens"
+HOUR_CACHE_WRITE = "cache_write_1h_tokens"
+"""Of the cache writes, those that are kept for an hour."""
 REASONING = "output_reasoning_tokens"
 
 # Where gateways and compatible APIs put figures that OpenAI's own form lacks.
@@ -32,7 +34,7 @@ _ALSO_AT = {
         ("prompt_tokens_details", "cache_creation_tokens"),
         ("input_token_details", "cache_creation"),
     ),
-    "cache_write_1h_tokens": (
+    HOUR_CACHE_WRITE: (
         ("prompt_tokens_details", "cache_creation_token_details", "ephemeral_1h_input_tokens"),
     ),
     REASONING: (("output_token_details", "reasoning"),),
@@ -40,6 +42,7 @@ _ALSO_AT = {
 _LANGFUSE_DETAILS = {
     CACHE_READ: re.compile("cached|cache_read"),
     CACHE_WRITE: re.compile("cache_(creation|write)(?!.*(5m|1h))"),
+    HOUR_CACHE_WRITE: re.compile("cache_(creation|write).*1h"),
     REASONING: re.compile("reasoning"),
 }
 _MOST_TOKENS = 10**12
@@ -63,6 +66,14 @@ def _read(raw: Json) -> Json:
     snake = snake_fields(raw)
     if "prompt_token_count" in snake:
         return _extract("google", "default", _camel_case(raw))
+    if "total_input_tokens" in snake:  # Gemini's Interactions API counts thoughts apart.
+        thoughts = snake.get("total_thought_tokens", 0)
+        return {
+            INPUT: snake["total_input_tokens"] + snake.get("total_tool_use_tokens", 0),
+            OUTPUT: snake.get("total_output_tokens", 0) + thoughts,
+            CACHE_READ: snake.get("total_cached_tokens"),
+            REASONING: thoughts,
+        }
     if "input" in snake or "output" in snake:
         return _from_langfuse(snake)
     if "inputTokens" in raw:
@@ -106,6 +117,9 @@ def _from_langfuse(details: Json) -> Json:
         usage[OUTPUT] = sum(n for key, n in counts.items() if "output" in key)
     for unit, pattern in _LANGFUSE_DETAILS.items():
         usage[unit] = sum(n for key, n in counts.items() if pattern.search(key))
+    # It may give cache writes only by their lifetime.
+    short = sum(n for key, n in counts.items() if re.search("cache_(creation|write).*5m", key))
+    usage[CACHE_WRITE] = max(usage[CACHE_WRITE], short + usage[HOUR_CACHE_WRITE])
     return usage
 
 

@@ -110,10 +110,12 @@ def any_overflow(report: CorpusReport) -> bool:
 
 
 def _cost_title(report: CorpusReport) -> str:
-    return "Cost on one model" if report.logged else "Cost"
+    return "Cost if every request went to one model" if report.logged else "Cost"
 
 
 def lengths(report: CorpusReport) -> Iterator[Block]:
+    if report.has_only_usage:
+        return
     yield Heading("Length and overflow")
     yield Table(
         ["Tokenizer", "Median", "95th", "99th", "Longest", "Window", "Overflowing", "Tokens cut"],
@@ -131,7 +133,7 @@ def lengths(report: CorpusReport) -> Iterator[Block]:
 
 def longest(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Block]:
     yield from corpus_bill.overflowing(report, overflowing_listed)
-    for count in report.counts:
+    for count in () if report.has_only_usage else report.counts:
         over = count.overflowing_documents or 0
         listed = _listed_documents(report, count, overflowing_listed)
         if not listed:
@@ -154,6 +156,8 @@ def longest(report: CorpusReport, overflowing_listed: int = 20) -> Iterator[Bloc
 
 
 def cost(report: CorpusReport) -> Iterator[Block]:
+    if report.has_only_usage:
+        return
     yield Heading(_cost_title(report))
     counts, replies = report.counts, any(count.reply_tokens for count in report.counts)
     columns: dict[str, Sequence[Cell]] = {

@@ -32,7 +32,13 @@ def bill(report: CorpusReport) -> Iterator[Block]:
     columns["Window"] = [row.window for row in rows]
     columns["Priced as"] = [row.price.label if row.price else None for row in rows]
     yield Table.of(columns)
-    yield Paragraph(" ".join(_bill_notes(rows)), "note")
+    notes = list(_bill_notes(rows))
+    if report.logged_cost and not report.days:
+        notes.append(
+            "The log has no times in a form such as 2026-03-01 10:00, so the rates are today's "
+            "and there is no cost by day."
+        )
+    yield Paragraph(" ".join(notes), "note")
 
 
 def overflowing(report: CorpusReport, most_listed: int) -> Iterator[Block]:
@@ -64,7 +70,10 @@ def days(report: CorpusReport) -> Iterator[Block]:
     ]
     yield Table(["Day (UTC)", "Requests", "Cost"], rows)
     if undated := report.documents - sum(each.documents for each in report.days):
-        yield Paragraph(f"Left out, for lack of a time or a cost: {undated:,}.", "note")
+        requests = counted(undated, "request")
+        yield Paragraph(
+            f"This leaves out {requests} with no readable time or no known cost.", "note"
+        )
 
 
 def parts(report: CorpusReport) -> Iterator[Block]:
@@ -114,7 +123,7 @@ def _bill_notes(rows: Sequence[LoggedModel]) -> Iterator[str]:
             "cache and batch discounts."
         )
     if any(row.estimated_documents for row in rows):
-        yield "An estimated one has no usage, and is counted with its model's tokenizer."
+        yield "An estimated request has no usage in the log, so its model's tokenizer counts it."
     if low := [row.model for row in rows if row.at_least]:
         yield (
             f"The estimate for {listed(low, _MODELS_NAMED)} is a lower bound: the log does not "

@@ -29,7 +29,14 @@ def caching(report: CorpusReport) -> Iterator[Block]:
             ]
             for row in found.models
         ]
-        titles = ["Model", "Input tokens", "Reusable", "Saving", "Shortest prefix", "Step"]
+        titles = [
+            "Model",
+            "Input tokens",
+            "Reusable",
+            "Saving",
+            "Minimum prefix",
+            "Cached in steps of",
+        ]
         yield Table([*titles, "Expires after"], rows)
     notes = list(_notes(found))
     if found.cached_tokens and report.counts[0].incomplete_documents:
@@ -76,7 +83,7 @@ def _advice(each: PrefixBreak) -> str:
     gain = f"make {counted(each.tokens, 'more token')} reusable"
     gain += f" and save {money_saved(each.saving)}" if each.saving else ""
     return (
-        f"The prefix of {counted(each.requests, 'request')} is broken by {each.cause}. "
+        f"In {counted(each.requests, 'request')}, the cache is missed because of {each.cause}. "
         f"{fix} would {gain}."
     )
 
@@ -97,6 +104,6 @@ def _notes(found: Caching) -> Iterator[str]:
         "less any charge for writing to the cache."
     )
     if not found.timed:
-        yield "The log has no times, so no prefix is taken to expire."
+        yield "The log has no times, so the cache is assumed never to expire."
     if not found.complete:
         yield "Old prompts were dropped to limit memory, so the share is a lower bound."

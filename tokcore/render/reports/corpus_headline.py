@@ -22,8 +22,8 @@ def headline(report: CorpusReport) -> str:
     about = "about " if first.chat_counting == "estimate" else ""
     one, subject = report.documents == 1, counted(report.documents, _noun(report))
     tokens = f"{about}{counted(first.tokens, 'token')} with {title(first.tokenizer)}"
-    if _has_only_usage(report):
-        tokens = f"{counted(_billed_tokens(report), 'token')}, whose text is not in the log"
+    if report.has_only_usage:
+        tokens = f"{counted(report.billed_tokens, 'token')} as billed (the log has no text)"
     if report.logged:
         sentence = f"{_bill(report, subject)} {'It takes' if one else 'They take'} {tokens}"
     else:
@@ -45,9 +45,9 @@ def key_figures(report: CorpusReport) -> Iterator[KeyFigure]:
         yield KeyFigure("Cost", "≥ " * (prefix == "at least ") + money, basis)
     else:
         yield KeyFigure("Cost", format_money(first.cost), first.price.model or "")
-    if _has_only_usage(report):
+    if report.has_only_usage:
         yield KeyFigure("Requests", f"{report.documents:,}")
-        yield KeyFigure("Tokens", f"{_billed_tokens(report):,}", "as billed")
+        yield KeyFigure("Tokens", f"{report.billed_tokens:,}", "as billed")
     else:
         median = f"median {counted(first.median, 'token')}"
         yield KeyFigure(f"{_noun(report).capitalize()}s", f"{report.documents:,}", median)
@@ -64,14 +64,6 @@ def key_figures(report: CorpusReport) -> Iterator[KeyFigure]:
 def _leading(report: CorpusReport) -> CorpusCount:
     """A count that is low because text was lost must not be presented as the best."""
     return next((count for count in report.counts if not count.lossy), report.counts[0])
-
-
-def _has_only_usage(report: CorpusReport) -> bool:
-    return not report.characters and bool(_billed_tokens(report))
-
-
-def _billed_tokens(report: CorpusReport) -> int:
-    return sum(row.tokens or 0 for row in report.logged if row.billed_documents)
 
 
 def _noun(report: CorpusReport) -> str:

@@ -21,6 +21,8 @@ _MEASURES = {
 
 
 def ranking(report: CorpusReport) -> Iterator[Block]:
+    if report.has_only_usage:
+        return
     counts, several = sorted(report.counts, key=_by_rank), len(report.counts) > 1
     yield Heading("Tokenizers ranked" if several else "Tokenizer")
     columns: dict[str, Sequence[Cell]] = {"Tokenizer": [full_title(c.tokenizer) for c in counts]}

@@ -27,7 +27,7 @@ def warnings(report: CorpusReport) -> Iterator[str]:
                 f"{name} loses {count.loss:.1%} of the characters, as unknown or "
                 "dropped, so its count is too low to compare."
             )
-        if count.chat_counting == "content":
+        if count.chat_counting == "content" and not report.has_only_usage:
             yield (
                 f"{name} has no chat template, so only the messages' text is counted: "
                 "a real request is longer."
@@ -64,6 +64,9 @@ def how_it_was_read(report: CorpusReport) -> str:
     ]
     size = f"{counted(report.documents, 'document')} of {counted(report.characters, 'character')}"
     text = f"{size} in all, read as {'; '.join(ways)}.{_left_out(report)}"
+    if report.trace_steps:
+        spans = counted(report.trace_steps, "Langfuse span")
+        text += f" Left out: {spans}, since only generations are calls to a model."
     if unsent := _uncounted(report, unsent=True):
         text += f" Not sent to the model, and so not counted: {unsent}."
     if report.typed_markers and report.markers == "special":
