@@ -4,7 +4,7 @@ import pytest
 
 from tests.small_specs import spec  # noqa: F401
 from tokcore import load
-from tokcore.catalog.upload_names import upload_name
+from tokcore.catalog.upload_names import distinct_name, upload_name
 from tokcore.tokenizer import SourceFiles
 from tokcore.tokenizer.saving import zip_files
 
@@ -38,3 +38,9 @@ def test_an_upload_is_named_after_what_tells_most(spec, archive, files, name):  
     files = {path: json.dumps(content or spec("bpe")).encode() for path, content in files.items()}
     files = {archive: zip_files(files)} if archive else files
     assert upload_name(files, load(SourceFiles("upload", files))) == name
+
+
+def test_a_second_upload_is_named_by_its_size_only_if_that_differs():
+    llama3 = load("llama3")
+    assert distinct_name("a.json", load("llama4"), llama3) == "a.json (202,048 tokens)"
+    assert distinct_name("a.json", llama3, llama3) == "a.json (later upload)"

@@ -177,7 +177,9 @@ def test_lost_letters_are_listed_first_and_marks_by_number(spec, compare, withou
     other = without(json.loads(json.dumps(base)), {"\u0301", "ж"})
     assert (
         "(ж and U+0301)"
-        in compare_tokenizers(from_spec(base), from_spec(other)).verdict.cautions[0]
+        in compare_tokenizers(from_spec("base", base), from_spec("other", other)).verdict.cautions[
+            0
+        ]
     )
 
 

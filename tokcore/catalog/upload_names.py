@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from tokcore.errors import TokcoreError
 from tokcore.formats.archive import is_zip, unzip
 from tokcore.formats.file_selection import USUAL_NAMES
-from tokcore.tokenizer import Tokenizer
+from tokcore.tokenizer import TokenCounter, Tokenizer
 
 LONGEST_NAME = 60
 
@@ -39,7 +39,7 @@ def upload_name(files: Mapping[str, bytes], tokenizer: Tokenizer) -> str:
             return _HUB_CACHE.sub("", name)[:LONGEST_NAME]
     kind = tokenizer.config.get("tokenizer_class")
     if isinstance(kind, str) and kind and not kind.startswith(_GENERIC_CLASSES):
-        return with_size(kind[:LONGEST_NAME], tokenizer)
+        return _with_size(kind[:LONGEST_NAME], tokenizer)
     return path.name
 
 
@@ -48,8 +48,16 @@ def main_file(files: Mapping[str, bytes]) -> str:
     return max(files, key=lambda name: len(files[name]))
 
 
-def with_size(name: str, tokenizer: Tokenizer) -> str:
-    """Tells two tokenizers of one name apart. A damaged one has no size."""
+def distinct_name(name: str, tokenizer: Tokenizer, earlier: TokenCounter) -> str:
+    """Tells a tokenizer from an earlier one of its name: by size, unless that is the same."""
+    sized = _with_size(name, tokenizer)
+    if sized == name or (isinstance(earlier, Tokenizer) and sized == _with_size(name, earlier)):
+        return f"{name} (later upload)"
+    return sized
+
+
+def _with_size(name: str, tokenizer: Tokenizer) -> str:
+    """A damaged tokenizer has no size."""
     with suppress(TokcoreError):
         size = f" ({tokenizer.vocab_size:,} tokens)"
         return name.removesuffix(size) + size

@@ -46,8 +46,8 @@ def _shared(version: Version, step: DeleteOverlap | DeleteMerges) -> Mask:
         return version.mask_of(step.vocab)
     if step.other_source is None:
         raise TokcoreError(
-            f"This step lists what {step.other} shares with another vocabulary, not with this "
-            f"one. Make the step again with {step.other}."
+            f"The overlap with {step.other} was computed for a different tokenizer, and the recipe "
+            f"does not hold {step.other} itself. Make the step again on this tokenizer."
         )
     other = with_vocabulary(load_public(step.other_source, step.other_commit))
     return version.mask_of(shared_tokens(version, other))

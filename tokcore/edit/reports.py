@@ -143,7 +143,7 @@ class Change(Report):
         ]
         if self.stranded:
             part = "all" if len(self.stranded) == len(self.removed) else f"{len(self.stranded):,}"
-            effects[0] += f" ({part} of them because a piece or merge that builds them is gone)"
+            effects[0] += f" ({part} of them because BPE can no longer build them)"
         if on_the_way := set(self.intermediate).intersection(self.added):
             effects[0] += f" ({len(on_the_way):,} of them only to build the others)"
         effects += [f"changes the {stage}" for stage in self.stages_changed]

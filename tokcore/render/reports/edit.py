@@ -43,9 +43,11 @@ def outcome(report: EditReport) -> str:
     if report.moved_ids:
         ids = f"{counted(report.moved_ids, 'kept token')} got a new id"
         ids += "." if report.model else ", so the model's embeddings must be reordered."
+    same_size = report.size_before == report.size_after
+    size = "stays at" if same_size else f"goes from {report.size_before:,} to"
     return (
-        f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} goes from "
-        f"{report.size_before:,} to {counted(report.size_after, 'token')}. {ids}"
+        f"After {counted(len(report.changes), 'step')}, {title(report.tokenizer)} {size} "
+        f"{counted(report.size_after, 'token')}. {ids}"
     )
 
 

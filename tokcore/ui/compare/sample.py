@@ -111,6 +111,8 @@ def _show_usage(report: ComparisonReport, usage: WeightedSurvival, by_corpus: bo
         f"The removed tokens are {percent(removed)} of the base's vocabulary, "
         f"and {percent(used)} of the tokens in {usage.source}."
     )
+    if not removed:
+        sentence = f"No token is removed, so every token in {usage.source} is kept."
     show([Paragraph(sentence)])
     if not (chart := usage_chart(report)):
         return

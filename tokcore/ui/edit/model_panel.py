@@ -94,7 +94,7 @@ def _show_command(state: EditState, editor: Editor, model: str | None) -> None:
     words += ["--weights", model or _MODEL, "--save-model", file_name(f"{name}-model")]
     paths = " and ".join(each for each in (_TOKENIZER, _MODEL) if each in words)
     own_paths = f" Put your own path in place of {paths}." if paths else ""
-    notice(f"Download the Recipe above, and run this in its folder.{own_paths}", "caption")
+    notice(f"Download the Recipe above, and run this where you saved it.{own_paths}", "caption")
     show_code(shlex.join(words))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from tokcore.catalog import load
-from tokcore.catalog.upload_names import main_file, upload_name, with_size
+from tokcore.catalog.upload_names import distinct_name, main_file, upload_name
 from tokcore.documents.files import Upload
 from tokcore.errors import EncodingError, TokcoreError
 from tokcore.tokenizer import LoadOptions, SourceFiles
@@ -105,7 +105,7 @@ def _register(arrived: _TokenizerFiles) -> str | None:
         if name in built_in_names():
             name += " (uploaded)"
         if name in registry() and registry().get(name).digest != tokenizer.digest:
-            name = with_size(name, tokenizer)
+            name = distinct_name(name, tokenizer, registry().get(name))
         ref = registry().add(tokenizer.renamed(name))
     except EncodingError:
         raise
