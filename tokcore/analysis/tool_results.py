@@ -30,8 +30,7 @@ def request_in(text: str) -> Request | None:
 
     with suppress(TokcoreError):
         request = read_chat(text)
-        messages = request.messages
-        if any(m.texts or m.images for m in messages) and {m.role for m in messages} <= _ROLES:
+        if any(each.role in _ROLES and (each.texts or each.images) for each in request.messages):
             return request
     return None
 
