@@ -120,6 +120,12 @@ def test_a_log_that_keeps_no_text_is_billed_and_has_no_empty_tables(record, doll
     assert "Length and overflow" not in str(document(report))
 
 
+def test_a_log_with_no_text_is_not_priced_at_zero_on_other_models():
+    report = count_corpus(Texts([SPEND, SPEND | {"model": "ours"}]), "llama3", all_models=True)
+    assert (report.models, report.billed_tokens) == ((), 2200)
+    assert "cannot be priced on other models" in str(document(report))
+
+
 @pytest.mark.parametrize(
     "record",
     [

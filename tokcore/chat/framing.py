@@ -148,7 +148,7 @@ def _add_the_rest(request: Request, framed: FramedRequest) -> None:
             if holds_text(data) and not all(
                 s.strip() in (framed.text or "") for s in strings(data)
             ):
-                reason = "it is not a field of a message that this model is known to receive"
+                reason = "it is not a standard field of a message"
                 framed.uncounted.append(Uncounted(key, reason, missing=bool(request.model)))
     framed.uncounted = list(dict.fromkeys([*request.uncounted, *framed.uncounted]))
     framed.estimates = list(dict.fromkeys(framed.estimates))

@@ -93,6 +93,9 @@ def count_corpus(
             writer = stack.enter_context(DocumentWriter(file, kind, loaded, by is not None, terms))
         counted = tally_corpus(corpus, loaded, by, scheduler, cores, writer, progress, markers)
         report = counted.report(window, models)
+        if all_models and report.has_only_usage:
+            note = "The log has no text to count, so it cannot be priced on other models."
+            return report.model_copy(update={"model_notes": (note,)})
         if not all_models:
             return report
         from tokcore.corpus.model_costs import ModelCosts

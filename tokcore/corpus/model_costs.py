@@ -15,6 +15,7 @@ from tokcore.catalog.model_rows import (
 from tokcore.catalog.models import Model
 from tokcore.corpus.chats import chat_counting
 from tokcore.corpus.counting import tally_corpus
+from tokcore.corpus.logs.parts import NOT_LOGGED
 from tokcore.corpus.report import CorpusReport
 from tokcore.corpus.request_lengths import Requests
 from tokcore.corpus.summary import CountedCorpus
@@ -58,7 +59,9 @@ class ModelCosts:
 
     def added_to(self, report: CorpusReport) -> CorpusReport:
         rows = cheapest_first(map(self._row, self._models))
-        notes = unknown_notes(self._models, self._errors)
+        notes = [*unknown_notes(self._models, self._errors)]
+        if any(part.kind == NOT_LOGGED for part in report.parts):
+            notes.append("These costs leave out billed input whose text is not in the log.")
         return report.model_copy(update={"models": tuple(rows), "model_notes": tuple(notes)})
 
     def _count(self, family: Family, progress: Progress | None) -> tuple[Requests, Accuracy]:

@@ -171,7 +171,8 @@ class CorpusReport(Report):
 
     @property
     def billed_tokens(self) -> int:
-        return sum(row.tokens or 0 for row in self.logged if row.billed_documents)
+        """Of the models whose records state usage, with or without a listed price."""
+        return sum(r.tokens or 0 for r in self.logged if r.billed_documents or not r.tokenizer)
 
     @property
     def has_only_usage(self) -> bool:

@@ -9,7 +9,7 @@ from tokcore.corpus.logs.report import LogPart
 from tokcore.corpus.logs.usage import CACHE_READ, INPUT, OUTPUT, REASONING
 
 OTHER_TOOLS = "(others)"
-PLAIN_TEXT, HIDDEN_REASONING, NOT_LOGGED = "plain text", "hidden reasoning", "not in the log"
+PLAIN_TEXT, HIDDEN_REASONING, NOT_LOGGED = "plain text", "hidden reasoning", "input not in the log"
 
 _ORDER = (*PART_KINDS, PLAIN_TEXT, HIDDEN_REASONING, NOT_LOGGED)
 _MOST_NAMES = 1000

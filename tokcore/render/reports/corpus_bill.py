@@ -93,6 +93,9 @@ def parts(report: CorpusReport) -> Iterator[Block]:
         note += " A request's input cost is shared among its parts by their tokens."
     if not all(part.tokens for part in report.parts):
         note += " A part with no tokens was billed, but its text is not in the log."
+    if report.has_only_usage:
+        columns = {name: cells for name, cells in columns.items() if "token" not in name.lower()}
+        note = "The log has no text, so its input cannot be split into parts."
     yield Table.of(columns)
     yield Paragraph(note, "note")
 

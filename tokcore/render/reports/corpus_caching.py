@@ -67,7 +67,8 @@ def _summary(found: Caching) -> str:
         else:
             text += f" Caching them all would save {money_saved(found.saving)} against no caching."
     else:
-        text = "No request repeats enough of the start of an earlier one to be cached."
+        earlier = "a recent" if found.timed else "an earlier"
+        text = f"No request repeats enough of the start of {earlier} one to be cached."
     if found.cached_share is None:
         return text
     if not found.cached_tokens:

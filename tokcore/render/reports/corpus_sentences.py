@@ -41,6 +41,8 @@ def warnings(report: CorpusReport) -> Iterator[str]:
         requests = sum(row.unpriced for row in report.logged if row.why_unknown == why)
         to = f" to {listed(models, _MODELS_NAMED)}" * (models != [NO_LABEL])
         yield f"The cost of {counted(requests, 'request')}{to} is unknown: {why}."
+    if not report.models:
+        yield from report.model_notes
     if missing := _uncounted(report, unsent=False):
         yield f"Not counted: {missing}."
     if report.typed_markers and report.markers == "text":

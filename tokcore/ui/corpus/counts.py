@@ -106,6 +106,8 @@ def with_all_models(
     state: CorpusState, corpus: Corpus, counted: CountedCorpus, report: CorpusReport
 ) -> CorpusReport:
     """Offer the table of models, and fill it in as each tokenizer's count arrives."""
+    if report.has_only_usage:
+        return report
     help = "Counts it once more with each model's own tokenizer, which may need a download."
     if not st.toggle("Price it on all current models", help=help, **bind(state, "all_models")):
         return report
