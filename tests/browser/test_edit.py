@@ -136,7 +136,7 @@ def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
 
 def test_what_was_left_out_stays_on_the_page_after_apply(app):
     app.open("/edit").type("Words, one per line", "hyperkalaemia\ncovid19\nheart failure")
-    app.page.get_by_text("Skip those that cannot be added").click()
+    app.page.get_by_text("Skip those that cannot be added", exact=True).click()
     assert "This step adds 1 token." in app.idle().text()
     text = app.click("Apply").text()
     assert "After 1 step" in text and "Left out (2)" in text and "' covid', '19'" in text
