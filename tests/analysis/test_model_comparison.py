@@ -110,3 +110,12 @@ def test_the_command_tells_a_request_from_a_text(cli, tmp_path, tokenizer):
     assert as_text == len(tokenizer("llama3").encode(json.dumps(MESSAGES)))
     assert cli("models", "--text", "hello", "--as", "request").exit_code == 2
     assert "--all-models" in cli("models", stdin=f"{json.dumps(MESSAGES)}\n" * 2).stderr
+
+
+def test_a_mistyped_model_gets_a_suggestion(cli):
+    assert "Did you mean llama3?" in cli("models", "--text", "Hi", "-m", "lama3").stderr
+
+
+def test_the_headline_says_how_many_models_were_not_counted():
+    report = compare_models("Hi", ["llama3", "gpt-6-luna"])
+    assert "There is no count for 1 other model." in report.render()

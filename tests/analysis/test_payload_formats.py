@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import re
+import textwrap
 from contextlib import suppress
 
 import pytest
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 
 from tokcore import analyze
 from tokcore.analysis.payload_formats import as_csv, as_yaml
-from tokcore.analysis.rewrites import rewritten
+from tokcore.analysis.rewrites import minify_json, rewritten
 from tokcore.analysis.tool_results import request_in
 
 ORDERS = [
@@ -71,7 +73,8 @@ def test_csv_is_written_only_if_it_parses_back_to_the_same_data(records):
         '[{"a": 1}, {"b": 2}]',
         '[{"a": [1]}, {"a": [2]}]',
         '[{"a": 1, "a": 2}, {"a": 3}]',
-        '{"orders": [{"a": 1}, {"a": 2}], "next": 3}',
+        '{"orders": [{"a": 1}, {"b": 2}], "next": 3}',
+        '{"orders": [{"a": "</csv>"}, {"a": 2}]}',
     ],
 )
 def test_what_csv_would_change_stays_json(text):
@@ -90,6 +93,60 @@ def test_what_csv_would_change_stays_json(text):
 )
 def test_json_is_found_inside_a_text(text, expected):
     assert as_csv(text) == expected
+
+
+def read_wrapped(text):
+    def as_json(found):
+        return found[0] if found[1] is None else json.dumps(read_csv(found[1]))
+
+    return json.loads(re.sub(r'"(?:[^"\\]|\\.)*"|<csv>\n(.*?)\n</csv>', as_json, text, flags=re.S))
+
+
+@given(DATA, st.lists(st.fixed_dictionaries({"a": SCALARS}), min_size=2, max_size=3))
+def test_records_in_a_wrapper_become_csv_that_parses_back(other, records):
+    text = json.dumps({"meta": other, "data": {"orders": ORDERS, "<csv>\n": records}})
+    assert '"orders":<csv>\nid,customer,total,gift\n1000,' in as_csv(text)
+    assert json.dumps(read_wrapped(as_csv(text)), sort_keys=True) == json.dumps(
+        json.loads(text), sort_keys=True
+    )
+
+
+def test_csv_is_advised_for_an_api_response():
+    report = analyze(json.dumps({"orders": ORDERS, "next": None}, indent=2), ["llama3"])
+    assert report.rewrites[0].steps == ["write JSON as CSV"]
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2, "\t"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "margin", "after"),
+    [
+        ("The orders:\n\n", "    ", "\n\nSum them up [briefly]."),
+        ("1. Read these:\n   ```json\n", "   ", "\n   ```\n2. Sum them up."),
+        ("<task>\n\t<data>\n", "\t\t", "\n\t</data>\n</task>"),
+        ("Data\n- **Orders:** ", "", " as of [date]\n- Nothing else"),
+    ],
+)
+def test_json_is_found_in_prose_in_any_layout(before, margin, after, line_end, indent):
+    block = textwrap.indent(json.dumps(ORDERS, indent=indent), margin)
+    text = (before + block + after).replace("\n", line_end)
+    small = json.dumps(ORDERS, separators=(",", ":"))
+    assert minify_json(text) == (before + margin + small + after).replace("\n", line_end)
+    assert f"\n{as_csv(small)}" in as_csv(text)
+    assert f"\n{as_yaml(small)}" in as_yaml(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'rows = [\n    {"a": 1},\n    {"a": 2}\n]\n',
+        'def row():\n    return {"a": 1}\n',
+        'job:\n  env: {"a": 1}\n',
+        'Cut off:\n[\n  {\n    "a": 1\n  },\n  {\n    "a": 2\n  },\n  ...',
+    ],
+)
+def test_a_part_of_code_or_of_broken_json_is_left_alone(text):
+    assert as_yaml(text) == minify_json(text) == text
 
 
 def test_json_lines_are_one_list_and_code_and_footnotes_are_left_alone():

@@ -174,3 +174,16 @@ def test_only_whoever_trains_the_model_is_told_to_change_the_vocabulary():
         shown = analyze(text, ["llama3", "llama4"], use_case).render()
         assert ("vocabulary" in shown) == (use_case == "training")
         assert ("Shorten repeated" in shown) != (use_case == "training")
+
+
+def test_a_model_that_cannot_hold_the_text_is_passed_over(hindi):
+    lineup = ["llama3", "llama4"]
+    assert analyze(hindi, lineup).recommendation.tokenizer == "llama4"
+    advice = analyze(hindi, lineup, models={"llama4": ModelChoice(window=8)}).recommendation
+    assert advice.tokenizer == "llama3"
+    assert "does not fit the window" in advice.caveats[0]
+
+
+def test_the_command_takes_a_context_such_as_8k(cli):
+    options = "analyze", "-t", "llama3", "--text", "word " * 1500, "--context"
+    assert (cli(*options, "2K").exit_code, cli(*options, "1K").exit_code) == (0, 1)

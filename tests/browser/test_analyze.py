@@ -220,3 +220,9 @@ def test_a_link_has_the_latest_keystroke_and_its_dialog_stays_closed(page):
     expect(page.page.get_by_role("dialog")).to_have_count(0)
     state = read_link(share(page)).state
     assert (state["text"], state["section"]) == ("newer words", "counts")
+
+
+def test_a_request_on_the_text_tab_points_to_the_chat_tab(app):
+    app.open().type("Text", '{"messages": [{"role": "user", "content": "Hi"}]}')
+    assert "looks like a chat request" in app.text()
+    assert "looks like a chat request" not in app.type("Text", '{"orders": []}').text()

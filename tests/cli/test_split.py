@@ -50,3 +50,9 @@ def test_importing_and_help_load_nothing_heavy():
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert "compare" in done.stdout and done.stdout.endswith("set()\n")
+
+
+@pytest.mark.parametrize("text", ["Hello", "Hello, world. How are you?", "word " * 100])
+def test_a_text_in_place_of_a_file_points_to_the_option(cli, text):
+    result = cli("split", "-t", "llama3", text)
+    assert result.exit_code == 2 and "use --text" in result.stderr

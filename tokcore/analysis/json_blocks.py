@@ -1,5 +1,6 @@
 """Finding the JSON in a text."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -9,10 +10,18 @@ import orjson
 from tokcore.analysis.report import Span
 from tokcore.analysis.text_blocks import matches
 
-# A block starts a line, or follows the words or the tag that do. Indented lines continue it.
-_LEAD = r"""(?:(?:[^\W\d]|[<#])[^\n\[{"]*+(?:(?<=[:>])|(?<=[\w:.?] )))?(?=[\[{])"""
+JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+
+# A block starts a line, or follows the words or the tag that do. After an indent or a bullet,
+# words in lower case are more likely to be code or YAML.
+_MARGIN = r"[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?(?=[A-Z<*`\[{])"
+_WORDS = r"""(?:[^\W\d]|[<#*`])[^\n\[{"]*+(?:(?<=[:>`])|(?<=[\w:.?*] ))"""
+_LEAD = rf"(?:{_MARGIN})?(?:{_WORDS})?(?=[\[{{])"
 _FIRST_LEAD, _LATER_LEAD = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
-_BLOCK = re.compile(r"[\[{](?:[^\n]*+(?:\n[ \t][^\n]*+)++\n[\]}]++|[^\n]*[\]}])")
+_ONE_LINE = re.compile(r"[^\n]*[\]}]")
+_JSON_TOKENS = re.compile(rf"(?:[ \t\r\n0-9\[\]{{}},:.eE+-]++|{JSON_STRING}|true|false|null)*+")
+_ENCLOSED = re.compile(r"[ \t]*+,[ \t]*+\r?\n|\s*+[)\]}]")
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
 def json_spans(text: str) -> Iterator[Span]:
@@ -22,9 +31,34 @@ def json_spans(text: str) -> Iterator[Span]:
         start = len(text) - len(text.lstrip())
         yield start, start + len(bare)
     elif "{" in text or "[" in text:
-        for lead in filter(None, chain([_FIRST_LEAD.match(text)], matches(_LATER_LEAD, text))):
-            if (block := _BLOCK.match(text, lead.end())) and _is_json(block[0]):
-                yield block.span()
+        for start, end in _embedded_spans(text):
+            # An indented item of a larger structure, such as a list in code, is not a payload.
+            if not (text[start - 1 : start] in (" ", "\t") and _ENCLOSED.match(text, end)):
+                yield start, end
+
+
+def _embedded_spans(text: str) -> Iterator[Span]:
+    # The decoder gets only a run of JSON tokens, and fails at most once in each: its errors take
+    # time in proportion to their offset.
+    run, run_start, run_end, done = "", 0, 0, 0
+    for lead in filter(None, chain([_FIRST_LEAD.match(text)], matches(_LATER_LEAD, text))):
+        if (start := lead.end()) < done:
+            continue
+        if (line := _ONE_LINE.match(text, start)) and _is_json(line[0]):
+            done = line.end()
+            yield start, done
+            continue
+        if start >= run_end and (tokens := _JSON_TOKENS.match(text, start)):
+            run, run_start, run_end = tokens[0], start, tokens.end()
+        if not run:
+            continue
+        try:
+            done = run_start + _DECODER.raw_decode(run, start - run_start)[1]
+        except (ValueError, RecursionError):
+            run = ""
+        else:
+            if _is_json(text[start:done]):
+                yield start, done
 
 
 def each_json(text: str, change: Callable[[str], str]) -> str:

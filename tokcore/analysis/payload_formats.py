@@ -27,6 +27,8 @@ _CSV_TYPED = re.compile(
 )
 _NOT_CODE_AFTER = re.compile(r"\.?(?:[ \t]*+(?:\r?\n|</|\Z)| \w)")
 _JSON_FENCE = re.compile(r"(?<=```)json(?=\s*\Z)", re.IGNORECASE)
+_TABLE_START, _TABLE_END = "<csv>\n", "\n</csv>"
+_json_string = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Number(str):
@@ -46,9 +48,10 @@ def as_yaml(text: str) -> str:
 def as_csv(text: str) -> str:
     """Lists of flat records with the same keys.
 
-    A cell that is a number, `true`, `false` or `null` is that value; any other is a string.
+    A cell that is a number, `true`, `false` or `null` is that value; any other is a string. A list
+    inside other JSON stands between `<csv>` and `</csv>`, and the JSON around it is minified.
     """
-    return _converted(text, "csv", _csv)
+    return _converted(text, "csv", _with_tables)
 
 
 def _converted(text: str, name: str, write: Callable[[Any], str]) -> str:
@@ -58,10 +61,11 @@ def _converted(text: str, name: str, write: Callable[[Any], str]) -> str:
         with suppress(_NotTheSameError, RecursionError):
             values = [_DECODER.decode(text[first:last]) for first, last in spans]
             written = write(values if len(values) > 1 else values[0])
-            before = _JSON_FENCE.sub(name, text[done:start])
+            is_mixed = name == "csv" and _TABLE_START in written
+            before = _JSON_FENCE.sub("" if is_mixed else name, text[done:start]).rstrip(" \t")
             # Both formats need lines of their own.
-            if start and text[start - 1] != "\n":
-                before = before.rstrip(" \t") + "\n"
+            if (before or done) and not before.endswith("\n"):
+                before += "\n"
             if done and name == "yaml" and not before.strip():
                 before += "---\n"
             parts += [before, written, "\n" * (text[end : end + 1] not in "\r\n")]
@@ -133,8 +137,31 @@ def _yaml_string(text: str) -> str:
     is_plain = _PLAIN_START.match(text) and text.isprintable() and not _YAML_TYPED.fullmatch(text)
     if is_plain and not (": " in text or " #" in text or text.endswith((":", " "))):
         return text
-    quoted = json.dumps(text, ensure_ascii=False)
+    quoted = _json_string(text)
     return _YAML_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def _with_tables(data: Any) -> str:
+    with suppress(_NotTheSameError):
+        return _csv(data)
+    # A JSON string cannot hold the tag's line break.
+    if _TABLE_START not in (written := _json_around_tables(data)):
+        raise _NotTheSameError
+    return written
+
+
+def _json_around_tables(data: Any) -> str:
+    if isinstance(data, dict):
+        fields = (f"{_json_string(key)}:{_json_around_tables(each)}" for key, each in data.items())
+        return f"{{{','.join(fields)}}}"
+    if isinstance(data, list):
+        with suppress(_NotTheSameError):
+            if _TABLE_END not in f"\n{(table := _csv(data))}":
+                return _TABLE_START + table + _TABLE_END
+        return f"[{','.join(map(_json_around_tables, data))}]"
+    if isinstance(data, _Number):
+        return data
+    return _json_string(data) if isinstance(data, str) else _LITERALS[data]
 
 
 def _csv(records: Any) -> str:

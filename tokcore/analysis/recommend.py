@@ -45,6 +45,10 @@ class _Contender:
         return float("inf") if self.cost.total_cost is None else self.cost.total_cost
 
     @property
+    def overflows(self) -> bool:
+        return (self.cost.share_of_window or 0) > 1
+
+    @property
     def with_model(self) -> str:
         return f"the {self.title} tokenizer with {self.cost.price.label}"
 
@@ -66,6 +70,8 @@ def recommend(
         return entry.dollars if by_money else entry.count.tokens
 
     fitting = sorted((entry for entry in entries if entry.candidate.fits), key=score)
+    if needs.use_case != "training":
+        fitting = [entry for entry in fitting if not entry.overflows] or fitting
     best = [entry for entry in fitting if score(entry) == score(fitting[0])]
     others = [
         alternative
@@ -177,9 +183,13 @@ def _caveats(
     for entry in entries:
         if entry.candidate.ruled_out:
             yield f"{entry.title} is ruled out: {entry.candidate.ruled_out}."
-    for entry in best:
-        if (entry.cost.share_of_window or 0) > 1 and needs.use_case != "training":
-            yield _overflow_advice(entry, needs)
+    eligible = [entry for entry in entries if entry.candidate.fits]
+    if needs.use_case != "training":
+        roomy = [entry for entry in eligible if not entry.overflows]
+        for entry in eligible if roomy else best:
+            if entry.overflows:
+                yield _overflow_advice(entry, needs)
+        eligible = roomy or eligible
     if needs.budget is not None:
         if unpriced := [entry.title for entry in usable if entry.cost.total_cost is None]:
             yield (
@@ -187,10 +197,10 @@ def _caveats(
                 "Enter your own price to check it against the budget."
             )
     elif best:
-        cheapest = min((e for e in entries if e.candidate.fits), key=lambda entry: entry.dollars)
+        cheapest = min(eligible, key=lambda entry: entry.dollars)
         if cheapest.dollars < best[0].dollars < float("inf"):
             yield (
-                f"The fewest tokens are not the lowest cost: {cheapest.cost.price.label} costs "
+                f"This ranking is by tokens, not by cost: {cheapest.cost.price.label} costs "
                 f"{format_money(cheapest.dollars)}, and {best[0].cost.price.label} costs "
                 f"{format_money(best[0].dollars)}. Set a budget to rank by cost."
             )

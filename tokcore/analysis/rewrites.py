@@ -9,7 +9,7 @@ from operator import methodcaller
 
 import orjson
 
-from tokcore.analysis.json_blocks import each_json
+from tokcore.analysis.json_blocks import JSON_STRING, each_json
 from tokcore.analysis.payload_formats import as_csv, as_yaml
 from tokcore.analysis.report import Rewrite, Saving
 from tokcore.analysis.text_blocks import blocks
@@ -21,8 +21,7 @@ LONGEST_ITEMISED = 100_000
 LEAST_CHANGE = 0.002
 """Such a text is not encoded again if the rewrites shorten it by less than this share."""
 
-_JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
-_JSON_PARTS = re.compile(rf'{_JSON_STRING}|[^\s"]++')
+_JSON_PARTS = re.compile(rf'{JSON_STRING}|[^\s"]++')
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _INDENT = re.compile(r"\n( +)(?=\S)")
 _YAML_LINE = re.compile(r"\n ++(?:- |[\w.-]++:(?: |\r?$))", re.MULTILINE)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -50,7 +51,11 @@ def model_named(name: str) -> Model:
     if family and family.default and not model.price.model:
         return resolve_model(family.default)
     if not (model.family or model.price.model):
-        raise TokcoreError(f"{name[:200]!r} is not a known model; try a name such as gpt-5.")
+        names = {family.name for _, family in known_models()}
+        names |= {each.name for each in current_models()}
+        close = get_close_matches(name[:200].lower(), names, n=1)
+        advice = f"Did you mean {close[0]}?" if close else "Try a name such as gpt-5."
+        raise TokcoreError(f"{name[:200]!r} is not a known model. {advice}")
     return model
 
 

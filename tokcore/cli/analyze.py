@@ -20,7 +20,9 @@ def command(
         Literal["inference", "generation", "training"],
         typer.Option(help="The text is inference input, generation output or training data."),
     ] = "inference",
-    context: Annotated[int | None, _option("TOKENS", "Maximum tokens in one request.")] = None,
+    context: Annotated[
+        str | None, _option("TOKENS", "Maximum tokens in one request, such as 8192 or 8K.")
+    ] = None,
     budget: Annotated[
         float | None,
         _option("DOLLARS", "Budget for all requests. Tokenizers are then ranked by cost."),
@@ -64,6 +66,7 @@ def command(
     """
     from tokcore.analysis import analyze
     from tokcore.catalog.price_options import parse_choices
+    from tokcore.catalog.windows import parse_window
 
     content = common.read_text(file, encoding, text)
     tokenizers = common.load_counters(tokenizer)
@@ -72,7 +75,7 @@ def command(
             content,
             tokenizers,
             use_case,
-            context=context,
+            context=parse_window(context, "context"),
             budget=budget,
             latency=latency,
             requests=requests,

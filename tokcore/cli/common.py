@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -76,6 +77,10 @@ def read_text(path: Path | None, encoding: str | None = None, text: str | None =
             raise TokcoreError("Give a file, --text, or text on standard input.")
         name, data = "Standard input", sys.stdin.buffer.read(limit + 1)
     else:
+        if not (path.suffix[1:].isalnum() or len(path.parts) > 1 or os.path.lexists(path)):
+            raise TokcoreError(
+                f"There is no file named {str(path)[:60]!r}. If that is the text, use --text."
+            )
         with refusing(f"{path} cannot be read"), path.open("rb") as stream:
             name, data = path.name, stream.read(limit + 1)
     if len(data) > limit:

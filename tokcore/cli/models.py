@@ -27,10 +27,12 @@ def command(
         Literal["inference", "generation"], typer.Option(help="Price a text as input or output.")
     ] = "inference",
     budget: Annotated[
-        float | None, typer.Option(metavar="DOLLARS", help="Count the models that cost no more.")
+        float | None,
+        typer.Option(metavar="DOLLARS", help="Budget for all requests. Says how many models fit."),
     ] = None,
     markers: Annotated[
-        Literal["text", "special"], typer.Option(help="What a typed <|endoftext|> is.")
+        Literal["text", "special"],
+        typer.Option(help="Count <|endoftext|> and the like as text or as special tokens."),
     ] = "text",
     encoding: common.EncodingOption = None,
     as_json: common.JsonOption = False,

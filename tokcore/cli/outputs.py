@@ -19,8 +19,8 @@ from tokcore.util.suffixes import output_suffix
 _PATH_METAVARS = ("SOURCE", "FILE", "PATH")
 _BROKEN_PIPE_STATUS = 141
 _PLAIN = (
-    ("a valid integer", "give a whole number, such as 1000."),
-    ("a valid number", "give a number, such as 0.5."),
+    ("a valid integer", "give a whole number in digits only, such as 100000."),
+    ("a valid number", "give a number with no unit or comma, such as 0.5."),
 )
 
 

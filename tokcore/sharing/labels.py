@@ -10,6 +10,7 @@ _LABELS = {
     "ranked_by": "ranked by tokenizer number",
     "reference": "compared with",
 }
+_WINDOWS = {"usual": "128K", "own": "each model's own", "typed": "custom"}
 
 
 def field_label(name: str) -> str:
@@ -21,4 +22,6 @@ def field_value(name: str, value: object) -> object:
         return value + 1
     if name in ("reference", "languages") and isinstance(value, str):
         return language_name(value)
+    if name == "window" and isinstance(value, str):
+        return _WINDOWS.get(value, value)
     return value

@@ -39,12 +39,13 @@ def cost_blocks(report: AnalysisReport) -> Iterator[Block]:
             for n, (row, mark) in enumerate(zip(rows, lossy, strict=True))
         ],
     )
-    columns = ["Tokenizer", "Share of 128K", "Share of its window", "Generation cost", "Speed"]
+    columns = ["Tokenizer", "Share of 128K", "Share of model's window"]
+    columns += ["Relative generation cost", "Relative speed"]
     yield Table(
         columns + ["Time"] * bool(needs.tokens_per_second),
         [[row.title + mark, *_room_and_time(row)] for row, mark in zip(rows, lossy, strict=True)],
     )
-    notes = ["Generation cost and speed are relative to the tokenizer with the fewest tokens."]
+    notes = ["1.00× is the tokenizer with the fewest tokens."]
     if needs.tokens_per_second:
         notes.append(f"Time is for one request at {needs.tokens_per_second:,g} tokens per second.")
     else:

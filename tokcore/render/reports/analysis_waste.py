@@ -23,8 +23,8 @@ def waste_blocks(report: AnalysisReport) -> Iterator[Block]:
         return
     worst = report.inefficiencies[0]
     yield Paragraph(
-        f"The largest inefficiency is {worst.kind} with {worst.title}: "
-        f"{counted(worst.wasted, 'extra token')}, {rough_percent(worst.share)} of its count. "
+        f"The largest inefficiency is {worst.kind}: {counted(worst.wasted, 'extra token')} "
+        f"with {worst.title}, or {rough_percent(worst.share)} of its tokens. "
         f"{worst.detail}"
     )
     if len(report.inefficiencies) > 1:

@@ -40,6 +40,8 @@ def lead(rows: Sequence[ModelRow], subject: str, budget: float | None = None) ->
     if budget is not None:
         within = sum((row.cost or 0) <= budget for row in ranked)
         sentence += f" Models within the budget of {format_money(budget)}: {within or 'none'}."
+    if uncounted := sum(row.accuracy == "unknown" for row in rows):
+        sentence += f" There is no count for {counted(uncounted, 'other model')}."
     return Paragraph(sentence, "lead")
 
 
@@ -53,7 +55,7 @@ def chart(rows: Sequence[ModelRow], subject: str, budget: float | None = None) -
 def table(rows: Sequence[ModelRow]) -> Table:
     prices = ["Input $/M", "Output $/M"]
     return Table(
-        ["Model", "Provider", "Tokens", "Count", *prices, "Cost", "Window used"],
+        ["Model", "Provider", "Tokens", "Accuracy", *prices, "Cost", "Window used"],
         [
             [
                 *(row.title, row.provider, row.tokens, row.accuracy),

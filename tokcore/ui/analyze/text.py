@@ -9,6 +9,7 @@ from functools import partial
 
 import streamlit as st
 
+from tokcore.analysis.tool_results import request_in
 from tokcore.catalog import title
 from tokcore.errors import TokcoreError
 from tokcore.render.reports.counts import NamedCount, headline
@@ -26,6 +27,8 @@ from tokcore.ui.widgets.token_view import panes_for, show_tokens
 
 # With these, the context bars and the sections' menu fit a window 900 pixels high.
 _INPUT_PIXELS, _SPLIT_PIXELS = 100, 284
+_LONGEST_CHECKED = 100_000
+"""Reading a longer text as a request would delay each keystroke."""
 
 
 def draw_input(state: AnalyzeState) -> None:
@@ -55,6 +58,12 @@ def _draw_results(state: AnalyzeState, tokenizers: Sequence[TokenCounter]) -> No
             st.toggle("Ids", **bind(state, "show_ids"))
             st.toggle("White space", **bind(state, "show_spaces"))
         offer_markers(state, state.text, tokenizers)
+        if len(state.text) <= _LONGEST_CHECKED and request_in(state.text):
+            notice(
+                "This looks like a chat request. Here its JSON is counted as plain text; paste it "
+                "on the Chat tab to count what the model receives.",
+                "caption",
+            )
     panes = [replace(pane, fitting=_fitting(state, pane.tokenizer)) for pane in panes]
     show_tokens(
         panes, "split", _SPLIT_PIXELS, show_ids=state.show_ids, show_spaces=state.show_spaces

@@ -22,18 +22,21 @@ def show_model_rows(rows: Sequence[ModelRow], subject: str, budget: float | None
         "Model": [row.title for row in rows],
         "Cost": [row.cost for row in rows],
         "Tokens": [row.tokens for row in rows],
-        "Count": [row.accuracy for row in rows],
+        "Accuracy": [row.accuracy for row in rows],
         "Window used": shares,
         "Provider": [row.provider for row in rows],
         "Input $/M": [row.input_price for row in rows],
         "Output $/M": [row.output_price for row in rows],
     }
+    # Rounded here because the browser rounds a half upwards, unlike the chart beside it.
+    decimals = _decimals(row.cost for row in rows)
+    costs = [row.cost and round(row.cost, decimals) for row in rows]
     number = st.column_config.NumberColumn
     formats = {
         "Model": st.column_config.TextColumn(width=190),
         "Provider": st.column_config.TextColumn(width=100),
         "Tokens": number(format="localized"),
-        "Cost": number(format=f"$%,.{_decimals(row.cost for row in rows)}f", help=f"For {subject}"),
+        "Cost": number(format=f"$%,.{decimals}f", help=f"For {subject}"),
         "Window used": number(format="%.3g%%", help="Over 100% does not fit"),
         "Input $/M": number(format="$%.3f", help="Price per million input tokens"),
         "Output $/M": number(format="$%.3f", help="Price per million output tokens"),
@@ -43,7 +46,7 @@ def show_model_rows(rows: Sequence[ModelRow], subject: str, budget: float | None
     with left, shown().unrecorded():
         height = 38 + _ROW_PIXELS * min(len(rows), _MOST_ROWS)
         options = {"row_height": _ROW_PIXELS, "height": height, "placeholder": "–"}
-        show_grid(columns, column_config=formats, key="model-rows", **options)
+        show_grid(columns | {"Cost": costs}, column_config=formats, key="model-rows", **options)
         csv_download("CSV", list(columns), lambda: zip(*columns.values(), strict=True), "models")
     with right:
         show(charts)

@@ -56,7 +56,8 @@ def show_rewrites(text: str, rewrites: Sequence[Rewrite]) -> None:
     with st.container(horizontal=True):
         for position, rewrite in enumerate(rewrites):
             if not position or rewrite.steps[0] in FORMATS:
-                label = f"Text with {rewrite.steps[0].removeprefix('write ')}"
-                label = label if rewrite.steps[0] in FORMATS else "Text after the best rewrite"
+                label = f"Rewritten text: {', '.join(rewrite.steps)}"
                 content = partial(rewritten, text, rewrite.steps)
-                download(label, content, "rewritten.txt", "text/plain", f"rewritten-{position}")
+                download(
+                    plain(label), content, "rewritten.txt", "text/plain", f"rewritten-{position}"
+                )
