@@ -46,3 +46,23 @@ def test_cancelling_reaches_the_calls_of_a_thread_pool():
         queued = threads.submit(pid, pool)
     assert type(running.exception()) is type(queued.exception()) is InterruptedError
     assert [worker.running for worker in workers] == [False]
+
+
+def report_and_wait(progress):
+    progress(0.25, "first")
+    progress(0.5, "second")
+    time.sleep(600)
+
+
+def test_progress_arrives_during_the_call_and_can_stop_it():
+    workers, steps = [], []
+
+    def progress(fraction, message):
+        steps.append((fraction, message))
+        if len(steps) == 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        WorkerPool(workers.append).call("The test", report_and_wait, seconds=60, progress=progress)
+    assert steps == [(0.25, "first"), (0.5, "second")]
+    assert not workers[0].running

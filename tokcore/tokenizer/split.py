@@ -2,7 +2,7 @@
 
 import re
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,17 @@ class Split(CountedText):
         self.ids, self.starts, self.ends = spans
         self._meter = meter
         self._lossless = meter.engine.lossless
+
+    def state(self) -> dict[str, Any]:
+        """All that is computed so far, to send to a process that has the text and the tokenizer."""
+        unsent = ("text", "_meter", "_decoded")
+        return {name: value for name, value in vars(self).copy().items() if name not in unsent}
+
+    @classmethod
+    def from_state(cls, text: str, state: dict[str, Any], meter: LossMeter) -> Self:
+        split = cls.__new__(cls)
+        vars(split).update(state, text=text, _meter=meter)
+        return split
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -11,9 +11,10 @@ import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tokcore.errors import TokcoreError, refusing
+from tokcore.util.allocator import return_freed_pages
 from tokcore.util.cancellation import check_cancelled
 
 Result = TypeVar("Result")
@@ -22,6 +23,15 @@ MEMORY_BYTES = 4 * 2**30
 _POLL_SECONDS = 0.2
 # Cancelling kills the process, and a restart costs more than finishing a short call.
 _SECONDS_BEFORE_CANCELLING = 1.0
+# Shorter calls leave too little freed memory to be worth returning.
+_SECONDS_BEFORE_TRIMMING = 1.0
+
+
+class _Step(NamedTuple):
+    """A report of progress, which a worker sends ahead of its reply."""
+
+    fraction: float
+    message: str
 
 
 class Worker:
@@ -46,15 +56,19 @@ class Worker:
         *arguments: object,
         seconds: float | None,
         while_waiting: Callable[[], object] | None = None,
+        progress: Callable[[float, str], object] | None = None,
     ) -> Result:
         """Run an importable function in the process.
 
         `task` is the subject of error messages, as in "The chat template". The process is killed
-        after `seconds`, if `while_waiting` raises, or if the work is cancelled.
+        after `seconds`, if `while_waiting` raises, or if the work is cancelled. With `progress`,
+        the function gets a keyword of that name, to call from its own thread.
         """
         with self._lock, ThreadPoolExecutor(1) as exchange:
             process = self._process if self._process and self.running else self._start()
-            reply = exchange.submit(_exchange, process, (task, function, arguments))
+            steps: list[_Step] = []
+            request = task, function, arguments, progress is not None
+            reply = exchange.submit(_exchange, process, request, steps)
             started = time.monotonic()
             try:
                 while not wait([reply], _POLL_SECONDS).done:
@@ -65,6 +79,8 @@ class Worker:
                         check_cancelled()
                     if while_waiting:
                         while_waiting()
+                    while progress and steps:
+                        progress(*steps.pop(0))
                 if reply.exception():
                     raise TokcoreError(f"{task} crashed or ran out of memory.")
             except BaseException:
@@ -103,11 +119,13 @@ def _kill(process: subprocess.Popen[bytes], owner: int) -> None:
             process.kill()
 
 
-def _exchange(process: subprocess.Popen[bytes], request: object) -> Any:
+def _exchange(process: subprocess.Popen[bytes], request: object, steps: list[_Step]) -> Any:
     assert process.stdin and process.stdout
     pickle.dump(request, process.stdin, pickle.HIGHEST_PROTOCOL)
     process.stdin.flush()
-    return pickle.load(process.stdout)
+    while isinstance(reply := pickle.load(process.stdout), _Step):
+        steps.append(reply)
+    return reply
 
 
 def _serve(memory_bytes: int | None, parent: int) -> None:
@@ -121,16 +139,24 @@ def _serve(memory_bytes: int | None, parent: int) -> None:
     # What libraries print must not get into the pipe that carries the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+
+    def send(reply: object) -> None:
+        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+
     while True:
-        task, function, arguments = pickle.load(sys.stdin.buffer)
+        task, function, arguments, has_progress = pickle.load(sys.stdin.buffer)
+        keywords = {"progress": lambda *step: send(_Step(*step))} if has_progress else {}
+        started = time.monotonic()
         try:
             with refusing(f"{task} failed"):
-                outcome = function(*arguments)
+                outcome = function(*arguments, **keywords)
         except TokcoreError as error:
             outcome = error
-        pickle.dump(outcome, replies, pickle.HIGHEST_PROTOCOL)
-        replies.flush()
+        send(outcome)
         del arguments, outcome
+        if time.monotonic() - started > _SECONDS_BEFORE_TRIMMING:
+            return_freed_pages()
 
 
 def _end_with(parent: int) -> None:

@@ -33,7 +33,12 @@ class WorkerPool:
             _pools.add(self)
 
     def call(
-        self, task: str, function: Callable[..., Result], *arguments: object, seconds: float | None
+        self,
+        task: str,
+        function: Callable[..., Result],
+        *arguments: object,
+        seconds: float | None,
+        progress: Callable[[float, str], object] | None = None,
     ) -> Result:
         """As `Worker.call`."""
         with self._changed:
@@ -43,7 +48,7 @@ class WorkerPool:
         try:
             if not worker.running:
                 self._start(worker)
-            return worker.call(task, function, *arguments, seconds=seconds)
+            return worker.call(task, function, *arguments, seconds=seconds, progress=progress)
         finally:
             with self._changed:
                 self._busy -= 1

@@ -40,6 +40,11 @@ class Tabs:
             self._tabs[tab.token] = tab
         return tab
 
+    def count_connected(self) -> int:
+        """As of the last `expire`, with the tabs opened since."""
+        with self._lock:
+            return sum(tab.left_at is None for tab in self._tabs.values())
+
     def find(self, token: str, user: object) -> Tab | None:
         with self._lock:
             tab = self._tabs.get(token)

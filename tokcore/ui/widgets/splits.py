@@ -7,20 +7,57 @@ from collections.abc import Hashable, Sequence
 from concurrent.futures import Future, wait
 from typing import cast
 
+from tokcore.analysis.text_worker import split_in_worker
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer import CountedText, Markers, Split, TokenCounter, Tokenizer
 from tokcore.ui.shell.caching import Recent, fingerprint
 from tokcore.ui.shell.state import per_visitor
+from tokcore.ui.shell.tabs import TABS
 from tokcore.ui.widgets.background import was_cancelled
 from tokcore.ui.widgets.messages import progress
 from tokcore.util.cancellation import CancellableThreads
+from tokcore.util.lazy import lazy
 
 # Below this, threads cost more than they save.
 _LONG_TEXT = 20_000
+# Below this, a text holds the GIL for less time than a worker takes to start.
+_WORKER_TEXT = 1_200_000
 _KEPT_SHORT, _KEPT_LONG = 32, 8
 # More threads than cores would only hold more memory at once.
 _THREADS = min(4, os.cpu_count() or 1)
 _TICK_SECONDS = 0.2
+
+
+def needs_worker(text: str) -> bool:
+    """A lone visitor delays nobody, and is spared the seconds that a worker takes to start."""
+    return len(text) > _WORKER_TEXT and TABS.count_connected() > 1
+
+
+class _WorkerSplits:
+    """Several tokenizers' splits from one call, so that only one process loads them."""
+
+    def __init__(
+        self, tokenizers: list[Tokenizer], text: str, markers: Markers, fractions: dict[str, float]
+    ) -> None:
+        self._tokenizers, self._text, self._markers = tokenizers, text, markers
+        self._fractions = fractions
+        self.digests = [each.digest for each in tokenizers]
+
+    def split(self, digest: str) -> CountedText:
+        outcome = self._outcomes[self.digests.index(digest)]
+        if isinstance(outcome, TokcoreError):
+            raise outcome
+        return outcome
+
+    @lazy
+    def _outcomes(self) -> Sequence[Split | TokcoreError]:
+        try:
+            return split_in_worker(self._tokenizers, self._text, self._markers, self._report)
+        except TokcoreError as error:
+            return [error] * len(self.digests)
+
+    def _report(self, fraction: float, _message: str) -> None:
+        self._fractions.update(dict.fromkeys(self.digests, fraction))
 
 
 class _LongSplits:
@@ -42,9 +79,16 @@ class _LongSplits:
                 waiting.cancel()
             self._key, self._futures, self.fractions = key, {}, {}
         self._futures = {d: f for d, f in self._futures.items() if not was_cancelled(f)}
+        new = [t for t in tokenizers if isinstance(t, Tokenizer) and t.digest not in self._futures]
+        in_worker = _WorkerSplits(new if needs_worker(text) else [], text, markers, self.fractions)
+
+        def submit(each: TokenCounter) -> Future[CountedText]:
+            if each.digest in in_worker.digests:
+                return self._pool.submit(in_worker.split, each.digest)
+            return self._pool.submit(_examined, each, text, markers, self.fractions)
+
         futures = {
-            each.digest: self._futures.get(each.digest)
-            or self._pool.submit(_examined, each, text, markers, self.fractions)
+            each.digest: self._futures.get(each.digest) or submit(each)
             # Counting alone is the slowest, and must not keep a split waiting for a thread.
             for each in sorted(tokenizers, key=lambda each: not isinstance(each, Tokenizer))
         }

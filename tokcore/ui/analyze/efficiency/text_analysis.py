@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tokcore.analysis.text_worker import measure_in_worker
 from tokcore.catalog.prices import prices_for
 from tokcore.report import Progress
 from tokcore.tokenizer import CountedText, Markers, TokenCounter
 from tokcore.ui.analyze.efficiency.state import ReportOptions, mark_of
 from tokcore.ui.widgets.background import BackgroundTask, stop_task, task_for
+from tokcore.ui.widgets.splits import needs_worker
 
 if TYPE_CHECKING:
     from tokcore.analysis.custom_tokenizer import Trained
@@ -70,7 +72,9 @@ def _measure(
 ) -> Measurements:
     from tokcore.analysis.measure import measure
 
-    return measure(splits[0].text, tokenizers, splits, markers, english, progress)
+    text = splits[0].text
+    run = measure_in_worker if needs_worker(text) else measure
+    return run(text, tokenizers, splits, markers, english, progress)
 
 
 def _train(text: str, progress: Progress) -> Trained:
