@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MODEL_COPIES = Path(sys.prefix, "model-copies")
@@ -29,6 +30,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+# Hypothesis also draws constants from the modules imported so far, so a test's examples would
+# depend on which tests ran before it.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.hookimpl(wrapper=True)

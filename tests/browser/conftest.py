@@ -7,9 +7,12 @@ from benchmarks.browser import Server, Visitor, chromium, find_chromium
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tokenizer):
     if not find_chromium():
         pytest.skip("Chromium is not on PATH")
+    # The pages open on these tokenizers, and the tests expect their counts.
+    for name in os.environ["TOKCORE_LINEUP"].split(","):
+        tokenizer(name)
     with chromium() as launched:
         yield launched
 

@@ -1,10 +1,13 @@
 """Requests and helpers that the tests of chats share."""
 
+from copy import copy
 from dataclasses import replace
 
 from tokcore import load
+from tokcore.catalog.families import family_of_model
 from tokcore.chat.framing import Framer
 from tokcore.chat.readers.pasted import read_value
+from tokcore.tokenizer.source import Origin
 
 PORT = {"type": "object", "properties": {"port": {"type": "string", "description": "A port."}}}
 SCHEMAS = [
@@ -52,6 +55,15 @@ AGENT = {
 
 def with_template(template, **more):
     return replace(load("llama3"), chat_templates={"default": template, **more})
+
+
+def framed_as(model):
+    """Llama 3's vocabulary under OpenAI's or Gemini's framing, which work on any vocabulary."""
+    llama, family = load("llama3"), family_of_model(model).name
+    source = replace(llama.source, name=model, origin=Origin(family))
+    contents = copy(llama.contents)
+    contents.published_as = family
+    return replace(llama, source=source, contents=contents, chat_templates={})
 
 
 def ids_of(tokenizer, request, prompt=False):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from tests.chat.examples import function, with_template
+from tests.chat.examples import framed_as, function, with_template
 from tokcore import TokcoreError, count_chat, load
 
 T = "«text»"
@@ -140,8 +140,8 @@ def framings(tokenizer, model_copy):
     def loaded(name):
         if name in TEMPLATES:
             return with_template(TEMPLATES[name])
-        if name.startswith("gemini"):
-            return load(model_copy("gemma3")).renamed(name)
+        if name.startswith(("gemini", "gpt-")):
+            return framed_as(name)
         return load(model_copy(name)) if name in COPIES else tokenizer(name)
 
     return loaded
@@ -201,7 +201,7 @@ def _paths(value, text, path=()):
 
 @pytest.mark.parametrize("shape", REQUESTS)
 @pytest.mark.parametrize(
-    "name", ["llama3", "o200k_base", "gemini-2.0-flash", "gemini-2.5-pro", *COPIES, *TEMPLATES]
+    "name", ["llama3", "gpt-4o", "gemini-2.0-flash", "gemini-2.5-pro", *COPIES, *TEMPLATES]
 )
 @settings(max_examples=2)
 @given(words=WORDS)
@@ -224,7 +224,7 @@ def _places(value):
             yield from _places(item)
 
 
-@pytest.mark.parametrize("name", ["llama3", "o200k_base", "gemini-2.5-pro", "gptoss"])
+@pytest.mark.parametrize("name", ["llama3", "gpt-4o", "gemini-2.5-pro", "gptoss"])
 @given(shape=some.sampled_from([*REQUESTS]), odd=some.sampled_from(ODD_VALUES), data=some.data())
 def test_a_malformed_request_is_counted_or_refused_plainly(name, framings, shape, odd, data):
     request = json.loads(json.dumps(REQUESTS[shape]))

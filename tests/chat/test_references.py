@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as some
 
 from tests.chat.examples import AGENT, SCHEMAS, function, ids_of
@@ -47,6 +47,7 @@ def metas_format(name):
 
 @pytest.mark.parametrize("name", ["llama3", "llama4"])
 @given(turns=some.lists(TURNS, min_size=1, max_size=4))
+@example(turns=[("assistant", "", [("tide", {"city": "\\é"})]), ("system", "\\", [])])
 def test_llama_follows_metas_code(name, turns):
     from llama_models.datatypes import RawMessage, ToolCall
 

@@ -21,14 +21,19 @@ from tokcore.ui.shell.state import Attachments
 
 FOLDERS = [FIXTURES / f"v{version}" for version in range(1, current_version() + 1)]
 LINKS = [(folder, name) for folder in FOLDERS for name in read(folder / "links.json")]
+DOWNLOADS = {
+    "analyze": DEFAULT_LINEUP,
+    "languages": DEFAULT_LINEUP,
+    "corpus": ["o200k_base"],
+    "hub": ["openai-community/gpt2"],
+}
 
 
 @pytest.fixture
 def old_link(tmp_path, tokenizer):
-    for name in (*DEFAULT_LINEUP, "openai-community/gpt2"):
-        tokenizer(name)
-
     def opened(folder, name):
+        for source in DOWNLOADS.get(name, ()):
+            tokenizer(source)
         store = Store(Path(shutil.copy(folder / "shares.sqlite3", tmp_path)))
         return read_link(read(folder / "links.json")[name], store), store
 

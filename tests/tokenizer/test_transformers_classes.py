@@ -71,7 +71,7 @@ def test_a_class_that_would_change_the_pipeline_gives_way_but_its_roles_stay(nam
     written, auto = saved_class(load(tmp_path).save(tmp_path / "out"))
     assert written == GENERIC_CLASS
     assert DEFAULT_ROLES[name].items() <= auto.special_tokens_map.items()
-    assert f"{name}Tokenizer rebuilds" in Editor(tmp_path).report().notes[0]
+    assert f"tokenizer_class from {name}Tokenizer to" in Editor(tmp_path).report().notes[0]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ class Locator:
 
     def claim(self, segment: Segment, low: int = 0, high: int | None = None) -> int:
         """Claim the text as it is, trimmed or escaped. Returns where it ends, or 0."""
-        for form in _forms(segment.text):
+        for form in written_forms(segment.text):
             if (start := self._find(form, low, high)) >= 0:
                 end = start + len(form)
                 found = segment if form is segment.text else segment._replace(text=form)
@@ -98,7 +98,8 @@ def _touches_word(text: str, start: int, end: int) -> bool:
     return any(c.isalnum() or c in ("_", "|") for c in (before, after))
 
 
-def _forms(text: str) -> Iterator[str]:
+def written_forms(text: str) -> Iterator[str]:
+    """The text as it is, trimmed, and escaped as in JSON."""
     yield text
     if (trimmed := text.strip()) and trimmed != text:
         yield trimmed

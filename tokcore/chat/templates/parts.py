@@ -8,7 +8,7 @@ from tokcore.chat.readers.values import as_text, holds_text
 from tokcore.chat.request import Uncounted
 from tokcore.chat.segments import FramedRequest, PartKind, Segment
 from tokcore.chat.templates.dialect import Dialect
-from tokcore.chat.templates.locator import Locator, Wanted, data_leaves
+from tokcore.chat.templates.locator import Locator, Wanted, data_leaves, written_forms
 from tokcore.tokenizer.pipeline import Json
 
 _REASONING, _CALLS, _NAME = "reasoning", "tool calls", "a message's name"
@@ -67,8 +67,8 @@ def locate_parts(
 
     def is_written(leaf: str) -> bool:
         """A text that repeats may have been claimed for another part. Counting settles it."""
-        leaf = leaf.strip()
-        return leaf in text and text.count(leaf) >= sent.count(leaf)
+        times = max(1, sent.count(leaf.strip()))
+        return any(text.count(form) >= times for form in written_forms(leaf))
 
     for wanted, offset in later:
         if not (rest := _claim_the_rest(locator, wanted, offset, is_written)):

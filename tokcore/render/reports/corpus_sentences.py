@@ -108,9 +108,9 @@ def chat_notes(report: CorpusReport) -> Iterator[str]:
         name = title(count.tokenizer)
         framing = counted(count.framing_tokens, "token")
         if count.chat_counting == "exact":
-            yield f"With {name}, the chat template adds {framing} to the messages' text."
+            yield f"With {name}, framing and schemas add {framing} to the messages' text."
         elif count.chat_counting == "estimate":
-            yield f"With {name}, chat framing adds an estimated {framing}."
+            yield f"With {name}, framing and schemas add an estimated {framing}."
 
 
 def _uncounted(report: CorpusReport, unsent: bool) -> str:
