@@ -87,8 +87,11 @@ class Payload:
     def _add_text(self, text: str) -> int:
         if text not in self._texts:
             self._texts[text] = len(self._texts)
-            self._text_places.append(self._add(text.encode()))
-            self._astral.append(np.flatnonzero(code_points("" if text.isascii() else text) >> 16))
+            data = text.encode()
+            self._text_places.append(self._add(data))
+            # Only astral characters have such a byte, and this test releases the GIL.
+            has_astral = np.frombuffer(data, np.uint8).max(initial=0) >= 0xF0
+            self._astral.append(np.flatnonzero(code_points(text if has_astral else "") >> 16))
         return self._texts[text]
 
     def _add_numbers(self, numbers: NDArray[np.integer[Any]]) -> list[int]:
