@@ -25,10 +25,20 @@ NOWHERE = "http://127.0.0.1:0"
 
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
+# A page does not look busy until the server answers, which takes a while when it is warming up.
+_NOTE_UNANSWERED = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) {
+  window.unansweredSince = performance.now();
+  this.addEventListener('message', () => (window.unansweredSince = undefined), { once: true });
+  send.call(this, data);
+};"""
+
 # Idle for a moment without a break: typing pauses and chained reruns leave short gaps.
 _IDLE = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const busy = app?.dataset.testScriptState !== 'notRunning'
+    || performance.now() - window.unansweredSince < 10000
     || !document.querySelector('h1, [data-testid=stException]')
     || document.querySelector(
       '[class*="st-key-loading-"], [data-testid=stSkeleton], [data-testid=stAppSkeleton]')
@@ -149,6 +159,7 @@ class Visitor:
             permissions=["clipboard-read", "clipboard-write"],
         )
         self.context.set_default_timeout(PATIENCE_SECONDS * 1000 / 2)
+        self.context.add_init_script(_NOTE_UNANSWERED)
         self.page = self.context.new_page()
         self.outside_requests: list[str] = []
         self.script_errors: list[str] = []

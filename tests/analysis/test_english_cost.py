@@ -29,7 +29,7 @@ def test_the_rest_of_a_mixed_text_stays_and_the_report_says_so(flores, tokenizer
     count, row = report.counts[0], report.cost.rows[0]
     expected = len(tokenizer("cl100k_base").encode(hindi + "कुल" * 5))
     assert count.premiums[0].tokens == pytest.approx(expected, rel=0.01)
-    whole = f"as a whole it takes {row.total_cost / row.english_cost:.1f}×"
+    whole = f"so the whole text needs {row.total_cost / row.english_cost:.1f}×"
     assert whole in " ".join(report.render().split())
 
 

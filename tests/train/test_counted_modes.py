@@ -106,11 +106,12 @@ def test_thulac_cuts_as_it_does_with_a_dictionary_file(chinese, tmp_path, capsys
     thulac = pytest.importorskip("thulac")
     words = tmp_path / "words.txt"
     words.write_text("斯坦福大学医学院\n诊断工具\n", encoding="utf-8")
-    built = build_vocab(chinese[:20], "word", 5000, segmenter="thulac", dictionary=words)
+    texts = [*chinese[:20], "斯坦福大学医学院买了两台诊断工具。"]
+    built = build_vocab(texts, "word", 5000, segmenter="thulac", dictionary=words)
     assert capsys.readouterr().out == ""
     reference = thulac.thulac(user_dict=str(words), seg_only=True)
     saved = load(built.save(tmp_path / "saved"))
-    for text in [*chinese[:20], "我们  在\u3000\u3000这里\n\n 工作"]:
+    for text in [*texts, "我们  在\u3000\u3000这里\n\n 工作"]:
         split = saved.split(text)
         found = [text[start:end] for start, end in zip(split.starts, split.ends, strict=True)]
         assert found == reference.cut(text, text=True).split()

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from unittest.mock import Mock
 
@@ -63,6 +64,12 @@ async def serving(page, tmp_path, monkeypatch):
     await server.stopped
 
 
+def run(scenario):
+    """In a thread, since the browser tests keep an event loop running in the main one."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, scenario).result()
+
+
 async def until(condition):
     async with asyncio.timeout(60):
         while not condition():
@@ -93,7 +100,7 @@ def test_the_objects_uploads_and_processes_of_a_visitor_who_left_are_freed(
             assert work() is None and not process.is_running()
             assert not server.uploaded_file_mgr.get_files(session_id, ["id"])
 
-    asyncio.run(scenario())
+    run(scenario())
 
 
 @pytest.mark.parametrize(
@@ -112,4 +119,4 @@ def test_leaving_cancels_slow_work(call, tmp_path, monkeypatch):
             server.disconnect_session(session_id)
             await until(lambda: not Work.latest[1].is_running())
 
-    asyncio.run(scenario())
+    run(scenario())
