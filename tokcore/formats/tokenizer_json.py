@@ -19,6 +19,7 @@ from tokcore.tokenizer import LoadOptions, Pipeline, Vocabulary
 from tokcore.tokenizer.contents import Contents
 from tokcore.tokenizer.engine import Engine
 from tokcore.tokenizer.pipeline import Json, merge_pairs, steps
+from tokcore.util.garbage_collector import collector_paused
 from tokcore.util.lazy import lazy
 
 _MODEL_TYPES = ("BPE", "Unigram", "WordLevel", "WordPiece")
@@ -84,6 +85,7 @@ class SpecContents(Contents):
         limits.check(name, len(vocab), limits.MAX_TOKENS, "tokens")
         limits.check(name, len(model.get("merges", ())), limits.MAX_MERGES, "merges")
         limits.check(name, len(added), limits.MAX_ADDED_TOKENS, "added tokens")
+        _store_pairs_as_tuples(model)
         if model["type"] == "Unigram":
             self._spellings, self._ids = list(map(itemgetter(0), vocab)), np.arange(len(vocab))
         else:
@@ -149,6 +151,14 @@ class SpecContents(Contents):
     def to_spec(self) -> Json:
         spec: Json = orjson.loads(orjson.dumps(self._spec))
         return spec
+
+
+def _store_pairs_as_tuples(model: Json) -> None:
+    """The garbage collector soon forgets a tuple of strings, but visits every list each time."""
+    for key in ("merges", "vocab"):
+        if isinstance(pairs := model.get(key), list) and set(map(type, pairs)) == {list}:
+            with collector_paused():
+                model[key] = list(map(tuple, pairs))
 
 
 def _implied_type(model: Json) -> str:

@@ -63,6 +63,8 @@ class FastRoute:
     def encode(self, texts: Sequence[str], reference: Encode) -> Batch:
         if self._characters_left > 0 and (characters := sum(map(len, texts))) >= _LEAST_CHARACTERS:
             self._characters_left -= characters
+        if not texts:
+            return Batch.of_lists([])
         if self._characters_left > 0 or (encoder := self.encoder) is None:
             return reference(texts)
         groups = text_groups(texts, _CHARACTERS_AT_ONCE)
