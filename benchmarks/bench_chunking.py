@@ -1,4 +1,4 @@
-"""`chunk` against the faster of semchunk and semantic-text-splitter: each one's first call."""
+"""`chunk` against the faster of semchunk and semantic-text-splitter: loading and a first call."""
 
 import sys
 import tempfile
@@ -12,10 +12,9 @@ SIZE = 256
 PEER_SCRIPT = Path(__file__).with_name("chunk_peer.py")
 OURS = """
 import sys, time, pathlib, tokcore, tokcore.chunking.chunks
-tokenizer, text = tokcore.load(sys.argv[1]), pathlib.Path(sys.argv[2]).read_bytes().decode()
-tokenizer.encode("")
+text = pathlib.Path(sys.argv[2]).read_bytes().decode()
 start = time.perf_counter()
-chunks = tokcore.chunk(text, tokenizer, int(sys.argv[3]))
+chunks = tokcore.chunk(text, sys.argv[1], int(sys.argv[3]))
 print(time.perf_counter() - start, len(chunks))
 """
 
@@ -32,8 +31,12 @@ def run():
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "text.txt")
-        for kind, text in (("prose", harness.prose), ("code", harness.source_code)):
-            path.write_bytes(text(1_000_000).encode())
+        for kind, text in (
+            ("1 MB of prose", harness.prose(10**6)),
+            ("1 MB of code", harness.source_code(10**6)),
+            ("5 MB of prose", harness.prose(5 * 10**6)),
+        ):
+            path.write_bytes(text.encode())
             for name, model in models.items():
                 spec = model / "tokenizer.json"
                 seconds, chunks = first_call(sys.executable, "-c", OURS, spec, path)
@@ -42,7 +45,7 @@ def run():
                     for peer in ("semchunk", "semantic-text-splitter")
                 )
                 note = f"{chunks:,} chunks against {their_chunks:,}"
-                yield Ratio(f"Chunk 1 MB of {kind}: {name}", seconds, peer, theirs, 2, note=note)
+                yield Ratio(f"Chunk {kind}: {name}", seconds, peer, theirs, 2, note=note)
         for label, size in (("2 KB", 2_000), ("1 MB", 10**6), ("10 MB", 10**7)):
             path.write_bytes(harness.prose(size).encode())
             for command in ("chunk", "truncate"):

@@ -49,7 +49,7 @@ def _typing(browser, ours, bare):
     references = _reference_encoders()
     while psutil.Process(ours.process.pid).cpu_percent(WARM_UP_QUIET_SECONDS) > 5:
         pass
-    for name, size, keys in ("2 KB", 2_000, 15), ("1 MB", 1_000_000, 3):
+    for name, size, keys in ("2 KB", 2_000, 60), ("1 MB", 1_000_000, 3):
         text = prose(size)
         baseline, _ = _keystroke(browser, bare, text, keys)
         seconds, counts = _keystroke(browser, ours, text, keys)

@@ -1,4 +1,4 @@
-"""Times a peer's first call on a file, in the peers' environment: PEER TOKENIZER.JSON TEXT SIZE."""
+"""Times loading and a first call, in the peers' environment: PEER TOKENIZER.JSON TEXT SIZE."""
 
 import sys
 import time
@@ -10,6 +10,7 @@ from semantic_text_splitter import TextSplitter
 
 peer, path, text_path, size = sys.argv[1:]
 text = Path(text_path).read_bytes().decode()
+start = time.perf_counter()
 library = tokenizers.Tokenizer.from_file(path)
 library.no_truncation()
 library.no_padding()
@@ -18,6 +19,5 @@ if peer == "semchunk":
     split = semchunk.chunkerify(library, room)
 else:
     split = TextSplitter.from_huggingface_tokenizer(library, room).chunks
-start = time.perf_counter()
 chunks = split(text)
 print(time.perf_counter() - start, len(chunks))

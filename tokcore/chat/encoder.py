@@ -128,7 +128,7 @@ class Encoder:
     def _specials(self) -> re.Pattern[str] | None:
         if not isinstance(self.counter, Tokenizer):
             return None
-        return finder([t for t in self.counter.pipeline.added_tokens if t.get("special")])
+        return finder(self.counter.pipeline.special_tokens)
 
 
 def _all_but_longest(block: Block) -> list[str | None]:

@@ -49,7 +49,7 @@ def _runs(matching: Matching) -> list[str]:
     """Added tokens and runs of white space, where SentencePiece and `tokenizers` disagree most."""
     if (matching.base.scores is None) == (matching.other.scores is None):
         return []
-    added = [t["content"] for t in matching.base.pipeline.added_tokens if not t.get("special")]
+    added = [t["content"] for t in matching.base.pipeline.ordinary_added_tokens]
     runs = [space * length for space in " \n\t" for length in range(1, _LONGEST_RUN)]
     # SentencePiece cannot tell a typed `▁` from a space, so that is no evidence.
     return [f"a{text}the" for text in (*runs, *added[:_MANY]) if "▁" not in text]

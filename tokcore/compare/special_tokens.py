@@ -72,7 +72,7 @@ def demoted_tokens(matching: Matching) -> list[str]:
     """Includes those that only llama.cpp restores: other readers of the file do not."""
     base, other = matching.base, matching.other
     stored_as_ordinary = set(other.contents.made_special) - set(base.contents.made_special)
-    special = (token["content"] for token in base.pipeline.added_tokens if token.get("special"))
+    special = (token["content"] for token in base.pipeline.special_tokens)
     restored = [token for token in special if token in stored_as_ordinary]
     return [*restored, *(change.name for change in retyped(matching) if change.base == "special")]
 

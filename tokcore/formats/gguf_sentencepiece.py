@@ -31,7 +31,7 @@ class GgufPieceContents(PieceContents):
         return engine(self._model.SerializeToString(), self.pipeline, self.vocabulary)
 
     def why_spec_is_inexact(self) -> str | None:
-        if not all(token["special"] for token in self.pipeline.added_tokens):
+        if self.pipeline.ordinary_added_tokens:
             return "the tokenizers library has no equivalent of its user-defined pieces."
         return super().why_spec_is_inexact()
 

@@ -40,7 +40,7 @@ _BY_CLASS = {"Digits", "Punctuation"}
 
 def cut_finder(pipeline: Pipeline, spellings: Sequence[str]) -> Finder:
     """None for a pipeline that is not known to allow cuts."""
-    ordinary = [token for token in pipeline.added_tokens if not token.get("special")]
+    ordinary = pipeline.ordinary_added_tokens
     contents = "\0".join(token["content"] for token in ordinary)
     if any(map(_reaches_over_a_space, ordinary)):
         return None
@@ -82,7 +82,7 @@ def _cuts_of_pre_tokenizer(pipeline: Pipeline) -> Finder:
     drops_spaces = pre_tokenizers[0].get("type") in _DROPPING_SPACES
     if drops_spaces and kinds <= _BY_CHARACTER | {"BertNormalizer"}:
         spaces_chinese = any(step.get("handle_chinese_chars") for step in normalizers)
-        all_special = all(token.get("special") for token in pipeline.added_tokens)
+        all_special = not pipeline.ordinary_added_tokens
         return _SPACE_OR_CHINESE if spaces_chinese and all_special else _SPACE
     if (drops_spaces or _cuts_before_spaces(pre_tokenizers[0])) and all(map(_local, normalizers)):
         return re.compile(_SPACE_BETWEEN_LETTERS)

@@ -15,6 +15,7 @@ from tokcore.util.text import code_points
 
 _NGRAM_LENGTHS = (1, 2, 4)
 _HASH_BITS = 22
+_TOKENS_AT_ONCE = 2**13
 _MULTIPLIER = np.uint32(2_654_435_761)
 
 
@@ -33,6 +34,10 @@ class OccurrenceFilter:
             self._seen[_hashes(points, length)] = True
 
     def may_occur(self, spellings: Sequence[str]) -> Mask:
+        starts = range(0, max(len(spellings), 1), _TOKENS_AT_ONCE)
+        return np.concatenate([self._test(spellings[at : at + _TOKENS_AT_ONCE]) for at in starts])
+
+    def _test(self, spellings: Sequence[str]) -> Mask:
         if self._prefix:
             spellings = [spelling.removeprefix(self._prefix) for spelling in spellings]
         lengths = np.fromiter(map(len, spellings), np.int64, len(spellings))

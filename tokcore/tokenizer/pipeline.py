@@ -86,6 +86,15 @@ class Pipeline:
         return str(self.model.get("end_of_word_suffix") or "")
 
     @lazy
+    def special_tokens(self) -> list[Json]:
+        return [token for token in self.added_tokens if token.get("special")]
+
+    @lazy
+    def ordinary_added_tokens(self) -> list[Json]:
+        """The added tokens that are found in any text, since they are not special."""
+        return [token for token in self.added_tokens if not token.get("special")]
+
+    @lazy
     def input_steps(self) -> list[Json]:
         """The steps of the normalizer and pre-tokenizer."""
         return steps(self.normalizer) + steps(self.pre_tokenizer)
@@ -115,7 +124,7 @@ class Pipeline:
     def spells_text(self) -> bool:
         """Whether the tokens' bytes, concatenated, equal those of the text in NFC."""
         cuts = steps(self.pre_tokenizer)
-        ordinary = [token for token in self.added_tokens if not token.get("special")]
+        ordinary = self.ordinary_added_tokens
         return (
             self.model_type == "BPE"
             and not (self.continuing_prefix or self.word_suffix)

@@ -71,7 +71,7 @@ def _for_generic_class(config: Json, pipeline: Pipeline) -> Json:
     declared = {token["content"] for token in pipeline.added_tokens}
     roles = {role: token for role, token in default_roles(config).items() if token in declared}
     config = roles | {key: config[key] for key in config if key not in _CLASS_KEYS}
-    specials = {token["content"] for token in pipeline.added_tokens if token.get("special")}
+    specials = {token["content"] for token in pipeline.special_tokens}
     for role, usual in _USUAL_ROLES.items():
         if named := next((token for token in usual if token in specials), None):
             config.setdefault(role, named)

@@ -162,8 +162,7 @@ class Tokenizer(TokenCounter):
         return rows
 
     def markers_among(self, texts: Sequence[str]) -> list[str]:
-        specials = [t["content"] for t in self.pipeline.added_tokens if t.get("special")]
-        return occurring(specials, texts)
+        return occurring([token["content"] for token in self.pipeline.special_tokens], texts)
 
     @property
     def why_spec_is_inexact(self) -> str | None:

@@ -53,10 +53,11 @@ class SpecEngine(Engine):
         self._vocabulary = vocabulary
         self._pipeline = pipeline = with_usual_splits(Pipeline.of_spec(spec))
         self._stages = build_library(spec, None)
-        self._specials = [token for token in pipeline.added_tokens if token.get("special")]
+        self._specials = pipeline.special_tokens
         # Special tokens that the model itself would match in a text, as ordinary pieces.
         markers = () if pipeline.model_type == "BPE" else self._specials
         self._hidden = {t["content"]: t["id"] for t in markers if len(t["content"]) > 1}
+        self._normalised_ids = {t["id"] for t in pipeline.added_tokens if t.get("normalized")}
         set_up = max(_SET_UP_CHARACTERS, _SET_UP_CHARACTERS_A_TOKEN * len(vocabulary))
         self.fast_route = FastRoute(partial(_fast_encoder, spec, False), set_up)
         self._marker_route = FastRoute(partial(_fast_encoder, spec, True), set_up)
@@ -179,8 +180,7 @@ class SpecEngine(Engine):
 
     def decode(self, ids: list[int]) -> str:
         # The library respells normalised added tokens, and releases the GIL for a long text.
-        respelt = {t["id"] for t in self._pipeline.added_tokens if t.get("normalized")}
-        needs_library = len(ids) > _FEW_IDS or not respelt.isdisjoint(ids)
+        needs_library = len(ids) > _FEW_IDS or not self._normalised_ids.isdisjoint(ids)
         if needs_library and set(self._hidden.values()).isdisjoint(ids):
             return str(self._for_text.decode_batch([ids], skip_special_tokens=False)[0])
         spellings, decoder = self._vocabulary.spellings, self._stages.decoder

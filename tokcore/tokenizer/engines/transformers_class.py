@@ -26,7 +26,7 @@ class ClassEngine(Engine):
         self._lock = threading.Lock()
         self._unk_token = pipeline.unk_token
         self._space = library.special_tokens_map.get("word_delimiter_token")
-        specials = (token["content"] for token in pipeline.added_tokens if token["special"])
+        specials = (token["content"] for token in pipeline.special_tokens)
         self._specials = {token for token in specials if len(token) > 1}
 
     def _tokens(self, text: str, special: bool) -> list[str]:

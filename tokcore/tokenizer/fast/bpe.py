@@ -53,7 +53,7 @@ def for_spec(spec: Json, special: bool = False) -> GigatokenEncoder | None:
     """With `special`, special tokens are found in the text too."""
     pipeline, vocab = with_usual_splits(Pipeline.of_spec(spec)), spec["model"]["vocab"]
     # A text without them is encoded as if the tokens with conditions did not exist.
-    ordinary = [token for token in pipeline.added_tokens if not token.get("special")]
+    ordinary = pipeline.ordinary_added_tokens
     doubtful = [t for t in ordinary if has_conditions(t) and is_found_raw(t, pipeline)]
     left_out = {token["content"] for token in doubtful}
     others = tuple(token for token in pipeline.added_tokens if token["content"] not in left_out)

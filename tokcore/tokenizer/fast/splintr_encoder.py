@@ -46,7 +46,7 @@ class SplintrEncoder(FastEncoder):
 
 def for_spec(spec: Json) -> SplintrEncoder | None:
     pipeline = Pipeline.of_spec(spec)
-    if not all(token.get("special") for token in pipeline.added_tokens):
+    if pipeline.ordinary_added_tokens:
         return None
     prepare = _wordpiece if pipeline.model_type == "WordPiece" else _unigram
     try:

@@ -29,7 +29,7 @@ def has_word_offsets(pipeline: Pipeline) -> bool:
         and all(step.get("type") == "Precompiled" for step in steps(pipeline.normalizer))
     )
     wordpiece = pipeline.is_bert and bool(pipeline.continuing_prefix)
-    return (unigram or wordpiece) and all(t.get("special") for t in pipeline.added_tokens)
+    return (unigram or wordpiece) and not pipeline.ordinary_added_tokens
 
 
 class WordOffsets:
