@@ -34,7 +34,8 @@ WebSocket.prototype.send = function (data) {
   send.call(this, data);
 };"""
 
-# Idle for a moment without a break: typing pauses and chained reruns leave short gaps.
+# Idle for a moment without a break: typing pauses and chained reruns leave short gaps. Polls are
+# counted, not time, which also passes while a busy machine stalls the page.
 _IDLE = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const busy = app?.dataset.testScriptState !== 'notRunning'
@@ -44,8 +45,8 @@ _IDLE = """() => {
       '[class*="st-key-loading-"], [data-testid=stSkeleton], [data-testid=stAppSkeleton]')
     || [...document.querySelectorAll('[class*="st-key-tokens-"]')].some(
       (view) => ![...view.querySelectorAll('*')].some((part) => part.shadowRoot?.tokenView));
-  if (busy || !window.idleSince) window.idleSince = performance.now();
-  return performance.now() - window.idleSince > 450;
+  window.idlePolls = busy ? 0 : (window.idlePolls ?? 0) + 1;
+  return window.idlePolls > 9;
 }"""
 SETTLING_SECONDS = 0.45
 """How long a visitor waits to be sure that the page is idle."""
@@ -176,7 +177,7 @@ class Visitor:
         return self.idle()
 
     def idle(self) -> Self:
-        self.page.evaluate("window.idleSince = 0")
+        self.page.evaluate("window.idlePolls = 0")
         self.page.wait_for_function(_IDLE, polling=50, timeout=PATIENCE_SECONDS * 1000)
         exceptions = self.page.get_by_test_id("stException").all_inner_texts()
         assert not exceptions, f"The page shows an exception: {exceptions}"

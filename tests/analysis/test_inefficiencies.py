@@ -14,7 +14,7 @@ from tokcore.analysis.rewrites import minify_json, rewritten, unescape_json
 
 @pytest.fixture
 def find(tokenizer):
-    def finding(text, kind, name="cl100k_base", **options):
+    def finding(text, kind, name="llama3", **options):
         report = analyze(text, [tokenizer(name)], **options)
         return next((each for each in report.inefficiencies if each.kind == kind), None)
 
@@ -23,7 +23,7 @@ def find(tokenizer):
 
 def test_long_words_match_a_plain_count(find, tokenizer, flores):
     text = " ".join(flores("deu_Latn")[:30])
-    split = tokenizer("cl100k_base").split(text)
+    split = tokenizer("llama3").split(text)
     places = list(zip(split.starts.tolist(), split.ends.tolist(), strict=True))
     counts = [
         sum(start < word.end() and end > word.start() for start, end in places)
@@ -37,7 +37,7 @@ def test_a_repeated_sequence_is_found_whole(find, tokenizer):
     text = "".join(f" {word}{phrase}" for word in ("one", "red", "old", "big", "new"))
     finding = find(text, "repeated sequences")
     assert [(each.text, each.occurrences) for each in finding.examples] == [(phrase, 5)]
-    assert finding.wasted == 5 * (len(tokenizer("cl100k_base").encode(phrase)) - 1)
+    assert finding.wasted == 5 * (len(tokenizer("llama3").encode(phrase)) - 1)
 
 
 def test_repeats_do_not_overlap_and_two_plain_words_are_none(find):
@@ -59,12 +59,12 @@ def test_numbers_cut_against_place_value(find):
 
 
 def test_characters_spelled_in_bytes(find, tokenizer):
-    assert find("🦩", "split characters").wasted == len(tokenizer("cl100k_base").encode("🦩")) - 1
+    assert find("🦩", "split characters").wasted == len(tokenizer("llama3").encode("🦩")) - 1
 
 
 def test_the_tax_is_flagged_from_twice_english(find, flores):
     text = "\n".join(flores("hin_Deva"))
-    tax = find(text, "multilingual tax")
+    tax = find(text, "multilingual tax", "cl100k_base")
     assert tax.estimated
     assert "estimated" in tax.detail
     assert tax.wasted == pytest.approx(123_680 - 25_801, rel=0.1)
@@ -73,7 +73,8 @@ def test_the_tax_is_flagged_from_twice_english(find, flores):
 
 def test_an_english_version_measures_the_tax(find, tokenizer, flores):
     hindi, english = (" ".join(flores(code)[:5]) for code in ("hin_Deva", "eng_Latn"))
-    tax, encode = find(hindi, "multilingual tax", english=english), tokenizer("cl100k_base").encode
+    tax = find(hindi, "multilingual tax", "cl100k_base", english=english)
+    encode = tokenizer("cl100k_base").encode
     assert (tax.wasted, tax.estimated) == (len(encode(hindi)) - len(encode(english)), False)
 
 

@@ -7,14 +7,18 @@ from benchmarks.browser import Server, Visitor, chromium, find_chromium
 
 
 @pytest.fixture(scope="session")
-def browser(tokenizer):
+def browser():
     if not find_chromium():
         pytest.skip("Chromium is not on PATH")
-    # The pages open on these tokenizers, and the tests expect their counts.
-    for name in os.environ["TOKCORE_LINEUP"].split(","):
-        tokenizer(name)
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def downloaded_lineup(tokenizer):
+    """For a test that expects OpenAI's or the Hub's tokenizers, which are not installed."""
+    for name in os.environ["TOKCORE_LINEUP"].split(","):
+        tokenizer(name)
 
 
 @pytest.fixture(scope="session")

@@ -34,6 +34,7 @@ def upload_text(app, path, data):
     app.click("Upload text").upload("Text file, up to 10 MB", path)
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_results_follow_the_typing_and_tokens_explain_themselves(page):
     page.click("Clear").page.get_by_label("Text", exact=True).press_sequentially(
         "tiktoken is great!", delay=40
@@ -63,6 +64,7 @@ def test_results_follow_the_typing_and_tokens_explain_themselves(page):
     assert not page.script_errors
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_characters_stay_whole_and_loss_markers_and_markup_show(page):
     markup = '<img src="http://localhost:0/x"> ![x](y)'
     page.type("Text", f"👩🏽‍🏫 a\u200bb {markup} <|endoftext|>\nمرحبا")
@@ -96,6 +98,7 @@ def test_a_long_text_scrolls_to_its_end_with_every_id(page, tmp_path, flores, hu
 
 
 @pytest.mark.parametrize("need", ["scrolling", "copying"])
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_a_vast_text_brings_the_rest_of_its_tokens_when_they_are_needed(page, tmp_path, need):
     repeats = MAX_EDITED_CHARACTERS // len(" hello world") + 1
     upload_text(page, tmp_path / "vast.txt", b" hello world" * repeats + b" is great!")
@@ -110,6 +113,7 @@ def test_a_vast_text_brings_the_rest_of_its_tokens_when_they_are_needed(page, tm
     assert not page.script_errors
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_arabic_letters_keep_their_joined_forms_above_their_ids(page):
     page.type("Text", "مدرسة").click("Ids")
     pieces = pane(page, "BERT").locator(".token")
@@ -135,7 +139,7 @@ def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
     upload_text(page, tmp_path / "windows.txt", "a\r\nb".encode("utf-16"))
     area.press("Control+End")
     area.press("!")
-    assert copied_ids(page.idle(), "GPT-4") == [64, 319, 65, 0]
+    assert copied_ids(page.idle(), "Llama 3") == [64, 319, 65, 0]
 
     upload_text(page, tmp_path / "**old**.txt", "早上好".encode("gb18030"))
     assert "**old**.txt is not UTF-8 text" in page.text()
@@ -143,7 +147,7 @@ def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
     page.choose("Encoding", "gb18030")
     expect(area).to_have_value("早上好")
     page.type("Text", "mine now")
-    expect(pane(page, "GPT-4").locator(".token")).to_have_text(["mine", " now"])
+    expect(pane(page, "Llama 3").locator(".token")).to_have_text(["mine", " now"])
 
     upload_text(page, tmp_path / "nothing.txt", b"")
     assert "nothing.txt is empty" in page.text()
@@ -152,6 +156,7 @@ def test_a_file_keeps_its_line_ends_and_asks_for_its_encoding(page, tmp_path):
     expect(area).to_have_value("mine now")
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_ids_are_decoded_and_chats_counted(page):
     page.click("Token ids").type("Token ids", "[83, 1609, 5963, 374, 2294, 0]")
     assert "tiktoken is great!" in page.text()
@@ -200,7 +205,7 @@ def test_the_first_screen_has_the_split_the_bars_and_the_sections(page):
 def test_the_windows_end_is_marked_and_the_chunks_download(page):
     text = "one two three four five six. " * 400
     page.type("Text", text).click("Custom").type("Window in tokens", "1402")
-    card = pane(page, "GPT-4")
+    card = pane(page, "Llama 3")
     card.get_by_role("link", name="Go to where the window ends").click()
     expect(card.locator(".window-end")).to_be_in_viewport()
     # A sentence is seven tokens.

@@ -2,6 +2,7 @@ import json
 import re
 import zipfile
 
+import pytest
 from transformers import AutoTokenizer
 
 from tests.browser.sharing_steps import download, share
@@ -79,6 +80,7 @@ def test_extend_llama_3_with_medical_terms(visit, screen, cli, tmp_path):
     assert len(AutoTokenizer.from_pretrained(folder).tokenize(CASE)) == counts["After"]
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
     app.open("/edit").click("Delete").choose("Tokenizer to edit", "r50k_base")
     field = "Tokens, one per line"
@@ -97,6 +99,7 @@ def test_a_refused_step_changes_nothing_and_a_step_is_undone(app):
     assert "After 1 step" in app.click("Redo").text()
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_a_recipe_is_previewed_with_its_changes_marked(app, tmp_path):
     steps = [{"op": "delete_scripts", "scripts": ["Cyrillic"]}]
     (tmp_path / "recipe.json").write_text(json.dumps({"steps": steps}), encoding="utf-16")
@@ -110,7 +113,7 @@ def test_a_recipe_is_previewed_with_its_changes_marked(app, tmp_path):
 
 def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):
     (tmp_path / "notes.txt").write_text("\n".join(NOTES))
-    app.open("/edit").click("Trim to a corpus").choose("Tokenizer to edit", "r50k_base")
+    app.open("/edit").click("Trim to a corpus")
     app.upload("Corpus files", tmp_path / "notes.txt")
     app.page.locator(".st-key-edit-curve .scatterlayer .point").nth(2).click(force=True)
     size = app.idle().page.get_by_label("Size", exact=True).input_value()
@@ -124,7 +127,7 @@ def test_a_link_shows_a_previewed_trim_without_its_corpus(app, visit, tmp_path):
 
 
 def test_a_phrase_is_offered_word_by_word_and_the_keyboard_keeps_its_place(app):
-    app.open("/edit").choose("Tokenizer to edit", "r50k_base")
+    app.open("/edit")
     assert "cannot be added" in app.type("Words, one per line", "myocardial infarction").text()
     assert "This step adds" in app.click("Add each word separately").text()
     assert app.page.get_by_label("Words, one per line").input_value() == "myocardial\ninfarction"

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.browser.sharing_steps import share
 from tokcore.sharing.links import read_link
 
@@ -25,6 +27,7 @@ def downloaded(app, kind):
     return started.value.path().read_text("utf-8")
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_why_hindi_costs_more_and_which_model_fits_a_budget_reaches_a_colleague(visit, screen):
     app = visit(**screen)
     app.open("/").click("Hindi support")

@@ -5,6 +5,7 @@ import pytest
 from tokcore.languages.passage import passage
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_why_hindi_costs_more(app, tokenizer):
     app.open("/languages")
     english, hindi = (passage(language)[0] for language in ("en", "hi"))

@@ -1,6 +1,7 @@
 import os
 import zipfile
 
+import pytest
 import tokenizers
 from playwright.sync_api import expect
 
@@ -36,6 +37,7 @@ def test_both_jobs_from_a_deep_link_to_a_cold_server(start_server, visit, hub, t
     assert "Straßenbahn" not in app.page.url + server.log()
 
 
+@pytest.mark.usefixtures("downloaded_lineup")
 def test_a_hub_url_loads_and_bad_input_costs_one_sentence(app, hub, tmp_path):
     app.open().type("Text", TEXT)
     url = "https://huggingface.co/google-t5/t5-small"

@@ -69,8 +69,8 @@ def test_an_own_price_replaces_only_the_listed_one_of_its_kind():
     assert (price.model, price.source, price.window) == (None, "your own price", listed.window)
 
 
-def test_an_own_price_may_be_zero(tokenizer):
-    assert price_for(tokenizer("bert"), ModelChoice(input_price=0)).cost(5) == 0
+def test_an_own_price_may_be_zero(english_bert):
+    assert price_for(english_bert, ModelChoice(input_price=0)).cost(5) == 0
 
 
 def test_a_model_of_another_tokenizer_is_refused(tokenizer):

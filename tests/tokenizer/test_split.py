@@ -32,8 +32,8 @@ def test_a_dropped_byte_is_lost_text(tokenizer):
     assert split.loss.share == 0.25
 
 
-def test_a_character_dropped_inside_a_token_is_lost_too(tokenizer):
-    split = tokenizer("bert").split("he\u200dllo")
+def test_a_character_dropped_inside_a_token_is_lost_too(english_bert):
+    split = english_bert.split("he\u200dllo")
     assert (len(split), split.dropped.tolist()) == (1, [[2, 3]])
 
 
@@ -47,20 +47,20 @@ def test_a_character_dropped_inside_a_token_is_lost_too(tokenizer):
         ("a\n    b", ("white space",)),
     ],
 )
-def test_normalisation_is_shown_and_is_no_loss(tokenizer, text, changes):
-    split = tokenizer("bert").split(text)
+def test_normalisation_is_shown_and_is_no_loss(english_bert, text, changes):
+    split = english_bert.split(text)
     assert (split.normalisation, split.loss.share) == (changes, 0)
 
 
-def test_a_long_text_shows_changed_white_space_wherever_it_is(tokenizer):
-    bert, words = tokenizer("bert"), " ".join(["hello"] * 30_000)
+def test_a_long_text_shows_changed_white_space_wherever_it_is(english_bert):
+    bert, words = english_bert, " ".join(["hello"] * 30_000)
     assert bert.split(words).round_trips
     assert bert.split(f"a\n{words}").normalisation == ("white space",)
     assert bert.split(f"{words}\na").normalisation == ("white space",)
 
 
-def test_stripped_vowel_signs_are_loss(tokenizer):
-    assert tokenizer("bert").split("नमस्ते").loss.dropped_characters == 2
+def test_stripped_vowel_signs_are_loss(english_bert):
+    assert english_bert.split("नमस्ते").loss.dropped_characters == 2
 
 
 def test_unknown_tokens_make_a_tokenizer_lossy(tokenizer, flores):
