@@ -213,3 +213,28 @@ def test_an_ambiguous_date_is_not_guessed():
     report = counted(SPEND | {"startTime": "3/1/2026 10:00"})
     assert not report.days
     assert "no cost by day" in str(document(report))
+
+
+@pytest.mark.parametrize(("sent", "received"), [("inputs", "outputs"), ("req", "upstream")])
+def test_a_response_under_another_name_is_counted_and_billed(sent, received):
+    usage = {"usage": {"prompt_tokens": 1000, "completion_tokens": 100}}
+    pair = {"model": "gpt-4o", "messages": ASKED}, {"choices": [{"message": ANSWER}]} | usage
+    report = counted(dict(zip((sent, received), pair, strict=True)))
+    usual = counted(dict(zip(("request", "response"), pair, strict=True)))
+    assert report.counts[0].reply_tokens == usual.counts[0].reply_tokens > 0
+    assert report.logged_cost == pytest.approx(ON_GPT)
+
+
+def test_cohere_is_billed_by_its_billed_units():
+    usage = {"billed_units": {"input_tokens": 1000, "output_tokens": 100}}
+    usage |= {"tokens": {"input_tokens": 1500, "output_tokens": 102}}
+    request = {"model": "command-a-03-2025", "messages": ASKED}
+    report = counted({"request": request, "response": {"message": ANSWER, "usage": usage}})
+    # Command A is listed at $2.50 and $10 a million.
+    assert report.logged_cost == pytest.approx(0.0035)
+
+
+@pytest.mark.parametrize(("role", "times"), [("system", 1), ("user", 2)])
+def test_only_a_system_message_repeats_the_system_field(role, times):
+    request = read_record({"system": "Tide?", "messages": [{"role": role, "content": "Tide?"}]})
+    assert texts(request.messages) == ["Tide?"] * times

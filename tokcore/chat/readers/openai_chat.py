@@ -5,7 +5,7 @@ from typing import Any
 
 from tokcore.chat.readers.draft import ENCRYPTED, STORED, RequestDraft, extra_fields
 from tokcore.chat.readers.values import fields, first, items, label, parsed
-from tokcore.chat.request import Tool
+from tokcore.chat.request import SYSTEM_ROLES, Tool
 from tokcore.errors import TokcoreError
 from tokcore.tokenizer.pipeline import Json
 
@@ -26,7 +26,8 @@ def read_request(body: Json, draft: RequestDraft) -> Collection[str]:
     messages = items(parsed(body.get("messages")))
     system = first(body, "system", "instructions", "system_prompt")
     opening = fields(messages[0]) if messages else {}
-    if opening.get("content") != system:  # Some logs hold it in both places.
+    # Some logs hold it in both places.
+    if opening.get("content") != system or usual_role(str(opening.get("role"))) not in SYSTEM_ROLES:
         draft.system(system)
     draft.read_each(messages, read_message)
     read_tools(body, draft)

@@ -113,6 +113,7 @@ def _read(
     else:
         keys = [key for key in RESPONSE_KEYS if body is None or key != path[0]]
         given = next(filter(None, responses), None) or first(record, *keys, "modelOutput")
+        given = given or _response_beside(record, path)
         is_alpaca = path == ("instruction",) and isinstance(record[path[0]], str)
         is_error = logs.has_http_error(record) or logs.has_http_error(fields(given))
         # LiteLLM's spend logs write this where they kept no response.
@@ -156,6 +157,12 @@ def _read(
         **draft.settings,
         **about,
     )
+
+
+def _response_beside(record: Json, path: KeyPath) -> Any:
+    """An API's response under any key, in a record that also holds the request under a key."""
+    beside = (value for key, value in record.items() if len(path) > 1 and key != path[0])
+    return next((each for each in beside if api_of_response(fields(unwrapped(each)))), None)
 
 
 def _is_one_of(value: Any, responses: Sequence[Any]) -> bool:

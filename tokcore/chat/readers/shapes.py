@@ -11,9 +11,10 @@ from tokcore.tokenizer.pipeline import Json
 KeyPath = tuple[str, ...]
 
 CHAT_KEYS = ("messages", "conversations", "conversation")
-RESPONSE_KEYS = ("response", "response_body", "result", "completion", "reply", "output", "choices")
+RESPONSE_KEYS: KeyPath = ("response", "response_body", "result", "completion", "reply", "output")
+RESPONSE_KEYS += ("outputs", "choices")
 _HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_request", "kwargs")
-_HOLDERS += ("input", "inputBodyJson", "modelInput", "json", "payload")
+_HOLDERS += ("input", "inputs", "inputBodyJson", "modelInput", "json", "payload", "req")
 _PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", *datasets.CHOSEN)
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))
 TELLING_KEYS |= {"usage", "prompt_tokens", "input_tokens", "schemaType"}

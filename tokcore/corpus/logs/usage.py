@@ -74,6 +74,8 @@ def _read(raw: Json) -> Json:
             CACHE_READ: snake.get("total_cached_tokens"),
             REASONING: thoughts,
         }
+    if "billed_units" in snake:
+        return _extract("cohere", "default", snake)
     if "input" in snake or "output" in snake:
         return _from_langfuse(snake)
     if "inputTokens" in raw:
