@@ -204,15 +204,15 @@ def test_the_first_screen_has_the_split_the_bars_and_the_sections(page):
 
 def test_the_windows_end_is_marked_and_the_chunks_download(page):
     text = "one two three four five six. " * 400
-    page.type("Text", text).click("Custom").type("Window in tokens", "1402")
+    page.type("Text", text).click("Custom").type("Window in tokens", "1403")
     card = pane(page, "Llama 3")
     card.get_by_role("link", name="Go to where the window ends").click()
     expect(card.locator(".window-end")).to_be_in_viewport()
-    # A sentence is seven tokens.
+    # A sentence is seven tokens, and Llama 3 adds one to the text.
     expect(card.locator(".window-end + .past-window")).to_have_text(" three")
 
-    page.click("Chunks").click("Use the window, 1,402")
-    assert "the text makes 2 chunks of at most 1,402 tokens" in page.text()
+    page.click("Chunks").click("Use the window, 1,403")
+    assert "the text makes 2 chunks of at most 1,403 tokens" in page.text()
     with page.page.expect_download() as started:
         page.click("Chunks as JSON Lines")
     chunks = list(map(json.loads, started.value.path().read_text().splitlines()))
