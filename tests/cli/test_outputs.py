@@ -42,6 +42,9 @@ def in_shell(line):
     [
         "analyze notes.md -t tok -o notes.md",
         "analyze notes.md -t tok -o data/../notes.md",
+        "analyze notes.md -t tok -o missing/../notes.md",
+        "count data -t tok -o missing/../data/a.md",
+        "split notes.md -t tok -o notes.md/../tok/tokenizer.json",
         "analyze notes.md -t tok -o soft.md",
         "analyze soft.md -t tok -o hard.md",
         "analyze --text hi -t tok --english notes.md -o notes.md",
