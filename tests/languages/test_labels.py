@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import pytest
 from hypothesis import given
@@ -68,6 +69,7 @@ def test_a_label_names_its_language_and_not_its_region(code, labels):
         "UK",
         "German status",
         "de_comment",
+        *("Polish needed?", "KR", "BR", "se", "Source", "German state"),
     ],
 )
 def test_other_columns_are_no_languages(header, languages):
@@ -86,6 +88,52 @@ def test_the_order_of_the_columns_does_not_matter(headers):
 def test_indonesian_may_come_first(headers):
     text = table(headers, ["Di mana pesanan saya?", ENGLISH, GERMAN])
     assert list(text.sentences) == ["ind_Latn", "eng_Latn", "deu_Latn"]
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    {
+        "English (United States)": "eng_Latn",
+        "Spanish - United States": "spa_Latn",
+        "Indonesian [id]": "ind_Latn",
+        "Norwegian (NO)": "nob_Latn",
+        "Russian (BY)": "rus_Cyrl",
+    }.items(),
+)
+def test_a_region_is_not_taken_for_a_note(header, code):
+    text = table(["Key", header, "German (Germany)"], ["order", ENGLISH, GERMAN])
+    assert text.sentences == {code: [ENGLISH], "deu_Latn": [GERMAN]}
+
+
+@pytest.mark.parametrize("others", [["de", "fr"], ["target"]])
+def test_an_unnamed_source_is_the_reference(others):
+    text = table(["context", "source", *others], ["Home page", ENGLISH, *[GERMAN] * len(others)])
+    assert (text.default_reference, len(text.sentences)) == ("source", 1 + len(others))
+
+
+def test_a_source_that_is_a_citation_is_left_out():
+    text = table(["source", "de", "fr"], ["Wiki news", GERMAN, "Où est ma commande ?"])
+    assert list(text.sentences) == ["deu_Latn", "fra_Latn"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"en": [ENGLISH, "No"], "de": [GERMAN, "Nein"]},
+        {"en": {"order": ENGLISH, "no": "No"}, "de": {"no": "Nein", "order": GERMAN}},
+        {"en": {"app": {"a": ENGLISH, "b": "No"}}, "de": {"app": {"a": GERMAN, "b": "Nein"}}},
+        {"order": {"en": ENGLISH, "de": GERMAN}, "no": {"en": "No", "de": "Nein"}},
+        {"data": [{"en": ENGLISH, "de": GERMAN}, {"en": "No", "de": "Nein"}]},
+    ],
+)
+def test_json_by_language_or_by_key(content):
+    text = read_parallel(Upload("strings.json", json.dumps(content, indent=2).encode()))
+    assert text.sentences == {"eng_Latn": [ENGLISH, "No"], "deu_Latn": [GERMAN, "Nein"]}
+
+
+def test_excels_text_export_may_have_languages_in_its_name():
+    file = Upload("strings_en_de.txt", f"en\tde\r\n{ENGLISH}\t{GERMAN}\r\n".encode("utf-16"))
+    assert read_parallel(file).sentences == {"eng_Latn": [ENGLISH], "deu_Latn": [GERMAN]}
 
 
 def test_a_key_does_not_stand_in_for_a_second_language():

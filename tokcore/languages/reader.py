@@ -2,11 +2,15 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PurePath
 
-from tokcore.documents import Upload, read_table
+from tokcore.documents import Upload, read_lines, read_table
+from tokcore.documents.field_names import leaves
 from tokcore.documents.files import File, FileSource, find_files
 from tokcore.documents.sources import frame_records, is_frame
 from tokcore.errors import TokcoreError, refusing
@@ -15,7 +19,13 @@ from tokcore.languages.archive import MAX_BYTES, is_archive, unpack
 from tokcore.languages.from_files import of_one_length, read_language_files
 from tokcore.languages.from_table import read_language_columns
 from tokcore.languages.labels import distinct_codes, language_in, languages_in
-from tokcore.languages.parallel import ParallelText, aligned, built_in_text, check_language_count
+from tokcore.languages.parallel import (
+    MAX_LANGUAGES,
+    ParallelText,
+    aligned,
+    built_in_text,
+    check_language_count,
+)
 from tokcore.report import Progress
 
 ParallelSource = (
@@ -37,8 +47,7 @@ def read_parallel(
     if isinstance(source, ParallelText):
         return source
     if is_frame(source):
-        rows = json.dumps(frame_records(source)).encode()
-        return read_language_columns(read_table(Upload("DataFrame.json", rows), None))
+        return _from_rows("DataFrame.json", frame_records(source))
     if isinstance(source, Mapping):
         return _from_mapping(source)
     sources = [source] if isinstance(source, str) or not isinstance(source, Sequence) else source
@@ -46,8 +55,9 @@ def read_parallel(
         return read_flores(progress)
     name = _name_of(sources[0]) if len(sources) == 1 else "the files"
     files = _contents(name, [file for each in sources for file in find_files(each)])
-    # The commas in one language's sentences could make its file pass for a table.
-    if len(files) == 1 and (_is_table(files[0].name) or not _names_language(files[0].name)):
+    if len(files) == 1 and _may_be_table(files[0]):
+        if rows := _keyed_rows(files[0], encoding):
+            return _from_rows(files[0].name, rows)
         return read_language_columns(read_table(files[0], encoding))
     tables = [file.name for file in files if _is_table(file.name)]
     if len(files) > 1 and (len(tables) == len(files) or any(map(_names_language, tables))):
@@ -62,7 +72,7 @@ def holds_all_languages(file: Upload) -> bool:
     """True for a table or an archive; false for the file of one language."""
     if _is_table(file.name) or is_archive(file.name):
         return True
-    if _names_language(file.name):
+    if not _may_be_table(file):
         return False
     try:
         read_parallel(file)
@@ -74,6 +84,38 @@ def holds_all_languages(file: Upload) -> bool:
 def read_flores(progress: Progress | None = None) -> ParallelText:
     text = read_parallel(flores.fetch_flores(progress))
     return replace(text, name=flores.NAME, credit=flores.CREDIT)
+
+
+def _from_rows(name: str, rows: Sequence[object]) -> ParallelText:
+    return read_language_columns(read_table(Upload(name, json.dumps(rows).encode()), None))
+
+
+def _keyed_rows(file: Upload, encoding: str | None) -> Sequence[object]:
+    """The rows of one JSON object that holds each language's strings, or each key's languages."""
+    whole = None
+    if file.name.lower().endswith(".json"):
+        # Whatever is wrong with the file, the table's reader says it.
+        with suppress(ValueError, RecursionError, TokcoreError):
+            whole = json.loads("\n".join(read_lines(file, encoding)))
+    if not isinstance(whole, dict):
+        return []
+    parts = {key: part for key, part in whole.items() if isinstance(part, dict | list) and part}
+    objects = [part for part in parts.values() if isinstance(part, dict)]
+    if _share_of_languages(parts) <= _share_of_languages(objects[0] if objects else {}):
+        return objects if len(objects) == len(whole) else []
+    if not objects:
+        lists = of_one_length({key: [str(each or "") for each in parts[key]] for key in parts})
+        return [dict(zip(parts, row, strict=True)) for row in zip(*lists, strict=True)]
+    rows: defaultdict[object, dict[str, object]] = defaultdict(dict)
+    for language, part in parts.items():
+        for key, text in leaves(part) if isinstance(part, dict) else enumerate(part):
+            rows[key][language] = None if isinstance(text, dict | list) else text
+    return list(rows.values())
+
+
+def _share_of_languages(keys: Iterable[str]) -> float:
+    found = languages_in(list(islice(keys, MAX_LANGUAGES)))
+    return sum(map(bool, found)) / max(len(found), 1)
 
 
 def _from_mapping(source: Mapping[str, str | Sequence[str]]) -> ParallelText:
@@ -116,6 +158,12 @@ def _is_shown(path: str) -> bool:
 
 def _is_table(name: str) -> bool:
     return not _TABLE_SUFFIXES.isdisjoint(PurePath(name.lower()).suffixes)
+
+
+def _may_be_table(file: Upload) -> bool:
+    """Commas could make one language's file pass for a table, so under its name only tabs do."""
+    has_tabs = b"\t" in file.data[:4096].partition(b"\n")[0]
+    return _is_table(file.name) or has_tabs or not _names_language(file.name)
 
 
 def _names_language(name: str) -> bool:
