@@ -14,8 +14,15 @@ function commitSoon({ target, isComposing }) {
   timer = setTimeout(() => target.dispatchEvent(new KeyboardEvent("keydown", keys)), pause);
 }
 
+// Chromium searches a text area behind a dialog for the caret at every frame: seconds for 1 MB.
+// The text area keeps its own record of the caret, for when it is focused again.
+function dropCaret({ target }) {
+  const wasLeft = target.matches?.("textarea") && document.activeElement !== target;
+  if (wasLeft) getSelection().removeAllRanges();
+}
+
 export default function () {
-  const events = ["input", "compositionend"];
-  for (const name of events) document.addEventListener(name, commitSoon);
-  return () => events.forEach((name) => document.removeEventListener(name, commitSoon));
+  const events = Object.entries({ input: commitSoon, compositionend: commitSoon, focusout: dropCaret });
+  for (const event of events) document.addEventListener(...event);
+  return () => events.forEach((event) => document.removeEventListener(...event));
 }
