@@ -24,7 +24,7 @@ def visit(url, tokenizer_json):
     visitor.open()
     visitor.finish()
     visitor.upload("AnalyzeState.tokenizers.upload-0", "mine.json", tokenizer_json)
-    visitor.wait_for(lambda element: element.button.label.startswith("Remove mine"))
+    visitor.wait_for(lambda element: element.text_input.label.startswith("Name of mine"))
     visitor.finish()
     assert not visitor.errors, visitor.errors
     return visitor
