@@ -99,6 +99,14 @@ def test_bad_input_is_refused(given, options):
         compare_models(given, **{"models": MODELS} | options)
 
 
+def test_a_number_of_requests_may_have_commas(cli):
+    def run(requests):
+        return cli("models", "--text", "Hi", "-m", "llama3", "--json", "--requests", requests)
+
+    assert json.loads(run("100,000").stdout)["rows"] == json.loads(run("100000").stdout)["rows"]
+    assert run("1,5").exit_code == 2
+
+
 def test_the_command_tells_a_request_from_a_text(cli, tmp_path, tokenizer):
     def report(*options):
         return json.loads(cli("models", path, "-m", "llama3", "--json", *options).stdout)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from tokcore.cli import common
+from tokcore.cli.analyze import count_option
 from tokcore.errors import TokcoreError
 
 
@@ -19,10 +20,8 @@ def command(
         Literal["auto", "text", "request"],
         typer.Option("--as", help="With auto, JSON that holds chat messages is a request."),
     ] = "auto",
-    requests: Annotated[int, typer.Option(metavar="N", help="How many times it is sent.")] = 1,
-    reply_tokens: Annotated[
-        int, typer.Option(metavar="TOKENS", help="The length of each reply.")
-    ] = 0,
+    requests: Annotated[int, count_option("N", "How many times it is sent.")] = 1,
+    reply_tokens: Annotated[int, count_option("TOKENS", "The length of each reply.")] = 0,
     use_case: Annotated[
         Literal["inference", "generation"], typer.Option(help="Price a text as input or output.")
     ] = "inference",
