@@ -89,6 +89,10 @@ def test_what_csv_would_change_stays_json(text):
         ('Sum up [{"a": 1}, {"a": 2}] for me', "Sum up\na\n1\n2\n for me"),
         ('<data>[{"a": 1}, {"a": 2}]</data>', "<data>\na\n1\n2\n</data>"),
         ('{"a": 1}\n{"a": 2}\n', "a\n1\n2\n"),
+        (
+            'Compare [{"a": 1}, {"a": 2}] with [{"b": 3}, {"b": 4}]',
+            "Compare\na\n1\n2\n with\nb\n3\n4",
+        ),
     ],
 )
 def test_json_is_found_inside_a_text(text, expected):

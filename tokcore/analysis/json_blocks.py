@@ -12,12 +12,13 @@ from tokcore.analysis.text_blocks import matches
 
 JSON_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 
-# A block starts a line, or follows the words or the tag that do. After an indent or a bullet,
-# words in lower case are more likely to be code or YAML.
+# A block starts a line, or follows the words or the tag that start it or follow another block.
+# After an indent or a bullet, words in lower case are more likely to be code or YAML.
 _MARGIN = r"[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?(?=[A-Z<*`\[{])"
 _WORDS = r"""(?:[^\W\d]|[<#*`])[^\n\[{"]*+(?:(?<=[:>`])|(?<=[\w:.?*] ))"""
 _LEAD = rf"(?:{_MARGIN})?(?:{_WORDS})?(?=[\[{{])"
 _FIRST_LEAD, _LATER_LEAD = re.compile(_LEAD), re.compile(rf"\n{_LEAD}")
+_NEXT_LEAD = re.compile(rf"[.,;]?[ \t]*+{_WORDS}(?=[\[{{])")
 _ONE_LINE = re.compile(r"[^\n]*[\]}]")
 _JSON_TOKENS = re.compile(rf"(?:[ \t\r\n0-9\[\]{{}},:.eE+-]++|{JSON_STRING}|true|false|null)*+")
 _ENCLOSED = re.compile(r"[ \t]*+,[ \t]*+\r?\n|\s*+[)\]}]")
@@ -48,17 +49,21 @@ def _embedded_spans(text: str) -> Iterator[Span]:
             done = line.end()
             yield start, done
             continue
-        if start >= run_end and (tokens := _JSON_TOKENS.match(text, start)):
-            run, run_start, run_end = tokens[0], start, tokens.end()
-        if not run:
-            continue
-        try:
-            done = run_start + _DECODER.raw_decode(run, start - run_start)[1]
-        except (ValueError, RecursionError):
-            run = ""
-        else:
+        while True:
+            if start >= run_end and (tokens := _JSON_TOKENS.match(text, start)):
+                run, run_start, run_end = tokens[0], start, tokens.end()
+            if not run:
+                break
+            try:
+                done = run_start + _DECODER.raw_decode(run, start - run_start)[1]
+            except (ValueError, RecursionError):
+                run = ""
+                break
             if _is_json(text[start:done]):
                 yield start, done
+            if not (following := _NEXT_LEAD.match(text, done)):
+                break
+            start = following.end()
 
 
 def each_json(text: str, change: Callable[[str], str]) -> str:

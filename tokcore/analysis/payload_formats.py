@@ -25,7 +25,7 @@ _CSV_TYPED = re.compile(
     r"\s*(?:true|false|null|[-+]?(?:nan|inf(?:inity)?|(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?))\s*",
     re.IGNORECASE,
 )
-_NOT_CODE_AFTER = re.compile(r"\.?(?:[ \t]*+(?:\r?\n|</|\Z)| \w)")
+_NOT_CODE_AFTER = re.compile(r"\.?(?:[ \t]*+(?:\r?\n|</|\Z)|[,;]? \w)")
 _JSON_FENCE = re.compile(r"(?<=```)json(?=\s*\Z)", re.IGNORECASE)
 _TABLE_START, _TABLE_END = "<csv>\n", "\n</csv>"
 _json_string = json.JSONEncoder(ensure_ascii=False).encode
