@@ -1,7 +1,10 @@
 """What gateways, tracers and clouds write beside the plain successful call."""
 
+import json
 from datetime import UTC, datetime
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from tests.chat.test_readers import ANSWER, ASKED, BLOCKS, COMPLETION, saved, texts
@@ -102,6 +105,33 @@ CALLS = {
     ),
 }
 
+SENT = {"model": "gpt-4o", "messages": ASKED}
+USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
+WHOLE = {"choices": [{"message": ANSWER}], "usage": USAGE}
+CHUNKS = [{"choices": [{"delta": {"content": piece}}]} for piece in ("Hi", "gh.")]
+STREAM = [*CHUNKS, {"choices": [], "usage": USAGE}]
+EVENTS = "".join(f"data: {json.dumps(chunk)}\r\n\r\n" for chunk in STREAM)
+TOKENS = {"input_tokens": 1000, "output_tokens": 100}
+RESPONSES = {
+    "events after a comment": ": OPENROUTER PROCESSING\n\n" + EVENTS,
+    "a chunk a line": "\n".join(map(json.dumps, STREAM)),
+    "groq stream": [*CHUNKS, {"choices": [], "x_groq": {"usage": USAGE}}],
+    "legacy stream": [{"choices": [{"text": "Hi"}]}, {"choices": [{"text": "gh."}]}, STREAM[-1]],
+    "no error": {"error": False, "data": WHOLE},
+    "padded body": "\n   \n" + json.dumps(WHOLE),
+    "axios": {"status": 200, "data": WHOLE},
+    "requests": {"status_code": 200, "text": json.dumps(WHOLE)},
+    "langchain": {"type": "ai", "content": "High.", "usage_metadata": TOKENS},
+}
+CALLS |= {name: ({"request": SENT, "response": each}, ON_GPT) for name, each in RESPONSES.items()}
+CALLS |= {
+    "beside a flat request": (SENT | {"raw_response": WHOLE}, ON_GPT),
+    "beside its text": ({"request": SENT, "response": "High.", "raw": WHOLE}, ON_GPT),
+    "camel case": ({"requestBody": SENT, "responseBody": WHOLE}, ON_GPT),
+    "envelope": ({"payload": {"request": SENT, "response": WHOLE}}, ON_GPT),
+    "token usage": (SENT | {"response": "High.", "token_usage": USAGE}, ON_GPT),
+}
+
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
 @pytest.mark.parametrize("shape", CALLS)
@@ -141,6 +171,13 @@ def test_a_log_with_no_text_is_not_priced_at_zero_on_other_models():
             "response": {},
         },
         SPEND | {"prompt_tokens": 0, "completion_tokens": 0, "status": "failure"},
+        {"request": SENT, "response": '{"error": {"message": "Rate limit reached"}}'},
+        {"request": GEMINI, "response": [{"error": {"code": 429, "message": "Out of quota"}}]},
+        {"request": CONVERSE, "response": {"Error": {"Code": "Throttling", "Message": "Too many"}}},
+        {"request_body": SENT, "response_status": 429},
+        {"request": SENT, "exception": "RateLimitError"},
+        {"request": SENT, "status": "error"},
+        {"request": SENT, "response": 'data: {"error": {"message": "Rate limit reached"}}'},
     ],
 )
 def test_an_error_costs_nothing_and_is_listed_last(record):
@@ -238,3 +275,129 @@ def test_cohere_is_billed_by_its_billed_units():
 def test_only_a_system_message_repeats_the_system_field(role, times):
     request = read_record({"system": "Tide?", "messages": [{"role": role, "content": "Tide?"}]})
     assert texts(request.messages) == ["Tide?"] * times
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {"inputTokens": 1000, "outputTokens": 100, "cachedInputTokens": 800},
+        {"inputTokens": 1000, "outputTokens": 100, "inputTokenDetails": {"cacheReadTokens": 800}},
+        TOKENS | {"cache_read_tokens": 800},
+        TOKENS | {"input_cached_tokens": 800},
+        USAGE | {"prompt_tokens_details": {"cached_tokens": 800}},
+    ],
+)
+def test_cached_tokens_are_priced_under_their_other_names(usage, tmp_path):
+    record = {"model": "gpt-4o", "usage": usage}
+    pd.json_normalize([record]).to_csv(tmp_path / "flat.csv", index=False)
+    dollars = pytest.approx((200 * 2.5 + 800 * 1.25 + 100 * 10) / 1e6)
+    assert counted(record).logged_cost == dollars
+    assert count_corpus(tmp_path / "flat.csv", "llama3").logged_cost == dollars
+
+
+def test_a_ping_or_a_zero_in_claudes_stream_changes_nothing():
+    events = [
+        {"type": "ping"},
+        {"type": "message_start", "message": {"role": "assistant", "usage": {"input_tokens": 9}}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        {"type": "content_block_delta", "index": 0, "delta": {"text": "High."}},
+        {"type": "message_delta", "usage": {"input_tokens": 0, "output_tokens": 2}},
+    ]
+    request = read_record({"request": SENT, "response": events})
+    assert texts(request.reply) == ["High."]
+    assert request.usage == {"input_tokens": 9, "output_tokens": 2}
+
+
+@pytest.mark.parametrize(
+    ("deltas", "said"),
+    [
+        (
+            [{"tool_calls": [{"id": n, "function": {"name": n, "arguments": "{}"}}]} for n in "ab"],
+            ["a", "{}", "b", "{}"],
+        ),
+        (
+            [{"content": [{"type": "thinking", "thinking": "Hm."}]}, {"content": "High."}],
+            ["Hm.", "High."],
+        ),
+    ],
+)
+def test_a_stream_keeps_calls_without_an_index_and_blocks_of_content(deltas, said):
+    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
+    assert texts(read_record({"request": SENT, "response": chunks}).reply) == said
+
+
+def test_geminis_stream_may_have_its_usage_in_any_chunk():
+    chunks = [{"usageMetadata": {}}, GENERATED, {"candidates": [{"finishReason": "STOP"}]}]
+    assert counted({"request": GEMINI, "response": chunks}).logged_cost == pytest.approx(ON_GEMINI)
+
+
+def test_a_billed_reply_that_looks_like_an_error_is_a_reply():
+    said = '{"error": {"message": "No such harbour"}}'
+    assert texts(read_record(SENT | {"response": said, "usage": USAGE}).reply) == [said]
+
+
+def test_a_responses_stream_that_broke_off_keeps_its_text():
+    events = [
+        {"type": "response.created", "response": {"object": "response", "output": []}},
+        {"type": "response.output_text.delta", "delta": "High."},
+    ]
+    assert texts(read_record({"request": SENT, "response": events}).reply) == ["High."]
+
+
+@pytest.mark.parametrize("key", ["text", "message", "status", "summary"])
+def test_a_structured_reply_is_counted_whole(key):
+    output = {key: "It is high.", "reason": "The moon is full."}
+    request = read_record(GENERATION | {"input": ASKED, "output": output})
+    assert texts(request.reply) == [json.dumps(output)]
+
+
+def test_a_text_beside_the_request_is_named_unless_it_is_a_copy():
+    record = {"request": SENT, "prompt": "Tide?", "answer": "It is high.", "agent": "curl 8"}
+    assert [each.part for each in read_record(record).uncounted] == ["answer"]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
+def test_a_trace_is_priced_by_its_generations(suffix, tmp_path):
+    call = GENERATION | USED | {"input": ASKED, "output": ANSWER}
+    trace = {"timestamp": "2026-03-01", "tags": ["a"], "userId": "ann", "input": "Tide?"}
+    trace["observations"] = [call, call | {"type": "SPAN", "model": None}, call]
+    report = count_corpus(saved([trace], tmp_path / f"log.{suffix}"), "llama3", by="userId")
+    assert (report.documents, report.trace_steps, report.groups[0].group) == (2, 1, "ann")
+    assert report.logged_cost == pytest.approx(2 * ON_GPT)
+
+
+RULES = [{"text": "Be brief."}]
+TURNS = [("system", "Be brief."), ("human", "Tide?"), ("ai", "High.")]
+ROWS = {
+    "prompt and completion": {"system": "Be brief.", "prompt": "Tide?", "completion": "High."},
+    "messages and response": {"system": "Be brief.", "prompt": ASKED, "response": "High."},
+    "system blocks": {"system": RULES, "messages": [*ASKED, ANSWER]},
+    "system parts": {"systemInstruction": {"parts": RULES}, "response": "High."} | GEMINI,
+    "role and text": {"conversation": [{"role": who, "text": said} for who, said in TURNS]},
+    "to dict": {"messages": [{"type": who, "data": {"content": said}} for who, said in TURNS]},
+    "dumpd": {
+        "messages": [
+            {"lc": 1, "type": "constructor", "kwargs": {"type": who, "content": said}}
+            for who, said in TURNS
+        ]
+    },
+}
+
+
+@pytest.mark.parametrize("written", ["jsonl", "csv", "parquet", "pandas", "numpy"])
+@pytest.mark.parametrize("shape", ROWS)
+def test_a_data_sets_row_counts_as_its_plain_messages(shape, written, tmp_path):
+    row, path = ROWS[shape], tmp_path / "rows.csv"
+    if written == "numpy":
+        row = {key: np.array(cell) if type(cell) is list else cell for key, cell in row.items()}
+    if written in ("pandas", "numpy"):
+        pd.DataFrame([row]).to_csv(path, index=False)
+    else:
+        path = saved([row], path.with_suffix(f".{written}"))
+    plain = counted({"messages": [{"role": "system", "content": "Be brief."}, *ASKED, ANSWER]})
+    assert count_corpus(path, "llama3").counts[0].tokens == plain.counts[0].tokens
+
+
+def test_a_name_is_not_guessed_to_be_the_text_beside_a_list_of_texts():
+    with pytest.raises(TokcoreError, match=r"steps\[\]\.content"):
+        counted({"name": "ChatOpenAI", "steps": [{"content": "Tide?"}]})

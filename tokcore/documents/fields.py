@@ -16,6 +16,7 @@ from tokcore.documents.field_names import (
     field_name,
     fold,
     is_label,
+    names_text,
     quoted_names,
     request_path,
 )
@@ -166,6 +167,9 @@ class Fields:
         return [path for path in usual if not any(path[: len(r)] == r for r in replies)], ()
 
     def _candidates(self) -> dict[FieldPath, None]:
+        # A run's `name` is not its text, where a list beside it holds `content`.
+        if any(names_text(name.rpartition(".")[2]) for name in self._in_lists if "[]." in name):
+            return self._unlabelled if any(names_text(p[-1]) for p in self._unlabelled) else {}
         return self._unlabelled or (self._texts if len(self._paths) == 1 else {})
 
     def _check_clear(self) -> None:

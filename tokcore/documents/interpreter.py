@@ -189,7 +189,7 @@ class Interpreter:
         """Cells are all strings; which of them are numbers matters only for a guess."""
         if not self.fields.is_open:
             return tuple(row) if self._selection else len(row)
-        return tuple(not NUMBER.fullmatch(cell) for cell in row.values())
+        return tuple(not NUMBER.fullmatch(str(cell)) for cell in row.values())
 
     def _lay_out(self, record: dict[str, Any], shape: Hashable) -> _Layout:
         self._observe(record)

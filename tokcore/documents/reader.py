@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import orjson
 
+from tokcore.chat.readers.logs import with_observations
 from tokcore.chat.request import Request
 from tokcore.documents.batches import BatchJoin
 from tokcore.documents.content import UNDECODABLE
@@ -188,6 +189,8 @@ class Corpus:
         if records.format in ("lines", "files"):
             interpreter.check()
             return interpreter
+        if self.field is None:
+            records.rows = with_observations(records.rows)
         sample = list(islice(records.rows, _SAMPLE_RECORDS))
         records.rows = chain(sample, records.rows)
         for _, record in sample:

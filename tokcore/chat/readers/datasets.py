@@ -14,7 +14,7 @@ _LANGCHAIN_ROLES = ("system", "human", "ai", "tool")
 _SPEAKER = re.compile(r"\n\n(Human|Assistant): ")
 _ANSWERS = ("output", "response", "completion", "answer")
 _CONTEXTS = ("input", "context")
-_PROMPTS = ("prompt", "messages", "conversations", "question", "instruction", "input")
+_PROMPTS = ("prompt", "messages", "conversations", "question", "instruction", "input", "query")
 
 
 def is_alpaca(row: Json) -> bool:
@@ -27,7 +27,14 @@ def is_preference(row: Json) -> bool:
 
 
 def is_langchain(turn: Json) -> bool:
-    return turn.get("type") in _LANGCHAIN_ROLES and "content" in turn and "role" not in turn
+    said = _unpacked(turn)
+    return said.get("type") in _LANGCHAIN_ROLES and "content" in said and "role" not in said
+
+
+def _unpacked(turn: Json) -> Json:
+    """LangChain's `messages_to_dict` and `dumpd` each put the message under a key."""
+    inner = None if "content" in turn else turn.get("data") or turn.get("kwargs")
+    return {"type": turn.get("type")} | inner if isinstance(inner, dict) else turn
 
 
 def from_sharegpt(turn: Any) -> Any:
@@ -37,8 +44,11 @@ def from_sharegpt(turn: Any) -> Any:
     if turn.get("role") is None and isinstance(turn.get("from"), str):
         rest = {key: item for key, item in turn.items() if key not in ("from", "value")}
         turn = rest | {"role": turn["from"], "content": turn.get("value")}
-    elif is_langchain(turn):
-        turn = turn | {"role": turn["type"]}
+    elif "role" not in turn and is_langchain(turn):
+        turn = _without(_unpacked(turn), "response_metadata")
+        turn["role"] = turn["type"]
+    elif "content" not in turn and (key := next(filter(turn.get, ("value", "text")), "")):
+        turn = _without(turn, key) | {"content": turn[key]}
     if turn.get("role") in _RESULTS:
         return turn | {"role": "tool"}
     if turn.get("role") in _CALLERS:
@@ -54,6 +64,10 @@ def from_alpaca(row: Json) -> Json:
     asked, used = _instruction(row)
     messages = _history(row) + asked + _turns(row.get(answer), "assistant")
     return _without(row, *used, answer, "history") | {"messages": messages}
+
+
+def from_completion(row: Json) -> Json:
+    return _without(row, "prompt") | {"messages": _turns(row["prompt"], "user")}
 
 
 def from_preference(row: Json) -> tuple[Json, list[Any]]:

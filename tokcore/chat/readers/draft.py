@@ -8,7 +8,7 @@ import orjson
 
 from tokcore.chat.encoder import TextCache
 from tokcore.chat.images import image_size
-from tokcore.chat.readers.values import as_json, as_text, fields, holds_text, items
+from tokcore.chat.readers.values import as_json, as_text, fields, holds_text, items, parsed
 from tokcore.chat.request import Image, Message, Tool, ToolCall, Uncounted
 from tokcore.tokenizer.pipeline import Json
 
@@ -124,8 +124,10 @@ class RequestDraft:
         self.content(content)
 
     def system(self, content: Any) -> None:
+        blocks = parsed(content)  # A table's cell holds them as JSON.
+        are_blocks = isinstance(blocks, list) and all("text" in fields(each) for each in blocks)
         if content:
-            self.message("system", content)
+            self.message("system", blocks if blocks and are_blocks else content)
 
     def take(self) -> list[Message]:
         """The messages since the last call."""

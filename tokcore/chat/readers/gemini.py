@@ -23,7 +23,7 @@ def read_request(given: Json, draft: RequestDraft) -> Collection[str]:
     draft.image_detail = label(body, "media_resolution") or ""
     if system := body.get("system_instruction"):
         draft.open("system")
-        _read_parts(system, draft)
+        _read_parts(parsed(system) if "parts" in snake_fields(system) else system, draft)
     role = None
     for content in items(parsed(body.get("contents"))):
         is_turn = isinstance(content, dict) and "parts" in content

@@ -1,6 +1,7 @@
 """What a log keeps around a request: Batch lines, and LiteLLM's and Langfuse's logs."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -30,10 +31,13 @@ _COUNTS: tuple[str, ...] = (
     "output_tokens",
     "cached_tokens",
 )
-_COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens")
+_COUNTS += ("cache_read_input_tokens", "cache_creation_input_tokens", "input_cached_tokens")
+_COUNTS += ("cache_read_tokens", "cache_write_tokens", "cached_input_tokens")
+_MODELS = ("model", "model_name", "provided_model_name", "model_id")
+_USAGE_PATH = re.compile(r"^usage\.(\w+\.)?")
 _GROUPED = re.compile(r"\d{1,3}([,.'\s]\d{3})+")
 _TEXT_KEY = re.compile(r"(text|question|query|content|messages?|answer|response|body)$", re.I)
-_STATUSES = ("status_code", "statusCode", "status")
+_STATUSES = ("status_code", "statusCode", "status", "response_status")
 _HTTP_ERROR = re.compile(r"[45]\d\d(\.0)?")
 _LONGEST_LABEL = 100
 _HOUR = 3600
@@ -49,8 +53,9 @@ _BATCH_KEYS: tuple[set[str], ...] = (
 _BATCH_KEYS += ({"processed_time", "request"},)  # Vertex AI.
 _REDACTED = ("redacted-by-litellm",)
 _TRUNCATED = "(litellm_truncated"
-_FAILURES = ("errored", "expired", "canceled", "failure", "ERROR")
+_FAILURES = ("errored", "expired", "canceled", "failure", "failed", "error")
 _LANGFUSE_STEPS = ("SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "GUARDRAIL")
+_TRACE_LABELS = ("userId", "sessionId", "tags", "timestamp")
 _LANGFUSE_KEYS = frozenset(("traceId", "trace_id", "projectId", "usageDetails", "usage_details"))
 
 
@@ -66,6 +71,19 @@ def is_other_observation(record: Json) -> bool:
     """Langfuse also records the steps around a model's calls, which repeat their texts."""
     is_step = record.get("type") in _LANGFUSE_STEPS and not record.get("model")
     return is_step and not _LANGFUSE_KEYS.isdisjoint(record)
+
+
+def with_observations(rows: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """A whole trace stands for its observations, which take its user, session and tags."""
+    for row in rows:
+        number, trace = row
+        if type(trace) is dict and "observations" in trace and is_langfuse(trace):
+            steps = list(map(fields, items(parsed(trace["observations"]))))
+            if any(step.get("type") == "GENERATION" for step in steps):
+                labels = {key: trace[key] for key in _TRACE_LABELS if key in trace}
+                yield from ((number, {"traceId": ""} | labels | step) for step in steps)
+                continue
+        yield row
 
 
 def is_litellm(record: Json) -> bool:
@@ -84,9 +102,15 @@ def without_redacted(messages: list[Message], draft: RequestDraft) -> list[Messa
 
 def states_usage(record: Json) -> bool:
     """Whether it names a model and the tokens that were billed, in an object or in columns."""
-    return "model" in record and (
-        bool(fields(record.get("usage"))) or bool(record.keys() & _COUNTS)
+    return not record.keys().isdisjoint(_MODELS) and (
+        bool(fields(record.get("usage"))) or bool(_count_columns(record))
     )
+
+
+def _count_columns(record: Json) -> Json:
+    """A flattened table names them like `usage.prompt_tokens`."""
+    named = ((_USAGE_PATH.sub("", key), cell) for key, cell in snake_fields(record).items())
+    return {name: cell for name, cell in named if name in _COUNTS}
 
 
 def has_only_labels(record: Json) -> bool:
@@ -134,9 +158,8 @@ def details(record: Json, body: Json, response: Json) -> dict[str, Any]:
     outer, asked, answer = snake_fields(record), snake_fields(body), snake_fields(response)
     url = label(outer, "url", "api_base", "endpoint") or label(fields(outer.get("request")), "url")
     in_url = _MODEL_IN_URL.search(url or "")
-    models = ("model", "model_name", "provided_model_name", "model_id")
-    model = label(answer, "model", "model_version") or label(asked, *models)
-    model = model or label(outer, *models) or (unquote(in_url[1]) if in_url else None)
+    model = label(answer, "model", "model_version") or label(asked, *_MODELS)
+    model = model or label(outer, *_MODELS) or (unquote(in_url[1]) if in_url else None)
     times = (as_time(holder.get(key)) for holder in (outer, answer) for key in _TIMES)
     usage = first(answer, "usage", "usage_metadata")
     tier = first(answer, "service_tier") or fields(usage).get("service_tier")
@@ -173,25 +196,33 @@ def has_http_error(holder: Json) -> bool:
     return any(_HTTP_ERROR.fullmatch(str(holder[key])) for key in _STATUSES if key in holder)
 
 
+def is_error(response: Any) -> bool:
+    """An API's error. One that a model wrote as its reply is rarely an object with a message."""
+    body = fields(next(iter(items(parsed(response))), None))
+    error = fields(first(body, "error", "Error"))
+    return not error.keys().isdisjoint(("message", "Message"))
+
+
 def _has_failed(outer: Json) -> bool:
     answer = fields(first(outer, "response", "result"))
     if "processed_time" in outer and outer.get("status"):  # Vertex AI puts its error here.
         return True
     return any(
-        str(holder.get("error")).lower() not in _NO_ERROR
+        str(first(holder, "error", "exception")).lower() not in _NO_ERROR
         or has_http_error(holder)
-        or any(holder.get(key) in _FAILURES for key in ("type", "status", "level"))
+        or any(str(holder.get(key)).lower() in _FAILURES for key in ("type", "status", "level"))
         for holder in (outer, answer, fields(answer.get("body")))
     )
 
 
 def _usage_beside(outer: Json) -> dict[str, Any]:
-    usage = fields(first(outer, "usage_details", "usage", "usage_metadata"))
+    keys = ("usage_details", "usage", "usage_metadata", "token_usage")
+    usage: Json = next(filter(None, (fields(outer.get(key)) for key in keys)), {})
     usage = usage or fields(fields(outer.get("metadata")).get("usage_object"))
     if not usage and (sent := _whole_number(outer.get("input_usage"))):  # Langfuse's tables.
         usage = {"input": sent, "output": _whole_number(outer.get("output_usage")) or 0}
-    if not usage and first(outer, *_COUNTS):
-        counts = {key: _whole_number(outer[key]) for key in _COUNTS if key in outer}
+    if not usage:
+        counts = {key: _whole_number(cell) for key, cell in _count_columns(outer).items()}
         # Without its input tokens, the rest would pass for the whole bill.
         if counts.get("prompt_tokens") or counts.get("input_tokens"):
             usage = {key: count for key, count in counts.items() if count is not None}

@@ -7,12 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from tokcore.chat.readers.records import read_record
-from tokcore.chat.readers.values import as_data
+from tokcore.chat.readers.values import LONGEST_PYTHON, as_data
 from tokcore.chat.request import Request
 from tokcore.errors import TokcoreError, refusing
 
 _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
-_LONGEST_PYTHON = 200_000
 
 
 def read_chat(text: str) -> Request:
@@ -41,7 +40,7 @@ def _parsed(text: str) -> Any:
                 "and count a log on the Corpus page or with `tokcore count`."
             ) from None
         # As people copy it from their Python, with single quotes or a last comma.
-        if len(text) < _LONGEST_PYTHON:
+        if len(text) < LONGEST_PYTHON:
             with suppress(SyntaxError, ValueError):
                 return ast.literal_eval(text.strip())
         raise

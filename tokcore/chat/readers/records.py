@@ -1,5 +1,6 @@
 """Reads any record that holds a request, by choosing the readers for its shape."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -16,7 +17,12 @@ from tokcore.chat.readers import (
     traces,
 )
 from tokcore.chat.readers.draft import BlockReader, KnownMessages, RequestDraft
-from tokcore.chat.readers.replies import api_of_response, read_replies, unwrapped
+from tokcore.chat.readers.replies import (
+    api_of_response,
+    read_replies,
+    unwrapped,
+    whole_response_key,
+)
 from tokcore.chat.readers.shapes import RESPONSE_KEYS, KeyPath, api_of_request, is_chat, locate
 from tokcore.chat.readers.values import fields, first, holds_text, items, label, parsed
 from tokcore.chat.request import Api, Message, Request, Uncounted
@@ -39,6 +45,7 @@ _READERS: dict[Api, Callable[[Json, RequestDraft], Collection[str]]] = {
     "gemini": gemini.read_request,
     "bedrock": bedrock.read_request,
 }
+_SAID_KEY = re.compile(r"(?i)(system|prompt|answer|response|completion|reply|output)(_?text)?$")
 # Fields that may hold text, and are documented not to reach the model.
 _SETTINGS = frozenset(
     [
@@ -92,11 +99,13 @@ def read_record(
                 raise TokcoreError(f"{openai_chat.SHAPE}, or a whole request to an API.")
             path = (key,)
         record = fields(record)
+        if len(path) > 2 and "response" in (pair := fields(record.get(path[0]))):
+            record, path = record | {path[0]: None} | pair, path[1:]  # A logger's envelope.
         if not is_named and logs.is_other_observation(record):
             step = Uncounted(f"Langfuse {record['type']}", "it is not a call to a model", False)
             return Request(uncounted=(step,), id=label(record, "id"), is_call=False)
         body, rejected = (_api_body(record, path), []) if is_named else _body(record, path)
-        return _read(record, path, body, rejected, responses, known)
+        return _read(record, path, body, rejected, responses, known, is_named)
 
 
 def _read(
@@ -106,22 +115,30 @@ def _read(
     rejected: list[Any],
     responses: Sequence[Any],
     known: KnownMessages | None,
+    is_named: bool,
 ) -> Request:
     response: Any
+    given, failed = None, False
     if body is None and api_of_response(record):
         response = record
     else:
         keys = [key for key in RESPONSE_KEYS if body is None or key != path[0]]
         given = next(filter(None, responses), None) or first(record, *keys, "modelOutput")
-        given = given or _response_beside(record, path)
+        response = unwrapped(given)
+        if not api_of_response(fields(response)) and not (given and is_named):
+            given = _response_beside(record, path, is_answered=bool(given)) or given
+            response = unwrapped(given)
         is_alpaca = path == ("instruction",) and isinstance(record[path[0]], str)
-        is_error = logs.has_http_error(record) or logs.has_http_error(fields(given))
+        failed = logs.has_http_error(record) or logs.has_http_error(fields(given))
         # LiteLLM's spend logs write this where they kept no response.
         is_blank = given == "{}" and logs.is_litellm(record)
-        response = None if is_alpaca or is_error or is_blank else unwrapped(given)
+        response = None if is_alpaca or failed or is_blank else response
     answer = response if isinstance(response, dict) else {}
     answered_by = api_of_response(answer)
     about: Json = {"response_api": answered_by} | logs.details(record, body or {}, answer)
+    if response and not (answered_by or about["usage"]) and logs.is_error(response):
+        response, failed = None, True
+    about["failed"] |= failed
     if about["usage"] and not about["response_api"]:
         about["response_api"] = logs.usage_api(about["usage"])
 
@@ -130,7 +147,9 @@ def _read(
     if body is not None:
         api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)
         used = {*_READERS[api](body, draft), *_SETTINGS, *RESPONSE_KEYS}
-        unread = {key: value for key, value in body.items() if not _is_one_of(value, responses)}
+        unread = {
+            key: value for key, value in body.items() if not _is_one_of(value, [*responses, given])
+        }
         # A data set's other columns are not sent, so its count is complete without them.
         draft.name_rest(unread, used, missing=bool(about["model"]))
     elif holds_text(record.get("request")):
@@ -146,10 +165,14 @@ def _read(
         openai_chat.read_message(turn, draft)
     messages, reply = _split_reply(messages, reply, answered=bool(answered_by))
     loaded = draft.loaded_tools
+    others += draft.take()
+    if not (is_named or about["failed"]):
+        beside = _texts_beside(record, given, [*messages, *reply, *others])
+        draft.name_rest(beside, path, missing=bool(about["model"]))
     return Request(
         messages=tuple(messages),
         reply=tuple(reply),
-        other_replies=(*others, *draft.take()),
+        other_replies=tuple(others),
         tools=tuple(t._replace(deferred=False) if t.name in loaded else t for t in draft.tools),
         uncounted=tuple(draft.uncounted),
         api=api,
@@ -159,10 +182,25 @@ def _read(
     )
 
 
-def _response_beside(record: Json, path: KeyPath) -> Any:
-    """An API's response under any key, in a record that also holds the request under a key."""
-    beside = (value for key, value in record.items() if len(path) > 1 and key != path[0])
-    return next((each for each in beside if api_of_response(fields(unwrapped(each)))), None)
+def _response_beside(record: Json, path: KeyPath, is_answered: bool) -> Any:
+    """An API's response under any key. One that is whole counts before a reply's bare text."""
+    beside = {key: value for key, value in record.items() if key not in (path[0], "tools")}
+    if is_answered or len(path) == 1:
+        return beside.get(whole_response_key(beside))
+    return next((v for v in beside.values() if api_of_response(fields(unwrapped(v)))), None)
+
+
+def _texts_beside(record: Json, response: Any, said: list[Message]) -> Json:
+    """The record's fields that are named like a part of the chat, and are not copies of one."""
+    return {
+        key: value
+        for key, value in record.items()
+        if isinstance(value, str)
+        and value is not response
+        and _SAID_KEY.search(str(key))
+        and parsed(value) is value
+        and not any(value in text for message in said for text in message.all_texts())
+    }
 
 
 def _is_one_of(value: Any, responses: Sequence[Any]) -> bool:
@@ -175,6 +213,8 @@ def _body(record: Json, path: KeyPath) -> tuple[Json | None, list[Any]]:
         return datasets.from_preference(record)
     if path == ("instruction",):
         return datasets.from_alpaca(record), []
+    if path == ("prompt",) and isinstance(record["prompt"], str) and not logs.states_usage(record):
+        return datasets.from_completion(record), []
     if path == ("input",) and logs.is_langfuse(record):
         if not record.get("input"):  # Langfuse can be told not to keep it.
             return None, []

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from tokcore.chat.readers import anthropic, bedrock, gemini, openai_chat, openai_responses, streams
+from tokcore.chat.readers.datasets import from_sharegpt, is_langchain
 from tokcore.chat.readers.draft import RequestDraft
-from tokcore.chat.readers.values import as_json, fields, first, items, parsed
+from tokcore.chat.readers.values import as_json, fields, holds_text, items, parsed
 from tokcore.chat.request import Api, Message
 from tokcore.tokenizer.pipeline import Json
 
 _WRAPPERS = ("body", "outputBodyJson", "message", "response", "json", "string")
 _TEXTS = ("output_text", "output", "content", "text", "completion")
 _DETAILS = {"usage", "model", "id", "object", "created", "status", "type", "headers"}
+_ROLES = ("assistant", "model", "ai")
+_OWN_KEYS = ("usage", "usageMetadata", "usage_metadata", "model", "modelVersion", "object")
 _READERS: dict[Api, Callable[[Json, RequestDraft], list[Any]]] = {
     "chat": openai_chat.read_choices,
     "responses": openai_responses.read_output,
@@ -27,7 +30,7 @@ def api_of_response(response: Json) -> Api | None:
     if isinstance(response.get("choices"), list):
         return "chat"
     if not response.keys().isdisjoint(("candidates", "usageMetadata", "usage_metadata")):
-        return "gemini"
+        return None if "content" in response else "gemini"  # LangChain's messages have usage too.
     if isinstance(output, dict) and "message" in output:
         return "bedrock"
     if isinstance(output, list) and (kind == "response" or _are_items(output)):
@@ -42,20 +45,49 @@ def api_of_response(response: Json) -> Api | None:
 
 def unwrapped(response: Any) -> Any:
     """The API's own response or message, out of any envelope and out of a JSON string."""
-    inner = streams.joined(response) or fields(response)
-    if api_of_response(inner) or inner.get("role") in ("assistant", "model"):
+    if not response:
+        return response
+    if streamed := streams.joined(response):
+        return streamed
+    inner = fields(response)
+    if is_langchain(inner):
+        inner = from_sharegpt(inner)
+    if api_of_response(inner) or inner.get("role") in _ROLES:
         return inner
     if isinstance(response, str):
-        if inner and api_of_response(found := fields(unwrapped(inner))):
-            return found
+        held = fields(unwrapped(inner)) if inner else {}
+        if api_of_response(held) or held.get("role") in _ROLES:
+            return held
         # A model may itself answer in JSON, which stays text.
         return parsed(response) if _are_items(parsed(response)) else response
-    wrapped = first(inner, *_WRAPPERS)
-    if wrapped is None or "error" in inner:
+    if inner.get("error"):
         return response
-    found = unwrapped(wrapped)
+    key = next(filter(inner.get, _WRAPPERS), "")
+    found = unwrapped(inner[key]) if key else None
+    if not api_of_response(fields(found)):
+        if other := whole_response_key(inner):
+            found = unwrapped(inner[other])
+        elif not key or ("role" not in fields(found) and not _is_all(inner, key)):
+            return response
     beside = {key: inner[key] for key in ("usage", "model") if key in inner}
     return beside | fields(found) if isinstance(found, dict) else found
+
+
+def whole_response_key(holder: Json) -> str:
+    """Where an API's response or stream is, under a name that could be anything."""
+    for key, value in holder.items():
+        if isinstance(value, str) and "{" not in value:
+            continue
+        found = streams.joined(value) or fields(value)
+        if api_of_response(found) and not found.keys().isdisjoint(_OWN_KEYS):
+            return key
+    return ""
+
+
+def _is_all(body: Json, key: str) -> bool:
+    """Whether it only wraps the text at `key`. A structured output has texts beside it."""
+    beside = (value for name, value in body.items() if name not in _DETAILS and value != body[key])
+    return not any(map(holds_text, beside))
 
 
 def read_replies(response: Any, draft: RequestDraft) -> tuple[list[Message], list[Message]]:
@@ -80,14 +112,15 @@ def _read(response: Any, draft: RequestDraft) -> list[Any]:
     elif _are_items([body]) and "role" not in body:
         openai_responses.read_item(body, draft)
     elif "role" in body or "tool_calls" in body:
-        said = {key: item for key, item in body.items() if key not in ("usage", "model")}
+        said = {key: item for key, item in body.items() if key not in _OWN_KEYS}
         openai_chat.read_message({"content": None} | said | {"role": "assistant"}, draft)
-    elif text := first(body, *_TEXTS):
-        return _read(text, draft)
-    elif body.keys() - _DETAILS and body.keys().isdisjoint(("error", "status_code")):
+    elif (key := next(filter(body.get, _TEXTS), "")) and _is_all(body, key):
+        return _read(body[key], draft)
+    elif body.keys() - _DETAILS - {"error"} and not body.get("error"):
         # Such as a structured output that the log holds as data.
-        said = {key: item for key, item in body.items() if key not in _DETAILS}
-        draft.message("assistant", as_json(draft.readable(said)))
+        said = {k: v for k, v in body.items() if k not in _DETAILS or holds_text(v)}
+        if "status_code" not in body or holds_text(said | {"headers": None}):
+            draft.message("assistant", as_json(draft.readable(said)))
     return []
 
 

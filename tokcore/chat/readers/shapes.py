@@ -12,12 +12,14 @@ KeyPath = tuple[str, ...]
 
 CHAT_KEYS = ("messages", "conversations", "conversation")
 RESPONSE_KEYS: KeyPath = ("response", "response_body", "result", "completion", "reply", "output")
-RESPONSE_KEYS += ("outputs", "choices")
+RESPONSE_KEYS += ("outputs", "responseBody", "choices")
 _HOLDERS: KeyPath = ("request", "body", "params", "request_body", "proxy_server_request", "kwargs")
 _HOLDERS += ("input", "inputs", "inputBodyJson", "modelInput", "json", "payload", "req")
+_HOLDERS += ("requestBody",)
 _PROMPT_KEYS = (*CHAT_KEYS, "contents", "instruction", *datasets.CHOSEN)
 TELLING_KEYS = frozenset((*_PROMPT_KEYS, *_HOLDERS, *RESPONSE_KEYS, "candidates", "stop_reason"))
-TELLING_KEYS |= {"usage", "prompt_tokens", "input_tokens", "schemaType"}
+_SENT = ("prompt_tokens", "input_tokens", "promptTokens", "inputTokens")
+TELLING_KEYS |= {"usage", "schemaType", *_SENT, *(f"usage.{key}" for key in _SENT)}
 """A record with none of these keys is not a request."""
 
 _MAX_DEPTH = 3
@@ -40,7 +42,7 @@ def locate(record: Json) -> KeyPath:
         return ("input",)
     if path := _prompt_path(record, 0):
         return path
-    if "completion" in record and is_chat(parsed(record.get("prompt"))):
+    if record.keys() & {"completion", "response"} and is_chat(parsed(record.get("prompt"))):
         return ("prompt",)
     if datasets.is_alpaca(record):
         return ("instruction",)
@@ -57,7 +59,8 @@ def locate(record: Json) -> KeyPath:
             return ("prompt",)
         # A text under another name must not be passed over.
         return ("usage",) if logs.has_only_labels(record) else ()
-    return ()
+    is_pair = all(isinstance(record.get(key), str) for key in ("prompt", "completion"))
+    return ("prompt",) if is_pair else ()
 
 
 def _is_bare(record: Json) -> bool:

@@ -1,5 +1,6 @@
 """Helpers for JSON values whose shape is not guaranteed."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +13,12 @@ from typing import Any
 
 from tokcore.tokenizer.pipeline import Json
 
+LONGEST_PYTHON = 200_000
+"""Python's parser is slow, and holds up every other thread."""
+
+_ARRAY_GAP = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?)|(?<=\})\s+(?=\{)""")
 _LABEL = re.compile(r"[!-~]{0,64}|[\d :.+TZ-]{,40}")
+_JSON_START = re.compile(r"\s*[\[{]")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 _LATEST_SECONDS = 10**11
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?)(:.*?))?(?: ?UTC| GMT)?")
@@ -43,10 +49,15 @@ def as_data(value: Any) -> Any:
 
 
 def parsed(value: Any) -> Any:
-    """CSV and database exports hold lists and objects as JSON in a string."""
-    if isinstance(value, str) and value[:1] in ("[", "{"):
+    """CSV and database exports hold lists and objects as JSON, or as pandas prints them."""
+    if isinstance(value, str) and _JSON_START.match(value):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
+        if value.startswith(("[{'", "{'")) and len(value) < LONGEST_PYTHON:
+            with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+                # NumPy puts no comma between the items of an array.
+                listed = _ARRAY_GAP.sub(lambda found: found[1] or ",", value)
+                return json.loads(as_json(ast.literal_eval(listed)))
     return value
 
 

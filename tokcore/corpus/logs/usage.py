@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from tokcore.chat.readers.values import fields, snake_fields
+from tokcore.chat.readers.values import snake_fields
 from tokcore.tokenizer.pipeline import Json
 
 if TYPE_CHECKING:
@@ -27,17 +27,23 @@ _ALSO_AT = {
         ("prompt_cache_hit_tokens",),
         ("num_cached_tokens",),
         ("cached_tokens",),
+        ("cached_input_tokens",),
+        ("input_cached_tokens",),
+        ("cache_read_tokens",),
         ("input_token_details", "cache_read"),
+        ("input_token_details", "cache_read_tokens"),
     ),
     CACHE_WRITE: (
         ("cache_creation_input_tokens",),
         ("prompt_tokens_details", "cache_creation_tokens"),
+        ("cache_write_tokens",),
         ("input_token_details", "cache_creation"),
+        ("input_token_details", "cache_write_tokens"),
     ),
     HOUR_CACHE_WRITE: (
         ("prompt_tokens_details", "cache_creation_token_details", "ephemeral_1h_input_tokens"),
     ),
-    REASONING: (("output_token_details", "reasoning"),),
+    REASONING: (("output_token_details", "reasoning"), ("reasoning_tokens",)),
 }
 _LANGFUSE_DETAILS = {
     CACHE_READ: re.compile("cached|cache_read"),
@@ -79,11 +85,12 @@ def _read(raw: Json) -> Json:
     if "input" in snake or "output" in snake:
         return _from_langfuse(snake)
     if "inputTokens" in raw:
-        return _extract("aws", "default", {"outputTokens": 0} | raw)
-    if INPUT in snake and snake.keys().isdisjoint(("input_tokens_details", "input_token_details")):
+        usage = _extract("aws", "default", {"outputTokens": 0} | raw)
+    elif INPUT in snake and snake.keys().isdisjoint(
+        ("input_tokens_details", "input_token_details")
+    ):
         usage = _extract("anthropic", "default", {OUTPUT: 0} | snake)
-        return {CACHE_READ: snake.get("cached_tokens")} | {k: n for k, n in usage.items() if n}
-    if INPUT in snake:
+    elif INPUT in snake:
         usage = _extract("openai", "responses", {OUTPUT: 0} | snake)
     else:
         given = {"prompt_tokens": 0 if "completion_tokens" in snake else snake.get("total_tokens")}
@@ -137,7 +144,7 @@ def _numbers(value: Any) -> Any:
 
 def _number_at(holder: Any, path: tuple[str, ...]) -> int:
     for key in path:
-        holder = fields(holder).get(key)
+        holder = snake_fields(holder).get(key)
     return holder if isinstance(holder, int) else 0
 
 
