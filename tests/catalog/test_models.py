@@ -36,6 +36,10 @@ openai.gpt-oss-120b-1:0                           gpt-oss      aws/openai.gpt-os
 claude-sonnet-4-5-20250929                        claude-3     anthropic/claude-sonnet-4-5
 claude-sonnet-4@20250514                          claude-3     google/claude-4-sonnet
 openrouter/anthropic/claude-opus-4.7              claude-4.7   openrouter/anthropic/claude-opus-4.7
+claude-opus-4-7[1m]                               claude-4.7   anthropic/claude-opus-4-7
+gpt-35-turbo-0125                                 cl100k_base  openai/gpt-3.5-turbo
+qwen2.5vl:7b                                      qwen2.5      -
+qwq:latest                                        qwen3        -
 claude-sonnet-5                                   claude-4.8   anthropic/claude-sonnet-5
 {VERTEX}gemini-2.5-pro:generateContent            gemma3       google/gemini-2.5-pro
 models/gemini-3.1-flash-lite                      gemma4       google/gemini-3.1-flash-lite
@@ -75,7 +79,7 @@ def test_a_name_gives_its_tokenizer_and_its_hosts_price(name, family, key):
             "grok-4",
         ),
         *("llama-2-7b", "llama-3.9", "qwen2-7b", "qwen3.9-27b", "qwen-plus", "glm-4-9b", "phi-3"),
-        "mistral",
+        *("mistral", "codestral:latest", "qwq-32b-preview"),
         *("mistral:7b", "ollama/mistral", "mistral-large-2411", "mixtral-8x7b", "codestral-2405"),
         *("deepseek-r1:8b", "ollama/deepseek-r1", "deepseek-r1-0528-qwen3-8b", "deepseek-coder"),
         *("someone/llama-3-8b-korean", "Xenova/gpt-4o", "azure/my-deployment", "o30", "adam", ""),
@@ -94,6 +98,23 @@ def test_openais_models_agree_with_tiktoken():
     expected = {name: encoding for name, encoding in known.items() if encoding != "p50k_edit"}
     found = {name: resolve_model(name).family.name for name in expected}
     assert found == expected | {"gpt-oss-0613": "gpt-oss"}
+
+
+@pytest.mark.parametrize(
+    ("provider", "name"),
+    [
+        ("mistral", "codestral-latest"),
+        ("mistral", "codestral-2501"),
+        ("mistral", "mistral/voxtral-small-latest"),
+        ("google", "gemini-pro-latest"),
+        ("openai", "codex-mini-latest"),
+        ("openai", "text-embedding-ada-002-v2"),
+        ("cohere", "cohere/command-a-03-2025"),
+    ],
+)
+def test_a_name_that_the_maker_lists_as_an_alias_has_the_makers_price(provider, name):
+    listed = calc_price(Usage(input_tokens=1), name.rpartition("/")[2], provider_id=provider)
+    assert resolve_model(name).price.key == f"{provider}/{listed.model.id}"
 
 
 def test_a_fine_tuned_model_has_its_bases_window_but_never_its_price():

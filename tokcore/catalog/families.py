@@ -56,8 +56,8 @@ def family_of_model(name: str) -> Family | None:
     model = parse_model_name(name)
     if not model.is_the_makers:
         return None
-    # Without a size, Ollama serves a distilled Qwen under this name.
-    if model.host == "ollama" and model.key in ("deepseek-r1", "deepseek-r1-latest"):
+    # Without a size, Ollama serves a distilled Qwen and 2024's Codestral under these names.
+    if model.host == "ollama" and model.key.removesuffix("-latest") in ("deepseek-r1", "codestral"):
         return None
     found = _model_pattern().match(model.key)
     return list(FAMILIES.values())[int(str(found.lastgroup)[1:])] if found else None

@@ -30,7 +30,7 @@ _HOSTS = {
 }
 # Each prefix that names a model's maker, and the id of the maker's own API.
 _MAKERS = {
-    **{maker: maker for maker in ("openai", "anthropic", "google", "meta")},
+    **{maker: maker for maker in ("openai", "anthropic", "google", "meta", "cohere")},
     **dict.fromkeys(["deepseek", "deepseek-ai"], "deepseek"),
     **dict.fromkeys(["mistral", "mistralai", "codestral"], "mistral"),
     **dict.fromkeys(["moonshot", "moonshotai"], "moonshotai"),
@@ -51,7 +51,10 @@ _BEDROCK_ID = re.compile(
 )
 _RESOURCE = re.compile(r"(?P<aws>arn:aws[\w-]*:bedrock:[^/]*/)|(projects/.*/)?publishers/")
 _FINE_TUNED = re.compile(r"ft:(?P<base>[^:]+).*|(?P<azure>.+?)[.:]ft[-:].*")
-_METHOD = re.compile(r":(stream)?(generatecontent|rawpredict)$|:(counttokens|embedcontent)$")
+# An API's method, or the window that Claude Code appends, as in `claude-opus-4-7[1m]`.
+_SUFFIX = re.compile(
+    r"(:(stream)?(generatecontent|rawpredict)|:(counttokens|embedcontent)|\[\d+[km]\])$"
+)
 _VARIANT = re.compile(r":(free|beta|thinking|extended|online|nitro|floor|exacto|batch)$")
 _BRAND = re.compile(r"(databricks-)?(meta-(?=llama)|zai-(?=glm))?")
 
@@ -87,7 +90,7 @@ class ModelName:
 
 def parse_model_name(name: str) -> ModelName:
     """Accepts any string, without checking that it names a known model."""
-    name = _METHOD.sub("", name.strip().lower()[:MAX_LENGTH])
+    name = _SUFFIX.sub("", name.strip().lower()[:MAX_LENGTH])
     host, hosted_as = _split_host(re.sub("^litellm(_proxy)?/", "", name))
     segments = [each for each in hosted_as.split("/")[:-1] if not _ROUTING.fullmatch(each)]
     owner = segments[-1].lstrip("~") if segments and segments[-1] not in _HOSTS else None

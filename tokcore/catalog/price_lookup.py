@@ -79,6 +79,14 @@ def matches(clause: Clause, name: str) -> bool:
     return name.startswith(operand) if kind == "starts_with" else name.endswith(operand)
 
 
+def _aliases(clause: Clause) -> list[str]:
+    """The whole names that a clause lists, as against those that it matches in part."""
+    kind, operand = clause
+    if kind == "or_":
+        return [name for each in operand for name in _aliases(each)]
+    return [operand.lower()] if kind == "equals" else []
+
+
 def _rows() -> Iterator[Row]:
     return (row for provider in price_list()["providers"].values() for row in provider["rows"])
 
@@ -109,7 +117,7 @@ def _spellings(host: str, model: ModelName) -> list[str]:
     names = [model.hosted_as, model.hosted_as.rpartition("/")[2]]
     if host == "fireworks":
         names.append(f"accounts/fireworks/models/{names[-1]}")
-    names += [name.replace("@", "-") for name in names]
+    names += [name.replace("@", "-").replace("gpt-35-", "gpt-3.5-") for name in names]
     names += [_COMPACT_DATE.sub(r"-\1-\2-\3", name) for name in names]
     names += [_RELEASE.sub("", name) for name in names]
     return list(dict.fromkeys(names))
@@ -126,31 +134,36 @@ def _makers_row(model: ModelName, family: Family | None) -> Row | None:
             if listed["model_match"] and matches(listed["model_match"], model.id)
         ]
     for maker in filter(None, makers):
-        row = _hosted_row(maker, model)
+        if not (row := _hosted_row(maker, model)):
+            continue
+        is_listed = name in (row["model"].lower(), *_aliases(row["match"]))
         # DeepSeek's clause for R1 also matches the distilled models, which it does not serve.
-        if row and (row["model"].lower() == name or family_of_model(key_of(row)) is family):
+        if is_listed or family_of_model(key_of(row)) is family:
             return row
     return None
 
 
 def _row_at_any_host(model: ModelName, family: Family | None) -> Row | None:
-    by_id, by_key = _priced_rows(price_list()["day"])
+    by_id, by_key, by_alias = _priced_rows(price_list()["day"])
     found = by_id.get(model.hosted_as, [])
     if not found and model.owner:
         return _hosted_row("openrouter", model)
     if not found and not model.fine_tuned:
-        found = by_key.get(model.key, [])
+        found = by_key.get(model.key) or by_alias.get(model.hosted_as, [])
     return next(iter(_preferred_first(found, family)), None)
 
 
 @lru_cache(maxsize=1)
-def _priced_rows(day: str) -> tuple[dict[str, list[Row]], dict[str, list[Row]]]:
-    """By their ids, and by their ids without host, maker and separators."""
+def _priced_rows(day: str) -> tuple[dict[str, list[Row]], ...]:
+    """By their ids; by their ids without host, maker and separators; and by their other names."""
     by_id: dict[str, list[Row]] = {}
     by_key: dict[str, list[Row]] = {}
+    by_alias: dict[str, list[Row]] = {}
     for row in _rows():
         if row["input_rates"]:
             by_id.setdefault(row["model"].lower(), []).append(row)
             if (listed := parse_model_name(key_of(row))).is_the_makers and not listed.fine_tuned:
                 by_key.setdefault(listed.key, []).append(row)
-    return by_id, by_key
+            for alias in _aliases(row["match"]):
+                by_alias.setdefault(alias, []).append(row)
+    return by_id, by_key, by_alias
