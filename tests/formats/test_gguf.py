@@ -102,6 +102,13 @@ def test_unigram_ties_fall_as_in_llama_cpp_and_not_as_in_sentencepiece(tmp_path)
     assert load(path).split("a" * 9).ids.tolist() == [1, 2, 3, 3, 3, 3]
 
 
+def test_unigram_takes_the_unknown_token_by_id_whatever_its_spelling(tmp_path):
+    """The converter states none for XLM-R, and llama.cpp's default for the type is id 2."""
+    tokens, types = ["<s>", "<pad>", "</s>", "<unk>", "a"], [CONTROL] * 3 + [UNKNOWN, NORMAL]
+    path = write_gguf(tmp_path / "a.gguf", "t5", tokens, types=types, scores=[-1.0] * 5)
+    assert load(path).encode("a山a") == [4, 2, 4]
+
+
 def test_wordpiece_keeps_case_only_where_the_file_says_so(tmp_path):
     tokens = ["[UNK]", "▁cat", "▁Cat", "s"]
     stored = {"types": [CONTROL, NORMAL, NORMAL, NORMAL], "unknown_token_id": 0}

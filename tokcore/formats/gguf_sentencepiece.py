@@ -53,6 +53,7 @@ def _as_sentencepiece(tokens: GgufTokens, is_bpe: bool) -> Any:
         model.pieces.add(piece=token, score=score, type=kind)
     model.trainer_spec.model_type = model.trainer_spec.BPE if is_bpe else model.trainer_spec.UNIGRAM
     model.trainer_spec.byte_fallback = has_bytes
+    model.trainer_spec.unk_piece = unknown
     normalizer = model.normalizer_spec
     merges_spaces = not is_bpe and stored.get("remove_extra_whitespaces", False)
     normalizer.add_dummy_prefix = merges_spaces or stored.get("add_space_prefix", is_bpe)
