@@ -85,6 +85,11 @@ def test_added_tokens_have_the_ids_that_tokenizers_gives_them(small_files):
     assert "do not get the ids" in ours.notes[0]
 
 
+def test_only_an_unexpected_second_format_gets_a_note(small_files):
+    assert upload(small_files["json"] | small_files["txt"]).notes == ()
+    assert "ignored vocab.txt" in upload(small_files["merges"] | small_files["txt"]).notes[0]
+
+
 def test_casing_comes_from_the_user_then_the_config_then_the_content(small_files):
     files = small_files["txt"]
     configured = files | {"tokenizer_config.json": '{"do_lower_case": false}'}

@@ -100,6 +100,9 @@ def _in_folder(files: list[File], everything: Sequence[File]) -> Selection | Non
             raise TokcoreError(f"There are several tokenizers ({names}); give one of them.")
         others = [file for _, file in mains if file is not main]
     merges = _merges(files) if form == Form.VOCAB_JSON else None
+    if main.name == USUAL_NAMES[0]:
+        # transformers saves the same vocabulary in its older formats beside a tokenizer.json.
+        others = [file for file in others if file.name not in USUAL_NAMES[2:]]
     unused = ", ".join(file.name for file in others if file is not merges)
     inside = (file for file in everything if file.path.startswith(main.folder))
     moved = [File(file.path.removeprefix(main.folder), file.data) for file in inside]
