@@ -58,6 +58,17 @@ def test_a_faulty_conversion_fails_with_its_reason_first(cli, folder, tmp_path, 
     assert reason in json.loads(done.stdout)["verdict"]["headline"]
 
 
+@pytest.mark.parametrize("adds_bos", [False, True])
+def test_a_conversion_may_follow_the_post_processor_or_the_config(folder, tmp_path, adds_bos):
+    """DeepSeek V3's config asks for a BOS that its post-processor does not add."""
+    config = folder / "tokenizer_config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"add_bos_token": True}))
+    conversion = Conversion(folder, "smollm")
+    conversion.special.add_special_token["bos"] = adds_bos
+    converted = conversion.write(tmp_path / "model.gguf")
+    assert compare_tokenizers(folder, converted).verdict.kind == "identical"
+
+
 def test_a_stage_that_llama_cpp_lacks_can_be_allowed(cli, folder, reference, tmp_path):
     described = json.loads((folder / "tokenizer.json").read_bytes())
     described["normalizer"] = {"type": "NFC"}

@@ -27,8 +27,13 @@ class Framing(NamedTuple):
 
 
 def framings(matching: Matching) -> tuple[Framing, Framing]:
-    """A GGUF file follows `add_bos_token` in the original's config, so then that counts too."""
+    """Where a config's `add_bos_token` contradicts the post-processor, a GGUF may follow either.
+
+    llama.cpp's converter now takes the post-processor, as transformers does; it took the config.
+    """
     base, other = matching.base, matching.other
+    if (stored := _framing(base, False)) == _framing(other, False):
+        return stored, stored
     return _framing(base, is_gguf(other)), _framing(other, is_gguf(base))
 
 
