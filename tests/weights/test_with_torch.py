@@ -118,3 +118,21 @@ def test_sharded_bfloat16_models_whose_special_ids_move(transformers, tmp_path, 
         for each in (editor.source, editor.tokenizer)
     ]
     assert_same_outputs(kind, original, saved, *inputs)
+
+
+@pytest.mark.parametrize("name", ["Qwen2ForCausalLM", "Qwen3ForCausalLM"])
+def test_a_warning_says_where_transformers_undoes_an_edited_pattern(transformers, tmp_path, name):
+    kind, original, text = getattr(transformers, name), tmp_path / "original", "हिन्दी"
+    settings = SMALL | {"intermediate_size": 32, "num_key_value_heads": 2}
+    kind(kind.config_class(vocab_size=SIZE, **settings)).save_pretrained(original)
+    byte_level_engine().save(str(original / "tokenizer.json"))
+    editor = Editor(original)
+    editor.keep_marks("Devanagari")
+    editor.add_tokens([text])
+    saved, ids = editor.save_model(tmp_path / "saved"), editor.tokenizer.encode(text)
+    automatic, generic = (
+        loader.from_pretrained(saved).encode(text, add_special_tokens=False)
+        for loader in (transformers.AutoTokenizer, transformers.PreTrainedTokenizerFast)
+    )
+    assert generic == ids
+    assert (automatic != ids) == bool(editor.report().model.warnings) == ("Qwen2" in name)

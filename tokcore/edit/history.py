@@ -187,9 +187,13 @@ class History:
         """
         check_model_folder(path)
         files = self.open_weights(weights)
-        saved = export_model(Path(path), files, self.source, self.id_map(), self.export(), progress)
-        self._saved = self.version, saved
-        return Path(path)
+        version, folder = self.version, Path(path)
+        new_stages = version.draft.pipeline.input_steps != version.base.pipeline.input_steps
+        saved = export_model(
+            folder, files, self.source, self.id_map(), self.export(), progress, new_stages
+        )
+        self._saved = version, saved
+        return folder
 
     def open_weights(self, weights: WeightsSource | None = None) -> ModelFiles:
         """A model's files; by default, those of the folder or Hub id that the source came from."""

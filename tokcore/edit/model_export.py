@@ -22,6 +22,7 @@ def export_model(
     id_map: IdMap,
     tokenizer_files: Mapping[str, bytes],
     progress: Progress | None,
+    new_stages: bool,
 ) -> SavedModel:
     old_to_new, spelt_by = dict(id_map.old_to_new), {}
     for new in id_map.new_tokens:
@@ -32,4 +33,4 @@ def export_model(
             spelt_by[new.id] = new.old_ids
     changes = IdChanges(id_map.embedding_rows, old_to_new, spelt_by)
     checkpoint = read_checkpoint(files, source)
-    return write_model(folder, checkpoint, source, changes, tokenizer_files, progress)
+    return write_model(folder, checkpoint, source, changes, tokenizer_files, progress, new_stages)

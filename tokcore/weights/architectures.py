@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tokcore.errors import TokcoreError
 from tokcore.weights.checkpoint import Checkpoint
@@ -32,6 +33,12 @@ _ID_ARITHMETIC = {
     "ngram_vocab_size_base": "hashes ids into n-gram tables",
     "encoder_hash_byte_group_vocab": "hashes ids into n-gram tables",
 }
+_FIXED_TOKENIZER_CLASS = {
+    *("qwen2", "qwen3_5", "qwen3_5_moe", "qwen3_5_moe_text", "qwen4_exp"),
+    *("siglip2", "hyperclovax_vision_v2"),
+}
+"""`AutoTokenizer` ignores `tokenizer_class` for these, and builds the stages of their own class."""
+
 _CLIP_TYPES = ("clip_text_model", "clipseg_text_model", "groupvit_text_model", "xclip_text_model")
 _OLD_CLIP_EOS = 2
 
@@ -83,10 +90,14 @@ def pooled_id(checkpoint: Checkpoint, changes: IdChanges) -> int | None:
     return max(changes.old_to_new.values()) if is_old_clip and changes.spelt_by else None
 
 
-def warnings_for(checkpoint: Checkpoint, changes: IdChanges) -> list[str]:
+def warnings_for(checkpoint: Checkpoint, changes: IdChanges, new_stages: bool) -> Iterator[str]:
     if reads_spare_rows(checkpoint) and changes.spelt_by:
-        return [
+        yield (
             "Whisper's generation reads every id past <|notimestamps|> as a timestamp, "
             "so it will read the new tokens as timestamps."
-        ]
-    return []
+        )
+    if new_stages and (kind := checkpoint.stated.get("model_type")) in _FIXED_TOKENIZER_CLASS:
+        yield (
+            f"For a {kind} model, AutoTokenizer restores the original normalizer and pattern, and "
+            "gives other ids. Load the tokenizer with PreTrainedTokenizerFast.from_pretrained."
+        )

@@ -74,8 +74,12 @@ def write_model(
     changes: IdChanges,
     tokenizer_files: Mapping[str, bytes],
     progress: Progress | None = None,
+    new_stages: bool = False,
 ) -> SavedModel:
-    """`changes` lead from `source`, the model's tokenizer, to the one in `tokenizer_files`."""
+    """`changes` lead from `source`, the model's tokenizer, to the one in `tokenizer_files`.
+
+    `new_stages` says that the edit also changed the normalizer or pre-tokenizer.
+    """
     files, text, tensors = checkpoint.files, checkpoint.text, checkpoint.tensors
     architectures.refuse_id_arithmetic(checkpoint)
     tables = token_tables(tensors, text.full, table_sizes(text))
@@ -86,6 +90,7 @@ def write_model(
     shifts = architectures.position_shifts(checkpoint, changes)
     rewriter = _Rewriter(files, changes, {table.tensor.name: table for table in tables}, shifts)
     resized = list(map(rewriter.resized, tensors))
+    warnings = architectures.warnings_for(checkpoint, changes, new_stages)
     report = SavedModel(
         folder=str(folder),
         weights=files.name,
@@ -97,7 +102,7 @@ def write_model(
         bytes_saved=byte_count - sum(tensor.byte_count for tensor in resized),
         changed_tensors=(*rewriter.tables, *shifts),
         new_rows=len(changes.spelt_by),
-        warnings=(*architectures.warnings_for(checkpoint, changes), *_rowless(checkpoint, source)),
+        warnings=(*warnings, *_rowless(checkpoint, source)),
     )
     small = {name: json_bytes(each) for name, each in configs.updated(changes, source).items()}
     if is_sharded := INDEX_FILE in files.names and SINGLE_FILE not in files.names:
