@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Regex, Tokenizer, pre_tokenizers
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from tokcore import Editor, TokcoreError
 from tokcore.edit.steps import AddTokens, read_recipe
@@ -42,6 +42,19 @@ def test_a_part_of_a_word_still_gets_its_merges(small):
     editor = Editor(small("ranks"))
     editor.add_tokens("xyz")
     assert "xyz" in saved(editor).encode("qxyzq").tokens
+
+
+def test_a_term_with_digits_changes_other_numbers_only_with_a_warning():
+    """As in Gemma, single characters have the highest ids and no token joins two digits."""
+    tokens = ["▁C", "▁CO", "▁COV", *"▁COV-.0123456789"]
+    merges = [("▁", "C"), ("▁C", "O"), ("▁CO", "V")]
+    before = Tokenizer(models.BPE({token: n for n, token in enumerate(tokens)}, merges))
+    before.pre_tokenizer = pre_tokenizers.Metaspace()
+    editor = Editor(before)
+    assert not editor.add_tokens(["COV-19"], as_words=True).warnings
+    assert saved(editor).encode("COV-19").tokens == ["▁COV-19"]
+    assert saved(editor).encode("1990-1991").ids == before.encode("1990-1991").ids
+    assert "Other numbers" in editor.add_tokens(["3.14"], as_words=True).warnings[0]
 
 
 def test_pieces_are_fewer_than_from_the_left_and_their_words_are_listed(sized):

@@ -60,13 +60,14 @@ def add_tokens(version: Version, step: AddTokens) -> tuple[Draft, Change]:
     given = accepted - builder.added_tokens
     words = [word for token, word in given_words.items() if token in given]
     forms = (forms_of(word, builder.model, version.converter) for word in words)
-    return draft, with_affected_words(change, builder.model, version.converter).model_copy(
+    change = change.model_copy(
         update={
             "warnings": tuple(warnings),
             "left_out": tuple(left_out),
             "word_forms": tuple(forms),
         }
     )
+    return draft, with_affected_words(change, builder.model, version.converter)
 
 
 def _may_need_splitting(builder: TokenBuilder, step: AddTokens, spelling: str) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain
 
 from tokcore.algorithms.bpe import merged
 from tokcore.edit.mutable_model import MutableModel
-from tokcore.edit.reports import Change
+from tokcore.edit.reports import Change, quoted
 from tokcore.edit.spelling import SpellingConverter
 from tokcore.edit.substring_search import SubstringIndex
 from tokcore.tokenizer.spelling import read_spellings
@@ -33,13 +34,19 @@ _LANGUAGES = {
 _WORDS_A_LANGUAGE = 100_000
 _MAX_PIECES = 500
 _MAX_CANDIDATES = 2_000
+_PART_OF_A_NUMBER = re.compile(r"\W*\d[\d\W]*")
 
 
 def with_affected_words(
     change: Change, model: MutableModel, converter: SpellingConverter
 ) -> Change:
     words = _affected_words(change.intermediate, change.added, model, converter)
-    return change.model_copy(update={"affected_words": tuple(words)})
+    # No word list has numbers, and a piece such as `19` changes every year of a century.
+    texts = _texts(change.intermediate, model)
+    numbers = [text for text in texts if _PART_OF_A_NUMBER.fullmatch(text)]
+    warning = f"Other numbers are split differently too, if they contain {quoted(numbers)}."
+    warnings = (*change.warnings, warning) if numbers else change.warnings
+    return change.model_copy(update={"affected_words": tuple(words), "warnings": warnings})
 
 
 def _affected_words(

@@ -36,8 +36,10 @@ def least_disruptive_pair(model: MutableModel, tokens: Iterable[str]) -> MergeCh
         )
         uses.update({reduce(draft.join, run) for run in runs})
 
-    def rarity(piece: str) -> int:
-        return draft.row_of.get(piece, len(draft) ** 2) + 1
+    def rarity(piece: str) -> float:
+        row = draft.row_of.get(piece, len(draft) ** 2) + 1
+        # SentencePiece lists single characters last, although they are the commonest pieces.
+        return row / len(draft) if len(piece) == 1 and not draft.pipeline.byte_level else row
 
     def choose(pieces: Sequence[str]) -> int:
         merits = [(uses[draft.join(a, b)] > 1, rarity(a) * rarity(b)) for a, b in pairwise(pieces)]
