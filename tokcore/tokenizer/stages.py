@@ -1,7 +1,10 @@
 """What the normalizer and pre-tokenizer make of a text, one step at a time."""
 
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
@@ -9,7 +12,9 @@ import orjson
 from tokcore.errors import refusing
 from tokcore.tokenizer.chinese_splitting import SEGMENTER_STEP
 from tokcore.tokenizer.engines.isolated import needs_isolation
+from tokcore.tokenizer.patterns import PATTERNS, split_patterns
 from tokcore.tokenizer.pipeline import Json, Pipeline, steps
+from tokcore.tokenizer.spelling import spell_bytes
 from tokcore.util.worker import Worker
 
 WordSplitter = Callable[[str], list[str]]
@@ -47,6 +52,26 @@ def prepare(pipeline: Pipeline, texts: Sequence[str]) -> list[StageResults]:
 def word_splitter(pipeline: Pipeline) -> WordSplitter:
     """Only the last step's result, for callers that ask about one text at a time."""
     return _runner(pipeline, _words, 1)
+
+
+def word_counts(pipeline: Pipeline, texts: Callable[[], Iterable[str]]) -> Counter[str]:
+    """The words of `word_splitter`, in order of first occurrence. May call `texts` twice."""
+    import regex
+
+    patterns = split_patterns(pipeline)
+    adds_space = any(step.get("add_prefix_space") for step in steps(pipeline.pre_tokenizer))
+    if len(patterns) == 1 and patterns[0] in PATTERNS.values() and not adds_space:
+        # `regex` finds a published byte-level pattern's words much faster.
+        normalised = texts()
+        if steps(pipeline.normalizer):
+            normalise = word_splitter(Pipeline({}, pipeline.normalizer))
+            normalised = chain.from_iterable(map(normalise, normalised))
+        plain = Counter(chain.from_iterable(map(regex.compile(patterns[0]).findall, normalised)))
+        # It knows a later version of Unicode than `tokenizers` does; Python does not.
+        unassigned = [each for each in set("".join(plain)) if unicodedata.category(each) == "Cn"]
+        if not regex.search(r"[\p{L}\p{M}\p{N}]", "".join(unassigned)):
+            return Counter({spell_bytes(word.encode()): count for word, count in plain.items()})
+    return Counter(chain.from_iterable(map(word_splitter(pipeline), texts())))
 
 
 def _runner(
