@@ -51,7 +51,7 @@ def test_a_term_with_digits_changes_other_numbers_only_with_a_warning():
     before = Tokenizer(models.BPE({token: n for n, token in enumerate(tokens)}, merges))
     before.pre_tokenizer = pre_tokenizers.Metaspace()
     editor = Editor(before)
-    assert not editor.add_tokens(["COV-19"], as_words=True).warnings
+    assert not editor.add_tokens(["COV-19", "CO-17"], as_words=True).warnings
     assert saved(editor).encode("COV-19").tokens == ["▁COV-19"]
     assert saved(editor).encode("1990-1991").ids == before.encode("1990-1991").ids
     assert "Other numbers" in editor.add_tokens(["3.14"], as_words=True).warnings[0]

@@ -34,7 +34,9 @@ def least_disruptive_pair(model: MutableModel, tokens: Iterable[str]) -> MergeCh
             for length in range(2, _LONGEST_SHARED_RUN + 1)
             for start in range(len(pieces) - length + 1)
         )
-        uses.update({reduce(draft.join, run) for run in runs})
+        joined = {reduce(draft.join, run) for run in runs}
+        # A shared piece without a letter, such as `-1`, would change unrelated numbers.
+        uses.update(piece for piece in joined if any(map(str.isalpha, piece)))
 
     def rarity(piece: str) -> float:
         row = draft.row_of.get(piece, len(draft) ** 2) + 1
