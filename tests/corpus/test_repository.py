@@ -82,3 +82,14 @@ def test_the_bare_number(cli):
     assert (
         cli("count", ".", "-t", "llama3", "--total").stdout == f"{report['counts'][0]['tokens']}\n"
     )
+
+
+def test_a_hidden_folder_is_reported_and_is_read_when_named():
+    for name in (".github/prompts/review.md", ".cache/old.md"):
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text("Review this.")
+    Path(".git/info/exclude").write_text(".cache/\n")
+    report = count_corpus(".", "llama3")
+    assert report.left_out["hidden"] == 1 and "1 hidden folder" in report.render()
+    assert documents([".", ".github"])[".github/prompts/review.md"] == 1
+    assert "hidden" not in count_corpus([".", ".github"], "llama3").left_out

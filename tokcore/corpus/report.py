@@ -125,7 +125,7 @@ class CorpusReport(Report):
     corpus: str
     files: int
     left_out: dict[str, int] = {}  # noqa: RUF012
-    """How many files were "binary", "ignored" by git or "excluded". A folder counts as one."""
+    """How many were "binary", "ignored" by git, "excluded" or "hidden". A folder counts as one."""
     documents: int
     chats: int
     """How many of the documents are chats."""

@@ -24,16 +24,18 @@ class FolderFilter:
             self._exclude = GitIgnoreSpec.from_lines(exclude)
         self._encoding = encoding
         self._left_out: dict[Path, str] = {}
+        self._named: set[Path] = set()
 
     @property
     def left_out(self) -> Counter[str]:
-        """How many were "binary", "ignored" or "excluded". A whole folder counts as one."""
-        return Counter(self._left_out.values())
+        """How many were "binary", "ignored", "excluded" or "hidden". A folder counts as one."""
+        return Counter(why for path, why in self._left_out.items() if path not in self._named)
 
     def files(self, path: Path) -> list[LocalFile]:
         if self._excludes(path, path if path.is_dir() else path.parent):
             self._left_out[path] = "excluded"
             return []
+        self._named.add(path)
         if not path.is_dir():
             return [local_file(path)]
         left_out = dict(self._left_out)
@@ -52,6 +54,11 @@ class FolderFilter:
         real = folder.resolve()
         if rules is not None:
             rules = [*rules, *_read_rules(real, real / ".gitignore")]
+            # Prompts are often kept in such a folder, as in .github or .cursor.
+            for hidden in folder.glob(".*"):
+                is_tracked = hidden.name != ".git" and not _ignores(rules, real / hidden.name)
+                if hidden.is_dir() and is_tracked and not self._excludes(hidden, root):
+                    self._left_out[hidden] = "hidden"
         for child in children(folder):
             if self._excludes(child, root):
                 self._left_out[child] = "excluded"

@@ -63,7 +63,7 @@ class Corpus:
     max_characters: int | None = None
     """Refuse the corpus once it passes this, since a small compressed file can be huge."""
     left_out: tuple[tuple[str, int], ...] = ()
-    """How many of the named files were "binary", "ignored" or "excluded"."""
+    """How many of the named files were "binary", "ignored", "excluded" or "hidden"."""
     may_be_empty: ClassVar[bool] = False
 
     @property

@@ -123,9 +123,10 @@ def _uncounted(report: CorpusReport, unsent: bool) -> str:
 
 
 def _left_out(report: CorpusReport) -> str:
+    nouns = {"binary": "binary file", "hidden": "hidden folder"}
     parts = [
-        counted(number, "binary file")
-        if why == "binary"
+        counted(number, nouns[why])
+        if why in nouns
         else f"{number:,} {why} {'file or folder' if number == 1 else 'files or folders'}"
         for why, number in report.left_out.items()
     ]
