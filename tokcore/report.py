@@ -108,6 +108,7 @@ class Report(Frozen):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write JSON, Markdown, HTML or the main table as CSV. JSON if the suffix names none."""
         with refusing(f"{path} cannot be written"):
+            path = Path(path).expanduser()
             match output_suffix(path, REPORT_SUFFIXES):
                 case ".md" | ".markdown":
                     data = _medium("markdown").to_markdown(self.document()).encode()

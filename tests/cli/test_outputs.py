@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from tokcore import build_vocab
+from tokcore import build_vocab, inspect_tokenizer, load
 from tokcore.cli import build_app
 from tokcore.cli.outputs import GuardedCommand
 
@@ -17,6 +17,7 @@ from tokcore.cli.outputs import GuardedCommand
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
     build_vocab(["one two three"] * 5, "bpe", 270).save("tok")
     Path("data").mkdir()
     for name in "notes.md", "data/a.md", "outside.md":
@@ -45,6 +46,7 @@ def in_shell(line):
         "analyze notes.md -t tok -o missing/../notes.md",
         "count data -t tok -o missing/../data/a.md",
         "split notes.md -t tok -o notes.md/../tok/tokenizer.json",
+        "analyze notes.md -t tok -o ~/notes.md",
         "analyze notes.md -t tok -o soft.md",
         "analyze soft.md -t tok -o hard.md",
         "analyze --text hi -t tok --english notes.md -o notes.md",
@@ -154,3 +156,11 @@ def test_every_command_is_guarded():
     assert {type(each) for each in leaves(typer.main.get_command(build_app([])))} == {
         GuardedCommand
     }
+
+
+def test_a_tilde_is_the_home_folder_in_outputs_as_in_inputs(cli):
+    assert cli(["count", "notes.md", "-t", "tok", "--export=~/each.csv"]).exit_code == 0
+    inspect_tokenizer("tok").save("~/report.json")
+    load("tok").save("~/copy")
+    assert all(map(os.path.isfile, ["each.csv", "report.json", "copy/tokenizer.json"]))
+    assert not Path("~").exists()

@@ -71,7 +71,10 @@ class GuardedCommand(TyperCommand):
             given = [str(each) for each in values if each is not None]
             marks = getattr(hints.get(name), "__metadata__", ())
             if output := next((mark for mark in marks if isinstance(mark, Output)), None):
-                outputs += [(Path(each), output) for each in given]
+                if given:
+                    # A shell leaves the `~` of `--export=~/a.csv` as it is.
+                    ctx.params[name] = Path(os.path.expanduser(given[0]))  # noqa: PTH111
+                    outputs.append((ctx.params[name], output))
             elif _takes_paths(parameter, hints.get(name)):
                 inputs += given
         paths = [path for path, _ in outputs]
