@@ -73,3 +73,17 @@ def test_a_vocabulary_of_the_first_version_keeps_berts_ids(mode):
     text = "कुल が Мой"
     expected = bert.encode(text, add_special_tokens=False).ids
     assert load(SourceFiles("old", files)).encode(text) == expected == [5, 6, 7]
+
+
+@pytest.mark.parametrize(
+    ("text", "segmenter", "warned"),
+    [
+        ("मेरा ऑर्डर कहाँ है", "rjieba", True),
+        ("где мой заказ", "rjieba", True),
+        ("где мой заказ", "spaces", False),
+        ("山不在高 where is my order", "rjieba", False),
+    ],
+)
+def test_word_mode_says_when_it_found_letters_instead_of_words(text, segmenter, warned):
+    notes = build_vocab([text], "word", 100, segmenter=segmenter).notes
+    assert any("into letters" in note for note in notes) == warned

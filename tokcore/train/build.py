@@ -28,6 +28,7 @@ from tokcore.util.text import well_formed
 BpeFile: TypeAlias = str | os.PathLike[str] | Upload
 
 _VISIBLE = regex.compile(r"[^\p{White_Space}\p{C}]")
+_ONE_LETTER = regex.compile(r"(?!\p{Han})[\p{L}\p{M}]")
 _SUBWORD_TRAINERS = {"bpe": subword.bpe, "wordpiece": subword.wordpiece, "unigram": subword.unigram}
 
 
@@ -168,4 +169,12 @@ def _open(files: Files, recipe: Recipe, size: int) -> Tokenizer:
     if reached < size:
         note = f"The corpus is too small for {size:,} tokens: the vocabulary reached {reached:,}."
         tokenizer = replace(tokenizer, notes=(note, *tokenizer.notes))
+    if recipe.mode == "word" and recipe.segmenter == "rjieba":
+        commonest = tokenizer.vocabulary.spellings[len(recipe.special_tokens) :][:50]
+        if 2 * sum(bool(_ONE_LETTER.fullmatch(each)) for each in commonest) > len(commonest):
+            note = (
+                "rjieba is for Chinese, and split this corpus's words into letters. For a "
+                "language with spaces between words, choose the spaces segmenter."
+            )
+            tokenizer = replace(tokenizer, notes=(note, *tokenizer.notes))
     return tokenizer.renamed(f"{recipe.mode}-{reached}")

@@ -34,7 +34,7 @@ _ABOUT = {
     "wordpiece": "As in BERT: splits rare words into pieces marked ##, and Chinese by character.",
     "unigram": "As in T5: keeps the most probable pieces. It works with or without spaces.",
 }
-_SEGMENTERS = {"rjieba": "rjieba", "thulac": "thulac", "spaces": "Already segmented"}
+_SEGMENTERS = {"rjieba": "rjieba", "thulac": "thulac", "spaces": "Spaces"}
 _BPE_SOURCES = {"bytes": "Bytes", "characters": "Characters", "files": "Existing files"}
 
 
