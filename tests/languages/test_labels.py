@@ -178,3 +178,8 @@ def test_the_headline_leads_with_the_cheapest_and_not_the_most_even():
     assert [each.tokenizer for each in report.fairest] == [by_byte.name]
     assert verdict(report).startswith("Llama 3 is the cheapest across these 2 languages, with ")
     assert "even" not in verdict(report)
+
+
+def test_a_list_of_rows_gets_a_message_that_says_what_to_give():
+    with pytest.raises(TokcoreError, match="a DataFrame or a dict by language"):
+        read_parallel([{"en": ENGLISH, "de": GERMAN}])

@@ -34,3 +34,8 @@ def test_settings_are_named_as_on_the_page():
     assert contents(Snapshot("languages", state)) == (
         "the settings: compared with = English, languages = Hindi, ranked by tokenizer number = 1."
     )
+
+
+def test_a_steps_numbers_are_named():
+    steps = [{"op": "trim", "revision": 2, "size": 300}]
+    assert contents(Snapshot("edit", {"steps": steps})) == "the applied steps: trim (size = 300)."

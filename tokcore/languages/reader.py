@@ -53,7 +53,9 @@ def read_parallel(
     sources = [source] if isinstance(source, str) or not isinstance(source, Sequence) else source
     if list(sources) == ["flores"] and not Path("flores").exists():
         return read_flores(progress)
-    name = _name_of(sources[0]) if len(sources) == 1 else "the files"
+    with refusing("Parallel text must be files, a DataFrame or a dict by language"):
+        names = list(map(_name_of, sources))
+    name = names[0] if len(names) == 1 else "the files"
     files = _contents(name, [file for each in sources for file in find_files(each)])
     if len(files) == 1 and _may_be_table(files[0]):
         if rows := _keyed_rows(files[0], encoding):

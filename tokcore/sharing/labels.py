@@ -9,6 +9,11 @@ _LABELS = {
     "bpe_from": "merges start from",
     "ranked_by": "ranked by tokenizer number",
     "reference": "compared with",
+    "revision": "version of the editing rules",
+    "fate": "tokens listed",
+    "query": "search",
+    "by": "group by",
+    "lit_kind": "highlight",
 }
 _WINDOWS = {"usual": "128K", "own": "each model's own", "typed": "custom"}
 

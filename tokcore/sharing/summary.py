@@ -12,7 +12,7 @@ from tokcore.util.wording import counted, listed
 
 _NAMED = 6
 _PREVIEW = 40
-_NOT_ENTERED = ("op", "form", "characters", "counts")
+_NOT_ENTERED = ("op", "form", "characters", "counts", "revision")
 
 
 def contents(snapshot: Snapshot) -> str:
@@ -104,7 +104,11 @@ def _steps(opening: str, steps: list[dict[str, Any]]) -> str:
         if "vocab" in step:
             return f"{action} (with the tokens that {step['other']} also has)"
         entered = {name: value for name, value in step.items() if name not in _NOT_ENTERED}
-        parts = [str(value) for _, value in _fields("", entered) if not isinstance(value, bool)]
+        parts = [
+            value if isinstance(value, str) else f"{field_label(path[1:])} = {value}"
+            for path, value in _fields("", entered)
+            if not isinstance(value, bool)
+        ]
         said = [listed(parts, _NAMED)] if parts else []
         said += ["with how often a corpus uses each token"] if step.get("counts") else []
         return f"{action} ({', '.join(said)})" if said else action

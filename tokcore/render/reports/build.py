@@ -188,6 +188,8 @@ def _by_size(curves: Sequence[Curve], measure: str) -> Figure:
     sizes = [fit.size for curve in curves for fit in curve.fits]
     steps = (1, 2, 5) if max(sizes) < 100 * min(sizes) else (1,)
     ticks = [step * 10**power for power in range(int(math.log10(max(sizes))) + 1) for step in steps]
+    if sum(min(sizes) <= tick <= max(sizes) for tick in ticks) < 2:
+        ticks = [min(sizes), max(sizes)]
     return charts.figure(
         traces,
         height=260 if len(curves) == 1 else 360,

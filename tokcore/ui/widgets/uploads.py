@@ -139,7 +139,11 @@ def _list_files(files: list[Upload], key: str, keep: Callable[[list[Upload]], No
 
 
 def _size(size: int) -> str:
-    return f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{size / 2**10:.1f} KB"
+    return (
+        f"{size / 2**20:.1f} MB"
+        if size >= 2**20
+        else f"{max(size / 2**10, 0.1 * bool(size)):.1f} KB"
+    )
 
 
 @contextmanager
