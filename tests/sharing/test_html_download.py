@@ -74,3 +74,11 @@ def test_it_has_every_overflowing_request_of_the_page():
 def test_it_has_no_hidden_input():
     tab = Tab("analyze").set(tokenizers=["llama3"], text="zqtextqz", chat="zqchatqz").run()
     assert set(re.findall(r"zq[a-z]+qz", to_html(tab.document()))) == {"zqtextqz"}
+
+
+def test_a_character_of_several_tokens_is_readable_in_it():
+    from llama_models.llama3.tokenizer import Tokenizer
+
+    tokens = len(Tokenizer.get_instance().encode("ሀ", bos=False, eos=False))
+    file = to_html(Tab("analyze").set(tokenizers=["llama3"], text="ሀ").run().document())
+    assert tokens == 3 and "ሀ⁽³⁾" in file

@@ -25,6 +25,7 @@ from tokcore.ui.widgets.token_payload import Payload
 # long to edit gets those of its start, and the rest when the browser asks for them.
 _FIRST_CHARACTERS = 100_000
 _TOKENS_IN_A_FILE = 5000
+_RAISED = str.maketrans("(0123456789)", "⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾")
 # A component takes one script, so these share a scope.
 _SCRIPTS = ("payload", "chunks", "window", "tooltip", "pane", "view")
 _view = st.components.v2.component(
@@ -125,11 +126,25 @@ def _pane_blocks(pane: Pane, split: CountedText, show_ids: bool) -> list[Block]:
         return [Facts([header, ("Note", _count_only(pane.tokenizer))])]
     ids = split.ids[:_TOKENS_IN_A_FILE].tolist()
     label = "Split" if len(ids) == len(split) else f"First {len(ids):,} tokens"
-    rows = [header, (label, "│".join(map(show_bytes, pane.tokenizer.bytes_of(ids))))]
+    pieces: list[list[bytes]] = []
+    for token in pane.tokenizer.bytes_of(ids):
+        # As on the page, tokens that share a character are one piece with their number.
+        if pieces and b"\x80" <= token < b"\xc0":
+            pieces[-1].append(token)
+        else:
+            pieces.append([token])
+    rows = [header, (label, "│".join(map(_piece_text, pieces)))]
+    if len(pieces) < len(ids):
+        rows.append(("Note", "⁽²⁾ means that 2 tokens share these characters."))
     if pane.fitting is not None and pane.fitting < len(split):
         end = int(split.starts[pane.fitting])
         rows.append(("The window ends", f"at character {end:,}, before: {pane.text[end:][:80]}"))
     return [Facts([*rows, ("Ids", " ".join(map(str, ids)))] if show_ids else rows)]
+
+
+def _piece_text(tokens: Sequence[bytes]) -> str:
+    number = f"({len(tokens)})".translate(_RAISED) if len(tokens) > 1 else ""
+    return show_bytes(b"".join(tokens)) + number
 
 
 def _summary(split: CountedText) -> dict[str, str]:
