@@ -57,3 +57,10 @@ def test_a_reload_keeps_what_was_changed_after_opening_a_link(visit, cookies):
     assert text_of(reload(app)) == "as I changed it"
     app.page.goto("about:blank")
     assert text_of(app.open(link)) == "as it was shared"
+
+
+def test_an_uploads_error_survives_a_reload_and_goes_with_the_next_keystroke(app, tmp_path):
+    (tmp_path / "old.txt").write_bytes("café".encode("cp1252"))
+    app.open().click("Upload text").upload("Text file, up to 10 MB", tmp_path / "old.txt")
+    assert "old.txt is not UTF-8" in reload(app).text()
+    app.type("Text", "mine").page.get_by_text("old.txt is not UTF-8").wait_for(state="detached")

@@ -35,8 +35,9 @@ def file_id(file: AnyPath | int) -> FileId | None:
     """The identity of a path or file descriptor; None if there is no such file."""
     try:
         # The writer resolves `missing/../file` to `file`, where the system would find nothing.
-        is_indirect = not isinstance(file, int) and os.pardir in os.fspath(file)
-        status = os.stat(os.path.realpath(file) if is_indirect else file)  # noqa: PTH116
+        if not isinstance(file, int) and os.pardir in os.fspath(file):
+            file = os.path.realpath(file)
+        status = os.stat(file)  # noqa: PTH116
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino

@@ -77,8 +77,9 @@ def live_text_area(
         except TokcoreError as error:
             st.session_state[f"{key}.refusal"] = str(error)
             return
-        # The text area itself changes when it loses its error, or is too long to edit.
-        if shown().typing_fragment and not refusal and len(typed) <= MAX_EDITED_CHARACTERS:
+        # The input itself changes when it loses its error or its file, or is too long to edit.
+        changes = refusal or per_visitor("text-file", _TextFile).file
+        if shown().typing_fragment and not changes and len(typed) <= MAX_EDITED_CHARACTERS:
             st.rerun(shown().typing_fragment)
 
     text: str = getattr(state, name)
