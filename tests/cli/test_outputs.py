@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from tokcore import build_vocab, inspect_tokenizer, load
+from tokcore import build_vocab, inspect_tokenizer
 from tokcore.cli import build_app
 from tokcore.cli.outputs import GuardedCommand
 
@@ -161,6 +161,6 @@ def test_every_command_is_guarded():
 def test_a_tilde_is_the_home_folder_in_outputs_as_in_inputs(cli):
     assert cli(["count", "notes.md", "-t", "tok", "--export=~/each.csv"]).exit_code == 0
     inspect_tokenizer("tok").save("~/report.json")
-    load("tok").save("~/copy")
+    assert cli(["build", "notes.md", "-o", "~/copy"]).exit_code == 0
     assert all(map(os.path.isfile, ["each.csv", "report.json", "copy/tokenizer.json"]))
     assert not Path("~").exists()

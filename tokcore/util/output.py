@@ -67,7 +67,6 @@ def staged_file(path: AnyPath, mode: int = 0o666) -> Iterator[Path]:
 
 def write_folder(folder: AnyPath, files: Mapping[str, bytes]) -> Path:
     """Write all of the files or none, and never over a file with other content."""
-    folder = os.path.expanduser(folder)  # noqa: PTH111
     missing = files_to_add(folder, files)
     with staged_folder(folder) as draft:
         for name, data in missing.items():
