@@ -125,7 +125,7 @@ class Report(Frozen):
         return tables.tables_of(self)
 
     def _table(self, name: str | None) -> tables.Columns:
-        found, name = self._tables(), name or self.main_table
+        found, name = self._tables(), str(name or self.main_table)
         matches = [name] if name in found else [key for key in found if key.endswith(f".{name}")]
         if len(matches) != 1:
             choices = ", ".join(matches or self.table_names())

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import tokcore
 from tokcore import build_vocab, inspect_tokenizer
 from tokcore.cli import build_app
 from tokcore.cli.outputs import GuardedCommand
@@ -163,4 +164,13 @@ def test_a_tilde_is_the_home_folder_in_outputs_as_in_inputs(cli):
     inspect_tokenizer("tok").save("~/report.json")
     assert cli(["build", "notes.md", "-o", "~/copy"]).exit_code == 0
     assert all(map(os.path.isfile, ["each.csv", "report.json", "copy/tokenizer.json"]))
+    assert not Path("~").exists()
+
+
+def test_the_librarys_saves_expand_a_home_folder():
+    tokcore.load("tok").save("~/copy")
+    tokcore.Editor("tok").save_tokenizer("~/edited")
+    report = tokcore.count_corpus("notes.md", "tok", export="~/each.csv")
+    report.frequencies.save("~/uses.json")
+    assert all(Path(name).exists() for name in ("copy", "edited", "each.csv", "uses.json"))
     assert not Path("~").exists()

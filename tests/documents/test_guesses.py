@@ -139,3 +139,11 @@ def test_one_file_in_another_encoding_can_be_left_out_of_a_count(cli, tmp_path):
     done = cli("count", tmp_path, "-t", "llama3")
     assert done.exit_code == 2 and "old.md" in done.stderr and "use --exclude" in done.stderr
     assert cli("count", tmp_path, "-t", "llama3", "--exclude", "old.md").exit_code == 0
+
+
+@pytest.mark.parametrize("title", ["", "March,2026\n"])
+def test_a_header_may_leave_a_column_unnamed(title):
+    table = f"{title}Nr,Frage,\n1,Wo ist es?,offen\n2,Wann kommt es?,erledigt\n"
+    assert read("a.csv", table.encode(), field="Frage") == ["Wo ist es?", "Wann kommt es?"]
+    fields = open_corpus(Upload("a.csv", table.encode())).fields()
+    assert fields.group_choices() == ["Nr", "Frage", "column 3"]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from tokcore.catalog import Source, load_all, load_counters
 from tokcore.catalog.prices import prices_for
@@ -86,6 +86,7 @@ def count_corpus(
     with ExitStack() as stack:
         writer = None
         if export is not None:
+            export = Path(export).expanduser()
             kind = export_format(os.fspath(export))
             terms = export_terms(loaded, models, window)
             refuse_inputs(export, (f.name for f in corpus.files if isinstance(f, LocalFile)))

@@ -79,7 +79,7 @@ class TokenFrequencies(Frozen):
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         output_suffix(path, JSON_SUFFIXES)
-        return write_file(path, self.to_bytes())
+        return write_file(Path(path).expanduser(), self.to_bytes())
 
     @classmethod
     def load(cls, source: FileSource) -> Self:

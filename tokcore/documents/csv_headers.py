@@ -22,6 +22,8 @@ def header_row(rows: Sequence[Row], key: str) -> int:
     full = next(
         (row for row, cells in enumerate(top) if all(filled(cells[at : at + 1]) for at in used)), 0
     )
+    if full and _lacks_one_name(rows, full, used):
+        full -= 1
     for row, cells in enumerate(top):
         if has_column(cells, key) and (row <= full or _after_gap(rows, row) or not used):
             return row
@@ -73,6 +75,16 @@ def has_column(cells: list[str], key: str) -> bool:
 
 def filled(cells: list[str]) -> bool:
     return any(map(str.strip, cells))
+
+
+def _lacks_one_name(rows: Sequence[Row], full: int, used: list[int]) -> bool:
+    """Whether the first full row is data, right under a header that leaves one column unnamed."""
+    above, cells = rows[full - 1][1], rows[full][1]
+    names = [cell for cell in above if cell.strip()]
+    unnamed = [at for at in used if not filled(above[at : at + 1])]
+    is_header = len(names) > 1 and len(unnamed) == 1 and all(map(is_name, names))
+    is_data = not (all(map(is_name, cells)) or any(map(_is_known, cells)))
+    return is_header and is_data and not _after_gap(rows, full)
 
 
 def _heads_numbers(rows: Sequence[Row]) -> bool:

@@ -169,8 +169,9 @@ class History:
     def save_tokenizer(self, path: str | os.PathLike[str] = "updated_tokenizer") -> Path:
         """Write the result with its config, chat template and id map: all files, or none."""
         with refusing(f"{path} cannot be written"):
+            path = Path(path).expanduser()
             # New files beside the source's would be loaded in its place from then on.
-            if self._done and self._source_is_in(Path(path)):
+            if self._done and self._source_is_in(path):
                 raise TokcoreError(f"{path} holds the source tokenizer; choose a new folder.")
         return write_folder(path, self.export())
 
@@ -185,9 +186,9 @@ class History:
 
         `weights` is the model's folder or Hub id. `report().model` then has the size saved.
         """
-        check_model_folder(path)
+        version, folder = self.version, Path(path).expanduser()
+        check_model_folder(folder)
         files = self.open_weights(weights)
-        version, folder = self.version, Path(path)
         new_stages = version.draft.pipeline.input_steps != version.base.pipeline.input_steps
         saved = export_model(
             folder, files, self.source, self.id_map(), self.export(), progress, new_stages

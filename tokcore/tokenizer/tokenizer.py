@@ -188,7 +188,7 @@ class Tokenizer(TokenCounter):
         """Write a tokenizer.json and its config, or the source's format where that is inexact."""
         if not self._is_built_here and (reason := self.why_spec_is_inexact):
             warnings.warn(f"{self.name} is saved in its own format: {reason}", stacklevel=2)
-        return write_folder(folder, self.export())
+        return write_folder(Path(folder).expanduser(), self.export())
 
     @property
     def _is_built_here(self) -> bool:
