@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from benchmarks import harness
-from benchmarks.harness import MODEL_COPIES, SHARED_DATA, TOKCORE, Ratio, run_process
+from benchmarks.harness import MODEL_COPIES, SHARED_DATA, TOKCORE, Ratio, run_in_turns
 
 CORPUS_BYTES = 90 * 10**6
 PEER = Path(__file__).with_name("count_peer.py")
@@ -32,14 +32,14 @@ def contests():
         ("Gemma 3", "gemma3"),
         ("DeepSeek V3", "deepseek_v3"),
     ]:
-        yield name, MODEL_COPIES / folder / "tokenizer.json", 3, {"gigatoken": 0.67}
-    yield "o200k_base", SHARED_DATA / "tiktoken" / "o200k_base.tiktoken", 1, {"gigatoken": None}
+        yield name, MODEL_COPIES / folder / "tokenizer.json", 5, {"gigatoken": 0.67}
+    yield "o200k_base", SHARED_DATA / "tiktoken" / "o200k_base.tiktoken", 5, {"gigatoken": None}
     for name, repository in [
         ("XLM-R", "FacebookAI/xlm-roberta-base"),
         ("multilingual BERT", "google-bert/bert-base-multilingual-cased"),
     ]:
         path = harness.hub_folder(repository) / "tokenizer.json"
-        yield name, path, 1, {"tokenizers": 4, "splintr": None}
+        yield name, path, 3, {"tokenizers": 4, "splintr": None}
 
 
 def write_corpus(path):
@@ -61,10 +61,11 @@ def run():
         corpus = write_corpus(Path(folder, "corpus.jsonl"))
         size = f"{corpus.stat().st_size / 1e6:.0f} MB"
         for name, path, runs, goals in contests():
-            ours = run_process([*TOKCORE, "count", corpus, "-t", path, "--json"], runs)
+            command = [*TOKCORE, "count", corpus, "-t", path, "--json"]
+            scripts = [[sys.executable, PEER, peer, path, corpus] for peer in goals]
+            ours, *others = run_in_turns([command, *scripts], runs)
             tokens = json.loads(ours.stdout)["counts"][0]["tokens"]
-            for peer, goal in goals.items():
-                theirs = run_process([sys.executable, PEER, peer, path, corpus], runs)
+            for (peer, goal), theirs in zip(goals.items(), others, strict=True):
                 # splintr alone differs from the reference on a few characters.
                 missed = abs(tokens - int(theirs.stdout))
                 assert not missed or (peer == "splintr" and missed < tokens / 1000), name

@@ -103,7 +103,7 @@ def loading():
             f"import tokcore; tokcore.load({path!r}).split('hello')",
             LOAD_BY_LIBRARY.format(path),
         )
-        ours, theirs = (run_process([sys.executable, "-c", each], 3) for each in programs)
+        ours, theirs = harness.run_in_turns([[sys.executable, "-c", each] for each in programs], 7)
         work = f"Load {name} and split a word"
         yield Ratio(
             work, ours.seconds, "tokenizers", theirs.seconds, None, ours.peak_mb, theirs.peak_mb

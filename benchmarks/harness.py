@@ -92,6 +92,16 @@ def run_process(command, repeats=1, stdin=b"", env=None, statuses=(0,)):
             seconds, peak = map(float, figures.read().split())
         peak_mb = peak / (2**20 if sys.platform == "darwin" else 2**10)
         runs.append(Finished(seconds, peak_mb, done.stdout.decode()))
+    return _median(runs)
+
+
+def run_in_turns(commands, repeats):
+    """Each command's median run. They take turns, since a machine's speed drifts."""
+    rounds = [[run_process(command) for command in commands] for _ in range(repeats)]
+    return [_median(runs) for runs in zip(*rounds, strict=True)]
+
+
+def _median(runs):
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 

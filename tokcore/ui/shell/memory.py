@@ -20,6 +20,7 @@ _ROUTINE_COLLECT_SECONDS = 60
 def tune_allocation() -> None:
     # Vocabularies are many objects with no cycles, which every collection would walk again.
     # At this threshold Python hardly ever runs a full collection, so `Sweeper` does.
+    # No `gc.freeze`: it would keep for good whatever visitors hold at that moment.
     gc.set_threshold(50_000)
     limit_arenas(os.cpu_count() or 1)
 

@@ -1,7 +1,6 @@
 """Server start-up. The first page is prepared while the browser fetches Streamlit's own files."""
 
 import asyncio
-import gc
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -66,5 +65,3 @@ def _warm_up() -> None:
             # The first short texts do without the whole model, which takes a second to build.
             # Someone's fourth keystroke would wait for it.
             load.result().count(_LONG_TEXT)
-    # Each full collection would walk these vocabularies, and pause every visitor.
-    gc.freeze()
