@@ -32,6 +32,10 @@ class Histogram:
 
     @classmethod
     def weighted(cls, numbers: NDArray[np.integer[Any]], times: Integers) -> Self:
+        if len(numbers) and numbers.max() < 4 * len(numbers):
+            # The sums are floats, which are exact up to 2**53.
+            sums = np.bincount(numbers, times).astype(np.int64)
+            return cls(np.flatnonzero(sums), sums[sums > 0])
         rows, counts = sum_by_key(numbers, times)
         return cls(numbers[rows].astype(np.int64), counts)
 

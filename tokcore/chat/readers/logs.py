@@ -160,7 +160,7 @@ def details(record: Json, body: Json, response: Json) -> dict[str, Any]:
     in_url = _MODEL_IN_URL.search(url or "")
     model = label(answer, "model", "model_version") or label(asked, *_MODELS)
     model = model or label(outer, *_MODELS) or (unquote(in_url[1]) if in_url else None)
-    times = (as_time(holder.get(key)) for holder in (outer, answer) for key in _TIMES)
+    times = (as_time(holder[key]) for holder in (outer, answer) for key in _TIMES if key in holder)
     usage = first(answer, "usage", "usage_metadata")
     tier = first(answer, "service_tier") or fields(usage).get("service_tier")
     found = {

@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -19,6 +20,11 @@ _LONG_TEXT, _LIKELY_EDITS = 200_000, 8
 def finder(tokens: Sequence[Json]) -> re.Pattern[str] | None:
     """Finds the leftmost and longest of these added tokens."""
     return re.compile(longest_first(token["content"] for token in tokens)) if tokens else None
+
+
+@lru_cache(1024)
+def _one_token(token_id: int, length: int) -> Spans:
+    return Spans.of_pairs([token_id], [(0, length)])
 
 
 class MarkedEngine(Engine):
@@ -80,7 +86,7 @@ class MarkedEngine(Engine):
                 limit = found.start() if found else len(text)
                 end = limit - len(text[end:limit].lstrip(self._stripped))
             yield done, text[done:start]
-            yield start, Spans.of_pairs([token["id"]], [(0, end - start)])
+            yield start, _one_token(token["id"], end - start)
             done = end
         yield done, text[done:]
 
