@@ -15,6 +15,7 @@ from tokenizers import models, normalizers, pre_tokenizers, trainers
 from benchmarks.browser import PASTE, Server, Visitor, chromium
 from benchmarks.harness import SHARED_DATA, TOKCORE, Ratio, Timing, prose, run_process, timed
 from tokcore import build_vocab, check_model
+from tokcore.tokenizer.lowercasing import ACCENTS
 from tokcore.train.example import drawn_sentences
 from tokcore.train.recipe import Recipe
 
@@ -87,7 +88,15 @@ def library_bpe(lines):
 
 def library_wordpiece(lines):
     engine = tokenizers.Tokenizer(models.WordPiece())
-    engine.normalizer = normalizers.BertNormalizer()
+    # As in a build, a script keeps its own marks.
+    engine.normalizer = normalizers.Sequence(
+        [
+            normalizers.BertNormalizer(strip_accents=False),
+            normalizers.NFD(),
+            normalizers.Replace(tokenizers.Regex(ACCENTS), ""),
+            normalizers.NFC(),
+        ]
+    )
     engine.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     specials = list(Recipe().special_tokens)
     trainer = trainers.WordPieceTrainer(

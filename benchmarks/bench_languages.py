@@ -4,11 +4,13 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import tokenizers
+
 import tokcore
 from benchmarks import harness
-from benchmarks.bench_corpus import references
 from benchmarks.harness import TOKCORE, Ratio, Timing, run_process, timed
 from tokcore.tokenizer.saving import zip_files
+from tokcore.util.cores import usable_cores
 
 FLORES = harness.SHARED_DATA / "flores200-dev"
 LINEUP = ["cl100k_base", "o200k_base", "bert", "llama3"]
@@ -26,13 +28,28 @@ def run():
         yield from pages(archives)
 
 
+def references():
+    """Each tokenizer, its source, and the name and function of its library's batch call."""
+    encoding = harness.openai_encoding("o200k_base")
+    by_rank = partial(encoding.encode_ordinary_batch, num_threads=usable_cores())
+    yield "o200k_base", "o200k_base", "encode_ordinary_batch", by_rank
+    for name, folder in [
+        ("Qwen 3", harness.MODEL_COPIES / "qwen3"),
+        ("multilingual BERT", harness.hub_folder("google-bert/bert-base-multilingual-cased")),
+        ("XLM-R", harness.hub_folder("FacebookAI/xlm-roberta-base")),
+    ]:
+        library = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        encode = partial(library.encode_batch_fast, add_special_tokens=False)
+        yield name, folder, "encode_batch_fast", encode
+
+
 def all_languages():
     """Ours reads the files, measures loss and makes the report; the reference only encodes."""
     texts = [harness.flores_lines(code) for code in harness.flores_codes()]
-    for kind, source, _, call, count in references():
+    for kind, source, call, encode in references():
         tokenizer = tokcore.load(source)
         tokcore.measure_languages(tokenizer, languages=["de"])
-        theirs, expected = timed(partial(list, map(count, texts)), 1)
+        theirs, expected = timed(partial(list, (sum(map(len, encode(t))) for t in texts)), 1)
         ours, report = timed(partial(tokcore.measure_languages, tokenizer, FLORES), 1)
         assert [row.tokens for row in report.rows] == expected, kind
         yield Ratio(f"{len(texts)} languages, {kind}", ours, call, theirs, target=1)
