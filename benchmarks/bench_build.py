@@ -175,7 +175,7 @@ def page(corpora, sentences):
             app = Visitor(browser, server.url).open("/build").upload("Corpus", corpus)
             start = time.perf_counter()
             app.page.locator(".st-key-build-start button").click()
-            app.page.get_by_text(f"tokens from {corpus.name}").wait_for()
+            app.page.get_by_text(f"Character mode from {corpus.name}").wait_for()
             yield Timing("Build and measure, char mode", "page", size, time.perf_counter() - start)
             app.close()
         for size, count in SAMPLES.items():
