@@ -11,7 +11,7 @@ from tokcore.errors import TokcoreError, refusing
 @pytest.mark.parametrize(
     ("fail", "cause"),
     [
-        (lambda: None["a"], "a value is missing or has the wrong type"),
+        (lambda: {}.get("a")["b"], "a value is missing or has the wrong type"),
         (lambda: [].strip(), "a value is missing or has the wrong type"),
         (lambda: int("many"), "a value is missing or has the wrong type"),
         (lambda: {}["vocab"], "'vocab' is missing"),

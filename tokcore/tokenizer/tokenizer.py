@@ -7,7 +7,7 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,7 +36,7 @@ class Tokenizer(TokenCounter):
     """Immutable, and known by its digest. Get one from `tokcore.load`."""
 
     contents: Contents
-    chat_templates: Mapping[str, str]
+    chat_templates: Mapping[str, str] = field(compare=False)
     """By name; the usual one is `default`."""
 
     def __repr__(self) -> str:
