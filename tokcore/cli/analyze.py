@@ -1,6 +1,5 @@
 """tokcore analyze"""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,17 +10,6 @@ from tokcore.cli import common
 
 def _option(metavar: str, help_text: str) -> Any:
     return typer.Option(metavar=metavar, help=help_text)
-
-
-def count_option(metavar: str, help_text: str) -> Any:
-    return typer.Option(metavar=metavar, help=help_text, parser=_whole_number)
-
-
-def _whole_number(typed: str | int) -> int:
-    """With or without commas between thousands."""
-    if not re.fullmatch(r"-?(\d{1,3}([,_]\d{3}){1,5}|\d{1,18})", str(typed).strip()):
-        raise typer.BadParameter(f"{typed!r} is not a whole number.")
-    return int(str(typed).replace(",", ""))
 
 
 def command(
@@ -40,8 +28,10 @@ def command(
         _option("DOLLARS", "Budget for all requests. Tokenizers are then ranked by cost."),
     ] = None,
     latency: Annotated[float | None, _option("SECONDS", "Maximum time for one request.")] = None,
-    requests: Annotated[int, count_option("N", "Number of requests that send this text.")] = 1000,
-    reply_tokens: Annotated[int, count_option("TOKENS", "Tokens in each reply.")] = 0,
+    requests: Annotated[
+        int, common.count_option("N", "Number of requests that send this text.")
+    ] = 1000,
+    reply_tokens: Annotated[int, common.count_option("TOKENS", "Tokens in each reply.")] = 0,
     tokens_per_second: Annotated[
         float | None, _option("N", "Your model's speed, in tokens per second.")
     ] = None,

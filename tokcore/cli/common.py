@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -55,6 +56,17 @@ OutputOption = Annotated[
 
 _BYTES_FOR_EACH_UTF8_BYTE = 2
 """UTF-16 takes up to twice the room, and the limit is on the text."""
+
+
+def count_option(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text, parser=_whole_number)
+
+
+def _whole_number(typed: str | int) -> int:
+    """With or without commas between thousands."""
+    if not re.fullmatch(r"-?(\d{1,3}([,_]\d{3}){1,5}|\d{1,18})", str(typed).strip()):
+        raise typer.BadParameter(f"{typed!r} is not a whole number.")
+    return int(str(typed).replace(",", ""))
 
 
 def warn(message: str) -> None:

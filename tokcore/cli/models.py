@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 import typer
 
 from tokcore.cli import common
-from tokcore.cli.analyze import count_option
 from tokcore.errors import TokcoreError
 
 
@@ -20,8 +19,8 @@ def command(
         Literal["auto", "text", "request"],
         typer.Option("--as", help="With auto, JSON that holds chat messages is a request."),
     ] = "auto",
-    requests: Annotated[int, count_option("N", "How many times it is sent.")] = 1,
-    reply_tokens: Annotated[int, count_option("TOKENS", "The length of each reply.")] = 0,
+    requests: Annotated[int, common.count_option("N", "How many times it is sent.")] = 1,
+    reply_tokens: Annotated[int, common.count_option("TOKENS", "The length of each reply.")] = 0,
     use_case: Annotated[
         Literal["inference", "generation"], typer.Option(help="Price a text as input or output.")
     ] = "inference",

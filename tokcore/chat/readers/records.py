@@ -147,9 +147,8 @@ def _read(
     if body is not None:
         api = api_of_request(body, about["url"] or "", about["model"] or "", answered_by)
         used = {*_READERS[api](body, draft), *_SETTINGS, *RESPONSE_KEYS}
-        unread = {
-            key: value for key, value in body.items() if not _is_one_of(value, [*responses, given])
-        }
+        replies = [*responses, given]
+        unread = {key: value for key, value in body.items() if not _is_one_of(value, replies)}
         # A data set's other columns are not sent, so its count is complete without them.
         draft.name_rest(unread, used, missing=bool(about["model"]))
     elif holds_text(record.get("request")):

@@ -61,7 +61,7 @@ class Cutter:
         tokenizer = self._tokenizer
         named = [*tokenizer.chat_templates.values(), *token_roles(tokenizer.config).values()]
         source, added = "\n".join(named), tokenizer.pipeline.added_tokens
-        used = [t for t in added if t.get("special") and t["content"] in source][:_MAX_TRIED]
+        used = [t for t in tokenizer.pipeline.special_tokens if t["content"] in source][:_MAX_TRIED]
         alone = [t for t in used if sum(t["content"] in other["content"] for other in added) == 1]
         cases = [(before, t["content"] + after) for t in alone for before, after in _CONTEXTS]
         texts = [text for before, after in cases for text in (before, after, before + after)]

@@ -61,10 +61,11 @@ class FastRoute:
             return self._prepare()
 
     def encode(self, texts: Sequence[str], reference: Encode) -> Batch:
-        if self._characters_left > 0 and (characters := sum(map(len, texts))) >= _LEAST_CHARACTERS:
-            self._characters_left -= characters
+        # A log of chats has no plain texts, and should set up no encoder for them.
         if not texts:
             return Batch.of_lists([])
+        if self._characters_left > 0 and (characters := sum(map(len, texts))) >= _LEAST_CHARACTERS:
+            self._characters_left -= characters
         if self._characters_left > 0 or (encoder := self.encoder) is None:
             return reference(texts)
         groups = text_groups(texts, _CHARACTERS_AT_ONCE)
