@@ -3,11 +3,19 @@
 import json
 from datetime import UTC, datetime
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from tests.chat.test_readers import ANSWER, ASKED, BLOCKS, COMPLETION, saved, texts
+from tests.corpus.log_examples import (
+    GEMINI,
+    GENERATED,
+    ON_BEDROCK,
+    ON_GEMINI,
+    ON_GPT,
+    SENT,
+    counted,
+)
 from tokcore import TokcoreError, count_corpus
 from tokcore.chat.readers.records import read_record
 from tokcore.chat.readers.values import as_time
@@ -17,16 +25,10 @@ from tokcore.render.reports.corpus import document
 CLAUDE = "us.anthropic.claude-sonnet-4-5-20250929-v1:0"
 COUNTS = {"inputTokens": 1000, "outputTokens": 100}
 CONVERSE = {"messages": [{"role": "user", "content": [{"text": "Tide?"}]}]}
-GEMINI = {"contents": [{"role": "user", "parts": [{"text": "Tide?"}]}]}
-GEMINI_USAGE = {"promptTokenCount": 1000, "candidatesTokenCount": 100}
-GENERATED = {"candidates": [{"content": {"parts": [{"text": "High."}]}}]}
-GENERATED |= {"modelVersion": "gemini-2.5-flash", "usageMetadata": GEMINI_USAGE}
 GENERATION = {"traceId": "t", "type": "GENERATION", "model": "gpt-4o"}
 USED = {"usageDetails": {"input": 1000, "output": 100}}
 SPEND = {"call_type": "acompletion", "model": "gpt-4o", "messages": "{}", "response": "{}"}
 SPEND |= {"prompt_tokens": 1000, "completion_tokens": 100}
-# 1,000 tokens in and 100 out, at the listed prices. Bedrock's regional endpoints add a tenth.
-ON_GPT, ON_GEMINI, ON_BEDROCK = 0.0035, 0.00055, 0.0045 * 1.1
 
 
 def invocation(sent=None, received=None, model=CLAUDE):
@@ -41,10 +43,6 @@ def invocation(sent=None, received=None, model=CLAUDE):
 
 def parts(role, text):
     return [{"role": role, "parts": [{"type": "text", "content": text}]}]
-
-
-def counted(*records):
-    return count_corpus(Texts(list(records)), "llama3")
 
 
 CALLS = {
@@ -105,7 +103,6 @@ CALLS = {
     ),
 }
 
-SENT = {"model": "gpt-4o", "messages": ASKED}
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
 WHOLE = {"choices": [{"message": ANSWER}], "usage": USAGE}
 CHUNKS = [{"choices": [{"delta": {"content": piece}}]} for piece in ("Hi", "gh.")]
@@ -254,10 +251,8 @@ def test_an_ambiguous_date_is_not_guessed():
 
 @pytest.mark.parametrize(("sent", "received"), [("inputs", "outputs"), ("req", "upstream")])
 def test_a_response_under_another_name_is_counted_and_billed(sent, received):
-    usage = {"usage": {"prompt_tokens": 1000, "completion_tokens": 100}}
-    pair = {"model": "gpt-4o", "messages": ASKED}, {"choices": [{"message": ANSWER}]} | usage
-    report = counted(dict(zip((sent, received), pair, strict=True)))
-    usual = counted(dict(zip(("request", "response"), pair, strict=True)))
+    report = counted({sent: SENT, received: WHOLE})
+    usual = counted({"request": SENT, "response": WHOLE})
     assert report.counts[0].reply_tokens == usual.counts[0].reply_tokens > 0
     assert report.logged_cost == pytest.approx(ON_GPT)
 
@@ -269,12 +264,6 @@ def test_cohere_is_billed_by_its_billed_units():
     report = counted({"request": request, "response": {"message": ANSWER, "usage": usage}})
     # Command A is listed at $2.50 and $10 a million.
     assert report.logged_cost == pytest.approx(0.0035)
-
-
-@pytest.mark.parametrize(("role", "times"), [("system", 1), ("user", 2)])
-def test_only_a_system_message_repeats_the_system_field(role, times):
-    request = read_record({"system": "Tide?", "messages": [{"role": role, "content": "Tide?"}]})
-    assert texts(request.messages) == ["Tide?"] * times
 
 
 @pytest.mark.parametrize(
@@ -295,53 +284,9 @@ def test_cached_tokens_are_priced_under_their_other_names(usage, tmp_path):
     assert count_corpus(tmp_path / "flat.csv", "llama3").logged_cost == dollars
 
 
-def test_a_ping_or_a_zero_in_claudes_stream_changes_nothing():
-    events = [
-        {"type": "ping"},
-        {"type": "message_start", "message": {"role": "assistant", "usage": {"input_tokens": 9}}},
-        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-        {"type": "content_block_delta", "index": 0, "delta": {"text": "High."}},
-        {"type": "message_delta", "usage": {"input_tokens": 0, "output_tokens": 2}},
-    ]
-    request = read_record({"request": SENT, "response": events})
-    assert texts(request.reply) == ["High."]
-    assert request.usage == {"input_tokens": 9, "output_tokens": 2}
-
-
-@pytest.mark.parametrize(
-    ("deltas", "said"),
-    [
-        (
-            [{"tool_calls": [{"id": n, "function": {"name": n, "arguments": "{}"}}]} for n in "ab"],
-            ["a", "{}", "b", "{}"],
-        ),
-        (
-            [{"content": [{"type": "thinking", "thinking": "Hm."}]}, {"content": "High."}],
-            ["Hm.", "High."],
-        ),
-    ],
-)
-def test_a_stream_keeps_calls_without_an_index_and_blocks_of_content(deltas, said):
-    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
-    assert texts(read_record({"request": SENT, "response": chunks}).reply) == said
-
-
-def test_geminis_stream_may_have_its_usage_in_any_chunk():
-    chunks = [{"usageMetadata": {}}, GENERATED, {"candidates": [{"finishReason": "STOP"}]}]
-    assert counted({"request": GEMINI, "response": chunks}).logged_cost == pytest.approx(ON_GEMINI)
-
-
 def test_a_billed_reply_that_looks_like_an_error_is_a_reply():
     said = '{"error": {"message": "No such harbour"}}'
     assert texts(read_record(SENT | {"response": said, "usage": USAGE}).reply) == [said]
-
-
-def test_a_responses_stream_that_broke_off_keeps_its_text():
-    events = [
-        {"type": "response.created", "response": {"object": "response", "output": []}},
-        {"type": "response.output_text.delta", "delta": "High."},
-    ]
-    assert texts(read_record({"request": SENT, "response": events}).reply) == ["High."]
 
 
 @pytest.mark.parametrize("key", ["text", "message", "status", "summary"])
@@ -364,40 +309,3 @@ def test_a_trace_is_priced_by_its_generations(suffix, tmp_path):
     report = count_corpus(saved([trace], tmp_path / f"log.{suffix}"), "llama3", by="userId")
     assert (report.documents, report.trace_steps, report.groups[0].group) == (2, 1, "ann")
     assert report.logged_cost == pytest.approx(2 * ON_GPT)
-
-
-RULES = [{"text": "Be brief."}]
-TURNS = [("system", "Be brief."), ("human", "Tide?"), ("ai", "High.")]
-ROWS = {
-    "prompt and completion": {"system": "Be brief.", "prompt": "Tide?", "completion": "High."},
-    "messages and response": {"system": "Be brief.", "prompt": ASKED, "response": "High."},
-    "system blocks": {"system": RULES, "messages": [*ASKED, ANSWER]},
-    "system parts": {"systemInstruction": {"parts": RULES}, "response": "High."} | GEMINI,
-    "role and text": {"conversation": [{"role": who, "text": said} for who, said in TURNS]},
-    "to dict": {"messages": [{"type": who, "data": {"content": said}} for who, said in TURNS]},
-    "dumpd": {
-        "messages": [
-            {"lc": 1, "type": "constructor", "kwargs": {"type": who, "content": said}}
-            for who, said in TURNS
-        ]
-    },
-}
-
-
-@pytest.mark.parametrize("written", ["jsonl", "csv", "parquet", "pandas", "numpy"])
-@pytest.mark.parametrize("shape", ROWS)
-def test_a_data_sets_row_counts_as_its_plain_messages(shape, written, tmp_path):
-    row, path = ROWS[shape], tmp_path / "rows.csv"
-    if written == "numpy":
-        row = {key: np.array(cell) if type(cell) is list else cell for key, cell in row.items()}
-    if written in ("pandas", "numpy"):
-        pd.DataFrame([row]).to_csv(path, index=False)
-    else:
-        path = saved([row], path.with_suffix(f".{written}"))
-    plain = counted({"messages": [{"role": "system", "content": "Be brief."}, *ASKED, ANSWER]})
-    assert count_corpus(path, "llama3").counts[0].tokens == plain.counts[0].tokens
-
-
-def test_a_name_is_not_guessed_to_be_the_text_beside_a_list_of_texts():
-    with pytest.raises(TokcoreError, match=r"steps\[\]\.content"):
-        counted({"name": "ChatOpenAI", "steps": [{"content": "Tide?"}]})
